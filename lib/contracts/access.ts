@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { actorSchema } from "./fields";
+
+export const PERMISSIONS = [
+  /** The log, endpoints, policies and the catalogue. Never a secret. */
+  "read",
+  "publish",
+  /** Retry, cancel and replay. */
+  "replay",
+  /** Create, change, test and delete endpoints; reveal and rotate their secrets. */
+  "manage_endpoints",
+  /** Choose an endpoint's policy and channels. */
+  "route_endpoints",
+  /** Name and erase tenants, erase payloads, mint keys and portal sessions. */
+  "manage_tenants",
+  "read_audit_log",
+  /** What spans tenants: policies, the catalogue, operators and settings. */
+  "manage_installation",
+] as const;
+export type Permission = (typeof PERMISSIONS)[number];
+
+export const keyScopeSchema = z.enum(["admin", "publish", "read"]);
+export const operatorRoleSchema = z.enum(["admin", "support", "viewer"]);
+export type OperatorRole = z.infer<typeof operatorRoleSchema>;
+
+/** A key's scope, a portal session's, or an operator's role. */
+export type Power = z.infer<typeof keyScopeSchema> | OperatorRole | "portal" | "portal_read";
+
+const GRANTS: Record<Power, readonly Permission[]> = {
+  admin: PERMISSIONS,
+  publish: ["publish"],
+  read: ["read", "read_audit_log"],
+  support: ["read", "read_audit_log", "replay"],
+  viewer: ["read", "read_audit_log"],
+  portal: ["read", "replay", "manage_endpoints"],
+  portal_read: ["read"],
+};
+
+export function permissionsOf(power: Power, tenantId: string | null): readonly Permission[] {
+  return GRANTS[power].filter((permission) => tenantId === null || permission !== "manage_installation");
+}
+
+export const callerSchema = z
+  .object({
+    actor: actorSchema,
+    tenant_id: z.string().nullable(),
+    permissions: z.array(z.enum(PERMISSIONS)).readonly(),
+  })
+  .meta({ id: "Caller" });
+export type Caller = z.infer<typeof callerSchema>;

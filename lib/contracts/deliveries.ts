@@ -1,0 +1,109 @@
+import { z } from "zod";
+import { actorSchema, eventTypeSchema, idSchema, tenantIdSchema, timeInputSchema, timeSchema } from "./fields";
+import { pageQuerySchema } from "./pages";
+
+export const PENDING_STATUSES = ["queued", "sending", "retrying", "held"] as const;
+export const deliveryStatusSchema = z.enum([...PENDING_STATUSES, "delivered", "failed", "skipped"]);
+export type DeliveryStatus = z.infer<typeof deliveryStatusSchema>;
+
+export function isPending(status: DeliveryStatus): boolean {
+  return PENDING_STATUSES.some((pending) => pending === status);
+}
+
+export const deliveryReasonSchema = z.enum([
+  "exhausted",
+  "backlog_full",
+  "url_changed",
+  "endpoint_deleted",
+  "cancelled",
+  "expired",
+  "endpoint_inactive",
+  "before_activation",
+]);
+export type DeliveryReason = z.infer<typeof deliveryReasonSchema>;
+
+export const triggerSchema = z.enum(["automatic", "replay", "test"]);
+export type Trigger = z.infer<typeof triggerSchema>;
+
+export const attemptErrorSchema = z.enum([
+  "http_status",
+  "timeout",
+  "dns",
+  "connection",
+  "tls",
+  "blocked_address",
+  "redirect",
+  "backlog_full",
+]);
+export type AttemptError = z.infer<typeof attemptErrorSchema>;
+
+export const deliverySchema = z
+  .object({
+    id: z.string(),
+    tenant_id: z.string(),
+    tenant_name: z.string(),
+    event_id: z.string(),
+    event_type: z.string(),
+    endpoint_id: z.string(),
+    endpoint_url: z.string().describe("The endpoint's current URL. Each attempt keeps the one it went to."),
+    status: deliveryStatusSchema,
+    reason: deliveryReasonSchema.nullable(),
+    trigger: triggerSchema,
+    attempts: z.int(),
+    last_response_status: z.int().nullable(),
+    last_error: attemptErrorSchema.nullable(),
+    body_dropped: z.boolean().describe("A redirect turned the last request into a GET with no body."),
+    diagnosis: z.string().nullable().describe("Of the last recorded attempt."),
+    replay: z.object({ id: z.string(), reason: z.string(), actor: actorSchema, requested_at: timeSchema }).nullable(),
+    created_at: timeSchema,
+    last_attempt_at: timeSchema.nullable(),
+    next_retry_at: timeSchema.nullable(),
+  })
+  .meta({ id: "Delivery" });
+export type Delivery = z.infer<typeof deliverySchema>;
+
+export const deliveryFiltersSchema = z.strictObject({
+  tenant_id: tenantIdSchema.optional(),
+  endpoint_id: idSchema.optional(),
+  event_id: idSchema.optional(),
+  status: deliveryStatusSchema.optional(),
+  type: eventTypeSchema.optional(),
+  response_status: z.coerce.number().int().min(100).max(999).optional(),
+  since: timeInputSchema.optional().describe("Created at or after."),
+  until: timeInputSchema.optional().describe("Created before."),
+});
+export type DeliveryFilters = z.infer<typeof deliveryFiltersSchema>;
+
+export const deliveryQuerySchema = deliveryFiltersSchema.extend(pageQuerySchema.shape);
+export type DeliveryQuery = z.infer<typeof deliveryQuerySchema>;
+
+const headersSchema = z.record(z.string(), z.string());
+
+export const attemptSchema = z
+  .object({
+    delivery_id: z.string(),
+    event_id: z.string(),
+    endpoint_id: z.string(),
+    number: z.int(),
+    status: z.enum(["queued", "sent", "acknowledged", "failed"]),
+    trigger: triggerSchema,
+    url: z.string(),
+    scheduled_at: timeSchema.nullable().describe("When a queued attempt is due."),
+    started_at: timeSchema.nullable(),
+    duration_ms: z.int().nullable(),
+    request_headers: headersSchema.nullable(),
+    response_status: z.int().nullable(),
+    response_headers: headersSchema.nullable(),
+    response_body: z.string().nullable().describe("The first 4 KiB, as text."),
+    body_dropped: z.boolean(),
+    error: attemptErrorSchema.nullable(),
+    diagnosis: z.string().nullable(),
+  })
+  .meta({ id: "Attempt" });
+export type Attempt = z.infer<typeof attemptSchema>;
+
+export const attemptQuerySchema = pageQuerySchema.extend({
+  delivery_id: idSchema.optional(),
+  endpoint_id: idSchema.optional(),
+});
+export type AttemptQuery = z.infer<typeof attemptQuerySchema>;

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { deliverySchema } from "./deliveries";
+import {
+  channelsSchema,
+  chosenIdSchema,
+  eventTypeSchema,
+  omittable,
+  tenantIdSchema,
+  timeInputSchema,
+  timeSchema,
+} from "./fields";
+import { payloadSchema } from "./json-text";
+import { LIMITS } from "./limits";
+import { pageQuerySchema } from "./pages";
+
+export const idempotencyKeySchema = chosenIdSchema;
+
+export const publishSchema = z.strictObject({
+  tenant_id: tenantIdSchema,
+  type: eventTypeSchema,
+  payload: payloadSchema,
+  occurred_at: omittable(
+    timeInputSchema.refine((time) => time.getTime() <= Date.now() + LIMITS.occurredAheadSeconds * 1000, {
+      error: "too_far_ahead",
+      params: { minutes: LIMITS.occurredAheadSeconds / 60 },
+    }),
+  ),
+  channels: omittable(channelsSchema),
+});
+export type PublishInput = z.infer<typeof publishSchema>;
+
+const batchItemSchema = publishSchema.extend({ idempotency_key: omittable(idempotencyKeySchema) });
+export type BatchItem = z.infer<typeof batchItemSchema>;
+
+export const publishBatchSchema = z.strictObject({ events: z.array(batchItemSchema).min(1).max(LIMITS.batchEvents) });
+
+const publishedDeliverySchema = deliverySchema.pick({
+  id: true,
+  endpoint_id: true,
+  status: true,
+  reason: true,
+  attempts: true,
+  last_response_status: true,
+  last_error: true,
+  next_retry_at: true,
+});
+export type PublishedDelivery = z.infer<typeof publishedDeliverySchema>;
+
+const eventIdentity = { id: z.string(), tenant_id: z.string(), type: z.string(), occurred_at: timeSchema };
+
+export const publishedEventSchema = z
+  .object({
+    ...eventIdentity,
+    queued: z.int().describe("How many deliveries still wait for their first attempt."),
+    deliveries: z.array(publishedDeliverySchema),
+  })
+  .meta({ id: "PublishedEvent" });
+export type PublishedEvent = z.infer<typeof publishedEventSchema>;
+
+export const publishedBatchSchema = z.object({ data: z.array(publishedEventSchema) });
+
+export const eventSchema = z
+  .object({
+    ...eventIdentity,
+    channels: z.array(z.string()),
+    created_at: timeSchema,
+    payload_bytes: z.int(),
+    payload_erased: z.boolean(),
+  })
+  .meta({ id: "Event" });
+export type WebhookEvent = z.infer<typeof eventSchema>;
+
+export const eventDetailSchema = eventSchema
+  .extend({ payload: payloadSchema.nullable().optional(), deliveries: z.array(deliverySchema) })
+  .meta({ id: "EventDetail" });
+export type EventDetail = z.infer<typeof eventDetailSchema>;
+
+export const eventDetailQuerySchema = z.strictObject({
+  include_payload: z.stringbool().default(true).describe("False leaves a large payload out."),
+});
+
+export const eventQuerySchema = pageQuerySchema.extend({
+  tenant_id: tenantIdSchema.optional(),
+  type: eventTypeSchema.optional(),
+  since: timeInputSchema.optional().describe("Occurred at or after."),
+  until: timeInputSchema.optional().describe("Occurred before."),
+});
+export type EventQuery = z.infer<typeof eventQuerySchema>;
+
+/** Every endpoint filter that selects a type: `a.b.c` gives itself, `*`, `a.*` and `a.b.*`. */
+export function filtersSelecting(type: string): string[] {
+  const filters = [type, "*"];
+  for (let dot = type.indexOf("."); dot !== -1; dot = type.indexOf(".", dot + 1)) {
+    filters.push(`${type.slice(0, dot)}.*`);
+  }
+  return filters;
+}

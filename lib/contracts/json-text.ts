@@ -1,0 +1,10 @@
+import { z } from "zod";
+
+/** JSON kept as it was written, because parsing it would reorder keys and round big numbers. */
+export class JsonText {
+  constructor(readonly text: string) {}
+}
+
+export const payloadSchema = z
+  .custom<JsonText>((value) => value instanceof JsonText && /^[{[]/.test(value.text), "payload_shape")
+  .meta({ override: { type: ["object", "array"] }, description: "A JSON object or array. Its bytes are kept." });

@@ -1,0 +1,19 @@
+import { z } from "zod";
+import { LIMITS } from "./limits";
+
+export const pageQuerySchema = z.strictObject({
+  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(50),
+  cursor: z.string().max(2048).optional(),
+});
+export type PageQuery = z.infer<typeof pageQuerySchema>;
+
+export interface Page<Item> {
+  data: Item[];
+  next_cursor: string | null;
+}
+
+export function pageSchema<Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ data: z.ZodArray<Item>; next_cursor: z.ZodNullable<z.ZodString> }> {
+  return z.object({ data: z.array(item), next_cursor: z.string().nullable() });
+}

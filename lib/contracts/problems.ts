@@ -1,0 +1,67 @@
+import { z } from "zod";
+
+/** Every error code, with its HTTP status. Its words are in `problemMessages`. */
+export const PROBLEM_STATUS = {
+  invalid_json: 400,
+  invalid_encoding: 400,
+  unreadable_request: 400,
+  idempotency_key_required: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  cross_site_request: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  idempotency_conflict: 409,
+  policy_exists: 409,
+  policy_in_use: 409,
+  policy_read_only: 409,
+  payload_erased: 410,
+  link_expired: 410,
+  payload_too_large: 413,
+  request_too_large: 413,
+  invalid_request: 422,
+  internal_error: 500,
+  unavailable: 503,
+} as const;
+export type ProblemCode = keyof typeof PROBLEM_STATUS;
+
+export const problemSchema = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    code: z.string(),
+    detail: z.string(),
+    errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
+  })
+  .meta({ id: "Problem" });
+export type ProblemDocument = z.infer<typeof problemSchema>;
+
+/** A refusal that the caller can act on. It gets its words at the edge, in the caller's language. */
+export class Problem extends Error {
+  constructor(
+    readonly code: ProblemCode,
+    readonly values: Record<string, string | number> = {},
+    readonly extra: { issues?: readonly z.core.$ZodIssue[]; retryAfterSeconds?: number } = {},
+  ) {
+    super(code);
+  }
+}
+
+/** A 422 for a rule that a schema cannot check. `message` is a key of `issueMessages`. */
+export function invalidField(path: PropertyKey[], message: string, params?: Record<string, string | number>): Problem {
+  return new Problem("invalid_request", {}, { issues: [{ code: "custom", path, message, params }] });
+}
+
+export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  // Any option slows zod's happy path, so only a failure is parsed again, for the inputs that its messages describe.
+  const issues = schema.safeParse(input, { reportInput: true }).error?.issues ?? result.error.issues;
+  throw new Problem("invalid_request", {}, { issues });
+}
+
+export function found<Value>(value: Value | null | undefined): Value {
+  if (value === null || value === undefined) throw new Problem("not_found");
+  return value;
+}
