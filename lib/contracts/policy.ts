@@ -1,0 +1,194 @@
+import { z } from "zod";
+
+const MAX_WAIT_SECONDS = 30 * 86_400;
+
+/** They frame the request or steer the connection, so only the sender may set them. */
+const TRANSPORT_HEADERS = new Set([
+  "connection",
+  "content-encoding",
+  "content-length",
+  "content-type",
+  "expect",
+  "host",
+  "http2-settings",
+  "keep-alive",
+  "proxy-authorization",
+  "proxy-connection",
+  "te",
+  "trailer",
+  "transfer-encoding",
+  "upgrade",
+]);
+const STANDARD_WEBHOOKS_HEADERS = new Set(["webhook-id", "webhook-timestamp", "webhook-signature"]);
+
+export const headerNameSchema = z
+  .string()
+  .max(128)
+  .regex(/^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/, "policy_header_name");
+
+const policyHeaderSchema = headerNameSchema.nullable();
+const headersSchema = z.strictObject({
+  id: policyHeaderSchema,
+  type: policyHeaderSchema,
+  timestamp: policyHeaderSchema,
+  signature: policyHeaderSchema,
+  attempt: policyHeaderSchema,
+  idempotency: policyHeaderSchema,
+});
+
+const backoffSecondsSchema = z.number().min(0.01).max(MAX_WAIT_SECONDS);
+const retrySchema = z.union(
+  [
+    z.strictObject({ delays_seconds: z.array(z.number().min(0).max(MAX_WAIT_SECONDS)).max(100) }),
+    z.strictObject({
+      first_seconds: backoffSecondsSchema,
+      factor: z.number().min(1).max(100),
+      max_seconds: backoffSecondsSchema,
+      give_up_seconds: backoffSecondsSchema,
+    }),
+  ],
+  "policy_retry_shape",
+);
+
+const signatureRecipeSchema = z.strictObject({
+  algorithm: z.enum(["sha1", "sha256", "sha512"]),
+  key: z.enum(["text", "base64", "hex"]),
+  content: z
+    .string()
+    .max(256)
+    .regex(/^[^\0\p{Surrogate}]*$/u, "policy_content_characters"),
+  encoding: z.enum(["hex", "base64"]),
+  format: z
+    .string()
+    .max(256)
+    .regex(/^[!-~]([ -~]*[!-~])?$/, "policy_format_characters"),
+});
+
+const fieldsSchema = z.strictObject({
+  retry: retrySchema,
+  jitter: z.number().min(0).max(1),
+  success: z.enum(["2xx", "200"]),
+  timeout_seconds: z.number().min(0.01).max(300),
+  redirects: z.enum(["fail", "follow"]),
+  signature: z.union([z.enum(["standard", "timestamped", "body"]), signatureRecipeSchema], "policy_signature_shape"),
+  resign_retries: z.boolean(),
+  envelope: z.enum(["none", "event"]),
+  max_pending: z.int().min(1).max(10_000_000).nullable(),
+  on_url_change: z.enum(["follow", "stop"]),
+  replay_window_days: z.number().min(0).max(3650),
+  replay_cooldown_seconds: z.number().min(0).max(86_400),
+  replay_blocked_by: z.enum(["same_event", "any_pending"]),
+  adaptive: z.boolean(),
+  headers: headersSchema,
+});
+
+export type Policy = z.infer<typeof fieldsSchema>;
+export type SignatureRecipe = z.infer<typeof signatureRecipeSchema>;
+
+export const policySchema = fieldsSchema.superRefine((policy, context) => {
+  const refuse: Refuse = (message, path, params = {}) => context.addIssue({ code: "custom", message, path, params });
+  if ("max_seconds" in policy.retry && policy.retry.max_seconds < policy.retry.first_seconds) {
+    refuse("policy_max_below_first", ["retry", "max_seconds"]);
+  }
+  checkHeaders(policy, refuse);
+  checkSignature(policy, refuse);
+});
+
+export const policyChangesSchema = fieldsSchema.extend({ headers: headersSchema.partial() }).partial();
+export type PolicyChanges = z.infer<typeof policyChangesSchema>;
+
+/** `headers` merges with the parent's and other fields replace it. Parse the result with `policySchema`. */
+export function extendPolicy(parent: Policy, { headers = {}, ...fields }: PolicyChanges): Policy {
+  return { ...parent, ...givenOnly(fields), headers: { ...parent.headers, ...givenOnly(headers) } };
+}
+
+/** Whether an endpoint under this policy is barred from setting the header itself. */
+export function isReservedHeader(name: string, policy: Policy): boolean {
+  const lowerCase = name.toLowerCase();
+  return (
+    TRANSPORT_HEADERS.has(lowerCase) ||
+    STANDARD_WEBHOOKS_HEADERS.has(lowerCase) ||
+    Object.values(policy.headers).some((own) => own?.toLowerCase() === lowerCase)
+  );
+}
+
+export function carriesManySignatures(policy: Policy): boolean {
+  return policy.signature === "standard" || policy.signature === "timestamped";
+}
+
+const NAMED_RECIPES = {
+  standard: {
+    algorithm: "sha256",
+    key: "base64",
+    content: "{id}.{timestamp}.{body}",
+    encoding: "base64",
+    format: "v1,{signature}",
+  },
+  timestamped: {
+    algorithm: "sha256",
+    key: "text",
+    content: "{timestamp}.{body}",
+    encoding: "hex",
+    format: "t={timestamp},v1={signature}",
+  },
+  body: { algorithm: "sha256", key: "text", content: "{body}", encoding: "hex", format: "{signature}" },
+} satisfies Record<string, SignatureRecipe>;
+
+/** The policy's signature, with a named format spelled out like a home-made one. */
+export function signatureRecipe({ signature }: Policy): SignatureRecipe {
+  return typeof signature === "string" ? NAMED_RECIPES[signature] : signature;
+}
+
+/** Literal text at the even positions, placeholder names at the odd ones. */
+export function splitTemplate(template: string): string[] {
+  return template.split(/\{(\w+)\}/);
+}
+
+type Refuse = (key: string, path: string[], params?: Record<string, string>) => void;
+
+function checkHeaders(policy: Policy, refuse: Refuse): void {
+  const seen = new Set<string>();
+  for (const [role, name] of Object.entries(policy.headers)) {
+    if (name === null) continue;
+    const lowerCase = name.toLowerCase();
+    if (TRANSPORT_HEADERS.has(lowerCase)) refuse("policy_transport_header", ["headers", role], { name });
+    else if (seen.has(lowerCase)) refuse("policy_duplicate_header", ["headers", role], { name });
+    seen.add(lowerCase);
+  }
+  if (policy.headers.signature === null) refuse("policy_signature_header_required", ["headers", "signature"]);
+}
+
+function checkSignature(policy: Policy, refuse: Refuse): void {
+  const recipe = signatureRecipe(policy);
+  const signed = checkTemplate(recipe, "content", "body", refuse);
+  const shown = checkTemplate(recipe, "format", "signature", refuse);
+  if (signed.includes("id") && !shown.includes("id") && policy.headers.id === null && policy.envelope === "none") {
+    refuse("policy_id_not_sent", ["headers", "id"]);
+  }
+  if (signed.includes("timestamp") && !shown.includes("timestamp") && policy.headers.timestamp === null) {
+    refuse("policy_timestamp_not_sent", ["headers", "timestamp"]);
+  }
+}
+
+/** Returns the placeholders that the template uses. */
+function checkTemplate(
+  recipe: SignatureRecipe,
+  field: "content" | "format",
+  required: string,
+  refuse: Refuse,
+): string[] {
+  const used = splitTemplate(recipe[field]).filter((_, position) => position % 2 === 1);
+  const allowed = ["id", "timestamp", required];
+  for (const name of new Set(used.filter((name) => !allowed.includes(name)))) {
+    const params = { placeholder: `{${name}}`, allowed: allowed.map((each) => `{${each}}`).join(", ") };
+    refuse("policy_unknown_placeholder", ["signature", field], params);
+  }
+  if (used.filter((name) => name === required).length !== 1) {
+    refuse("policy_missing_placeholder", ["signature", field], { placeholder: `{${required}}` });
+  }
+  return used;
+}
+
+function givenOnly<Fields extends object>(fields: Fields): Partial<Fields> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
+}

@@ -1,0 +1,100 @@
+import { defineMessages } from "@/lib/i18n/define-messages";
+
+export const diagnosisMessages = defineMessages({
+  en: {
+    sent: "No outcome is recorded: the request is still in flight, or its worker stopped. The receiver may have got it, so it should deduplicate by event id.",
+    body_dropped:
+      "A redirect turned the request into a GET, so the final URL never got the payload. Register the final URL, or redirect with 307 or 308.",
+    backlog_full:
+      "Nothing was sent, because the endpoint had as many pending deliveries as its policy allows (max_pending). Replay the event once the backlog clears.",
+    not_exactly_200:
+      "The receiver answered {status}, but this policy accepts only 200. Answer 200 once the event is stored.",
+    redirected: "The receiver answered {status}, a redirect that was not followed. Register the final URL.",
+    too_many_hops: "The receiver redirected more than five times. Look for a loop, and register the final URL.",
+    invalid_location: "The receiver answered {status} without a usable http or https Location. Register the final URL.",
+    rejected_payload:
+      "The receiver rejected the payload with {status}. Check its parser, the fields it requires and the payload version it expects.",
+    unauthorized:
+      "The receiver refused the request with {status}. Check that it has the current secret (was it rotated recently?), verifies the raw body and uses the signature formula of this policy.",
+    not_found:
+      "The receiver answered {status}. Check the path of the URL, and that the receiver is deployed there and accepts POST.",
+    conflict:
+      "The receiver answered 409, perhaps because it already has this event. Check its deduplication: a duplicate should get a success.",
+    too_large: "The receiver answered 413. Raise its limit on the size of request bodies.",
+    rate_limited: "The receiver answered 429. Check its capacity, or set a lower rate limit on the endpoint.",
+    server_error: "The receiver failed with {status}. Look for the event id in its own logs.",
+    other_status: "The receiver answered {status}, which is not a success. Check its response and its own logs.",
+    timeout: "The receiver did not answer in time. It should answer first and do the work afterwards.",
+    connect_timeout:
+      "No connection was made in time. Check that the host is up, that its name resolves and that no firewall drops the traffic.",
+    dns_not_found: "The host name has no address. Check its spelling and its DNS records.",
+    dns: "The host name could not be looked up ({cause}). Check its name servers.",
+    connection_refused: "The host refused the connection. Check the port, and that the receiver is running.",
+    connection_closed:
+      "The connection closed before an answer came. Check whether the receiver crashed, or a proxy in front of it cut the request.",
+    unreachable: "There is no route to the host. Check its address and any firewall on the way.",
+    invalid_response:
+      "The answer was not valid HTTP, or its headers were too large. Check the scheme and the port of the URL.",
+    connection: "The connection failed ({cause}). Check that the receiver can be reached at this URL.",
+    certificate_expired: "The TLS certificate of the receiver has expired. Renew it.",
+    certificate_not_yet_valid: "The TLS certificate of the receiver is not valid yet. Check its dates and the clocks.",
+    certificate_wrong_host:
+      "The TLS certificate of the receiver is for another host name. Correct the URL or the certificate.",
+    certificate_untrusted:
+      "The TLS certificate of the receiver is self-signed, from an unknown authority, or lacks its intermediates. Serve the full chain; the operator can trust a private authority with NODE_EXTRA_CA_CERTS.",
+    not_tls: "The port did not answer with TLS. Check the scheme and the port of the URL.",
+    tls: "The TLS handshake failed ({cause}). Check the certificate, and that the receiver offers TLS 1.2 or later and requires no client certificate.",
+    private_address:
+      "The URL, or a redirect from it, leads to an address that is not public. Use a public one, or have the operator add its network to CHASQUI_ALLOW_NETWORKS.",
+    plain_http:
+      "The URL, or a redirect from it, uses plain http. Use https, or have the operator set CHASQUI_ALLOW_HTTP or add the network to CHASQUI_ALLOW_NETWORKS.",
+  },
+  es: {
+    sent: "No hay un resultado registrado: la petición sigue en curso o su worker se detuvo. El receptor pudo haberla recibido, así que debe descartar duplicados por id de evento.",
+    body_dropped:
+      "Una redirección convirtió la petición en un GET, así que la URL final nunca recibió el contenido. Registra la URL final o redirige con 307 o 308.",
+    backlog_full:
+      "No se envió nada porque el endpoint ya tenía tantas entregas pendientes como permite su política (max_pending). Reenvía el evento cuando baje la cola.",
+    not_exactly_200:
+      "El receptor respondió {status}, pero esta política solo acepta 200. Responde 200 una vez guardado el evento.",
+    redirected: "El receptor respondió {status}, una redirección que no se siguió. Registra la URL final.",
+    too_many_hops: "El receptor redirigió más de cinco veces. Busca un bucle y registra la URL final.",
+    invalid_location: "El receptor respondió {status} sin un Location http o https válido. Registra la URL final.",
+    rejected_payload:
+      "El receptor rechazó el contenido con {status}. Revisa cómo lo interpreta, qué campos exige y qué versión espera.",
+    unauthorized:
+      "El receptor rechazó la petición con {status}. Comprueba que tiene el secreto vigente (¿se rotó hace poco?), que verifica el cuerpo sin modificar y que usa la fórmula de firma de esta política.",
+    not_found:
+      "El receptor respondió {status}. Revisa la ruta de la URL y que el receptor esté desplegado allí y acepte POST.",
+    conflict:
+      "El receptor respondió 409, quizá porque ya tiene este evento. Revisa cómo trata los duplicados: deben recibir una respuesta de éxito.",
+    too_large: "El receptor respondió 413. Aumenta su límite de tamaño para el cuerpo de las peticiones.",
+    rate_limited: "El receptor respondió 429. Revisa su capacidad o fija un límite de envíos más bajo en el endpoint.",
+    server_error: "El receptor falló con {status}. Busca el id del evento en sus propios registros.",
+    other_status: "El receptor respondió {status}, que no indica éxito. Revisa su respuesta y sus propios registros.",
+    timeout: "El receptor no respondió a tiempo. Debe responder primero y hacer el trabajo después.",
+    connect_timeout:
+      "No se logró conectar a tiempo. Comprueba que el servidor está activo, que su nombre resuelve y que ningún cortafuegos descarta el tráfico.",
+    dns_not_found: "El nombre del servidor no tiene ninguna dirección. Revisa cómo está escrito y sus registros DNS.",
+    dns: "No se pudo resolver el nombre del servidor ({cause}). Revisa sus servidores DNS.",
+    connection_refused: "El servidor rechazó la conexión. Revisa el puerto y que el receptor esté en marcha.",
+    connection_closed:
+      "La conexión se cerró antes de la respuesta. Comprueba si el receptor se cayó o si un proxy cortó la petición.",
+    unreachable: "No hay ruta hasta el servidor. Revisa su dirección y los cortafuegos del camino.",
+    invalid_response:
+      "La respuesta no era HTTP válido o sus cabeceras eran demasiado grandes. Revisa el esquema y el puerto de la URL.",
+    connection: "La conexión falló ({cause}). Comprueba que se puede llegar al receptor en esta URL.",
+    certificate_expired: "El certificado TLS del receptor ha vencido. Renuévalo.",
+    certificate_not_yet_valid: "El certificado TLS del receptor aún no es válido. Revisa sus fechas y los relojes.",
+    certificate_wrong_host:
+      "El certificado TLS del receptor es de otro nombre de servidor. Corrige la URL o el certificado.",
+    certificate_untrusted:
+      "El certificado TLS del receptor es autofirmado, viene de una autoridad desconocida o le faltan los intermedios. Sirve la cadena completa; el operador puede confiar en una autoridad privada con NODE_EXTRA_CA_CERTS.",
+    not_tls: "El puerto no respondió con TLS. Revisa el esquema y el puerto de la URL.",
+    tls: "La negociación TLS falló ({cause}). Revisa el certificado y que el receptor ofrezca TLS 1.2 o posterior y no exija un certificado de cliente.",
+    private_address:
+      "La URL, o una redirección suya, lleva a una dirección que no es pública. Usa una pública o pide al operador que añada su red a CHASQUI_ALLOW_NETWORKS.",
+    plain_http:
+      "La URL, o una redirección suya, usa http sin cifrar. Usa https o pide al operador que active CHASQUI_ALLOW_HTTP o añada la red a CHASQUI_ALLOW_NETWORKS.",
+  },
+});

@@ -1,0 +1,81 @@
+import { translatorFor } from "@/lib/i18n/define-messages";
+import type { Locale } from "@/lib/i18n/locales";
+import { diagnosisMessages } from "@/lib/i18n/messages/diagnoses";
+import type { SendError } from "./outcome";
+
+export interface DiagnosedAttempt {
+  status: "queued" | "sent" | "acknowledged" | "failed";
+  error: SendError | "backlog_full" | null;
+  cause: string | null;
+  responseStatus: number | null;
+  bodyDropped: boolean;
+}
+
+type Diagnosis = keyof typeof diagnosisMessages.en;
+
+const translate = translatorFor(diagnosisMessages);
+
+const BY_STATUS: Partial<Record<number, Diagnosis>> = {
+  400: "rejected_payload",
+  401: "unauthorized",
+  403: "unauthorized",
+  404: "not_found",
+  405: "not_found",
+  409: "conflict",
+  410: "not_found",
+  413: "too_large",
+  422: "rejected_payload",
+  429: "rate_limited",
+};
+const BY_STATUS_CLASS: Partial<Record<number, Diagnosis>> = {
+  2: "not_exactly_200",
+  3: "redirected",
+  5: "server_error",
+};
+
+const BY_CAUSE: Partial<Record<string, Diagnosis>> = {
+  connect_timeout: "connect_timeout",
+  ETIMEDOUT: "connect_timeout",
+  ENOTFOUND: "dns_not_found",
+  ENODATA: "dns_not_found",
+  ECONNREFUSED: "connection_refused",
+  ECONNRESET: "connection_closed",
+  EPIPE: "connection_closed",
+  connection_closed: "connection_closed",
+  EHOSTUNREACH: "unreachable",
+  ENETUNREACH: "unreachable",
+  invalid_response: "invalid_response",
+  CERT_HAS_EXPIRED: "certificate_expired",
+  CERT_NOT_YET_VALID: "certificate_not_yet_valid",
+  ERR_TLS_CERT_ALTNAME_INVALID: "certificate_wrong_host",
+  DEPTH_ZERO_SELF_SIGNED_CERT: "certificate_untrusted",
+  SELF_SIGNED_CERT_IN_CHAIN: "certificate_untrusted",
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: "certificate_untrusted",
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: "certificate_untrusted",
+  ERR_SSL_WRONG_VERSION_NUMBER: "not_tls",
+  ERR_SSL_PACKET_LENGTH_TOO_LONG: "not_tls",
+  plain_http: "plain_http",
+  too_many_hops: "too_many_hops",
+  invalid_location: "invalid_location",
+};
+
+/** What happened to an attempt and what to check; null when there is nothing to explain. */
+export function diagnose(locale: Locale, attempt: DiagnosedAttempt): string | null {
+  const diagnosis = choose(attempt);
+  const values = { status: String(attempt.responseStatus), cause: attempt.cause ?? String(attempt.error) };
+  return diagnosis && translate(locale, diagnosis, values);
+}
+
+function choose({ status, error, cause, responseStatus, bodyDropped }: DiagnosedAttempt): Diagnosis | null {
+  if (status === "sent") return "sent";
+  // Whatever the GET was answered with, the lost body is the thing to fix.
+  if (bodyDropped && (error === null || error === "http_status")) return "body_dropped";
+  if (status !== "failed" || error === null) return null;
+  const specific = BY_CAUSE[cause ?? ""];
+  if (specific) return specific;
+  if (error === "blocked_address") return "private_address";
+  if (error === "redirect") return "redirected";
+  if (error !== "http_status") return error;
+  const code = responseStatus ?? 0;
+  return BY_STATUS[code] ?? BY_STATUS_CLASS[Math.floor(code / 100)] ?? "other_status";
+}

@@ -1,0 +1,18 @@
+export type SendError = "http_status" | "timeout" | "dns" | "connection" | "tls" | "blocked_address" | "redirect";
+
+/** What one attempt came to. Its text is safe to store: bounded, with no NUL, and with secrets masked. */
+export interface Outcome {
+  acknowledged: boolean;
+  responseStatus: number | null;
+  /** `name: value` lines. */
+  responseHeaders: string | null;
+  /** A readable excerpt of the first 4 KiB; null when there was no body. */
+  responseBody: string | null;
+  error: SendError | null;
+  /** A short stable code, such as `ECONNREFUSED`, `CERT_HAS_EXPIRED`, `private_address` or `too_many_hops`. */
+  cause: string | null;
+  /** A redirect turned the request into a GET. */
+  bodyDropped: boolean;
+  /** Whole milliseconds. */
+  durationMs: number;
+}

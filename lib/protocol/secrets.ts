@@ -1,0 +1,32 @@
+import { randomBytes } from "node:crypto";
+import { z } from "zod";
+import { signatureRecipe, type Policy } from "@/lib/contracts/policy";
+
+const SECRET_PREFIX = "whsec_";
+
+// Buffer.from skips what it cannot read, which would sign with a key that the receiver does not have.
+const ENCODED_KEYS = { base64: z.base64(), hex: z.string().regex(/^([0-9a-f]{2})+$/i) };
+
+/** 32 random bytes as `whsec_` and base64, or as hex for a policy that reads its key as hex. */
+export function generateSecret(policy?: Policy): string {
+  const bytes = randomBytes(32);
+  return policy && signatureRecipe(policy).key === "hex"
+    ? bytes.toString("hex")
+    : SECRET_PREFIX + bytes.toString("base64");
+}
+
+export function canSignWith(policy: Policy, secret: string): boolean {
+  return signingKey(policy, secret) !== null;
+}
+
+/** The HMAC key that the policy reads from a secret, or null if it cannot decode one. */
+export function signingKey(policy: Policy, secret: string): Buffer | null {
+  const { key } = signatureRecipe(policy);
+  if (key === "text") return secret === "" ? null : Buffer.from(secret);
+  const encoded = withoutSecretPrefix(secret);
+  return encoded !== "" && ENCODED_KEYS[key].safeParse(encoded).success ? Buffer.from(encoded, key) : null;
+}
+
+export function withoutSecretPrefix(secret: string): string {
+  return secret.startsWith(SECRET_PREFIX) ? secret.slice(SECRET_PREFIX.length) : secret;
+}
