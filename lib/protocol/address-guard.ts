@@ -20,7 +20,18 @@ type Address = ipaddr.IPv4 | ipaddr.IPv6;
 const GLOBAL_UNICAST = ipaddr.IPv6.parseCIDR("2000::/3");
 const NAT64 = ipaddr.IPv6.parseCIDR("64:ff9b::/96");
 const RETIRED_6BONE = ipaddr.IPv6.parseCIDR("3ffe::/16");
-const LOCALHOST_NAME = /(^|\.)localhost\.*$/;
+
+export const LOOPBACK_ADDRESSES = ["127.0.0.1", "::1"];
+
+/** These names mean loopback whatever a name server says (RFC 6761). */
+export function isLocalhostName(name: string): boolean {
+  return /(^|\.)localhost\.*$/.test(name);
+}
+
+/** The URL's host, without the brackets of an IPv6 address. */
+export function bareHost(url: URL): string {
+  return url.hostname.replace(/^\[|\]$/g, "");
+}
 
 export function createAddressGuard({ allowNetworks, allowHttp }: AddressRules): AddressGuard {
   const networks = allowNetworks.map((cidr) => ipaddr.parseCIDR(cidr));
@@ -34,11 +45,14 @@ export function createAddressGuard({ allowNetworks, allowHttp }: AddressRules): 
     return permitsProtocol(protocol) ? null : "plain_http";
   }
 
-  function checkUrl({ hostname, protocol }: URL): Refusal | null {
+  function checkUrl(url: URL): Refusal | null {
+    const { protocol } = url;
     // The URL parser has already turned decimal, octal and hexadecimal hosts into dotted ones.
-    const host = hostname.replace(/^\[|\]$/g, "");
+    const host = bareHost(url);
     if (isIP(host)) return checkAddress(host, protocol);
-    if (LOCALHOST_NAME.test(host)) return checkAddress("127.0.0.1", protocol) && checkAddress("::1", protocol);
+    if (isLocalhostName(host)) {
+      return LOOPBACK_ADDRESSES.every((address) => checkAddress(address, protocol)) ? "private_address" : null;
+    }
     return permitsProtocol(protocol) || networks.length > 0 ? null : "plain_http";
   }
 

@@ -1,0 +1,153 @@
+import type { Outcome, SendError } from "@/lib/protocol/outcome";
+import type { OutgoingRequest, Target } from "@/lib/protocol/request";
+import type { Connection, Exchange } from "./connection";
+import type { ConnectionPool } from "./connection-pool";
+import { bodyExcerpt, KEPT_BODY_BYTES } from "./excerpt";
+import type { SendFailure } from "./failure";
+import { isFollowable, MAX_REDIRECTS, nextHop, type Hop } from "./redirect";
+import { findHeader, headerLines, type RawResponse } from "./response";
+
+/** The status settles an attempt. The body gets this long, and this many bytes, before its socket is closed. */
+const BODY_GRACE_MS = 1000;
+const MAX_DRAINED_BYTES = 64 * 1024;
+
+/** One attempt: its requests, through redirects and a resend, under one deadline. */
+export class Attempt implements Exchange {
+  readonly deadline: number;
+  private readonly startedAt = performance.now();
+  private timer: NodeJS.Timeout;
+  private hop: Hop;
+  private redirects = 0;
+  private connection: Connection | null = null;
+  /** The answer to the request in progress. */
+  private response: RawResponse | null = null;
+  /** The latest answer of any hop, which is the one recorded. */
+  private lastResponse: RawResponse | null = null;
+
+  constructor(
+    private readonly pool: ConnectionPool,
+    private readonly target: Target,
+    { headers, body }: OutgoingRequest,
+    private readonly resolve: (outcome: Outcome) => void,
+  ) {
+    const timeoutMs = target.policy.timeout_seconds * 1000;
+    this.deadline = this.startedAt + timeoutMs;
+    this.timer = setTimeout(Attempt.onTimer, Math.ceil(timeoutMs), this);
+    this.hop = { origin: target.origin, path: target.path, method: "POST", headers, body };
+  }
+
+  start(): void {
+    this.sendOn(this.pool.take(this.hop.origin));
+  }
+
+  onResponse(status: number, rawHeaders: Buffer[]): void {
+    this.response = this.lastResponse = { status, rawHeaders, chunks: [], bodyBytes: 0, complete: false };
+    // Nearly every body comes in the same read as its headers and needs no timer of its own.
+    process.nextTick(Attempt.limitBodyTime, this, this.response);
+  }
+
+  onBody(chunk: Buffer): void {
+    const { response } = this;
+    if (response === null || chunk.length === 0) return;
+    if (response.bodyBytes < KEPT_BODY_BYTES) response.chunks.push(chunk);
+    response.bodyBytes += chunk.length;
+    if (response.bodyBytes > MAX_DRAINED_BYTES) this.conclude(response, false);
+  }
+
+  onEnd(): void {
+    const { response, connection } = this;
+    if (response === null || connection === null) return;
+    response.complete = true;
+    if (!connection.isStillWriting) return this.conclude(response, true);
+    if (!this.isSuccess(response.status)) return this.conclude(response, false);
+    // The receiver acknowledged early. Closing now would cut the payload that it is still reading.
+    connection.afterWriting(() => {
+      if (this.response === response) this.conclude(response, false);
+    });
+  }
+
+  onFailure(failure: SendFailure, stale: boolean): void {
+    if (this.response !== null) return this.conclude(this.response, false);
+    this.letGo(false);
+    // Other idle connections may be just as stale. A new one cannot be, so there is at most one resend.
+    if (stale) this.sendOn(this.pool.open(this.hop.origin));
+    else this.finish(failure.kind, failure.code);
+  }
+
+  private static onTimer(this: void, attempt: Attempt): void {
+    if (attempt.response !== null) return attempt.conclude(attempt.response, false);
+    const cause = attempt.connection?.hasWritten ? "response_timeout" : "connect_timeout";
+    attempt.letGo(false);
+    attempt.finish("timeout", cause);
+  }
+
+  private static limitBodyTime(this: void, attempt: Attempt, response: RawResponse): void {
+    if (attempt.response !== response || response.complete) return;
+    if (attempt.follows(response.status)) return attempt.conclude(response, false);
+    if (attempt.deadline - performance.now() <= BODY_GRACE_MS || attempt.connection?.isStillWriting) return;
+    clearTimeout(attempt.timer);
+    attempt.timer = setTimeout(Attempt.onTimer, BODY_GRACE_MS, attempt);
+  }
+
+  private sendOn(connection: Connection): void {
+    this.connection = connection;
+    connection.send(this.hop, this);
+  }
+
+  private letGo(reusable: boolean): void {
+    const { connection } = this;
+    this.connection = null;
+    this.response = null;
+    if (connection === null) return;
+    if (reusable) this.pool.release(connection);
+    else this.pool.discard(connection);
+  }
+
+  private conclude(response: RawResponse, reusable: boolean): void {
+    const { status } = response;
+    this.letGo(reusable);
+    if (this.isSuccess(status)) this.finish(null, null);
+    else if (this.follows(status)) this.follow(response);
+    else this.finish(status >= 300 && status < 400 ? "redirect" : "http_status", null);
+  }
+
+  private isSuccess(status: number): boolean {
+    return this.target.policy.success === "200" ? status === 200 : status < 300;
+  }
+
+  private follows(status: number): boolean {
+    return this.target.policy.redirects === "follow" && isFollowable(status);
+  }
+
+  private follow(response: RawResponse): void {
+    if (this.redirects === MAX_REDIRECTS) return this.finish("redirect", "too_many_hops");
+    const hop = nextHop(this.target, this.hop, response.status, findHeader(response, "location"));
+    if (hop === null) return this.finish("redirect", "invalid_location");
+    this.redirects += 1;
+    this.hop = hop;
+    // undici is still inside the last response's callback, and the next hop may take the same connection.
+    process.nextTick(() => this.start());
+  }
+
+  private finish(error: SendError | null, cause: string | null): void {
+    clearTimeout(this.timer);
+    const { lastResponse: response, target } = this;
+    const outcome: Outcome = {
+      acknowledged: error === null,
+      responseStatus: response && response.status,
+      responseHeaders: response && headerLines(response, target.echoes),
+      responseBody: null,
+      error,
+      cause,
+      bodyDropped: this.hop.body === null,
+      durationMs: Math.round(performance.now() - this.startedAt),
+    };
+    const excerpt = response && bodyExcerpt(response, target.echoes);
+    if (excerpt instanceof Promise) {
+      void excerpt.then((responseBody) => this.resolve({ ...outcome, responseBody }));
+    } else {
+      outcome.responseBody = excerpt;
+      this.resolve(outcome);
+    }
+  }
+}

@@ -1,0 +1,159 @@
+import type { Socket } from "node:net";
+import { Client, type buildConnector, type Dispatcher } from "undici";
+import type { Dial } from "./dialer";
+import { isClosedByPeer, SendFailure, toFailure } from "./failure";
+import { relabelContinue } from "./interim-response";
+
+/** Hears of one request. After `onEnd` or `onFailure` it hears nothing more. */
+export interface Exchange {
+  /** On the clock of `performance.now()`. Nothing is written after it. */
+  readonly deadline: number;
+  onResponse(status: number, rawHeaders: Buffer[]): void;
+  onBody(chunk: Buffer): void;
+  onEnd(): void;
+  /** `stale`: the receiver was closing a kept-alive socket as we reused it. */
+  onFailure(failure: SendFailure, stale: boolean): void;
+}
+
+/** A stale socket shows within a round trip. A receiver that closes later than this was working on the request. */
+const STALE_WITHIN_MS = 2000;
+const MAX_INTERIM_RESPONSES = 32;
+
+const CLIENT_OPTIONS: Client.Options = {
+  // The attempt's one deadline stands in for these.
+  headersTimeout: 0,
+  bodyTimeout: 0,
+  keepAliveTimeout: 15_000,
+  keepAliveMaxTimeout: 60_000,
+  maxHeaderSize: 64 * 1024,
+};
+
+/** One socket to an origin, carrying one request at a time. It is undici's raw handler for all of them. */
+export class Connection implements Dispatcher.DispatchHandler {
+  private readonly client: Client;
+  private socket: Socket | null = null;
+  private dialling: AbortController | null = null;
+  private exchange: Exchange | null = null;
+  private reused = false;
+  private writtenAt: number | null = null;
+  private heardBack = false;
+  private interimResponses = 0;
+  private awaitingStatus = false;
+
+  constructor(
+    readonly origin: string,
+    private readonly dial: Dial,
+    onDisconnect: (connection: Connection) => void,
+  ) {
+    this.client = new Client(origin, { ...CLIENT_OPTIONS, connect: (_options, callback) => this.connect(callback) });
+    this.client.on("disconnect", () => onDisconnect(this));
+  }
+
+  get hasWritten(): boolean {
+    return this.writtenAt !== null;
+  }
+
+  /** A receiver may answer before it has read the whole request. */
+  get isStillWriting(): boolean {
+    return this.socket !== null && this.socket.writableLength > 0 && this.socket.writable;
+  }
+
+  send(request: Dispatcher.DispatchOptions, exchange: Exchange): void {
+    this.exchange = exchange;
+    this.writtenAt = null;
+    this.heardBack = false;
+    this.client.dispatch(request, this);
+  }
+
+  /** Calls back once the rest of the request has left, or never will. */
+  afterWriting(callback: () => void): void {
+    this.socket?.write("", callback);
+  }
+
+  /** Ends the request in progress, at whatever stage, and tells its exchange. */
+  interrupt(failure: SendFailure): void {
+    this.takeExchange()?.onFailure(failure, false);
+  }
+
+  destroy(): void {
+    this.exchange = null;
+    this.dialling?.abort();
+    this.client.destroy(null, () => undefined);
+  }
+
+  onConnect(abort: () => void): void {
+    const now = performance.now();
+    // After a stall of the event loop, a socket can become ready before the overdue timer runs.
+    if (this.exchange && now >= this.exchange.deadline) {
+      this.interrupt(new SendFailure("timeout", "connect_timeout"));
+      abort();
+      return;
+    }
+    this.writtenAt = now;
+    this.heardBack = false;
+    this.interimResponses = 0;
+    this.awaitingStatus = true;
+  }
+
+  onHeaders(status: number, rawHeaders: Buffer[]): boolean {
+    if (status >= 200) {
+      this.awaitingStatus = false;
+      this.exchange?.onResponse(status, rawHeaders);
+    } else if (++this.interimResponses > MAX_INTERIM_RESPONSES) {
+      this.interrupt(new SendFailure("connection", "invalid_response"));
+    }
+    return true;
+  }
+
+  onData(chunk: Buffer): boolean {
+    this.exchange?.onBody(chunk);
+    return true;
+  }
+
+  onComplete(): void {
+    this.reused = true;
+    this.takeExchange()?.onEnd();
+  }
+
+  onError(error: Error): void {
+    const exchange = this.takeExchange();
+    if (exchange === null) return;
+    const failure = toFailure(error);
+    const promptly = this.writtenAt === null || performance.now() - this.writtenAt < STALE_WITHIN_MS;
+    exchange.onFailure(failure, this.reused && !this.heardBack && promptly && isClosedByPeer(failure));
+  }
+
+  private takeExchange(): Exchange | null {
+    const { exchange } = this;
+    this.exchange = null;
+    return exchange;
+  }
+
+  /** undici calls this again if the socket closes before a waiting request is written. */
+  private connect(callback: buildConnector.Callback): void {
+    this.reused = false;
+    this.dialling = new AbortController();
+    this.dial(new URL(this.origin), this.dialling.signal).then(
+      (socket) => {
+        this.dialling = null;
+        this.watch(socket);
+        callback(null, socket);
+      },
+      (error: unknown) => callback(toFailure(error), null),
+    );
+  }
+
+  /** Sees the response's bytes as undici reads them. */
+  private watch(socket: Socket): void {
+    this.socket = socket;
+    const read = socket.read.bind(socket);
+    socket.read = (size): Buffer | null => {
+      const chunk = read(size) as Buffer | null;
+      if (chunk !== null && this.awaitingStatus) {
+        this.heardBack = true;
+        relabelContinue(chunk);
+      }
+      return chunk;
+    };
+  }
+}

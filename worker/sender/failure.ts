@@ -1,0 +1,40 @@
+import { errors } from "undici";
+import type { SendError } from "@/lib/protocol/outcome";
+
+/** Why an attempt ended with no final answer. */
+export class SendFailure extends Error {
+  constructor(
+    readonly kind: SendError,
+    readonly code: string,
+  ) {
+    super(`${kind}: ${code}`);
+  }
+}
+
+export function errorCode(error: unknown): string {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : "unknown";
+}
+
+/** Only codes are kept: an error's message may quote the request. */
+export function toFailure(error: unknown): SendFailure {
+  if (error instanceof SendFailure) return error;
+  if (isInvalidResponse(error)) return new SendFailure("connection", "invalid_response");
+  if (error instanceof errors.SocketError) return new SendFailure("connection", "connection_closed");
+  if (error instanceof errors.InvalidArgumentError) return new SendFailure("connection", "invalid_request");
+  const code = errorCode(error);
+  // Under TLS 1.3 a receiver asks for a client certificate in vain only after our side of the handshake is done.
+  return new SendFailure(code.startsWith("ERR_SSL_") ? "tls" : "connection", code);
+}
+
+export function isClosedByPeer({ kind, code }: SendFailure): boolean {
+  return kind === "connection" && (code === "connection_closed" || code === "ECONNRESET" || code === "EPIPE");
+}
+
+function isInvalidResponse(error: unknown): boolean {
+  return (
+    error instanceof errors.HTTPParserError ||
+    error instanceof errors.HeadersOverflowError ||
+    error instanceof errors.ResponseContentLengthMismatchError ||
+    (error instanceof errors.SocketError && error.message.startsWith("bad "))
+  );
+}
