@@ -1,0 +1,77 @@
+import { createHash } from "node:crypto";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { createEmptyDatabase, createTestDatabase } from "@/e2e/support/database";
+import { migrate } from "@/lib/platform/database/migrate";
+import { withClient } from "@/lib/platform/database/with-client";
+
+async function emptyDatabase(options?: string) {
+  const database = await createEmptyDatabase(options);
+  onTestFinished(() => database.drop());
+  return database.url;
+}
+
+async function folderOf(migrations: Record<string, string>) {
+  const folder = await mkdtemp(join(tmpdir(), "chasqui-migrations-"));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  for (const [name, sql] of Object.entries(migrations)) {
+    await mkdir(join(folder, name));
+    await writeFile(join(folder, name, "migration.sql"), sql);
+  }
+  return folder;
+}
+
+const rows = (url: string, sql: string) => withClient(url, async (client) => (await client.query(sql)).rows);
+const history = (url: string) =>
+  rows(url, "SELECT migration_name, checksum FROM chasqui._prisma_migrations ORDER BY 1");
+const first = "CREATE TABLE chasqui.a (n int);\nINSERT INTO chasqui.a VALUES (1);\n";
+const second = "INSERT INTO chasqui.a VALUES (2);";
+
+test("the real migrations put everything in the schema chasqui, and running them again changes nothing", async () => {
+  const { url, drop } = await createTestDatabase();
+  onTestFinished(drop);
+  const before = await history(url);
+  await migrate(url);
+  expect(await history(url)).toEqual(before);
+  expect(await rows(url, "SELECT DISTINCT schemaname FROM pg_stat_user_tables")).toEqual([{ schemaname: "chasqui" }]);
+});
+
+test("twelve processes that start at once apply each migration once", async () => {
+  const [url, folder] = [await emptyDatabase(), await folderOf({ "1_a": first, "2_b": second })];
+  await Promise.all(Array.from({ length: 12 }, () => migrate(url, folder)));
+  expect(await rows(url, "SELECT n FROM chasqui.a ORDER BY n")).toEqual([{ n: 1 }, { n: 2 }]);
+  expect(await history(url)).toEqual([
+    { migration_name: "1_a", checksum: createHash("sha256").update(first).digest("hex") },
+    { migration_name: "2_b", checksum: createHash("sha256").update(second).digest("hex") },
+  ]);
+});
+
+test("a failing migration leaves nothing behind and can be corrected", async () => {
+  const url = await emptyDatabase();
+  const broken = await folderOf({ "1_a": first, "2_b": `${second} SELECT 1 / 0;` });
+  await expect(migrate(url, broken)).rejects.toThrow(/2_b failed and was rolled back: division by zero/);
+  expect(await rows(url, "SELECT n FROM chasqui.a")).toEqual([{ n: 1 }]);
+  await migrate(url, await folderOf({ "1_a": first, "2_b": second }));
+  expect(await history(url)).toHaveLength(2);
+});
+
+test("an older version runs against a newer database", async () => {
+  const url = await emptyDatabase();
+  await migrate(url, await folderOf({ "1_a": first, "2_b": second }));
+  await migrate(url, await folderOf({ "1_a": first }));
+  expect(await history(url)).toHaveLength(2);
+});
+
+test("an edited migration is refused, but CRLF line ends are no edit", async () => {
+  const url = await emptyDatabase();
+  await migrate(url, await folderOf({ "1_a": first }));
+  await migrate(url, await folderOf({ "1_a": first.replaceAll("\n", "\r\n") }));
+  await expect(migrate(url, await folderOf({ "1_a": first + second }))).rejects.toThrow(/1_a was edited/);
+});
+
+test("a database that is not UTF8 is refused", async () => {
+  const url = await emptyDatabase("ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0");
+  await expect(migrate(url)).rejects.toThrow(/encoded in UTF8, and this one uses LATIN1/);
+});

@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { supervise } from "@/lib/cli/supervise";
+import type { InstallConsent } from "@/lib/cli/system-packages";
+import { accountFor, handOver } from "./account";
+import { initialise } from "./initialise";
+import { SOCKET_FOLDER_PREFIX, socketUrl } from "./postmaster-file";
+import { findPrograms } from "./programs";
+import { startServer } from "./server";
+
+export interface Cluster {
+  /** The database `postgres`, as its superuser. It stays the same when the server restarts. */
+  url: string;
+  stop(): Promise<void>;
+}
+
+export interface ClusterOptions {
+  install?: InstallConsent;
+  /** False turns fsync off, for data that is thrown away. */
+  durable?: boolean;
+}
+
+async function dataVersion(folder: string): Promise<number | undefined> {
+  const file = join(folder, "data", "PG_VERSION");
+  return existsSync(file) ? Number(await readFile(file, "utf8")) : undefined;
+}
+
+/** Runs PostgreSQL in `folder`, creating the cluster if need be. The caller makes sure that nobody else does. */
+export async function startCluster(
+  folder: string,
+  { install = "no", durable = true }: ClusterOptions = {},
+): Promise<Cluster> {
+  const version = await dataVersion(folder);
+  const programs = await findPrograms(accountFor(folder), version, install);
+  // Looked up again, because installing the programs may have added the user `postgres`.
+  const account = accountFor(folder);
+  const installation = { folder, programs, account };
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  handOver(folder, account);
+  if (!version) await initialise(installation, durable);
+
+  const socketFolder = await mkdtemp(SOCKET_FOLDER_PREFIX);
+  const removeSocketFolder = (): Promise<void> => rm(socketFolder, { recursive: true, force: true });
+  try {
+    handOver(socketFolder, account);
+    const supervisor = await supervise("database", async () => {
+      const { child, exited } = await startServer(installation, socketFolder, { fsync: durable ? "on" : "off" });
+      return { exited, stop: () => child.kill("SIGINT") };
+    });
+    return { url: socketUrl(socketFolder), stop: () => supervisor.stop().then(removeSocketFolder) };
+  } catch (error) {
+    await removeSocketFolder();
+    throw error;
+  }
+}
+
+/** A cluster in a temporary folder, which stopping it deletes. */
+export async function startTemporaryCluster(options?: ClusterOptions): Promise<Cluster> {
+  const folder = await mkdtemp(join(tmpdir(), "chasqui-cluster-"));
+  const removeFolder = (): Promise<void> => rm(folder, { recursive: true, force: true });
+  try {
+    const cluster = await startCluster(folder, options);
+    return { url: cluster.url, stop: () => cluster.stop().then(removeFolder) };
+  } catch (error) {
+    await removeFolder();
+    throw error;
+  }
+}

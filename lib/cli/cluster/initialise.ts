@@ -1,0 +1,43 @@
+import { appendFile, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { type Installation, spawnProgram } from "./spawn-program";
+
+/** Written once into postgresql.conf, where an operator can change it. */
+const TUNING = `
+# Chasqui: a queue writes a lot and leaves many dead rows.
+max_connections = 200
+shared_buffers = 256MB
+wal_buffers = 16MB
+max_wal_size = 4GB
+checkpoint_timeout = 15min
+autovacuum_naptime = 5s
+autovacuum_vacuum_cost_limit = 2000
+autovacuum_vacuum_scale_factor = 0.05
+random_page_cost = 1.1
+jit = off
+timezone = 'UTC'
+log_timezone = 'UTC'
+log_checkpoints = off
+# The detail of an error can quote a row.
+log_error_verbosity = terse
+`;
+
+/** Builds the data directory under another name, so that an interrupted first start leaves nothing half made. */
+export async function initialise(installation: Installation, durable: boolean): Promise<void> {
+  const draft = join(installation.folder, "data.new");
+  await rm(draft, { recursive: true, force: true });
+  const initdb = spawnProgram(installation, "initdb", "data.new", [
+    "--username=postgres",
+    "--encoding=UTF8",
+    "--locale=C",
+    `--lc-ctype=${process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8"}`,
+    // Whoever can open the socket's folder, which is private, is the owner.
+    "--auth-local=trust",
+    "--auth-host=reject",
+    ...(durable ? [] : ["--no-sync"]),
+  ]);
+  await initdb.exited;
+  if (initdb.child.exitCode !== 0) throw new Error(`Could not create the private database:\n${initdb.output()}`);
+  await appendFile(join(draft, "postgresql.conf"), TUNING, { flush: true });
+  await rename(draft, join(installation.folder, "data"));
+}

@@ -1,0 +1,80 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { projectRoot } from "../../platform/project-root.mjs";
+import { buildUnlessUpToDate } from "./build-lock.mjs";
+import { runTool } from "./run-program.mjs";
+
+const CLIENT_SOURCES = ["prisma/schema.prisma", "prisma.config.ts", "node_modules/prisma/package.json"];
+const PAGE_SOURCES = [
+  "app",
+  "components",
+  "lib/client",
+  "lib/contracts",
+  "lib/i18n",
+  "next.config.ts",
+  "postcss.config.mjs",
+  "package-lock.json",
+];
+
+/**
+ * @param {string} path Relative to the project.
+ * @returns {string[]}
+ */
+function sourceFiles(path) {
+  const stats = statSync(join(projectRoot, path), { throwIfNoEntry: false });
+  if (!stats || /\.test\.tsx?$/.test(path)) return [];
+  if (!stats.isDirectory()) return [path];
+  return readdirSync(join(projectRoot, path)).flatMap((name) => sourceFiles(join(path, name)));
+}
+
+/**
+ * @param {string[]} sources
+ * @returns {string}
+ */
+function contentHash(sources) {
+  const hash = createHash("sha256");
+  for (const file of sources.flatMap(sourceFiles).sort()) {
+    hash.update(`\0${file}\0`).update(readFileSync(join(projectRoot, file)));
+  }
+  return hash.digest("hex");
+}
+
+/**
+ * The hash is kept inside the output, so that deleting the output also forgets it.
+ * @param {string} step
+ * @param {string[]} sources
+ * @param {string} output
+ * @param {() => Promise<void>} build
+ * @returns {Promise<void>}
+ */
+function buildWhenChanged(step, sources, output, build) {
+  const stamp = join(projectRoot, output, ".source-hash");
+  const hash = contentHash(sources);
+  return buildUnlessUpToDate(
+    step,
+    () => existsSync(stamp) && readFileSync(stamp, "utf8") === hash,
+    async () => {
+      rmSync(stamp, { force: true });
+      await build();
+      writeFileSync(stamp, hash);
+    },
+  );
+}
+
+/** @returns {Promise<void>} */
+export function generateClient() {
+  // Prisma downloads its native schema engine unless this names a program. Generating never runs it.
+  const env = { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath };
+  return buildWhenChanged("generate", CLIENT_SOURCES, "lib/platform/database/generated", () =>
+    runTool("prisma", ["generate", "--no-hints"], { env, toStderr: true }),
+  );
+}
+
+/** @returns {Promise<void>} */
+export function buildPages() {
+  return buildWhenChanged("pages", PAGE_SOURCES, ".next", () => {
+    console.error("Building the pages...");
+    return runTool("next", ["build"], { env: { NODE_ENV: "production" }, toStderr: true });
+  });
+}

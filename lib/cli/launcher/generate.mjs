@@ -1,0 +1,5 @@
+import { generateClient } from "./build-steps.mjs";
+import { installDependencies } from "./install.mjs";
+
+await installDependencies();
+await generateClient();

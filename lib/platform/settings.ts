@@ -1,0 +1,147 @@
+import { isIP, isIPv6 } from "node:net";
+import { resolve } from "node:path";
+import { z } from "zod";
+
+export interface Settings {
+  port: number;
+  host: string;
+  /** An origin, with no trailing slash. */
+  publicUrl: string;
+  databaseUrl: string;
+  directDatabaseUrl: string;
+  databasePoolSize: number;
+  /** An absolute path. */
+  dataDir: string;
+  secretKey: string;
+  adminKey?: string;
+  /** Always `address/prefix`. */
+  allowNetworks: string[];
+  allowHttp: boolean;
+  maxPayloadBytes: number;
+  dispatchConcurrency: number;
+}
+
+export type Environment = Record<string, string | undefined>;
+
+const KIB = 1024;
+const MIB = KIB * KIB;
+
+function wholeNumber(min: number, max: number): z.ZodType<number, string> {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number(error).min(min, error).max(max, error));
+}
+
+function isOrigin(text: string): boolean {
+  const url = URL.parse(text);
+  return url !== null && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
+}
+
+function isPostgresUrl(text: string): boolean {
+  // A socket URL may have a user and no host, which `pg` reads but the URL standard does not.
+  return /^postgres(ql)?:\/\//.test(text) && URL.canParse(text.replace("@/", "@localhost/"));
+}
+
+function withPrefix(network: string): string {
+  return network.includes("/") ? network : `${network}/${isIPv6(network) ? 128 : 32}`;
+}
+
+const postgresUrl = z
+  .string()
+  .refine(
+    isPostgresUrl,
+    "must be a URL such as postgresql://user:password@host:5432/database, with the password percent-encoded",
+  );
+
+const network = z.string().refine((text) => z.union([z.cidrv4(), z.cidrv6()]).safeParse(text).success, {
+  error: (issue) =>
+    `must be addresses or CIDR ranges separated by commas, such as 10.0.0.0/8,::1, which ${JSON.stringify(issue.input)} is not`,
+});
+
+const variables = z.object({
+  PORT: wholeNumber(1, 65535).default(3000),
+  HOST: z
+    .string()
+    .transform((host) => host.replace(/^\[(.*)\]$/, "$1"))
+    .refine(
+      (host) => (isIP(host) !== 0 || z.hostname().safeParse(host).success) && URL.canParse(localOrigin(host, 1)),
+      "must be an IP address or a host name, with no scheme or port",
+    )
+    .default("127.0.0.1"),
+  CHASQUI_PUBLIC_URL: z
+    .string()
+    .refine(isOrigin, "must be an http or https URL with no path, such as https://webhooks.example.com")
+    .optional(),
+  DATABASE_URL: postgresUrl.optional(),
+  CHASQUI_DIRECT_DATABASE_URL: postgresUrl.optional(),
+  CHASQUI_DATABASE_POOL_SIZE: wholeNumber(1, 1000).default(10),
+  CHASQUI_DATA_DIR: z.string().default(".chasqui"),
+  CHASQUI_SECRET_KEY: z.string().min(32, "must be 32 characters or more").optional(),
+  CHASQUI_ADMIN_KEY: z
+    .string()
+    .regex(/^[!-~]{32,}$/, "must be 32 characters or more, in ASCII and with no spaces")
+    .optional(),
+  CHASQUI_ALLOW_NETWORKS: z
+    .string()
+    .transform((list) => (list.match(/[^\s,]+/g) ?? []).map(withPrefix))
+    .pipe(z.array(network))
+    .default([]),
+  CHASQUI_ALLOW_HTTP: z.stringbool({ error: "must be true or false" }).default(false),
+  CHASQUI_MAX_PAYLOAD_BYTES: wholeNumber(KIB, 64 * MIB).default(10 * MIB),
+  WEBHOOK_DISPATCH_CONCURRENCY: wholeNumber(1, 10_000).default(1000),
+});
+
+export type Variables = z.output<typeof variables>;
+
+export const variableNames: string[] = Object.keys(variables.shape);
+
+/** Where a server that listens on `host` is reached from its own machine. */
+export function localOrigin(host: string, port: number): string {
+  if (host === "0.0.0.0") return `http://127.0.0.1:${port}`;
+  if (!isIPv6(host)) return `http://${host}:${port}`;
+  return `http://[${/^[0:]+$/.test(host) ? "::1" : host}]:${port}`;
+}
+
+function badSettings(problems: string[]): Error {
+  return new Error(problems.map((problem) => `${problem}.`).join("\n"));
+}
+
+/** Checks every variable without needing a database, so that a bad one stops the start before anything has run. */
+export function readVariables(env: Environment): Variables {
+  const result = variables.safeParse(
+    Object.fromEntries(variableNames.map((name) => [name, env[name]?.trim() || undefined])),
+  );
+  if (!result.success)
+    throw badSettings(result.error.issues.map(({ path, message }) => `${String(path[0])} ${message}`));
+  if (result.data.CHASQUI_DIRECT_DATABASE_URL && !result.data.DATABASE_URL) {
+    throw badSettings(["CHASQUI_DIRECT_DATABASE_URL is only allowed together with DATABASE_URL"]);
+  }
+  return result.data;
+}
+
+/** For the private cluster, the command line fills in `DATABASE_URL` and `CHASQUI_SECRET_KEY` first. */
+export function loadSettings(env: Environment): Settings {
+  const values = readVariables(env);
+  if (!values.DATABASE_URL) {
+    throw badSettings(["DATABASE_URL must name a PostgreSQL database. Only `npm start` brings its own"]);
+  }
+  if (!values.CHASQUI_SECRET_KEY) {
+    throw badSettings([
+      "CHASQUI_SECRET_KEY is required with DATABASE_URL: 32 characters or more, such as `openssl rand -hex 32` prints",
+    ]);
+  }
+  return {
+    port: values.PORT,
+    host: values.HOST,
+    publicUrl: new URL(values.CHASQUI_PUBLIC_URL ?? localOrigin(values.HOST, values.PORT)).origin,
+    databaseUrl: values.DATABASE_URL,
+    directDatabaseUrl: values.CHASQUI_DIRECT_DATABASE_URL ?? values.DATABASE_URL,
+    databasePoolSize: values.CHASQUI_DATABASE_POOL_SIZE,
+    dataDir: resolve(values.CHASQUI_DATA_DIR),
+    secretKey: values.CHASQUI_SECRET_KEY,
+    adminKey: values.CHASQUI_ADMIN_KEY,
+    allowNetworks: values.CHASQUI_ALLOW_NETWORKS,
+    allowHttp: values.CHASQUI_ALLOW_HTTP,
+    maxPayloadBytes: values.CHASQUI_MAX_PAYLOAD_BYTES,
+    dispatchConcurrency: values.WEBHOOK_DISPATCH_CONCURRENCY,
+  };
+}
