@@ -38,7 +38,8 @@ export function createAddressGuard({ allowNetworks, allowHttp }: AddressRules): 
   const permitsProtocol = (protocol: string): boolean => allowHttp || protocol === "https:";
 
   function checkAddress(text: string, protocol: string): Refusal | null {
-    if (!ipaddr.isValid(text)) return "private_address";
+    // ipaddr.js would read the retired form `::a.b.c.d` as IPv4-mapped, which is not how it is dialled.
+    if (!ipaddr.isValid(text) || /^::\d+\./.test(text)) return "private_address";
     const address = ipaddr.process(text);
     if (networks.some((network) => network[0].kind() === address.kind() && address.match(network))) return null;
     if (!isPublic(address)) return "private_address";

@@ -14,7 +14,7 @@ export class ConnectionPool {
   private readonly idle = new Map<string, Connection[]>();
   private idleCount = 0;
 
-  constructor(private readonly dial: Dial) {}
+  constructor(private dial: Dial) {}
 
   get size(): { connections: number; origins: number } {
     return { connections: this.all.size, origins: this.idle.size };
@@ -49,10 +49,12 @@ export class ConnectionPool {
   }
 
   close(): void {
+    const failure = new SendFailure("connection", "sender_closed");
+    this.dial = (): Promise<never> => Promise.reject(failure);
     this.idle.clear();
     this.idleCount = 0;
     for (const connection of this.all) {
-      connection.interrupt(new SendFailure("connection", "sender_closed"));
+      connection.interrupt(failure);
       this.discard(connection);
     }
   }

@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { Client, type buildConnector, type Dispatcher } from "undici";
 import type { Dial } from "./dialer";
-import { isClosedByPeer, SendFailure, toFailure } from "./failure";
+import { isClosedByPeer, isTlsAlert, SendFailure, toFailure } from "./failure";
 import { relabelContinue } from "./interim-response";
 
 /** Hears of one request. After `onEnd` or `onFailure` it hears nothing more. */
@@ -143,9 +143,13 @@ export class Connection implements Dispatcher.DispatchHandler {
     );
   }
 
-  /** Sees the response's bytes as undici reads them. */
+  /** Sees the socket's errors, and the response's bytes as undici reads them. */
   private watch(socket: Socket): void {
     this.socket = socket;
+    // A TLS alert does not destroy the socket, and undici would report only the close that follows it.
+    socket.on("error", (error) => {
+      if (!this.reused && isTlsAlert(error)) this.interrupt(toFailure(error));
+    });
     const read = socket.read.bind(socket);
     socket.read = (size): Buffer | null => {
       const chunk = read(size) as Buffer | null;

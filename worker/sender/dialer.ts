@@ -21,7 +21,7 @@ export function createDialer(guard: AddressGuard, resolver: NameResolver, extraC
     const refusal = guard.checkUrl(origin);
     if (refusal) throw new SendFailure("blocked_address", refusal);
     const host = bareHost(origin);
-    const addresses = isIP(host) ? [host] : await resolver.resolve(host).catch(failAs("dns"));
+    const addresses = isIP(host) ? [host] : await resolver.resolve(host).catch(failLookup);
     const refusals = addresses.map((address) => guard.checkAddress(address, origin.protocol));
     const allowed = addresses.filter((_, index) => refusals[index] === null);
     if (allowed.length === 0) {
@@ -43,9 +43,13 @@ export function createDialer(guard: AddressGuard, resolver: NameResolver, extraC
       ALPNProtocols: ["http/1.1"],
     });
     secured.on("session", (session: Buffer) => sessions.set(origin.host, session));
-    secured.on("error", () => sessions.delete(origin.host));
-    await once(secured, "secureConnect").catch(failAs("tls"));
-    return secured;
+    try {
+      await once(secured, "secureConnect");
+      return secured;
+    } catch (error) {
+      sessions.delete(origin.host);
+      throw new SendFailure("tls", errorCode(error));
+    }
   }
 
   return async (origin, signal) => {
@@ -90,8 +94,6 @@ function connectToAny(addresses: string[], port: number, signal: AbortSignal): P
   });
 }
 
-function failAs(kind: "dns" | "tls"): (error: unknown) => never {
-  return (error) => {
-    throw new SendFailure(kind, errorCode(error));
-  };
+function failLookup(error: unknown): never {
+  throw new SendFailure("dns", errorCode(error));
 }

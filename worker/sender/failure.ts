@@ -21,9 +21,12 @@ export function toFailure(error: unknown): SendFailure {
   if (isInvalidResponse(error)) return new SendFailure("connection", "invalid_response");
   if (error instanceof errors.SocketError) return new SendFailure("connection", "connection_closed");
   if (error instanceof errors.InvalidArgumentError) return new SendFailure("connection", "invalid_request");
-  const code = errorCode(error);
-  // Under TLS 1.3 a receiver asks for a client certificate in vain only after our side of the handshake is done.
-  return new SendFailure(code.startsWith("ERR_SSL_") ? "tls" : "connection", code);
+  return new SendFailure(isTlsAlert(error) ? "tls" : "connection", errorCode(error));
+}
+
+/** Under TLS 1.3, a missing client certificate is refused only after our side of the handshake is done. */
+export function isTlsAlert(error: unknown): boolean {
+  return errorCode(error).startsWith("ERR_SSL_");
 }
 
 export function isClosedByPeer({ kind, code }: SendFailure): boolean {

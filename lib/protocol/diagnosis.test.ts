@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { diagnose, type DiagnosedAttempt } from "./diagnosis";
+
+const failed: DiagnosedAttempt = {
+  status: "failed",
+  error: "http_status",
+  cause: null,
+  responseStatus: null,
+  bodyDropped: false,
+};
+
+test.each<[Partial<DiagnosedAttempt>, string, string]>([
+  [{ responseStatus: 202 }, "only 200", "solo acepta 200"],
+  [{ responseStatus: 301, error: "redirect" }, "final URL", "URL final"],
+  [{ responseStatus: 422 }, "parser", "campos"],
+  [{ responseStatus: 401 }, "raw body", "secreto"],
+  [{ responseStatus: 410 }, "path", "ruta"],
+  [{ responseStatus: 409 }, "deduplication", "duplicados"],
+  [{ responseStatus: 413 }, "size", "tamaño"],
+  [{ responseStatus: 429 }, "rate limit", "capacidad"],
+  [{ responseStatus: 503 }, "event id", "id del evento"],
+  [{ responseStatus: 418 }, "418", "418"],
+  [{ error: "timeout", cause: "response_timeout" }, "answer first", "responder primero"],
+  [{ error: "timeout", cause: "connect_timeout" }, "firewall", "cortafuegos"],
+  [{ error: "dns", cause: "ENOTFOUND" }, "spelling", "registros DNS"],
+  [{ error: "dns", cause: "ESERVFAIL" }, "ESERVFAIL", "ESERVFAIL"],
+  [{ error: "connection", cause: "ECONNREFUSED" }, "port", "puerto"],
+  [{ error: "tls", cause: "CERT_HAS_EXPIRED" }, "expired", "vencido"],
+  [{ error: "blocked_address", cause: "private_address" }, "CHASQUI_ALLOW_NETWORKS", "CHASQUI_ALLOW_NETWORKS"],
+  [{ error: "blocked_address", cause: "plain_http" }, "CHASQUI_ALLOW_HTTP", "CHASQUI_ALLOW_HTTP"],
+  [{ error: "redirect", cause: "too_many_hops" }, "loop", "bucle"],
+  [{ error: "backlog_full" }, "max_pending", "max_pending"],
+  [{ status: "sent", error: null }, "No outcome", "No hay un resultado"],
+  [{ status: "acknowledged", error: null, bodyDropped: true }, "GET", "GET"],
+  [{ responseStatus: 405, bodyDropped: true }, "GET", "GET"],
+])("explains %j", (attempt, english, spanish) => {
+  expect(diagnose("en", { ...failed, ...attempt })).toContain(english);
+  expect(diagnose("es", { ...failed, ...attempt })).toContain(spanish);
+});
+
+test.each(["queued", "acknowledged"] as const)("an attempt that is %s needs no explanation", (status) => {
+  expect(diagnose("en", { ...failed, status, error: null })).toBeNull();
+});
