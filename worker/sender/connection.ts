@@ -45,7 +45,10 @@ export class Connection implements Dispatcher.DispatchHandler {
     private readonly dial: Dial,
     onDisconnect: (connection: Connection) => void,
   ) {
-    this.client = new Client(origin, { ...CLIENT_OPTIONS, connect: (_options, callback) => this.connect(callback) });
+    this.client = new Client(origin, {
+      ...CLIENT_OPTIONS,
+      connect: (_options, callback): void => this.connect(callback),
+    });
     this.client.on("disconnect", () => onDisconnect(this));
   }
 

@@ -37,7 +37,7 @@ export function createResolver(options: ResolverOptions = {}): NameResolver {
   const settings = new LRUCache<string, NameSettings>({
     max: 1,
     ttl: SETTINGS_TTL_MS,
-    fetchMethod: () => readNameSettings(hostsFile, resolvConfFile),
+    fetchMethod: (): Promise<NameSettings> => readNameSettings(hostsFile, resolvConfFile),
   });
 
   // Connections that want a name at the same time share one lookup. Failures are not kept.
