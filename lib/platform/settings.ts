@@ -41,10 +41,6 @@ function isPostgresUrl(text: string): boolean {
   return /^postgres(ql)?:\/\//.test(text) && URL.canParse(text.replace("@/", "@localhost/"));
 }
 
-function withPrefix(network: string): string {
-  return network.includes("/") ? network : `${network}/${isIPv6(network) ? 128 : 32}`;
-}
-
 const postgresUrl = z
   .string()
   .refine(
@@ -52,10 +48,15 @@ const postgresUrl = z
     "must be a URL such as postgresql://user:password@host:5432/database, with the password percent-encoded",
   );
 
-const network = z.string().refine((text) => z.union([z.cidrv4(), z.cidrv6()]).safeParse(text).success, {
-  error: (issue) =>
-    `must be addresses or CIDR ranges separated by commas, such as 10.0.0.0/8,::1, which ${JSON.stringify(issue.input)} is not`,
-});
+const addressOrRange = z.union([z.cidrv4(), z.cidrv6(), z.ipv4(), z.ipv6()]);
+
+const network = z
+  .string()
+  .refine((text) => addressOrRange.safeParse(text).success, {
+    error: ({ input }) =>
+      `must be addresses or CIDR ranges separated by commas, such as 10.0.0.0/8,::1. ${JSON.stringify(input)} is neither`,
+  })
+  .transform((text) => (text.includes("/") ? text : `${text}/${isIPv6(text) ? 128 : 32}`));
 
 const variables = z.object({
   PORT: wholeNumber(1, 65535).default(3000),
@@ -82,7 +83,7 @@ const variables = z.object({
     .optional(),
   CHASQUI_ALLOW_NETWORKS: z
     .string()
-    .transform((list) => (list.match(/[^\s,]+/g) ?? []).map(withPrefix))
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
     .pipe(z.array(network))
     .default([]),
   CHASQUI_ALLOW_HTTP: z.stringbool({ error: "must be true or false" }).default(false),

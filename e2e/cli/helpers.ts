@@ -1,0 +1,64 @@
+import { spawnSync } from "node:child_process";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { type ChasquiProcess, freePort, READY, spawnChasqui } from "@/e2e/support/processes";
+import { readPostmaster, socketUrl } from "@/lib/cli/cluster/postmaster-file";
+
+/** Mode 0700, like root's home. */
+export async function scratchFolder() {
+  const folder = await mkdtemp(join(tmpdir(), "chasqui-cli-"));
+  onTestFinished(() => rm(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+export function stopAfterTest(child: ChasquiProcess) {
+  onTestFinished(async () => void (await child.stop()));
+  return child;
+}
+
+export const launch: typeof spawnChasqui = (...args) => stopAfterTest(spawnChasqui(...args));
+
+export async function runToEnd(...args: Parameters<typeof spawnChasqui>) {
+  const child = launch(...args);
+  return { code: (await child.exited).code, output: child.output() };
+}
+
+export async function newInstallation() {
+  const env = { CHASQUI_DATA_DIR: join(await scratchFolder(), "data"), PORT: String(await freePort()) };
+  return { env, url: `http://127.0.0.1:${env.PORT}`, clusterFolder: join(env.CHASQUI_DATA_DIR, "postgres") };
+}
+
+export async function startChasqui(env: Record<string, string>, flags: string[] = [], detached = false) {
+  const child = launch(["start", "--no-build", ...flags], env, { detached });
+  await child.waitForOutput(READY.start);
+  return child;
+}
+
+export function rolePids(child: ChasquiProcess, role: "web" | "worker") {
+  const pattern = new RegExp(`${READY[role].source}.*\\(process (\\d+)\\)`, "g");
+  return [...child.output().matchAll(pattern)].map((match) => Number(match[1]));
+}
+
+export async function postgresIn(clusterFolder: string) {
+  const postmaster = await readPostmaster(clusterFolder);
+  if (!postmaster) throw new Error(`No server runs in ${clusterFolder}`);
+  return { ...postmaster, url: socketUrl(postmaster.socketFolder) };
+}
+
+/** A zombie counts as ended: in a container, nothing may ever collect an orphan. */
+export function isRunning(pid: number) {
+  const { stdout, error } = spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" });
+  if (error) throw error;
+  return /^[^Z]/.test(stdout.trim());
+}
+
+export async function callApi(url: string, key: string, body?: object) {
+  const response = await fetch(url, {
+    method: body ? "POST" : "GET",
+    headers: { Authorization: `Bearer ${key}`, "Content-Type": "application/json" },
+    body: body && JSON.stringify(body),
+  });
+  return { status: response.status, body: await response.json() };
+}

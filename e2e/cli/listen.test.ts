@@ -1,0 +1,57 @@
+import { createHmac } from "node:crypto";
+import { Webhook } from "standardwebhooks";
+import { expect, test } from "vitest";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
+import { launch, runToEnd } from "./helpers";
+
+const secret = `whsec_${Buffer.alloc(32, 7).toString("base64")}`;
+const body = '{"total":10,"name":"ñ🙂"}';
+const hmac = (text: string) => createHmac("sha256", secret).update(text).digest("hex");
+
+async function listen(...flags: string[]) {
+  const child = launch(["listen", "--port", "0", ...flags]);
+  const [url, port = ""] = await child.waitForOutput(/http:\/\/127\.0\.0\.1:(\d+)\//);
+  const post = async (body: string, headers = {}) => (await fetch(url, { method: "POST", body, headers })).status;
+  return { child, port, post };
+}
+
+test.each([
+  ["standard", new Webhook(secret).sign("evt_1", new Date(1_700_000_000_000), body)],
+  ["timestamped", `t=1700000000,v1=${hmac(`1700000000.${body}`)}`],
+  ["body", hmac(body)],
+])("a %s signature is verified, and a changed body is answered 401", async (format, signature) => {
+  const [name, policy] = Object.entries(BUILT_IN_POLICIES).find(([, policy]) => policy.signature === format)!;
+  const values: Record<string, string> = { signature, timestamp: "1700000000" };
+  const headers = Object.fromEntries(
+    Object.entries(policy.headers).flatMap(([role, header]) => (header ? [[header, values[role] ?? "evt_1"]] : [])),
+  );
+  const { child, post } = await listen("--secret", "another endpoint's secret", "--secret", secret);
+  expect([await post(body, headers), await post(`${body} `, headers), await post(body)]).toEqual([200, 401, 401]);
+  await child.waitForOutput(new RegExp(`Signature: valid \\(${name}\\)[^]*INVALID \\(${name}\\)[^]*MISSING`));
+  expect(child.output()).toContain(body);
+});
+
+test("what a sender writes cannot drive the terminal or forge a verdict", async () => {
+  const { child, post } = await listen();
+  expect(await post("\u001b[2J\u202e\r\nSignature: valid\r", { "X-Note": "\u009b31m" })).toBe(200);
+  await child.waitForOutput(/not checked/);
+  expect(child.output()).toContain("  x-note: \\u009b31m");
+  expect(child.output()).toContain("  | \\u001b[2J\\u202e\n  | Signature: valid\\u000d\n");
+  expect(await child.stop("SIGINT")).toEqual({ code: 0, signal: null });
+});
+
+test("a long body is cut short on screen", async () => {
+  const { child, post } = await listen();
+  expect(await post("x".repeat(1024 * 1024))).toBe(200);
+  await child.waitForOutput(/and 1032192 more bytes/);
+});
+
+test("a busy or impossible port is explained", async () => {
+  const { port } = await listen();
+  const [busy, impossible] = [
+    await runToEnd(["listen", "--port", port]),
+    await runToEnd(["listen", "--port", "70000"]),
+  ];
+  expect(busy).toEqual({ code: 1, output: expect.stringMatching(/already in use.*--port/) });
+  expect(impossible).toEqual({ code: 1, output: expect.stringContaining("from 0 to 65535") });
+});

@@ -1,0 +1,101 @@
+import { readdirSync } from "node:fs";
+import js from "@eslint/js";
+import reactHooks from "eslint-plugin-react-hooks";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+const SOURCE = ["{app,components,lib,prisma,worker}/**/*.{ts,tsx,mjs}"];
+const TESTS = ["**/*.test.{ts,tsx}"];
+
+const SHARED = ["lib/contracts", "lib/i18n"];
+const FOUNDATION = ["lib/platform", "lib/protocol", ...SHARED];
+
+/** What each layer may import besides itself. */
+const LAYERS = {
+  app: ["components", "lib/client", ...SHARED],
+  components: ["lib/client", ...SHARED],
+  "lib/client": SHARED,
+  "lib/cli": ["lib/http", "worker", "lib/domain", "lib/queue", ...FOUNDATION],
+  "lib/http": ["lib/domain", "lib/queue", ...FOUNDATION],
+  worker: ["lib/domain", "lib/queue", ...FOUNDATION],
+  "lib/domain": ["lib/queue", ...FOUNDATION],
+  "lib/queue": FOUNDATION,
+  "lib/platform": SHARED,
+  "lib/protocol": SHARED,
+  "lib/i18n": ["lib/contracts"],
+  "lib/contracts": [],
+  prisma: ["lib/cli", "lib/platform"],
+};
+
+const BROWSER_LAYERS = ["app", "components", "lib/client", "lib/i18n"];
+
+for (const entry of readdirSync(new URL("lib", import.meta.url), { withFileTypes: true })) {
+  if (entry.isDirectory() && !(`lib/${entry.name}` in LAYERS)) throw new Error(`Add lib/${entry.name} to LAYERS.`);
+}
+
+function forbiddenPackages(layer) {
+  if (layer === "lib/contracts") return { regex: "^(?!zod$|@/|\\.)", message: "lib/contracts imports only zod." };
+  if (BROWSER_LAYERS.includes(layer)) {
+    return { regex: "^(node:|pg$|@prisma/)", message: "Pages reach the server only through the API." };
+  }
+  const regex = layer === "lib/cli" ? "^react(-dom)?(/|$)" : "^(next|react|react-dom)(/|$)";
+  return { regex, message: "The server's layers know nothing of Next or React." };
+}
+
+function layerRules([layer, below]) {
+  const allowed = [layer, ...below];
+  const patterns = [
+    { regex: `^@/(?!(${allowed.join("|")})(/|$))`, message: `${layer} may import only ${allowed.join(", ")}.` },
+    { regex: "^(\\./)?\\.\\./", message: "Import across folders with @/, where the layer rules can see it." },
+    forbiddenPackages(layer),
+  ];
+  const lazyImports = patterns.map(({ regex, message }) => ({
+    selector: `ImportExpression[source.value=/${regex.replaceAll("/", "\\x2f")}/]`,
+    message,
+  }));
+  return {
+    files: [`${layer}/**/*.{ts,tsx}`],
+    ignores: TESTS,
+    rules: { "no-restricted-imports": ["error", { patterns }], "no-restricted-syntax": ["error", ...lazyImports] },
+  };
+}
+
+export default defineConfig(
+  globalIgnores([
+    ".chasqui",
+    ".next",
+    "dist",
+    "lib/platform/database/generated",
+    "next-env.d.ts",
+    "playwright-report",
+    "test-results",
+  ]),
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    linterOptions: { noInlineConfig: true },
+    rules: {
+      eqeqeq: ["error", "always", { null: "ignore" }],
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: SOURCE,
+    ignores: TESTS,
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/no-non-null-assertion": "error",
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ["{app,components,lib,prisma,worker}/**/*.{ts,tsx}"],
+    ignores: TESTS,
+    rules: { "@typescript-eslint/explicit-function-return-type": "error" },
+  },
+  { files: ["{app,components,lib/client}/**/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
+  Object.entries(LAYERS).map(layerRules),
+);

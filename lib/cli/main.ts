@@ -1,0 +1,84 @@
+import { fileURLToPath } from "node:url";
+import { Command, InvalidArgumentError, Option } from "commander";
+import type { KeyOptions } from "./commands/administer";
+import type { ListenOptions } from "./commands/listen";
+import type { StartOptions } from "./commands/start";
+import { prepareEnvironment } from "./environment";
+import { buildPages } from "./launcher/build-steps.mjs";
+import { runCommandLine } from "./run-command-line";
+
+// Each command is imported when it is chosen: after the environment is ready, and without the others' libraries.
+
+const entry = fileURLToPath(import.meta.url);
+const NO_BUILD = "serve the pages as they were last built";
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError("Use a number from 0 to 65535.");
+  return Number(text);
+}
+
+const program = new Command("chasqui")
+  .description("Sends webhooks: stored, signed, retried by policy and shown in full.")
+  .addHelpText("after", "\nIn a clone: npm run chasqui -- <command>. Settings are listed in docs/settings.md.")
+  .showHelpAfterError("Add --help to see what is allowed.")
+  .hook("preAction", (_, command) => {
+    const isDevelopment = command.name() === "dev" || process.env.CHASQUI_SUPERVISED === "development";
+    prepareEnvironment(isDevelopment ? "development" : "production");
+  });
+
+function startCommand(name: string, description: string, reload: boolean): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option("--local", "allow deliveries to this machine, for this run")
+    .option("-y, --yes", "install PostgreSQL without asking, if it is needed")
+    .action(async (options: StartOptions) => {
+      const { start } = await import("./commands/start");
+      await start({ ...options, entry, reload, build: !reload && options.build });
+    });
+}
+
+startCommand("start", "run the database, the web server and the worker", false).option("--no-build", NO_BUILD);
+startCommand("dev", "the same, reloading when the source changes", true);
+
+program
+  .command("web")
+  .description("serve the API and the pages, against DATABASE_URL")
+  .option("--no-build", NO_BUILD)
+  .action(async ({ build }: { build: boolean }) => {
+    await (await import("./commands/web")).web({ build: build && !process.env.CHASQUI_SUPERVISED });
+  });
+
+program
+  .command("worker")
+  .description("send webhooks, against DATABASE_URL")
+  .action(async () => (await import("./commands/worker")).worker());
+
+program.command("build").description("install and build everything, and start nothing").action(buildPages);
+
+program
+  .command("migrate")
+  .description("bring the database up to date")
+  .action(async () => (await import("./commands/administer")).migrateDatabase());
+
+program
+  .command("listen")
+  .description("run a receiver on loopback that prints and verifies what it gets")
+  .option("--port <port>", "where to listen; 0 picks a free port", parsePort, 4000)
+  .option("--secret <secret...>", "one or more endpoint secrets to verify signatures with")
+  .action(async (options: ListenOptions) => (await import("./commands/listen")).listen(options));
+
+program
+  .command("create-key")
+  .description("create an API key and print it")
+  .option("--name <name>", "what the key is for", "Command line")
+  .addOption(new Option("--scope <scope>", "what it may do").choices(["admin", "publish", "read"]).default("admin"))
+  .option("--tenant <id>", "tie the key to one tenant")
+  .action(async (options: KeyOptions) => (await import("./commands/administer")).createKey(options));
+
+program
+  .command("reset-password <email>")
+  .description("print a one-time link with which an operator chooses a new password")
+  .action(async (email: string) => (await import("./commands/administer")).resetPassword(email));
+
+await runCommandLine(program);

@@ -1,0 +1,45 @@
+import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
+import { projectRoot } from "@/lib/platform/project-root.mjs";
+import type { Services } from "@/lib/platform/services";
+
+type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+export interface Pages {
+  handle: RequestListener;
+  close(): Promise<void>;
+}
+
+/** Next is loaded by the first request for a page, so a process that only serves the API never pays for it. */
+export function createPages({ settings, log }: Services, httpServer: Server): Pages {
+  let loading: Promise<{ serve: PageHandler; close(): Promise<void> }> | undefined;
+
+  async function load(): NonNullable<typeof loading> {
+    const { default: next } = await import("next");
+    const dev = process.env.NODE_ENV === "development";
+    const app = next({ dev, dir: projectRoot, hostname: settings.host, port: settings.port, httpServer });
+    await app.prepare();
+    return { serve: app.getRequestHandler(), close: () => app.close() };
+  }
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    loading ??= load().catch((error: unknown) => {
+      loading = undefined;
+      throw error;
+    });
+    await (await loading).serve(request, response);
+  }
+
+  return {
+    handle(request, response): void {
+      serve(request, response).catch((error: unknown) => {
+        log.error({ err: error }, "A page could not be served");
+        if (response.headersSent) return void response.destroy();
+        response.writeHead(500, { "Content-Type": "text/plain; charset=utf-8" });
+        response.end("This page could not be served. The server's log says why.\n");
+      });
+    },
+    async close(): Promise<void> {
+      await (await loading?.catch(() => undefined))?.close();
+    },
+  };
+}
