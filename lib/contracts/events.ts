@@ -51,7 +51,7 @@ const eventIdentity = { id: z.string(), tenant_id: z.string(), type: z.string(),
 export const publishedEventSchema = z
   .object({
     ...eventIdentity,
-    queued: z.int().describe("How many deliveries still wait for their first attempt."),
+    queued: z.int().describe("How many deliveries still wait for the result of their first attempt."),
     deliveries: z.array(publishedDeliverySchema),
   })
   .meta({ id: "PublishedEvent" });

@@ -8,7 +8,10 @@ export interface MessageTree {
 export type MessageValues = Record<string, string | number>;
 
 /** Pairs ICU messages in both languages. The type checker refuses a message that either one lacks. */
-export function defineMessages<Tree extends MessageTree>(messages: { en: Tree; es: NoInfer<Tree> }): Record<Locale, Tree> {
+export function defineMessages<Tree extends MessageTree>(messages: {
+  en: Tree;
+  es: NoInfer<Tree>;
+}): Record<Locale, Tree> {
   return messages;
 }
 

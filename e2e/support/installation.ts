@@ -1,0 +1,115 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { pino } from "pino";
+import { prepareInstallation } from "@/lib/domain/installation/prepare";
+import { createApi } from "@/lib/http/api";
+import { LOG_OPTIONS } from "@/lib/platform/log";
+import { openServices, type Services } from "@/lib/platform/services";
+import { loadSettings, type Environment } from "@/lib/platform/settings";
+import { startWorker, type Worker } from "@/worker/main";
+import { createApiClient, type ApiClient, type Json } from "./api-client";
+import { createTestDatabase } from "./database";
+import { startReceiver, type Receiver, type Respond } from "./receiver";
+
+export const ADMIN_KEY = "test-admin-key-0123456789abcdef0123456789";
+
+/** The settings of every test installation, for real processes too. */
+export function testEnvironment(databaseUrl: string): Environment {
+  return {
+    DATABASE_URL: databaseUrl,
+    CHASQUI_SECRET_KEY: "test-secret-key-0123456789abcdef0123456789",
+    CHASQUI_ADMIN_KEY: ADMIN_KEY,
+    CHASQUI_ALLOW_NETWORKS: "127.0.0.0/8,::1",
+  };
+}
+
+/** The real API and worker in this process, on a database of their own. */
+export interface Installation {
+  url: string;
+  databaseUrl: string;
+  services: Services;
+  /** With the admin key. */
+  api: ApiClient;
+  as(key: string | undefined): ApiClient;
+  /** Every line that the API and the workers have logged. */
+  logs: string[];
+  /** Starts one more worker, with connections of its own. */
+  startWorker(env?: Environment): Worker;
+  stopWorkers(): Promise<void>;
+  /** A receiver that closes with the installation. */
+  receiver(respond?: Respond): Promise<Receiver>;
+  /** A policy that extends `standard`, or what `fields.extends` names. Gives its name. */
+  policy(fields: object): Promise<string>;
+  /** An endpoint on a tenant of its own, unless `fields` names one. */
+  endpoint(url: string, fields?: object): Promise<Json>;
+  publish(tenantId: string, fields?: object, headers?: Record<string, string>): Promise<Json>;
+  close(): Promise<void>;
+}
+
+export async function startInstallation(options: { env?: Environment; worker?: boolean } = {}): Promise<Installation> {
+  const database = await createTestDatabase();
+  const logs: string[] = [];
+  const log = pino(LOG_OPTIONS, { write: (line) => void logs.push(line) });
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  const env = { ...testEnvironment(database.url), PORT: String(port), ...options.env };
+  const services = openServices(loadSettings(env), log);
+  await prepareInstallation(services);
+  const routes = createApi(services);
+  server.on("request", (request, response) => routes.handle(request, response) || response.writeHead(404).end());
+
+  const url = `http://127.0.0.1:${port}`;
+  const api = createApiClient(url, ADMIN_KEY);
+  const workers: Worker[] = [];
+  const receivers: Receiver[] = [];
+  const installation: Installation = {
+    url,
+    databaseUrl: database.url,
+    services,
+    api,
+    logs,
+    as: (key) => createApiClient(url, key),
+    startWorker(workerEnv) {
+      const own = openServices(loadSettings({ ...env, ...workerEnv }), log);
+      const running = startWorker(own);
+      let stopped: Promise<void> | undefined;
+      const worker = { stop: () => (stopped ??= running.stop().then(() => own.close())) };
+      workers.push(worker);
+      return worker;
+    },
+    async stopWorkers() {
+      await Promise.all(workers.splice(0).map((worker) => worker.stop()));
+    },
+    async receiver(respond) {
+      const receiver = await startReceiver(respond);
+      receivers.push(receiver);
+      return receiver;
+    },
+    async policy(fields) {
+      return (await api.ok("POST", "/v1/delivery-policies", { name: `p-${randomUUID()}`, ...fields })).name;
+    },
+    endpoint: (target, fields) =>
+      api.ok("POST", "/v1/webhook-endpoints", { tenant_id: `t-${randomUUID()}`, url: target, ...fields }),
+    publish: (tenant_id, fields, headers) =>
+      api.ok(
+        "POST",
+        "/v1/webhook-events",
+        { tenant_id, type: "invoice.paid", payload: { total: 10 }, ...fields },
+        headers,
+      ),
+    async close() {
+      // Receivers go first, so that no worker waits out a request that hangs.
+      await Promise.all(receivers.map((receiver) => receiver.close()));
+      await installation.stopWorkers();
+      server.closeAllConnections();
+      await once(server.close(), "close");
+      await services.close();
+      await database.drop();
+    },
+  };
+  if (options.worker !== false) installation.startWorker();
+  return installation;
+}

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { keyScopeSchema } from "./access";
+import { label, omittable, tenantIdSchema, timeSchema } from "./fields";
+import { LIMITS } from "./limits";
+import { pageQuerySchema } from "./pages";
+
+export const createApiKeySchema = z.strictObject({
+  name: label(LIMITS.nameLength),
+  scope: keyScopeSchema,
+  tenant_id: omittable(tenantIdSchema),
+});
+export type CreateApiKeyInput = z.infer<typeof createApiKeySchema>;
+
+export const apiKeySchema = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    scope: keyScopeSchema,
+    tenant_id: z.string().nullable(),
+    hint: z.string().describe("The key's last four characters."),
+    created_at: timeSchema,
+    revoked_at: timeSchema.nullable(),
+  })
+  .meta({ id: "ApiKey" });
+export type ApiKey = z.infer<typeof apiKeySchema>;
+
+export const createdApiKeySchema = apiKeySchema.extend({ key: z.string() });
+export type CreatedApiKey = z.infer<typeof createdApiKeySchema>;
+
+export const apiKeyQuerySchema = pageQuerySchema.extend({ tenant_id: tenantIdSchema.optional() });
+export type ApiKeyQuery = z.infer<typeof apiKeyQuerySchema>;

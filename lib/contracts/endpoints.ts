@@ -1,0 +1,119 @@
+import { z } from "zod";
+import {
+  channelsSchema,
+  eventTypeFilterSchema,
+  isStorable,
+  omittable,
+  tenantIdSchema,
+  text,
+  timeSchema,
+} from "./fields";
+import { LIMITS } from "./limits";
+import { pageQuerySchema } from "./pages";
+import { policyNameSchema } from "./policies";
+import { headerNameSchema } from "./policy";
+
+/** Stands for a URL's user and password in every answer. */
+export const MASKED_CREDENTIALS = "***:***";
+
+export const DEFAULT_MAX_CONCURRENCY = 64;
+
+/** A secret that the caller brings. It is a key as it stands, so space around it would be a guess either way. */
+export const broughtSecretSchema = z
+  .string()
+  .max(512)
+  .regex(/^(?!\s)[^\p{Cc}\p{Cs}]+(?<!\s)$/u, "chosen_id");
+
+const customHeadersSchema = z
+  .record(
+    headerNameSchema,
+    z
+      .string()
+      .max(LIMITS.headerValueLength)
+      .regex(/^[\t -~]*$/, "header_value")
+      .trim(),
+  )
+  .refine((headers) => Object.keys(headers).length <= LIMITS.customHeaders, {
+    error: "too_many_items",
+    params: { limit: LIMITS.customHeaders },
+  });
+
+function isPlainData(value: unknown): boolean {
+  if (typeof value === "string") return isStorable(value);
+  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  if (typeof value !== "object" || value === null) return true;
+  return Object.entries(value).every(([key, item]) => isStorable(key) && isPlainData(item));
+}
+
+const metadataSchema = z
+  .record(z.string(), z.unknown())
+  .refine(isPlainData, "metadata_value")
+  .refine((metadata) => JSON.stringify(metadata).length <= LIMITS.metadataLength, {
+    error: "too_long",
+    params: { limit: LIMITS.metadataLength },
+  });
+
+export const endpointFields = {
+  url: z.string().trim().max(LIMITS.urlLength),
+  description: text(LIMITS.descriptionLength),
+  event_types: z.array(eventTypeFilterSchema).max(LIMITS.eventTypeFilters),
+  channels: channelsSchema,
+  policy: policyNameSchema,
+  headers: customHeadersSchema,
+  idempotency_header: headerNameSchema,
+  max_concurrency: z.int().min(1).max(10_000),
+  rate_limit_per_second: z.number().positive().max(1_000_000),
+  metadata: metadataSchema,
+};
+
+export const createEndpointSchema = z.strictObject({
+  tenant_id: tenantIdSchema,
+  url: endpointFields.url,
+  description: omittable(endpointFields.description),
+  event_types: omittable(endpointFields.event_types),
+  channels: omittable(endpointFields.channels),
+  policy: omittable(endpointFields.policy),
+  active: omittable(z.boolean()),
+  secret: omittable(broughtSecretSchema),
+  headers: omittable(endpointFields.headers),
+  idempotency_header: omittable(endpointFields.idempotency_header),
+  max_concurrency: omittable(endpointFields.max_concurrency),
+  rate_limit_per_second: omittable(endpointFields.rate_limit_per_second),
+  metadata: omittable(endpointFields.metadata),
+});
+export type CreateEndpointInput = z.infer<typeof createEndpointSchema>;
+
+export const endpointSchema = z
+  .object({
+    id: z.string(),
+    tenant_id: z.string(),
+    tenant_name: z.string(),
+    url: z.string(),
+    description: z.string(),
+    event_types: z.array(z.string()),
+    channels: z.array(z.string()),
+    policy: z.string(),
+    active: z.boolean(),
+    active_since: timeSchema.nullable(),
+    activates_at: timeSchema.nullable().describe("A scheduled activation."),
+    deactivates_at: timeSchema.nullable().describe("A scheduled deactivation."),
+    headers: z.record(z.string(), z.string()).describe("The names, with every value masked."),
+    idempotency_header: z.string().nullable(),
+    max_concurrency: z.int(),
+    rate_limit_per_second: z.number().nullable(),
+    metadata: z.record(z.string(), z.unknown()),
+    created_at: timeSchema,
+    updated_at: timeSchema,
+  })
+  .meta({ id: "Endpoint" });
+export type Endpoint = z.infer<typeof endpointSchema>;
+
+export const createdEndpointSchema = endpointSchema.extend({ secret: z.string() });
+export type CreatedEndpoint = z.infer<typeof createdEndpointSchema>;
+
+export const endpointQuerySchema = pageQuerySchema.extend({
+  tenant_id: tenantIdSchema.optional(),
+  policy: policyNameSchema.optional(),
+  q: text(LIMITS.urlLength).optional().describe("A piece of the URL, the description or the tenant's name or id."),
+});
+export type EndpointQuery = z.infer<typeof endpointQuerySchema>;

@@ -1,0 +1,15 @@
+import type { CreateApiKeyInput, CreatedApiKey } from "@/lib/contracts/api-keys";
+import { recordAudit } from "../audit/record";
+import { visibleTenant, type Context } from "../context";
+import { transactOnce } from "../idempotency";
+import { mintKey, presentApiKey } from "./stored";
+
+export async function createApiKey(context: Context, input: CreateApiKeyInput): Promise<CreatedApiKey> {
+  const { name, scope } = input;
+  const tenantId = visibleTenant(context, input.tenant_id) ?? null;
+  return await transactOnce(context, { name: "create_api_key", tenantId, input }, async (tx) => {
+    const { row, key } = await mintKey(tx, "chq_", { name, scope, tenant_id: tenantId });
+    await recordAudit(tx, context, { action: "api_key.created", tenantId, targetId: row.id, details: { name, scope } });
+    return { ...presentApiKey(row), key };
+  });
+}

@@ -1,0 +1,37 @@
+import { LRUCache } from "lru-cache";
+import { permissionsOf } from "@/lib/contracts/access";
+import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import { hashToken } from "@/lib/platform/tokens";
+import type { Identity } from "../context";
+
+const ADMIN_FROM_SETTINGS: Identity = {
+  actor: { type: "api_key", id: null, name: "CHASQUI_ADMIN_KEY" },
+  tenantId: null,
+  permissions: permissionsOf("admin", null),
+};
+
+/** Who holds an API key or a portal token; null when it is unknown, expired or revoked. */
+export async function identifyKey({ db, settings }: Services, key: string): Promise<Identity | null> {
+  const hash = hashToken(key);
+  if (settings.adminKey !== undefined && hash === hashToken(settings.adminKey)) return ADMIN_FROM_SETTINGS;
+  const row = await db.prisma.apiKey.findUnique({ where: { hash } });
+  if (!row || row.revoked_at || (row.expires_at && row.expires_at <= new Date())) return null;
+  return {
+    actor: { type: row.scope.startsWith("portal") ? "portal" : "api_key", id: row.id, name: row.name },
+    tenantId: row.tenant_id,
+    permissions: permissionsOf(row.scope, row.tenant_id),
+  };
+}
+
+const publishersOf = sharedPerProcess(() => new LRUCache<string, Identity>({ max: 10_000, ttl: 5000 }));
+
+/** `identifyKey` from memory. A revocation still holds at once, because each publish's commit checks its key again. */
+export async function identifyPublisher(services: Services, key: string): Promise<Identity | null> {
+  const publishers = publishersOf(services);
+  const hash = hashToken(key);
+  const known = publishers.get(hash);
+  if (known) return known;
+  const identity = await identifyKey(services, key);
+  if (identity?.permissions.includes("publish")) publishers.set(hash, identity);
+  return identity;
+}

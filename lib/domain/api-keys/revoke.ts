@@ -1,0 +1,12 @@
+import { found } from "@/lib/contracts/problems";
+import { recordAudit } from "../audit/record";
+import { visibleTenant, type Context } from "../context";
+
+export function revokeApiKey(context: Context, id: string): Promise<void> {
+  return context.services.db.prisma.$transaction(async (tx) => {
+    const { name, tenant_id } = found(await tx.apiKey.findFirst({ where: { id, tenant_id: visibleTenant(context) } }));
+    const { count } = await tx.apiKey.updateMany({ where: { id, revoked_at: null }, data: { revoked_at: new Date() } });
+    if (count === 0) return;
+    await recordAudit(tx, context, { action: "api_key.revoked", tenantId: tenant_id, targetId: id, details: { name } });
+  });
+}

@@ -1,0 +1,37 @@
+import { keyScopeSchema } from "@/lib/contracts/access";
+import type { ApiKey } from "@/lib/contracts/api-keys";
+import type { Transaction } from "@/lib/platform/database/connect";
+import type { ApiKey as KeyRow } from "@/lib/platform/database/generated/client";
+import { newId } from "@/lib/platform/ids";
+import { hashToken, newToken } from "@/lib/platform/tokens";
+import { ensureTenant } from "../tenants/ensure";
+
+/** Portal sessions share the table, but are not listed or managed as keys. */
+export const ONLY_API_KEYS = { scope: { in: keyScopeSchema.options } };
+
+type KeyFields = Pick<KeyRow, "name" | "scope" | "tenant_id"> & Partial<Pick<KeyRow, "expires_at" | "locale">>;
+
+export async function mintKey(
+  tx: Transaction,
+  prefix: string,
+  fields: KeyFields,
+): Promise<{ row: KeyRow; key: string }> {
+  if (fields.tenant_id !== null) await ensureTenant(tx, fields.tenant_id);
+  const key = newToken(prefix);
+  const row = await tx.apiKey.create({
+    data: { id: newId("key"), hash: hashToken(key), hint: key.slice(-4), ...fields },
+  });
+  return { row, key };
+}
+
+export function presentApiKey(row: KeyRow): ApiKey {
+  return {
+    id: row.id,
+    name: row.name,
+    scope: keyScopeSchema.parse(row.scope),
+    tenant_id: row.tenant_id,
+    hint: row.hint,
+    created_at: row.created_at.toISOString(),
+    revoked_at: row.revoked_at?.toISOString() ?? null,
+  };
+}

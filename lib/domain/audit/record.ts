@@ -1,0 +1,29 @@
+import type { Transaction } from "@/lib/platform/database/connect";
+import { newId } from "@/lib/platform/ids";
+import type { Context } from "../context";
+
+interface Deed {
+  /** A noun and what was done to it: `endpoint.created`. */
+  action: `${string}.${string}`;
+  tenantId: string | null;
+  targetId: string;
+  reason?: string;
+  /** Never a secret. */
+  details?: Record<string, string | number | boolean | null | string[] | undefined>;
+}
+
+/** Call it in the transaction that does the deed, so that neither stands without the other. */
+export async function recordAudit(tx: Transaction, context: Context, deed: Deed): Promise<void> {
+  await tx.auditEntry.create({
+    data: {
+      id: newId("aud"),
+      tenant_id: deed.tenantId,
+      action: deed.action,
+      actor: context.actor,
+      target_id: deed.targetId,
+      reason: deed.reason,
+      details: deed.details,
+    },
+    select: { id: true },
+  });
+}

@@ -1,0 +1,45 @@
+import { PERMISSIONS, type Permission } from "@/lib/contracts/access";
+import type { Actor } from "@/lib/contracts/fields";
+import { Problem } from "@/lib/contracts/problems";
+import { DEFAULT_LOCALE, type Locale } from "@/lib/i18n/locales";
+import type { Services } from "@/lib/platform/services";
+
+export interface Identity {
+  actor: Actor;
+  /** The only tenant that the caller can see; null for one who sees them all. */
+  tenantId: string | null;
+  permissions: readonly Permission[];
+}
+
+/** What every domain verb takes first. */
+export interface Context extends Identity {
+  services: Services;
+  locale: Locale;
+  idempotencyKey?: string;
+}
+
+export const ANONYMOUS: Identity = {
+  actor: { type: "system", id: null, name: "Anonymous" },
+  tenantId: null,
+  permissions: [],
+};
+
+/** For the command line and the worker. */
+export function systemContext(services: Services): Context {
+  const actor: Actor = { type: "system", id: null, name: "Chasqui" };
+  return { services, actor, tenantId: null, permissions: PERMISSIONS, locale: DEFAULT_LOCALE };
+}
+
+export function requirePermission(identity: Identity, permission: Permission): void {
+  if (!identity.permissions.includes(permission)) throw new Problem("forbidden", { permission });
+}
+
+/**
+ * The tenant that a query must be narrowed to: the caller's own, or else the one asked for, if any.
+ * To a caller tied to one tenant, no other exists.
+ */
+export function visibleTenant(identity: Identity, askedFor?: string): string | undefined {
+  if (identity.tenantId === null) return askedFor;
+  if (askedFor !== undefined && askedFor !== identity.tenantId) throw new Problem("not_found");
+  return identity.tenantId;
+}

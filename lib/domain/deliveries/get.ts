@@ -1,0 +1,16 @@
+import type { Delivery } from "@/lib/contracts/deliveries";
+import { found } from "@/lib/contracts/problems";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { allOf, sql } from "@/lib/platform/database/sql";
+import type { Context } from "../context";
+import { presentDelivery, selectDeliveries } from "./select";
+
+export async function getDelivery(
+  context: Context,
+  id: string,
+  tx: Transaction = context.services.db.prisma,
+): Promise<Delivery> {
+  const { tenantId } = context;
+  const [row] = await selectDeliveries(tx, allOf([sql`d.id = ${id}`, tenantId && sql`d.tenant_id = ${tenantId}`]), 1);
+  return presentDelivery(context.locale, found(row));
+}

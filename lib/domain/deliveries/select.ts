@@ -1,0 +1,64 @@
+import type { Delivery, DeliveryStatus } from "@/lib/contracts/deliveries";
+import type { Actor } from "@/lib/contracts/fields";
+import type { Locale } from "@/lib/i18n/locales";
+import type { Transaction } from "@/lib/platform/database/connect";
+import type { AttemptStatus } from "@/lib/platform/database/generated/client";
+import { raw, type Sql } from "@/lib/platform/database/sql";
+import { diagnose } from "@/lib/protocol/diagnosis";
+import { activeSince, IS_PENDING, isInFlight } from "@/lib/queue/fragments";
+
+/** The status of the delivery `d` as the API reports it, with the two that are not stored. */
+export const REPORTED_STATUS = raw(`(
+  case when ${isInFlight("d")} then 'sending'
+    when d.status ${IS_PENDING} and ${activeSince("d.endpoint_id", "statement_timestamp()")} is null then 'held'
+    else d.status::text end)`);
+
+type Derived = "diagnosis" | "replay" | "created_at" | "last_attempt_at" | "next_retry_at";
+
+export interface DeliveryRow extends Omit<Delivery, Derived> {
+  created_at: Date;
+  last_attempt_at: Date | null;
+  next_retry_at: Date | null;
+  last_attempt: { status: AttemptStatus; cause: string | null } | null;
+  replay: { id: string; reason: string; actor: Actor; requested_at: string } | null;
+}
+
+/** The deliveries `d` that meet a condition, newest first. */
+export function selectDeliveries(tx: Transaction, condition: Sql, limit: number | null): Promise<DeliveryRow[]> {
+  return tx.$queryRaw<DeliveryRow[]>`
+    select d.id, d.tenant_id, d.event_id, d.event_type, d.endpoint_id, ${REPORTED_STATUS} as status, d.reason::text,
+      d.trigger::text, d.attempts, d.last_response_status, d.last_error::text, d.body_dropped, d.created_at,
+      d.last_attempt_at, d.next_retry_at,
+      coalesce((select name from chasqui.tenant where id = d.tenant_id), d.tenant_id) as tenant_name,
+      coalesce((select url from chasqui.endpoint where id = d.endpoint_id), '') as endpoint_url,
+      case when d.attempts > 0 and (d.status <> 'delivered' or d.body_dropped) then (
+        select json_build_object('status', status, 'cause', cause) from chasqui.attempt
+        where delivery_id = d.id and number = d.attempts) end as last_attempt,
+      case when d.replay_id is not null then (
+        select json_build_object('id', id, 'reason', reason, 'actor', actor, 'requested_at', created_at)
+        from chasqui.replay where id = d.replay_id) end as replay
+    from (select * from chasqui.delivery d where ${condition} order by d.id desc limit ${limit}) d
+    order by d.id desc`;
+}
+
+const STATUSES_WITH_REASON: DeliveryStatus[] = ["failed", "skipped"];
+
+export function presentDelivery(locale: Locale, { last_attempt, replay, ...row }: DeliveryRow): Delivery {
+  return {
+    ...row,
+    reason: STATUSES_WITH_REASON.includes(row.status) ? row.reason : null,
+    attempts: row.status === "sending" ? row.attempts + 1 : row.attempts,
+    diagnosis:
+      last_attempt &&
+      diagnose(locale, {
+        ...last_attempt,
+        error: row.last_error,
+        responseStatus: row.last_response_status,
+        bodyDropped: row.body_dropped,
+      }),
+    replay: replay && { ...replay, requested_at: new Date(replay.requested_at).toISOString() },
+    created_at: row.created_at.toISOString(),
+    last_attempt_at: row.last_attempt_at?.toISOString() ?? null,
+    next_retry_at: row.status === "retrying" ? (row.next_retry_at?.toISOString() ?? null) : null,
+  };
+}

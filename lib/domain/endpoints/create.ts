@@ -1,0 +1,77 @@
+import { DEFAULT_POLICY } from "@/lib/contracts/built-in-policies";
+import { DEFAULT_MAX_CONCURRENCY, type CreatedEndpoint, type CreateEndpointInput } from "@/lib/contracts/endpoints";
+import { LIMITS } from "@/lib/contracts/limits";
+import { invalidField } from "@/lib/contracts/problems";
+import type { Transaction } from "@/lib/platform/database/connect";
+import type { Prisma } from "@/lib/platform/database/generated/client";
+import { databaseNow, takeTurn } from "@/lib/platform/database/sql";
+import { newId } from "@/lib/platform/ids";
+import { generateSecret } from "@/lib/protocol/secrets";
+import { recordAudit } from "../audit/record";
+import { requirePermission, visibleTenant, type Context } from "../context";
+import { transactOnce } from "../idempotency";
+import { holdPolicy } from "../policies/stored";
+import { ensureTenant } from "../tenants/ensure";
+import { checkDestination, checkSecret, readUrl, sealDestination } from "./destination";
+import { getEndpoint } from "./get";
+
+async function reservePlace(tx: Transaction, tenantId: string): Promise<void> {
+  await ensureTenant(tx, tenantId);
+  await takeTurn(tx, "endpoints", tenantId);
+  const limit = LIMITS.endpointsPerTenant;
+  if ((await tx.endpoint.count({ where: { tenant_id: tenantId, deleted_at: null } })) >= limit) {
+    throw invalidField(["tenant_id"], "too_many_endpoints", { limit });
+  }
+}
+
+export async function createEndpoint(context: Context, input: CreateEndpointInput): Promise<CreatedEndpoint> {
+  const { settings, cipher } = context.services;
+  const { tenant_id, policy: policyName = DEFAULT_POLICY } = input;
+  visibleTenant(context, tenant_id);
+  if (policyName !== DEFAULT_POLICY || input.channels?.length) requirePermission(context, "route_endpoints");
+
+  return await transactOnce(context, { name: "create_endpoint", tenantId: tenant_id, input }, async (tx) => {
+    const policy = await holdPolicy(tx, policyName, "policy");
+    const destination = {
+      ...readUrl(settings, input.url),
+      headers: input.headers ?? {},
+      idempotencyHeader: input.idempotency_header ?? null,
+    };
+    checkDestination(destination, policy);
+    const secret = input.secret ?? generateSecret(policy);
+    checkSecret(secret, policyName, policy, "secret");
+    await reservePlace(tx, tenant_id);
+
+    const id = newId("ep");
+    const now = await databaseNow(tx);
+    const firstWindow = { id: newId("win"), tenant_id, started_at: now, opened_by: context.actor };
+    await tx.endpoint.create({
+      data: {
+        id,
+        tenant_id,
+        ...sealDestination(cipher, destination),
+        description: input.description,
+        event_types: input.event_types,
+        channels: input.channels,
+        policy: policyName,
+        max_concurrency: input.max_concurrency ?? DEFAULT_MAX_CONCURRENCY,
+        rate_limit_per_second: input.rate_limit_per_second,
+        metadata: input.metadata as Prisma.InputJsonObject | undefined,
+        created_at: now,
+        updated_at: now,
+        secrets: {
+          create: { id: newId("sec"), tenant_id, sealed_value: cipher.seal(secret), signs_from: now, created_at: now },
+        },
+        windows: input.active === false ? undefined : { create: firstWindow },
+      },
+      select: { id: true },
+    });
+    await recordAudit(tx, context, {
+      action: "endpoint.created",
+      tenantId: tenant_id,
+      targetId: id,
+      details: { url: destination.url, policy: policyName },
+    });
+    return { ...(await getEndpoint(context, id, tx)), secret };
+  });
+}

@@ -1,0 +1,33 @@
+import type { Endpoint, EndpointQuery } from "@/lib/contracts/endpoints";
+import type { Page } from "@/lib/contracts/pages";
+import { databaseNow } from "@/lib/platform/database/sql";
+import { visibleTenant, type Context } from "../context";
+import { BY_ID, idsBefore, paginate } from "../pagination";
+import { tenantsMatching } from "../tenants/read";
+import { containing } from "../text-search";
+import { endpointRelations, presentEndpoint } from "./stored";
+
+export async function listEndpoints(context: Context, query: EndpointQuery): Promise<Page<Endpoint>> {
+  const { prisma } = context.services.db;
+  const { q } = query;
+  const now = await databaseNow(prisma);
+  return paginate(
+    context,
+    query,
+    BY_ID,
+    (after, take) =>
+      prisma.endpoint.findMany({
+        where: {
+          id: idsBefore(after),
+          tenant_id: visibleTenant(context, query.tenant_id),
+          policy: query.policy,
+          deleted_at: null,
+          OR: q ? [{ url: containing(q) }, { description: containing(q) }, { tenant: tenantsMatching(q) }] : undefined,
+        },
+        include: endpointRelations(now),
+        orderBy: { id: "desc" },
+        take,
+      }),
+    (row) => presentEndpoint(row, now),
+  );
+}

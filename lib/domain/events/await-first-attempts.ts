@@ -1,0 +1,65 @@
+import { setTimeout } from "node:timers/promises";
+import type { PublishedDelivery, PublishedEvent } from "@/lib/contracts/events";
+import { DEFAULT_LOCALE } from "@/lib/i18n/locales";
+import { Batcher } from "@/lib/platform/batcher";
+import { sql } from "@/lib/platform/database/sql";
+import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import { presentDelivery, selectDeliveries, type DeliveryRow } from "../deliveries/select";
+
+const FIRST_PAUSE_MS = 15;
+const LONGEST_PAUSE_MS = 250;
+
+interface Look {
+  ids: string[];
+  resolve(rows: DeliveryRow[]): void;
+}
+
+/** Everyone who is waiting shares one query. */
+const looksOf = sharedPerProcess(
+  ({ db, log }) =>
+    new Batcher<Look>({
+      capacity: 5000,
+      weigh: (look) => look.ids.length,
+      async run(looks) {
+        const ids = looks.flatMap((look) => look.ids);
+        // The events are stored, so a failed look must not fail their publish.
+        const rows = await selectDeliveries(db.prisma, sql`d.id = any(${ids})`, null).catch((err: unknown) => {
+          log.warn({ err }, "Cannot look up first attempts");
+          return [];
+        });
+        const byId = new Map(rows.map((row) => [row.id, row]));
+        for (const look of looks) look.resolve(look.ids.flatMap((id) => byId.get(id) ?? []));
+      },
+    }),
+);
+
+function summarise(row: DeliveryRow): PublishedDelivery {
+  const { id, endpoint_id, status, reason, attempts, last_response_status, last_error, next_retry_at } =
+    presentDelivery(DEFAULT_LOCALE, row);
+  return { id, endpoint_id, status, reason, attempts, last_response_status, last_error, next_retry_at };
+}
+
+function awaitsFirstResult({ status, attempts }: PublishedDelivery): boolean {
+  return status === "queued" || (status === "sending" && attempts === 1);
+}
+
+/** The events as they stand once every first attempt has a result, or the time is up. */
+export async function awaitFirstAttempts(
+  services: Services,
+  events: PublishedEvent[],
+  seconds: number,
+): Promise<PublishedEvent[]> {
+  const deadline = Date.now() + seconds * 1000;
+  const latest = new Map(events.flatMap((event) => event.deliveries).map((delivery) => [delivery.id, delivery]));
+  for (let pause = FIRST_PAUSE_MS; Date.now() < deadline; pause = Math.min(pause * 1.3, LONGEST_PAUSE_MS)) {
+    const ids = [...latest.values()].filter(awaitsFirstResult).map((delivery) => delivery.id);
+    if (ids.length === 0) break;
+    await setTimeout(Math.min(pause, deadline - Date.now()));
+    const rows = await new Promise<DeliveryRow[]>((resolve) => looksOf(services).add({ ids, resolve }));
+    for (const row of rows) latest.set(row.id, summarise(row));
+  }
+  return events.map((event) => {
+    const deliveries = event.deliveries.map((delivery) => latest.get(delivery.id) ?? delivery);
+    return { ...event, deliveries, queued: deliveries.filter(awaitsFirstResult).length };
+  });
+}

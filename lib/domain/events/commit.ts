@@ -1,0 +1,90 @@
+import type { PublishedEvent } from "@/lib/contracts/events";
+import { Problem } from "@/lib/contracts/problems";
+import { Batcher } from "@/lib/platform/batcher";
+import { DEADLOCK, errorCode, isDatabaseUnavailable, UNIQUE_VIOLATION } from "@/lib/platform/database/errors";
+import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import { ringWorkers } from "@/lib/queue/doorbell";
+import { enqueue, revokedKeyIn } from "@/lib/queue/enqueue";
+import { addReceipts, addStoredReceipts, type Receipts } from "./receipts";
+import { planCommit, type Publication } from "./repeats";
+
+const COMMIT_BYTES = 4 * 1024 * 1024;
+/** What an event costs a commit besides its payload, so that tiny ones fill it too. */
+const EVENT_OVERHEAD_BYTES = 2048;
+/** A heavier request shares its commit with its like, and so does not hold up the light ones. */
+const HEAVY_REQUEST_BYTES = 256 * 1024;
+/** A lost race for an idempotency key is won by looking again. */
+const MAX_TRIES = 5;
+
+interface Waiting extends Publication {
+  weight: number;
+  resolve(events: PublishedEvent[]): void;
+  reject(error: unknown): void;
+}
+
+async function commitTogether(services: Services, batch: Waiting[]): Promise<void> {
+  const { db } = services;
+  const { events, keys, outcomes } = await planCommit(db.pool, batch);
+
+  // Read first, so that nothing can fail a request once it is stored.
+  const receipts: Receipts = new Map();
+  const freshIds = new Set(events.map((event) => event.id));
+  const repeatedIds = outcomes.flatMap((ids) => (ids instanceof Problem ? [] : ids.filter((id) => !freshIds.has(id))));
+  if (repeatedIds.length > 0) await addStoredReceipts(receipts, db, repeatedIds);
+
+  const apiKeyIds = [...new Set(batch.map((waiting) => waiting.apiKeyId))].filter((id) => id !== null);
+  const { now, deliveries } = await enqueue(db.pool, events, { apiKeyIds, idempotencyKeys: keys });
+  if (deliveries.length > 0) ringWorkers(services);
+  addReceipts(receipts, events, deliveries, new Date(Math.round(now)).toISOString());
+
+  outcomes.forEach((outcome, index) => {
+    if (outcome instanceof Problem) batch[index]?.reject(outcome);
+    else batch[index]?.resolve(outcome.flatMap((id) => receipts.get(id) ?? []));
+  });
+}
+
+/** Commits a batch so that what is wrong with one request fails no other. */
+async function commitIsolatingFaults(services: Services, batch: Waiting[], tries = 1): Promise<void> {
+  if (batch.length === 0) return;
+  try {
+    await commitTogether(services, batch);
+  } catch (error) {
+    const revokedKeyId = revokedKeyIn(error);
+    const lostRace = [UNIQUE_VIOLATION, DEADLOCK].includes(errorCode(error));
+    if (revokedKeyId !== null) {
+      for (const waiting of batch) if (waiting.apiKeyId === revokedKeyId) waiting.reject(new Problem("unauthorized"));
+      await commitIsolatingFaults(
+        services,
+        batch.filter((waiting) => waiting.apiKeyId !== revokedKeyId),
+      );
+    } else if (lostRace && tries < MAX_TRIES) {
+      await commitIsolatingFaults(services, batch, tries + 1);
+    } else if (batch.length === 1 || isDatabaseUnavailable(error)) {
+      for (const waiting of batch) waiting.reject(error);
+    } else {
+      const half = Math.ceil(batch.length / 2);
+      await commitIsolatingFaults(services, batch.slice(0, half));
+      await commitIsolatingFaults(services, batch.slice(half));
+    }
+  }
+}
+
+const batchersOf = sharedPerProcess((services) => {
+  const create = (): Batcher<Waiting> =>
+    new Batcher<Waiting>({
+      capacity: COMMIT_BYTES,
+      weigh: (waiting) => waiting.weight,
+      run: (batch) => commitIsolatingFaults(services, batch),
+    });
+  return { light: create(), heavy: create() };
+});
+
+/** Resolves once the events and their deliveries are durable. Concurrent publications share one commit. */
+export function commitPublication(services: Services, publication: Publication): Promise<PublishedEvent[]> {
+  const { drafts, claim, apiKeyId } = publication;
+  const weight = drafts.reduce((bytes, draft) => bytes + draft.payloadBytes + EVENT_OVERHEAD_BYTES, 0);
+  const { light, heavy } = batchersOf(services);
+  return new Promise((resolve, reject) => {
+    (weight > HEAVY_REQUEST_BYTES ? heavy : light).add({ drafts, claim, apiKeyId, weight, resolve, reject });
+  });
+}

@@ -1,0 +1,35 @@
+import type { EventDetail } from "@/lib/contracts/events";
+import { JsonText } from "@/lib/contracts/json-text";
+import { found, Problem } from "@/lib/contracts/problems";
+import { allOf, sql } from "@/lib/platform/database/sql";
+import type { Context } from "../context";
+import { presentDelivery, selectDeliveries } from "../deliveries/select";
+import { presentEvent, selectEvents, type EventRow } from "./select";
+
+export async function findEvent({ services, tenantId }: Context, id: string, withPayload: boolean): Promise<EventRow> {
+  const condition = allOf([sql`e.id = ${id}`, tenantId && sql`e.tenant_id = ${tenantId}`]);
+  const [row] = await selectEvents(services.db.prisma, condition, 1, withPayload);
+  return found(row);
+}
+
+/** For a filter. To a caller tied to one tenant, another's event is not found. */
+export async function requireVisibleEvent(context: Context, id: string | undefined): Promise<void> {
+  if (context.tenantId !== null && id !== undefined) await findEvent(context, id, false);
+}
+
+export async function getEvent(context: Context, id: string, withPayload: boolean): Promise<EventDetail> {
+  const row = await findEvent(context, id, withPayload);
+  const deliveries = await selectDeliveries(context.services.db.prisma, sql`d.event_id = ${id}`, null);
+  const payload = row.payload === null ? null : new JsonText(row.payload);
+  return {
+    ...presentEvent(row),
+    payload: withPayload ? payload : undefined,
+    deliveries: deliveries.map((delivery) => presentDelivery(context.locale, delivery)),
+  };
+}
+
+export async function getPayload(context: Context, id: string): Promise<string> {
+  const { payload } = await findEvent(context, id, true);
+  if (payload === null) throw new Problem("payload_erased");
+  return payload;
+}

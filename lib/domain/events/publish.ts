@@ -1,0 +1,67 @@
+import { createHash } from "node:crypto";
+import type { BatchItem, PublishedEvent, PublishInput } from "@/lib/contracts/events";
+import { found, Problem } from "@/lib/contracts/problems";
+import { newId } from "@/lib/platform/ids";
+import { visibleTenant, type Context } from "../context";
+import { awaitFirstAttempts } from "./await-first-attempts";
+import { commitPublication } from "./commit";
+import type { Draft, KeyClaim } from "./repeats";
+
+function fingerprintOf(items: BatchItem[]): string {
+  const hash = createHash("sha256");
+  for (const { tenant_id, type, occurred_at, channels = [], payload } of items) {
+    hash.update(JSON.stringify([tenant_id, type, occurred_at, channels, payload.text.length])).update(payload.text);
+  }
+  return hash.digest("base64url");
+}
+
+function draftOf(context: Context, item: BatchItem, key: string | undefined, field: string): Draft {
+  visibleTenant(context, item.tenant_id);
+  const bytes = Buffer.byteLength(item.payload.text);
+  const limit = context.services.settings.maxPayloadBytes;
+  if (bytes > limit) throw new Problem("payload_too_large", { field: `${field}payload`, bytes, limit });
+  return {
+    id: newId("evt"),
+    tenantId: item.tenant_id,
+    type: item.type,
+    channels: item.channels ?? [],
+    occurredAt: item.occurred_at ?? null,
+    payload: item.payload.text,
+    payloadBytes: bytes,
+    claim:
+      key === undefined
+        ? undefined
+        : { tenant_id: item.tenant_id, operation: "publish", key, fingerprint: fingerprintOf([item]), field },
+  };
+}
+
+async function publish(
+  context: Context,
+  drafts: Draft[],
+  waitSeconds: number,
+  claim?: KeyClaim,
+): Promise<PublishedEvent[]> {
+  const apiKeyId = context.actor.type === "api_key" ? context.actor.id : null;
+  const events = await commitPublication(context.services, { drafts, claim, apiKeyId });
+  return waitSeconds > 0 ? awaitFirstAttempts(context.services, events, waitSeconds) : events;
+}
+
+export async function publishEvent(context: Context, input: PublishInput, waitSeconds = 0): Promise<PublishedEvent> {
+  const [event] = await publish(context, [draftOf(context, input, context.idempotencyKey, "")], waitSeconds);
+  return found(event);
+}
+
+export async function publishBatch(context: Context, items: BatchItem[], waitSeconds = 0): Promise<PublishedEvent[]> {
+  const drafts = items.map((item, index) => draftOf(context, item, item.idempotency_key, `events[${index}].`));
+  const key = context.idempotencyKey;
+  if (key === undefined) return publish(context, drafts, waitSeconds);
+
+  const [tenantId = "", ...otherTenants] = new Set(items.map((item) => item.tenant_id));
+  return await publish(context, drafts, waitSeconds, {
+    tenant_id: otherTenants.length === 0 ? tenantId : "",
+    operation: "publish_batch",
+    key,
+    fingerprint: fingerprintOf(items),
+    field: "",
+  });
+}

@@ -1,0 +1,62 @@
+import type { DeliveryReason } from "@/lib/contracts/deliveries";
+import type { PublishedDelivery, PublishedEvent } from "@/lib/contracts/events";
+import type { Database } from "@/lib/platform/database/connect";
+import type { FannedOut, NewEvent } from "@/lib/queue/enqueue";
+
+/** What a publish answers for each event, by its id. */
+export type Receipts = Map<string, PublishedEvent>;
+
+const SKIP_REASONS: (DeliveryReason | null)[] = ["endpoint_inactive", "before_activation"];
+
+/** A delivery as the fan-out left it, whatever became of it later: a repeated publish must get the same answer. */
+function asFannedOut({ id, endpoint_id, reason }: FannedOut): PublishedDelivery {
+  const overflowed = reason === "backlog_full";
+  const skipped = SKIP_REASONS.includes(reason);
+  return {
+    id,
+    endpoint_id,
+    status: overflowed ? "failed" : skipped ? "skipped" : "queued",
+    reason: overflowed || skipped ? reason : null,
+    attempts: overflowed ? 1 : 0,
+    last_response_status: null,
+    last_error: overflowed ? "backlog_full" : null,
+    next_retry_at: null,
+  };
+}
+
+export function addReceipts(
+  receipts: Receipts,
+  events: Pick<NewEvent, "id" | "tenantId" | "type" | "occurredAt">[],
+  deliveries: FannedOut[],
+  committedAt: string,
+): void {
+  for (const { id, tenantId, type, occurredAt } of events) {
+    const occurred_at = occurredAt?.toISOString() ?? committedAt;
+    receipts.set(id, { id, tenant_id: tenantId, type, occurred_at, queued: 0, deliveries: [] });
+  }
+  for (const delivery of deliveries.toSorted((a, b) => (a.id < b.id ? -1 : 1))) {
+    const receipt = receipts.get(delivery.event_id);
+    if (!receipt) continue;
+    const published = asFannedOut(delivery);
+    receipt.deliveries.push(published);
+    if (published.status === "queued") receipt.queued += 1;
+  }
+}
+
+export async function addStoredReceipts(receipts: Receipts, { prisma }: Database, eventIds: string[]): Promise<void> {
+  const events = await prisma.event.findMany({
+    where: { id: { in: eventIds } },
+    select: { id: true, tenant_id: true, type: true, occurred_at: true },
+  });
+  const deliveries = await prisma.delivery.findMany({
+    where: { event_id: { in: eventIds }, trigger: "automatic" },
+    select: { id: true, event_id: true, endpoint_id: true, reason: true },
+  });
+  const stored = events.map(({ id, tenant_id, type, occurred_at }) => ({
+    id,
+    tenantId: tenant_id,
+    type,
+    occurredAt: occurred_at,
+  }));
+  addReceipts(receipts, stored, deliveries, "");
+}

@@ -1,0 +1,31 @@
+import type { WebhookEvent } from "@/lib/contracts/events";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { raw, type Sql } from "@/lib/platform/database/sql";
+
+export interface EventRow extends Omit<WebhookEvent, "occurred_at" | "created_at"> {
+  occurred_at: Date;
+  created_at: Date;
+  /** Null unless it was asked for. */
+  payload: string | null;
+}
+
+/** The events `e` that meet a condition, newest first. Prisma could not tell an erased payload without fetching it. */
+export function selectEvents(tx: Transaction, condition: Sql, limit: number, withPayload = false): Promise<EventRow[]> {
+  return tx.$queryRaw<EventRow[]>`
+    select id, tenant_id, type, channels, occurred_at, created_at, payload_bytes, payload is null as payload_erased,
+      ${raw(withPayload ? "payload" : "null::text")} as payload
+    from chasqui.event e where ${condition} order by id desc limit ${limit}`;
+}
+
+export function presentEvent(row: EventRow): WebhookEvent {
+  return {
+    id: row.id,
+    tenant_id: row.tenant_id,
+    type: row.type,
+    channels: row.channels,
+    occurred_at: row.occurred_at.toISOString(),
+    created_at: row.created_at.toISOString(),
+    payload_bytes: row.payload_bytes,
+    payload_erased: row.payload_erased,
+  };
+}

@@ -1,0 +1,47 @@
+import { hash } from "node:crypto";
+import { Problem } from "@/lib/contracts/problems";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { takeTurn } from "@/lib/platform/database/sql";
+import type { Context } from "./context";
+
+interface Operation {
+  name: string;
+  /** Null for what belongs to no tenant. */
+  tenantId: string | null;
+  input: unknown;
+}
+
+/** The same fields in another order are the same request. */
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/**
+ * Runs `work` in a transaction, unless the context's idempotency key was used for it before: then it gives the first
+ * answer. A refusal rolls back, so it is not remembered. Requests and answers may hold secrets, so both are sealed.
+ */
+export function transactOnce<Answer>(
+  { services, idempotencyKey: key }: Context,
+  operation: Operation,
+  work: (tx: Transaction) => Promise<Answer>,
+): Promise<Answer> {
+  const { db, cipher } = services;
+  if (key === undefined) return db.prisma.$transaction(work);
+
+  const id = { tenant_id: operation.tenantId ?? "", operation: operation.name, key };
+  const fingerprint = hash("sha256", JSON.stringify(operation.input, withSortedKeys));
+  return db.prisma.$transaction(async (tx) => {
+    await takeTurn(tx, "idempotency", id.tenant_id, id.operation, key);
+    const first = await tx.idempotencyKey.findUnique({ where: { tenant_id_operation_key: id } });
+    if (first) {
+      if (cipher.open(first.fingerprint) !== fingerprint) throw new Problem("idempotency_conflict", { key, where: "" });
+      return JSON.parse(cipher.open(first.result)) as Answer;
+    }
+    const answer = await work(tx);
+    await tx.idempotencyKey.create({
+      data: { ...id, fingerprint: cipher.seal(fingerprint), result: cipher.seal(JSON.stringify(answer)) },
+    });
+    return answer;
+  });
+}

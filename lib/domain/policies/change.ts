@@ -1,0 +1,61 @@
+import type { NamedPolicy } from "@/lib/contracts/policies";
+import {
+  extendPolicy,
+  isReservedHeader,
+  policySchema,
+  signatureRecipe,
+  type Policy,
+  type PolicyChanges,
+} from "@/lib/contracts/policy";
+import { invalidField, parseOrRefuse } from "@/lib/contracts/problems";
+import type { Cipher } from "@/lib/platform/cipher";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { canSignWith } from "@/lib/protocol/secrets";
+import { recordAudit } from "../audit/record";
+import type { Context } from "../context";
+import { liveSecrets } from "../endpoints/stored";
+import { lockCustomPolicy, policyColumns, presentPolicy } from "./stored";
+
+async function checkSecrets(tx: Transaction, cipher: Cipher, name: string, policy: Policy): Promise<void> {
+  const secrets = await tx.endpointSecret.findMany({ where: { endpoint: { policy: name }, ...liveSecrets() } });
+  const broken = secrets.find((secret) => !canSignWith(policy, cipher.open(secret.sealed_value)));
+  if (broken) {
+    const values = { endpoint: broken.endpoint_id, encoding: signatureRecipe(policy).key };
+    throw invalidField(["signature"], "policy_breaks_secret", values);
+  }
+}
+
+async function checkHeaders(tx: Transaction, name: string, policy: Policy): Promise<void> {
+  const endpoints = await tx.endpoint.findMany({
+    where: { policy: name, header_names: { isEmpty: false } },
+    select: { id: true, header_names: true },
+  });
+  for (const { id, header_names } of endpoints) {
+    const taken = header_names.find((header) => isReservedHeader(header, policy));
+    if (taken) throw invalidField(["headers"], "policy_takes_header", { endpoint: id, name: taken });
+  }
+}
+
+export function changePolicy(context: Context, name: string, changes: PolicyChanges): Promise<NamedPolicy> {
+  const { db, cipher } = context.services;
+  return db.prisma.$transaction(async (tx) => {
+    const policy = parseOrRefuse(policySchema, extendPolicy(await lockCustomPolicy(tx, name), changes));
+    if (changes.signature) await checkSecrets(tx, cipher, name, policy);
+    if (changes.headers) await checkHeaders(tx, name, policy);
+    const row = await tx.deliveryPolicy.update({
+      where: { name },
+      data: { ...policyColumns(policy), updated_at: new Date() },
+    });
+    // In the order of their ids, as a publish locks the capped ones.
+    await tx.$executeRaw`
+      update chasqui.endpoint set revision = revision + 1
+      where id = any(array(select id from chasqui.endpoint where policy = ${name} order by id for no key update))`;
+    await recordAudit(tx, context, {
+      action: "policy.changed",
+      tenantId: null,
+      targetId: name,
+      details: { fields: Object.keys(changes) },
+    });
+    return presentPolicy(row);
+  });
+}

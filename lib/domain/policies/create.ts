@@ -1,0 +1,26 @@
+import type { CreatePolicyInput, NamedPolicy } from "@/lib/contracts/policies";
+import { extendPolicy, policySchema } from "@/lib/contracts/policy";
+import { parseOrRefuse, Problem } from "@/lib/contracts/problems";
+import { recordAudit } from "../audit/record";
+import type { Context } from "../context";
+import { transactOnce } from "../idempotency";
+import { holdPolicy, policyColumns, presentPolicy } from "./stored";
+
+export function createPolicy(context: Context, input: CreatePolicyInput): Promise<NamedPolicy> {
+  const { name, extends: parent, ...changes } = input;
+  return transactOnce(context, { name: "create_policy", tenantId: null, input }, async (tx) => {
+    const policy = parseOrRefuse(policySchema, extendPolicy(await holdPolicy(tx, parent, "extends"), changes));
+    const [row] = await tx.deliveryPolicy.createManyAndReturn({
+      data: { name, extends: parent, ...policyColumns(policy) },
+      skipDuplicates: true,
+    });
+    if (!row) throw new Problem("policy_exists", { name });
+    await recordAudit(tx, context, {
+      action: "policy.created",
+      tenantId: null,
+      targetId: name,
+      details: { extends: parent },
+    });
+    return presentPolicy(row);
+  });
+}

@@ -1,0 +1,14 @@
+import { Problem } from "@/lib/contracts/problems";
+import { recordAudit } from "../audit/record";
+import type { Context } from "../context";
+import { lockCustomPolicy } from "./stored";
+
+export function deletePolicy(context: Context, name: string): Promise<void> {
+  return context.services.db.prisma.$transaction(async (tx) => {
+    await lockCustomPolicy(tx, name);
+    const count = await tx.endpoint.count({ where: { policy: name } });
+    if (count > 0) throw new Problem("policy_in_use", { count });
+    await tx.deliveryPolicy.delete({ where: { name } });
+    await recordAudit(tx, context, { action: "policy.deleted", tenantId: null, targetId: name });
+  });
+}

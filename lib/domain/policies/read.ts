@@ -1,0 +1,32 @@
+import type { Page, PageQuery } from "@/lib/contracts/pages";
+import type { NamedPolicy } from "@/lib/contracts/policies";
+import { found } from "@/lib/contracts/problems";
+import type { Prisma } from "@/lib/platform/database/generated/client";
+import type { Context } from "../context";
+import { byCreation, createdBefore, paginate } from "../pagination";
+import { presentPolicy } from "./stored";
+
+/** A custom policy may be named after the customer it was made for, so a tenant sees only those it uses. */
+function visiblePolicies({ tenantId }: Context): Prisma.DeliveryPolicyWhereInput {
+  return tenantId === null ? {} : { OR: [{ built_in: true }, { endpoints: { some: { tenant_id: tenantId } } }] };
+}
+
+export async function getPolicy(context: Context, name: string): Promise<NamedPolicy> {
+  const { prisma } = context.services.db;
+  return presentPolicy(found(await prisma.deliveryPolicy.findFirst({ where: { name, ...visiblePolicies(context) } })));
+}
+
+export function listPolicies(context: Context, query: PageQuery): Promise<Page<NamedPolicy>> {
+  return paginate(
+    context,
+    query,
+    byCreation("name"),
+    (after, take) =>
+      context.services.db.prisma.deliveryPolicy.findMany({
+        where: { ...visiblePolicies(context), ...createdBefore("name", after) },
+        orderBy: [{ created_at: "desc" }, { name: "desc" }],
+        take,
+      }),
+    presentPolicy,
+  );
+}

@@ -1,0 +1,16 @@
+import type { PutTenantInput, Tenant } from "@/lib/contracts/tenants";
+import { recordAudit } from "../audit/record";
+import { visibleTenant, type Context } from "../context";
+import { ensureTenant } from "./ensure";
+import { presentTenant } from "./read";
+
+export async function putTenant(context: Context, id: string, { name }: PutTenantInput): Promise<Tenant> {
+  visibleTenant(context, id);
+  return await context.services.db.prisma.$transaction(async (tx) => {
+    await ensureTenant(tx, id);
+    const tenant = await tx.tenant.findUniqueOrThrow({ where: { id } });
+    if (name === undefined || name === tenant.name) return presentTenant(tenant);
+    await recordAudit(tx, context, { action: "tenant.named", tenantId: id, targetId: id, details: { name } });
+    return presentTenant(await tx.tenant.update({ where: { id }, data: { name } }));
+  });
+}

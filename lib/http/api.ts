@@ -1,0 +1,74 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import createRouter from "find-my-way";
+import { parseOrRefuse, Problem } from "@/lib/contracts/problems";
+import type { Services } from "@/lib/platform/services";
+import { authenticate } from "./authenticate";
+import { createOperatorSessions } from "./operator-sessions";
+import { readBody, readIdempotencyKey, readLocale, readQuery } from "./read-request";
+import { sendAnswer, sendFailure } from "./respond";
+import type { Route } from "./route";
+import { ROUTES } from "./routes";
+
+export interface Api {
+  /** False when the path is not the API's, and so is left to the pages. */
+  handle(request: IncomingMessage, response: ServerResponse): boolean;
+}
+
+const API_PATH = /^\/(?:v1|healthz|readyz)(?:[/?]|$)/;
+const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
+
+interface Match {
+  route: Route;
+  params: unknown;
+}
+
+function createMatcher(): (method: string, path: string) => Match {
+  const router = createRouter({
+    ignoreTrailingSlash: true,
+    maxParamLength: 4096,
+    onBadUrl: () => undefined,
+  });
+  for (const route of ROUTES)
+    router.on(route.method, route.path.replaceAll(/\{(\w+)\}/g, ":$1"), () => undefined, route);
+
+  return (method, path) => {
+    const match = router.find((method === "HEAD" ? "GET" : method) as createRouter.HTTPMethod, path);
+    if (match?.store) return { route: match.store as Route, params: match.params };
+    if (match) throw new Problem("unreadable_request");
+    const allowed = METHODS.filter((other) => router.find(other, path)).join(", ");
+    throw allowed ? new Problem("method_not_allowed", { allowed }) : new Problem("not_found");
+  };
+}
+
+/** The API is served beside Next, not through it: Next's router alone costs several times a whole publish. */
+export function createApi(services: Services): Api {
+  const sessions = createOperatorSessions(services);
+  const matchRoute = createMatcher();
+
+  async function serve(request: IncomingMessage, response: ServerResponse, url: string): Promise<void> {
+    const queryStart = url.includes("?") ? url.indexOf("?") : url.length;
+    const { route, params } = matchRoute(request.method ?? "GET", url.slice(0, queryStart));
+    const identity = await authenticate(services, sessions, request, route);
+    const idempotencyKey = readIdempotencyKey(request, route);
+    const answer = await route.handle({
+      context: { ...identity, services, idempotencyKey, locale: readLocale(request) },
+      params: route.params && parseOrRefuse(route.params, params),
+      query: readQuery(url.slice(queryStart + 1), route),
+      body: await readBody(request, route, services.settings),
+      request,
+    });
+    await sendAnswer(response, route, answer);
+  }
+
+  return {
+    handle(request, response) {
+      const url = request.url ?? "/";
+      let served: Promise<void>;
+      if (API_PATH.test(url)) served = serve(request, response, url);
+      else if (url.startsWith("/api/auth/")) served = sessions.handle(request, response);
+      else return false;
+      served.catch((error: unknown) => sendFailure(request, response, error, services.log));
+      return true;
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import type { IncomingMessage } from "node:http";
+import Negotiator from "negotiator";
+import readRawBody from "raw-body";
+import { z } from "zod";
+import { idempotencyKeySchema } from "@/lib/contracts/events";
+import { LIMITS } from "@/lib/contracts/limits";
+import { invalidField, parseOrRefuse, Problem } from "@/lib/contracts/problems";
+import { DEFAULT_LOCALE, LOCALES, type Locale } from "@/lib/i18n/locales";
+import type { Settings } from "@/lib/platform/settings";
+import { parseJson } from "./json";
+import type { Route } from "./route";
+
+/** It also drops a byte-order mark. */
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+async function readText(request: IncomingMessage, limit: number): Promise<string> {
+  let bytes: Buffer;
+  try {
+    bytes = await readRawBody(request, { limit, length: request.headers["content-length"] });
+  } catch (error) {
+    const tooLarge = (error as readRawBody.RawBodyError).type === "entity.too.large";
+    throw tooLarge ? new Problem("request_too_large", { limit }) : new Problem("unreadable_request");
+  }
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw new Problem("invalid_encoding");
+  }
+}
+
+export async function readBody(request: IncomingMessage, route: Route, settings: Settings): Promise<unknown> {
+  if (!route.body) return undefined;
+  const limit = route.publishes ? settings.maxPayloadBytes * LIMITS.requestToPayload : LIMITS.ordinaryRequestBytes;
+  const text = await readText(request, limit);
+  return parseOrRefuse(route.body, text === "" ? {} : parseJson(text, route.verbatim));
+}
+
+const noQuerySchema = z.strictObject({});
+
+export function readQuery(queryString: string, route: Route): unknown {
+  if (!route.query && queryString === "") return undefined;
+  const values = new Map<string, string>();
+  for (const [name, value] of new URLSearchParams(queryString)) {
+    // A form sends its empty fields too. An empty tenant is more likely a bug, and must not widen the list.
+    if (value === "" && !name.endsWith("_id")) continue;
+    if (values.has(name)) throw invalidField([name], "repeated_field");
+    // URLSearchParams puts this in place of bytes that are not UTF-8.
+    if (value.includes("\uFFFD") && !/%EF%BF%BD/i.test(queryString)) throw invalidField([name], "unstorable_text");
+    values.set(name, value);
+  }
+  return parseOrRefuse(route.query ?? noQuerySchema, Object.fromEntries(values));
+}
+
+const idempotencyHeaderSchema = z.object({ "Idempotency-Key": idempotencyKeySchema });
+
+export function readIdempotencyKey(request: IncomingMessage, route: Route): string | undefined {
+  const key = request.headers["idempotency-key"];
+  if (!key && route.idempotencyKey === "required") throw new Problem("idempotency_key_required");
+  if (!key || !route.idempotencyKey) return undefined;
+  return parseOrRefuse(idempotencyHeaderSchema, { "Idempotency-Key": key })["Idempotency-Key"];
+}
+
+export function readLocale(request: IncomingMessage): Locale {
+  if (request.headers["accept-language"] === undefined) return DEFAULT_LOCALE;
+  return (new Negotiator(request).language([...LOCALES]) as Locale | undefined) ?? DEFAULT_LOCALE;
+}
+
+/** The seconds in `Prefer: wait=N` (RFC 7240), which a server may shorten. */
+export function readPreferredWait(request: IncomingMessage): number {
+  const seconds = /(?:^|,)\s*wait\s*=\s*"?(\d+(?:\.\d+)?)/i.exec(String(request.headers.prefer ?? ""))?.[1];
+  return Math.min(Number(seconds ?? 0), LIMITS.waitSeconds);
+}

@@ -1,0 +1,82 @@
+import { STATUS_CODES, type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from "node:http";
+import { pipeline } from "node:stream/promises";
+import { Problem, PROBLEM_STATUS, type ProblemDocument } from "@/lib/contracts/problems";
+import { translatorFor } from "@/lib/i18n/define-messages";
+import { describeIssues } from "@/lib/i18n/describe-issues";
+import type { Locale } from "@/lib/i18n/locales";
+import { problemMessages } from "@/lib/i18n/messages/problems";
+import { isDatabaseUnavailable } from "@/lib/platform/database/errors";
+import type { Log } from "@/lib/platform/log";
+import { stringifyVerbatim } from "./json";
+import { readLocale } from "./read-request";
+import { Reply, statusOf, type Route } from "./route";
+
+const MAX_LISTED_ERRORS = 1000;
+const MAX_ERRORS_IN_DETAIL = 5;
+const UNREAD_BODY_GRACE_MS = 5000;
+
+const COMMON_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+
+function sendText(response: ServerResponse, status: number, headers: OutgoingHttpHeaders, body: string): void {
+  response.writeHead(status, { ...COMMON_HEADERS, ...headers, "content-length": Buffer.byteLength(body) }).end(body);
+}
+
+export async function sendAnswer(response: ServerResponse, route: Route, answer: unknown): Promise<void> {
+  const status = statusOf(route);
+  if (answer instanceof Reply) {
+    if (typeof answer.body === "string") sendText(response, status, answer.headers, answer.body);
+    else await pipeline(answer.body, response.writeHead(status, { ...COMMON_HEADERS, ...answer.headers }));
+  } else if (status === 204) {
+    response.writeHead(status, COMMON_HEADERS).end();
+  } else {
+    const json = route.verbatim && !route.publishes ? stringifyVerbatim(answer) : JSON.stringify(answer);
+    sendText(response, status, { "content-type": "application/json" }, json);
+  }
+}
+
+const translate = translatorFor(problemMessages);
+
+function describeProblem(locale: Locale, { code, values, extra }: Problem): ProblemDocument {
+  const status = PROBLEM_STATUS[code];
+  const errors = extra.issues && describeIssues(locale, extra.issues.slice(0, MAX_LISTED_ERRORS));
+  const issues = (errors ?? [])
+    .slice(0, MAX_ERRORS_IN_DETAIL)
+    .map(({ field, message }) => (field ? `${field}: ${message}` : message))
+    .join(" ");
+  const detail = translate(locale, code, { ...values, issues });
+  return { type: "about:blank", title: STATUS_CODES[status] ?? "", status, code, detail, errors };
+}
+
+function toProblem(error: unknown, log: Log): Problem {
+  if (error instanceof Problem) return error;
+  if (isDatabaseUnavailable(error)) {
+    log.warn({ err: error }, "The database is not answering");
+    return new Problem("unavailable", {}, { retryAfterSeconds: 2 });
+  }
+  log.error({ err: error }, "A request failed");
+  return new Problem("internal_error");
+}
+
+/** Closing on a client that is still sending would reset the connection before it has read the refusal. */
+function discardRestOfBody(request: IncomingMessage): void {
+  if (request.complete) return;
+  request.resume();
+  setTimeout(() => request.complete || request.destroy(), UNREAD_BODY_GRACE_MS).unref();
+}
+
+export function sendFailure(request: IncomingMessage, response: ServerResponse, error: unknown, log: Log): void {
+  if (response.headersSent) {
+    // A broken connection is the only way left to say that the body is not whole.
+    log.warn({ err: error }, "An answer was cut short");
+    response.destroy();
+    return;
+  }
+  const problem = toProblem(error, log);
+  const document = describeProblem(readLocale(request), problem);
+  const headers: OutgoingHttpHeaders = { "content-type": "application/problem+json" };
+  if (problem.extra.retryAfterSeconds !== undefined) headers["retry-after"] = String(problem.extra.retryAfterSeconds);
+  if (problem.code === "unauthorized") headers["www-authenticate"] = "Bearer";
+  if (problem.code === "method_not_allowed") headers.allow = String(problem.values.allowed);
+  sendText(response, document.status, headers, JSON.stringify(document));
+  discardRestOfBody(request);
+}

@@ -1,0 +1,50 @@
+import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
+import type { z } from "zod";
+import type { Permission } from "@/lib/contracts/access";
+import type { Context } from "@/lib/domain/context";
+
+/** An answer that is not its route's usual JSON. */
+export class Reply {
+  constructor(
+    readonly body: string | AsyncIterable<string>,
+    readonly headers: OutgoingHttpHeaders,
+  ) {}
+}
+
+export interface Call<Params, Query, Body> {
+  context: Context;
+  params: Params;
+  query: Query;
+  body: Body;
+  request: IncomingMessage;
+}
+
+export interface Route<Params = unknown, Query = unknown, Body = unknown, Answer = unknown> {
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  /** With parameters in braces, as OpenAPI writes them. */
+  path: string;
+  summary: string;
+  /** `public` needs no credential, and `any` takes every valid one. */
+  permission: Permission | "public" | "any";
+  params?: z.ZodType<Params>;
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** Fields whose JSON is kept as written: they reach the body's schema, and leave in the answer, as `JsonText`. */
+  verbatim?: readonly string[];
+  /** Takes a body as large as the payload limit allows, and leaves the last word on its key to the shared commit. */
+  publishes?: true;
+  idempotencyKey?: "accepted" | "required";
+  /** 200 by default, or 204 where there is no `response`. */
+  status?: number;
+  response?: z.ZodType<Answer>;
+  handle(call: Call<Params, Query, Body>): Promise<NoInfer<Answer> | Reply> | NoInfer<Answer>;
+}
+
+/** Checks a handler against its schemas. */
+export function defineRoute<Params, Query, Body, Answer = void>(route: Route<Params, Query, Body, Answer>): Route {
+  return route;
+}
+
+export function statusOf(route: Route): number {
+  return route.status ?? (route.response ? 200 : 204);
+}

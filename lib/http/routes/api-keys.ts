@@ -1,0 +1,38 @@
+import { apiKeyQuerySchema, apiKeySchema, createApiKeySchema, createdApiKeySchema } from "@/lib/contracts/api-keys";
+import { idParamsSchema } from "@/lib/contracts/fields";
+import { pageSchema } from "@/lib/contracts/pages";
+import { createApiKey } from "@/lib/domain/api-keys/create";
+import { listApiKeys } from "@/lib/domain/api-keys/list";
+import { revokeApiKey } from "@/lib/domain/api-keys/revoke";
+import { defineRoute } from "../route";
+
+export const apiKeyRoutes = [
+  defineRoute({
+    method: "POST",
+    path: "/v1/api-keys",
+    summary: "Create an API key",
+    permission: "manage_tenants",
+    idempotencyKey: "accepted",
+    body: createApiKeySchema,
+    status: 201,
+    response: createdApiKeySchema,
+    handle: ({ context, body }) => createApiKey(context, body),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/api-keys",
+    summary: "List API keys",
+    permission: "manage_tenants",
+    query: apiKeyQuerySchema,
+    response: pageSchema(apiKeySchema),
+    handle: ({ context, query }) => listApiKeys(context, query),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/v1/api-keys/{id}",
+    summary: "Revoke an API key",
+    permission: "manage_tenants",
+    params: idParamsSchema,
+    handle: ({ context, params }) => revokeApiKey(context, params.id),
+  }),
+];

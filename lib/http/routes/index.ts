@@ -1,0 +1,18 @@
+import type { Route } from "../route";
+import { apiKeyRoutes } from "./api-keys";
+import { deliveryRoutes } from "./deliveries";
+import { endpointRoutes } from "./endpoints";
+import { eventRoutes } from "./events";
+import { policyRoutes } from "./policies";
+import { serviceRoutes } from "./service";
+import { tenantRoutes } from "./tenants";
+
+export const ROUTES: readonly Route[] = [
+  ...eventRoutes,
+  ...deliveryRoutes,
+  ...endpointRoutes,
+  ...policyRoutes,
+  ...tenantRoutes,
+  ...apiKeyRoutes,
+  ...serviceRoutes,
+];

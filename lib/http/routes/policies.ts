@@ -1,0 +1,58 @@
+import { pageQuerySchema, pageSchema } from "@/lib/contracts/pages";
+import { createPolicySchema, namedPolicySchema, policyParamsSchema } from "@/lib/contracts/policies";
+import { policyChangesSchema } from "@/lib/contracts/policy";
+import { changePolicy } from "@/lib/domain/policies/change";
+import { createPolicy } from "@/lib/domain/policies/create";
+import { deletePolicy } from "@/lib/domain/policies/delete";
+import { getPolicy, listPolicies } from "@/lib/domain/policies/read";
+import { defineRoute } from "../route";
+
+export const policyRoutes = [
+  defineRoute({
+    method: "POST",
+    path: "/v1/delivery-policies",
+    summary: "Make a policy by extending another",
+    permission: "manage_installation",
+    idempotencyKey: "accepted",
+    body: createPolicySchema,
+    status: 201,
+    response: namedPolicySchema,
+    handle: ({ context, body }) => createPolicy(context, body),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/delivery-policies",
+    summary: "List policies",
+    permission: "read",
+    query: pageQuerySchema,
+    response: pageSchema(namedPolicySchema),
+    handle: ({ context, query }) => listPolicies(context, query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/delivery-policies/{name}",
+    summary: "Get a policy",
+    permission: "read",
+    params: policyParamsSchema,
+    response: namedPolicySchema,
+    handle: ({ context, params }) => getPolicy(context, params.name),
+  }),
+  defineRoute({
+    method: "PATCH",
+    path: "/v1/delivery-policies/{name}",
+    summary: "Change a policy",
+    permission: "manage_installation",
+    params: policyParamsSchema,
+    body: policyChangesSchema,
+    response: namedPolicySchema,
+    handle: ({ context, params, body }) => changePolicy(context, params.name, body),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/v1/delivery-policies/{name}",
+    summary: "Delete a policy that no endpoint uses",
+    permission: "manage_installation",
+    params: policyParamsSchema,
+    handle: ({ context, params }) => deletePolicy(context, params.name),
+  }),
+];

@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { callerSchema } from "@/lib/contracts/access";
+import { checkReadiness } from "@/lib/domain/installation/check-readiness";
+import { defineRoute } from "../route";
+
+const healthSchema = z.object({ status: z.literal("ok") });
+
+export const serviceRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/healthz",
+    summary: "Check that the process is alive",
+    permission: "public",
+    response: healthSchema,
+    handle: () => ({ status: "ok" as const }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/readyz",
+    summary: "Check that the database answers",
+    permission: "public",
+    response: healthSchema,
+    handle: async ({ context }) => {
+      await checkReadiness(context.services);
+      return { status: "ok" as const };
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/me",
+    summary: "Describe the caller",
+    permission: "any",
+    response: callerSchema,
+    handle: ({ context }) => ({ actor: context.actor, tenant_id: context.tenantId, permissions: context.permissions }),
+  }),
+];

@@ -1,0 +1,36 @@
+import { pageSchema } from "@/lib/contracts/pages";
+import { putTenantSchema, tenantParamsSchema, tenantQuerySchema, tenantSchema } from "@/lib/contracts/tenants";
+import { putTenant } from "@/lib/domain/tenants/put";
+import { getTenant, listTenants } from "@/lib/domain/tenants/read";
+import { defineRoute } from "../route";
+
+export const tenantRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/v1/tenants",
+    summary: "List tenants",
+    permission: "read",
+    query: tenantQuerySchema,
+    response: pageSchema(tenantSchema),
+    handle: ({ context, query }) => listTenants(context, query),
+  }),
+  defineRoute({
+    method: "PUT",
+    path: "/v1/tenants/{id}",
+    summary: "Create or rename a tenant",
+    permission: "manage_tenants",
+    params: tenantParamsSchema,
+    body: putTenantSchema,
+    response: tenantSchema,
+    handle: ({ context, params, body }) => putTenant(context, params.id, body),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/tenants/{id}",
+    summary: "Get a tenant",
+    permission: "read",
+    params: tenantParamsSchema,
+    response: tenantSchema,
+    handle: ({ context, params }) => getTenant(context, params.id),
+  }),
+];

@@ -1,0 +1,47 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import pg from "pg";
+import type { Log } from "../log";
+import type { Settings } from "../settings";
+import { PrismaClient, type Prisma } from "./generated/client";
+
+export type Transaction = Prisma.TransactionClient;
+
+export interface Database {
+  /** For the hot path's routines. Everything else goes through `prisma`, on the same connections. */
+  pool: pg.Pool;
+  prisma: PrismaClient;
+  close(): Promise<void>;
+}
+
+export const CONNECT_TIMEOUT_MS = 5000;
+
+export function connect(settings: Settings, log: Log): Database {
+  const pool = new pg.Pool({
+    connectionString: settings.databaseUrl,
+    max: settings.databasePoolSize,
+    application_name: "chasqui",
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    // A connection keeps the plans of the routines that it has run.
+    idleTimeoutMillis: 60_000,
+    keepAlive: true,
+    // The adapter reads times as UTC. PgBouncer carries these two from one server connection to the next.
+    onConnect: (client) => client.query("set time zone 'UTC'; set datestyle = 'ISO, YMD'"),
+  });
+  pool.on("error", (err) => log.warn({ err }, "An idle database connection was lost"));
+  // A connection that breaks while it is checked out fails its query; unheard, the event would also end the process.
+  pool.on("connect", (client) => client.on("error", () => undefined));
+
+  const prisma = new PrismaClient({
+    adapter: new PrismaPg(pool, { schema: "chasqui" }),
+    errorFormat: "minimal",
+    transactionOptions: { maxWait: CONNECT_TIMEOUT_MS, timeout: 60_000 },
+  });
+  return {
+    pool,
+    prisma,
+    async close() {
+      await prisma.$disconnect();
+      await pool.end();
+    },
+  };
+}

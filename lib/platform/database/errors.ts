@@ -1,0 +1,19 @@
+export const UNIQUE_VIOLATION = "23505";
+export const DEADLOCK = "40P01";
+
+export function errorCode(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+/** SQLSTATE classes for connections, resources and shutdowns; a read-only standby; socket errors; Prisma's own. */
+const UNAVAILABLE_CODE = /^(?:08...|53...|57P0.|25006|E[A-Z_]+|P1\d{3}|P2024|P2028|P2037)$/;
+
+/** pg gives these no code, and Prisma wraps a raw query's code in its message. */
+const UNAVAILABLE_MESSAGE =
+  /Connection terminated|timeout exceeded when trying to connect|is not queryable|Can't reach database|Server has closed the connection|the database system is|terminating connection|too many clients/i;
+
+export function isDatabaseUnavailable(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  const code = errorCode(error);
+  return (UNAVAILABLE_CODE.test(code) && !code.startsWith("ERR_")) || UNAVAILABLE_MESSAGE.test(error.message);
+}

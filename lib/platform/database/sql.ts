@@ -1,0 +1,24 @@
+import type { Transaction } from "./connect";
+import { Prisma } from "./generated/client";
+
+export type Sql = Prisma.Sql;
+export const { sql, raw } = Prisma;
+
+/** The database's clock, at the precision that times are stored in: rounding could put "now" in the future. */
+export const NOW = "date_trunc('milliseconds', clock_timestamp())";
+
+/** Joins conditions with AND, leaving out those of filters that were not given. */
+export function allOf(conditions: (Sql | undefined | null | false | "" | 0)[]): Sql {
+  const given = conditions.filter((condition) => condition instanceof Prisma.Sql);
+  return given.length === 0 ? sql`true` : Prisma.join(given, " and ");
+}
+
+export async function databaseNow(tx: Transaction): Promise<Date> {
+  const [{ now }] = await tx.$queryRaw<[{ now: Date }]>`select ${raw(NOW)} as now`;
+  return now;
+}
+
+/** Holds back other transactions that ask for the same name until this one ends. */
+export async function takeTurn(tx: Transaction, ...name: string[]): Promise<void> {
+  await tx.$executeRaw`select pg_advisory_xact_lock(hashtextextended(${JSON.stringify(["chasqui", ...name])}, 0))`;
+}

@@ -1,0 +1,28 @@
+import { createCipher, type Cipher } from "./cipher";
+import { connect, type Database } from "./database/connect";
+import { createLog, type Log } from "./log";
+import type { Settings } from "./settings";
+
+/** What one process holds open. */
+export interface Services {
+  settings: Settings;
+  db: Database;
+  cipher: Cipher;
+  log: Log;
+  close(): Promise<void>;
+}
+
+export function openServices(settings: Settings, log: Log = createLog()): Services {
+  const db = connect(settings, log);
+  return { settings, db, cipher: createCipher(settings.secretKey), log, close: () => db.close() };
+}
+
+/** Makes something on first use and shares it among everything that runs on the same services. */
+export function sharedPerProcess<Shared>(create: (services: Services) => Shared): (services: Services) => Shared {
+  const made = new WeakMap<Services, Shared>();
+  return (services) => {
+    let shared = made.get(services);
+    if (shared === undefined) made.set(services, (shared = create(services)));
+    return shared;
+  };
+}

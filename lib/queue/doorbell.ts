@@ -1,0 +1,62 @@
+import { setTimeout } from "node:timers/promises";
+import pg from "pg";
+import { CONNECT_TIMEOUT_MS } from "@/lib/platform/database/connect";
+import { sharedPerProcess, type Services } from "@/lib/platform/services";
+
+// The bell only ends a worker's nap. It says nothing about the work, and a lost ring costs at most one nap.
+const CHANNEL = "chasqui_work";
+const MIN_RING_INTERVAL_MS = 8;
+const RECONNECT_MS = 1000;
+
+const ringerOf = sharedPerProcess(({ db }) => {
+  let wanted = false;
+  let ringing = false;
+  async function ringWhileWanted(): Promise<void> {
+    ringing = true;
+    while (wanted) {
+      wanted = false;
+      await Promise.allSettled([db.pool.query(`notify ${CHANNEL}`), setTimeout(MIN_RING_INTERVAL_MS)]);
+    }
+    ringing = false;
+  }
+  return () => {
+    wanted = true;
+    if (!ringing) void ringWhileWanted();
+  };
+});
+
+/** Call it after the commit: a NOTIFY inside one would make all such commits wait for each other's fsync. */
+export function ringWorkers(services: Services): void {
+  ringerOf(services)();
+}
+
+/** Calls `onRing` for each ring, and after each new connection, until the signal aborts. */
+export async function listenForRings(
+  { settings, log }: Services,
+  onRing: () => void,
+  signal: AbortSignal,
+): Promise<void> {
+  while (!signal.aborted) {
+    const client = new pg.Client({
+      connectionString: settings.directDatabaseUrl,
+      application_name: "chasqui listener",
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+      keepAlive: true,
+    });
+    let hangUp = (): void => undefined;
+    const over = new Promise<void>((resolve) => (hangUp = resolve));
+    signal.addEventListener("abort", hangUp);
+    client.on("notification", onRing).on("error", hangUp).on("end", hangUp);
+    try {
+      await client.connect();
+      await client.query(`listen ${CHANNEL}`);
+      onRing();
+      await over;
+    } catch (err) {
+      log.warn({ err }, "Cannot listen for new work; polling instead");
+    }
+    signal.removeEventListener("abort", hangUp);
+    await client.end();
+    await setTimeout(RECONNECT_MS, undefined, { signal }).catch(() => undefined);
+  }
+}

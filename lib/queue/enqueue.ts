@@ -1,0 +1,203 @@
+import type pg from "pg";
+import type { DeliveryReason } from "@/lib/contracts/deliveries";
+import { filtersSelecting } from "@/lib/contracts/events";
+import { errorCode } from "@/lib/platform/database/errors";
+import { NOW } from "@/lib/platform/database/sql";
+import { activeSince, epochMs, makeReady, roomOn } from "./fragments";
+import { defineRoutine, onlyRow } from "./routine";
+
+export interface NewEvent {
+  id: string;
+  tenantId: string;
+  type: string;
+  channels: string[];
+  /** Null for the time of the commit. */
+  occurredAt: Date | null;
+  payload: string;
+  payloadBytes: number;
+  /** Set for a test event, which goes to this endpoint alone, whatever its filters. */
+  testEndpointId?: string;
+}
+
+export interface NewIdempotencyKey {
+  tenant_id: string;
+  operation: string;
+  key: string;
+  fingerprint: string;
+  result: string;
+}
+
+export interface FannedOut {
+  id: string;
+  event_id: string;
+  endpoint_id: string;
+  /** Why it will not be sent; null when it is queued. */
+  reason: DeliveryReason | null;
+}
+
+interface Enqueued {
+  now: number;
+  deliveries: FannedOut[];
+}
+
+const KEY_REVOKED = "CQ401";
+
+/** The id of the key that made `enqueue` fail by being revoked, if that is why it failed. */
+export function revokedKeyIn(error: unknown): string | null {
+  return errorCode(error) === KEY_REVOKED && error instanceof Error ? error.message : null;
+}
+
+const REFUSE_REVOKED_KEYS = `
+  select key_id into v_revoked from unnest(p_api_key_ids) as key_id
+  where (select k.revoked_at is null from chasqui.api_key k where k.id = key_id) is not true;
+  if found then raise '%', v_revoked using errcode = '${KEY_REVOKED}'; end if;`;
+
+// Rows that two commits may both insert go in in one order, so that they wait for each other and never deadlock.
+const RECORD_IDEMPOTENCY_KEYS = `
+  if p_idempotency_keys is not null then
+    insert into chasqui.idempotency_key (tenant_id, operation, key, fingerprint, result)
+    select tenant_id, operation, key, fingerprint, result
+    from json_populate_recordset(null::chasqui.idempotency_key, p_idempotency_keys) order by 1, 2, 3;
+  end if;`;
+
+const RECORD_TENANTS_AND_TYPES = `
+  select array_agg(tenant_id), array_agg(type) into v_new_tenant_ids, v_new_types
+  from (select distinct tenant_id, type from jsonb_to_recordset(p_events) as e(tenant_id text, type text, test_endpoint_id text)
+        where test_endpoint_id is null) e
+  where (select true from chasqui.published_type t where t.tenant_id = e.tenant_id and t.type = e.type) is null;
+  if v_new_types is not null then
+    insert into chasqui.tenant (id, name) select distinct id, id from unnest(v_new_tenant_ids) as id order by 1
+    on conflict do nothing;
+    insert into chasqui.published_type (tenant_id, type) select * from unnest(v_new_tenant_ids, v_new_types) order by 1, 2
+    on conflict do nothing;
+  end if;`;
+
+// Each count starts after its lock is granted, and so sees whatever the last holder added.
+const MEASURE_CAPPED_ENDPOINTS = `
+  select jsonb_object_agg(name, max_pending) into v_caps from chasqui.delivery_policy where max_pending is not null;
+  for v_capped in
+    select ep.id, (v_caps ->> ep.policy)::int as max_pending from chasqui.endpoint ep
+    where ep.tenant_id = any(p_tenant_ids) and v_caps ? ep.policy
+    order by ep.id || '' for no key update
+  loop
+    v_room := v_room || jsonb_build_object(v_capped.id, ${roomOn("v_capped.id", "v_capped.max_pending")});
+  end loop;`;
+
+const STORE_AND_FAN_OUT = `
+  with incoming as materialized (
+    select id, tenant_id, type, coalesce(channels, '{}') as channels, coalesce(occurred_at, v_now) as occurred_at,
+      filters, payload_start, payload_bytes, test_endpoint_id
+    from jsonb_to_recordset(p_events) as e(
+      id text, tenant_id text, type text, channels text[], occurred_at timestamptz, filters text[],
+      payload_start int, payload_bytes int, test_endpoint_id text)
+  ),
+  stored as (
+    insert into chasqui.event (id, tenant_id, type, channels, occurred_at, created_at, payload_bytes, payload)
+    select id, tenant_id, type, channels, occurred_at, v_now, payload_bytes,
+      convert_from(substring(p_payloads from payload_start + 1 for payload_bytes), 'UTF8')
+    from incoming
+  ),
+  matched as (
+    select 'dlv_' || substr(e.id, 5) || lpad(to_hex(ep.ordinal), 2, '0') as id,
+      e.id as event_id, e.tenant_id, e.type, e.payload_bytes, e.test_endpoint_id, ep.id as endpoint_id, ep.generation, ep.url,
+      case when ep.active_since is null then 'endpoint_inactive' when e.occurred_at < ep.active_since then 'before_activation'
+      end::chasqui.delivery_reason as skip_reason
+    from incoming e cross join lateral (
+      select ep.id, ep.generation, ep.url, ${activeSince("ep.id", "v_now")} as active_since, row_number() over () as ordinal
+      from chasqui.endpoint ep
+      where ep.tenant_id = e.tenant_id and ep.deleted_at is null and coalesce(
+        ep.id = e.test_endpoint_id,
+        (cardinality(ep.event_types) = 0 or ep.event_types && e.filters)
+          and (cardinality(ep.channels) = 0 or ep.channels && e.channels))
+    ) ep
+  ),
+  decided as materialized (
+    select *, coalesce(skip_reason, case
+      when row_number() over (partition by endpoint_id, skip_reason order by id collate "C") > (v_room ->> endpoint_id)::int
+      then 'backlog_full'::chasqui.delivery_reason end) as reason
+    from matched
+  ),
+  recorded as (
+    insert into chasqui.delivery (
+      id, tenant_id, event_id, event_type, endpoint_id, generation, trigger, status, reason, attempts, last_error,
+      created_at, last_attempt_at)
+    select id, tenant_id, event_id, type, endpoint_id, generation,
+      case when test_endpoint_id is null then 'automatic' else 'test' end::chasqui.delivery_trigger,
+      case when reason is null then 'queued' when overflowed then 'failed' else 'skipped' end::chasqui.delivery_status,
+      reason, overflowed::int, case when overflowed then 'backlog_full'::chasqui.attempt_error end,
+      v_now, case when overflowed then v_now end
+    from (select *, reason is not distinct from 'backlog_full' as overflowed from decided) d
+  ),
+  overflowed as (
+    insert into chasqui.attempt (delivery_id, number, tenant_id, status, url, started_at, error)
+    select id, 1, tenant_id, 'failed', url, v_now, 'backlog_full' from decided where reason = 'backlog_full'
+  ),
+  ${makeReady("(select id as delivery_id, * from decided where reason is null) queued")}
+  select ${epochMs("v_now")}, coalesce(json_agg(d), '[]') into now, deliveries
+  from (select id, event_id, endpoint_id, reason from decided) d;`;
+
+export const enqueueRoutine = defineRoutine<
+  "events" | "payloads" | "tenant_ids" | "api_key_ids" | "idempotency_keys",
+  Enqueued
+>({
+  name: "enqueue",
+  parameters: {
+    events: "jsonb",
+    payloads: "bytea",
+    tenant_ids: "text[]",
+    api_key_ids: "text[]",
+    idempotency_keys: "json",
+  },
+  returns: "table (now float8, deliveries json)",
+  body: `
+    declare
+      v_now timestamptz; v_revoked text; v_new_tenant_ids text[]; v_new_types text[];
+      v_caps jsonb; v_capped record; v_room jsonb := '{}';
+    begin
+      ${REFUSE_REVOKED_KEYS}
+      ${RECORD_IDEMPOTENCY_KEYS}
+      ${RECORD_TENANTS_AND_TYPES}
+      ${MEASURE_CAPPED_ENDPOINTS}
+      v_now := ${NOW};
+      ${STORE_AND_FAN_OUT}
+      return next;
+    end`,
+});
+
+/**
+ * Stores events with their deliveries, in one commit. Fails as a whole when one of `apiKeyIds` is revoked, or when
+ * another commit took one of the idempotency keys first.
+ */
+export async function enqueue(
+  pool: pg.Pool,
+  events: NewEvent[],
+  guards: { apiKeyIds: string[]; idempotencyKeys: NewIdempotencyKey[] },
+): Promise<Enqueued> {
+  // The payloads travel as one binary value, so nothing escapes them and nothing parses them.
+  const payloads = Buffer.allocUnsafe(events.reduce((bytes, event) => bytes + event.payloadBytes, 0));
+  let written = 0;
+  const rows = events.map((event) => {
+    const start = written;
+    written += payloads.write(event.payload, start);
+    return {
+      id: event.id,
+      tenant_id: event.tenantId,
+      type: event.type,
+      channels: event.channels.length > 0 ? event.channels : undefined,
+      occurred_at: event.occurredAt ?? undefined,
+      filters: filtersSelecting(event.type),
+      payload_start: start,
+      payload_bytes: event.payloadBytes,
+      test_endpoint_id: event.testEndpointId,
+    };
+  });
+  return onlyRow(
+    await enqueueRoutine.call(pool, {
+      events: JSON.stringify(rows),
+      payloads,
+      tenant_ids: [...new Set(events.map((event) => event.tenantId))],
+      api_key_ids: guards.apiKeyIds,
+      idempotency_keys: guards.idempotencyKeys.length > 0 ? JSON.stringify(guards.idempotencyKeys) : null,
+    }),
+  );
+}

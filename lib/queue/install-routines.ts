@@ -1,0 +1,31 @@
+import type { Transaction } from "@/lib/platform/database/connect";
+import { claimRoutine } from "./claim";
+import { discoverRoutine } from "./discover";
+import { enqueueRoutine } from "./enqueue";
+import { findKeysRoutine } from "./find-idempotency-keys";
+import { renewRoutine } from "./leases";
+import { promoteRoutine } from "./promote";
+import { settleRoutine } from "./settle";
+import { sweepRoutine } from "./sweep";
+
+const ROUTINES = [
+  findKeysRoutine,
+  enqueueRoutine,
+  discoverRoutine,
+  sweepRoutine,
+  claimRoutine,
+  settleRoutine,
+  renewRoutine,
+  promoteRoutine,
+];
+
+/** Creates this version's routines. Those of other versions stay, for the processes that still run them. */
+export async function installRoutines(tx: Transaction): Promise<void> {
+  const installed = await tx.$queryRaw<{ name: string }[]>`
+    select proname::text as name from pg_proc where pronamespace = 'chasqui'::regnamespace`;
+  for (const routine of ROUTINES) {
+    if (installed.some(({ name }) => name === routine.name)) continue;
+    await tx.$executeRawUnsafe(routine.definition);
+    await tx.$executeRawUnsafe(`revoke all on function chasqui.${routine.name} from public`);
+  }
+}

@@ -1,0 +1,42 @@
+import type pg from "pg";
+import { epochMs, makeReady, wakeEndpoints } from "./fragments";
+import { defineRoutine, onlyRow } from "./routine";
+
+interface Promotion {
+  /** Whether any endpoint got work. */
+  woke: boolean;
+  /** Until the next retry is due; null when there is none. */
+  next_in_ms: number | null;
+}
+
+export const promoteRoutine = defineRoutine<never, Promotion>({
+  name: "promote",
+  parameters: {},
+  returns: "table (woke boolean, next_in_ms float8)",
+  body: `
+    begin
+      with due as (
+        delete from chasqui.later where ctid = any(array(
+          select ctid from chasqui.later where due_at <= now() order by due_at limit 1000 for update skip locked))
+        returning *
+      ),
+      ${makeReady("(select * from due order by due_at) in_order")}
+      select count(*) > 0 into woke from due;
+
+      with opened as (
+        update chasqui.activation_window set announced = true where ctid = any(array(
+          select ctid from chasqui.activation_window where not announced and started_at <= now() for update skip locked))
+        returning endpoint_id, tenant_id, 0 as position
+      )
+      ${wakeEndpoints("opened")};
+      woke := woke or found;
+
+      select ${epochMs("min(due_at) - clock_timestamp()")} into next_in_ms from chasqui.later;
+      return next;
+    end`,
+});
+
+/** Makes ready what time has made due: retries, and the held deliveries of an endpoint whose window has opened. */
+export async function promote(pool: pg.Pool): Promise<Promotion> {
+  return onlyRow(await promoteRoutine.call(pool, {}));
+}

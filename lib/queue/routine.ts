@@ -1,0 +1,57 @@
+import { hash } from "node:crypto";
+import type pg from "pg";
+
+/**
+ * The queue's tables swing between empty and huge, and a plan made while they were empty is ruinous later. A function
+ * carries its own settings and keeps its plans on the server, so both survive a transaction pooler.
+ */
+const PINNED_PLANS = `
+  set plan_cache_mode = force_generic_plan
+  set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+  set jit = off`;
+
+interface RoutineSource<Parameter extends string> {
+  name: string;
+  /** SQL types by name. The body refers to them as `p_<name>`. */
+  parameters: Record<Parameter, string>;
+  returns: string;
+  /** A PL/pgSQL block. */
+  body: string;
+}
+
+export interface Routine<Parameter extends string, Row> {
+  name: string;
+  definition: string;
+  call(pool: pg.Pool, values: Record<Parameter, unknown>): Promise<Row[]>;
+}
+
+/** A routine is named after its text, so two versions of Chasqui can share a database during an upgrade. */
+export function defineRoutine<Parameter extends string, Row extends pg.QueryResultRow>(
+  source: RoutineSource<Parameter>,
+): Routine<Parameter, Row> {
+  const parameters = Object.entries(source.parameters) as [Parameter, string][];
+  const text = `(${parameters.map(([name, type]) => `p_${name} ${type}`).join(", ")})
+    returns ${source.returns} language plpgsql ${PINNED_PLANS}
+    as $body$
+    #variable_conflict use_column
+    ${source.body} $body$`;
+  const name = `${source.name}_${hash("sha256", text).slice(0, 8)}`;
+  const query = `select * from chasqui.${name}(${parameters.map((_, index) => `$${index + 1}`).join(", ")})`;
+  return {
+    name,
+    definition: `create function chasqui.${name}${text}`,
+    async call(pool, values) {
+      const result = await pool.query<Row>(
+        query,
+        parameters.map(([parameter]) => values[parameter]),
+      );
+      return result.rows;
+    },
+  };
+}
+
+/** For a routine that always returns one row. */
+export function onlyRow<Row>([row]: Row[]): Row {
+  if (row === undefined) throw new Error("A routine returned no row");
+  return row;
+}

@@ -1,0 +1,86 @@
+import type pg from "pg";
+import type { AttemptError } from "@/lib/contracts/deliveries";
+import type { Stamp } from "@/lib/protocol/request";
+import { IS_PENDING, probe } from "./fragments";
+import { defineRoutine } from "./routine";
+
+/** A delivery that keeps killing its workers must end too. */
+const MAX_LOST_ATTEMPTS = 10;
+
+/** What is left out is stored as null. */
+export interface AttemptResult {
+  delivery_id: string;
+  number: number;
+  status: "sent" | "acknowledged" | "failed";
+  url: string;
+  started_at: string;
+  duration_ms?: number;
+  request_headers?: string;
+  response_status?: number;
+  response_headers?: string;
+  response_body?: string;
+  error?: AttemptError;
+  cause?: string;
+  body_dropped?: boolean;
+  /** From now. Left out when the policy has no more attempts. */
+  retry_in_ms?: number;
+  frozen_stamp?: Stamp;
+}
+
+const RETRIES = `(
+  r.retry_in_ms is not null and d.status ${IS_PENDING}
+  and (r.status <> 'sent' or d.lost_attempts + 1 < ${MAX_LOST_ATTEMPTS}))`;
+
+export const settleRoutine = defineRoutine<"results" | "lease_ids", never>({
+  name: "settle",
+  parameters: { results: "json", lease_ids: "bigint[]" },
+  returns: "void",
+  body: `
+    begin
+      with settled as (
+        -- A delivery that was ended while in flight stays ended, unless the receiver took it.
+        update chasqui.delivery d set
+          status = case when r.status = 'acknowledged' then 'delivered' when ${RETRIES} then 'retrying'
+            else 'failed' end::chasqui.delivery_status,
+          reason = case when r.status = 'acknowledged' or ${RETRIES} then null else coalesce(d.reason, 'exhausted') end,
+          next_retry_at = case when ${RETRIES} then clock_timestamp() + r.retry_in_ms * interval '1 millisecond' end,
+          attempts = r.number,
+          lost_attempts = d.lost_attempts + (r.status = 'sent')::int,
+          last_response_status = r.response_status,
+          last_error = r.error,
+          body_dropped = r.body_dropped is true,
+          frozen_stamp = coalesce(r.frozen_stamp, d.frozen_stamp),
+          first_attempt_at = coalesce(d.first_attempt_at, r.started_at),
+          last_attempt_at = r.started_at
+        from json_to_recordset(p_results) as r(
+          delivery_id text, number int, status chasqui.attempt_status, url text, started_at timestamptz, duration_ms int,
+          request_headers text, response_status int, response_headers text, response_body text,
+          error chasqui.attempt_error, cause text, body_dropped boolean, retry_in_ms float8, frozen_stamp json)
+        -- The fence: a result counts only while its attempt is the delivery's next.
+        where ${probe("d.id", "r.delivery_id")} and d.attempts = r.number - 1
+        returning r.*, d.tenant_id, d.endpoint_id, d.event_id, d.next_retry_at, d.payload_erased
+      ),
+      recorded as (
+        insert into chasqui.attempt (
+          delivery_id, number, tenant_id, status, url, started_at, duration_ms, request_headers, response_status,
+          response_headers, response_body, error, cause, body_dropped)
+        select delivery_id, number, tenant_id, status, url, started_at, duration_ms, request_headers, response_status,
+          case when not payload_erased then response_headers end, case when not payload_erased then response_body end,
+          error, cause, body_dropped is true
+        from settled
+      )
+      insert into chasqui.later (due_at, delivery_id, tenant_id, endpoint_id, payload_bytes)
+      select next_retry_at, delivery_id, tenant_id, endpoint_id,
+        coalesce((select payload_bytes from chasqui.event where id = settled.event_id), 0)
+      from settled where next_retry_at is not null;
+
+      delete from chasqui.lease where id = any(p_lease_ids);
+    end`,
+});
+
+/** Records results, schedules their retries and ends the leases that they complete. Safe to repeat. */
+export async function settle(pool: pg.Pool, results: AttemptResult[], completedLeaseIds: number[]): Promise<void> {
+  // Everything that locks several deliveries does so in the order of their ids.
+  const sorted = results.toSorted((a, b) => (a.delivery_id < b.delivery_id ? -1 : 1));
+  await settleRoutine.call(pool, { results: JSON.stringify(sorted), lease_ids: completedLeaseIds });
+}

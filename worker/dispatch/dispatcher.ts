@@ -1,0 +1,130 @@
+import type { Services } from "@/lib/platform/services";
+import { claim, type ArmedDelivery, type Claim, type ClaimedRow } from "@/lib/queue/claim";
+import { startLoop, type Loop } from "../loop";
+import type { Sender } from "../sender/sender";
+import { attempt, type Arming } from "./attempt";
+import type { Lane } from "./lane";
+import { Scheduler, type Turn } from "./scheduler";
+import { Scout } from "./scout";
+import type { HeldLease, Settler } from "./settler";
+import { targetOf } from "./target";
+
+const CLAIM_SIZE = 500;
+/** A crash repeats what was sent but not stored, so claiming waits for the settler. */
+const MAX_UNSETTLED = 2000;
+/** How often to look for work when no ring comes. */
+const POLL_MS = 1000;
+const PARKED_RETRY_MS = 250;
+
+/** Finds due work, claims it and sends it. */
+export class Dispatcher {
+  private readonly scheduler: Scheduler;
+  private readonly scout: Scout;
+  private readonly loop: Loop;
+  private lookAt = 0;
+  private unparkAt = 0;
+  private onIdle: (() => void) | null = null;
+
+  constructor(
+    private readonly services: Services,
+    private readonly sender: Sender,
+    private readonly settler: Settler,
+  ) {
+    this.scheduler = new Scheduler(services.settings.dispatchConcurrency);
+    this.scout = new Scout(services.db.pool, this.scheduler);
+    this.loop = startLoop("dispatcher", services.log, () =>
+      this.round().catch((error: unknown) => {
+        this.scout.startOver();
+        this.lookAt = 0;
+        throw error;
+      }),
+    );
+  }
+
+  get inFlight(): number {
+    return this.scheduler.slots.inFlight;
+  }
+
+  /** There may be new work in the database. */
+  ring(): void {
+    this.lookAt = 0;
+    this.loop.nudge();
+  }
+
+  /** There may be room for work that is already known. */
+  nudge(): void {
+    this.loop.nudge();
+  }
+
+  /** Claims nothing more, and resolves once every request in flight has its result. */
+  async drain(): Promise<void> {
+    await this.loop.stop();
+    if (this.inFlight > 0) await new Promise<void>((resolve) => (this.onIdle = resolve));
+  }
+
+  private async round(): Promise<number> {
+    const now = performance.now();
+    if (now >= this.lookAt) {
+      this.lookAt = now + POLL_MS;
+      await this.scout.look();
+    }
+    if (now >= this.unparkAt) {
+      this.unparkAt = now + PARKED_RETRY_MS;
+      this.scheduler.unpark();
+    }
+    const turns = this.settler.backlog < MAX_UNSETTLED ? this.scheduler.plan(CLAIM_SIZE) : [];
+    if (turns.length === 0) return this.lookAt - now;
+
+    let claimed: Claim;
+    try {
+      claimed = await claim(
+        this.services.db.pool,
+        turns.map((turn) => turn.ask),
+      );
+    } catch (error) {
+      for (const turn of turns) this.scheduler.conclude(turn, null);
+      throw error;
+    }
+    this.start(turns, claimed);
+    return 0;
+  }
+
+  private start(turns: Turn[], { rows, configurations, leaseId, armedAt }: Claim): void {
+    for (const configuration of configurations) {
+      const lane = turns[configuration.turn - 1]?.lane;
+      if (!lane) continue;
+      const target = targetOf(this.services, lane.endpointId, configuration);
+      lane.configuration = { revision: configuration.revision, maxConcurrency: configuration.max_concurrency, target };
+    }
+    const rowsByTurn = turns.map((): ClaimedRow[] => []);
+    for (const row of rows) rowsByTurn[row.turn - 1]?.push(row);
+    turns.forEach((turn, index) => this.scheduler.conclude(turn, rowsByTurn[index] ?? []));
+    if (leaseId === null) return;
+
+    const deliveries = rows.filter((row) => row.verdict === "armed");
+    const lease = this.settler.hold(leaseId, deliveries);
+    const armed = { epochMs: armedAt, text: new Date(Math.round(armedAt)).toISOString() };
+    for (const delivery of deliveries) {
+      const lane = turns[delivery.turn - 1]?.lane;
+      if (lane) void this.deliver(lane, lease, delivery, armed);
+    }
+  }
+
+  private async deliver(lane: Lane, lease: HeldLease, delivery: ArmedDelivery, armed: Arming): Promise<void> {
+    const lesson = { acknowledged: false, timedOut: false };
+    try {
+      const target = lane.configuration?.target;
+      if (!target) throw new Error("The endpoint's secrets cannot be read");
+      const { outcome, result, retryAt } = await attempt(this.sender, target, delivery, armed);
+      lesson.acknowledged = outcome.acknowledged;
+      lesson.timedOut = outcome.error === "timeout";
+      this.settler.add({ lease, result, retryAt });
+    } catch (err) {
+      this.services.log.error({ err, deliveryId: delivery.delivery_id }, "Cannot make an attempt");
+      this.settler.abandon(lease);
+    }
+    this.scheduler.release(lane, delivery.payload_bytes, lesson);
+    this.loop.nudge();
+    if (this.inFlight === 0) this.onIdle?.();
+  }
+}

@@ -1,0 +1,128 @@
+import type { Ask, ClaimedRow } from "@/lib/queue/claim";
+import { Lane } from "./lane";
+import { heavyBytesOf, Slots } from "./slots";
+
+export interface Turn {
+  lane: Lane;
+  ask: Ask;
+}
+
+/** Decides whose work a worker claims next: tenants in turn, then their endpoints, within the free slots. */
+export class Scheduler {
+  readonly slots: Slots;
+  private readonly lanes = new Map<string, Lane>();
+  /** The lanes that have work and headroom, by tenant. Both levels are in the order of their next turn. */
+  private readonly rotation = new Map<string, Set<Lane>>();
+  /** Lanes whose next payload did not fit in the byte budget. */
+  private readonly parked = new Set<Lane>();
+
+  constructor(capacity: number) {
+    this.slots = new Slots(capacity);
+  }
+
+  /** The endpoint may have due work from this position on. */
+  wake(endpointId: string, tenantId: string, position: number): void {
+    let lane = this.lanes.get(endpointId);
+    if (!lane) this.lanes.set(endpointId, (lane = new Lane(endpointId, tenantId)));
+    lane.cursor = Math.min(lane.cursor ?? position, position);
+    this.enrol(lane);
+  }
+
+  /** The next claim. Its lanes leave the rotation until `conclude` puts them at the back. */
+  plan(limit: number): Turn[] {
+    const allotment = this.slots.allot(limit);
+    const tenantShare = Math.ceil(allotment.room / this.rotation.size);
+    const turns: Turn[] = [];
+    const served: [string, Set<Lane>][] = [];
+    for (const [tenantId, lanes] of this.rotation) {
+      if (allotment.room <= 0) break;
+      const laneShare = Math.ceil(tenantShare / lanes.size);
+      let left = tenantShare;
+      for (const lane of lanes) {
+        if (left <= 0 || allotment.room <= 0) break;
+        const count = allotment.grant(lane, Math.min(laneShare, left, lane.headroom));
+        if (count === 0) continue;
+        left -= count;
+        lanes.delete(lane);
+        turns.push({ lane, ask: this.askFor(lane, turns.length + 1, count) });
+      }
+      if (left < tenantShare) served.push([tenantId, lanes]);
+    }
+    for (const [tenantId, lanes] of served) {
+      this.rotation.delete(tenantId);
+      if (lanes.size > 0) this.rotation.set(tenantId, lanes);
+    }
+    return turns;
+  }
+
+  /** Takes the slots for the rows that a turn armed, and moves its cursor. With no rows given, the claim failed. */
+  conclude({ lane, ask }: Turn, rows: ClaimedRow[] | null): void {
+    if (rows) {
+      this.slots.update(lane, () => {
+        for (const row of rows) {
+          if (row.verdict !== "armed") continue;
+          lane.inFlight += 1;
+          lane.heavyBytesInFlight += heavyBytesOf(row.payload_bytes);
+        }
+      });
+      const allowed = Math.min(ask.count, (lane.configuration?.maxConcurrency ?? Infinity) - ask.in_flight);
+      const leftBehind = rows.find((row) => row.verdict === "too_heavy");
+      const last = rows.at(-1);
+      if (leftBehind) this.parked.add(lane);
+      if (leftBehind) lane.cursor = leftBehind.queue_position;
+      else if (rows.length < allowed) lane.cursor = null;
+      else if (last) lane.cursor = last.queue_position + 1;
+    }
+    lane.lastUsedAt = Date.now();
+    this.dismiss(lane);
+    this.enrol(lane);
+  }
+
+  release(lane: Lane, payloadBytes: number, outcome: Parameters<Lane["learn"]>[0]): void {
+    const heavyBytes = heavyBytesOf(payloadBytes);
+    this.slots.update(lane, () => {
+      lane.inFlight -= 1;
+      lane.heavyBytesInFlight -= heavyBytes;
+      lane.learn(outcome);
+    });
+    if (heavyBytes > 0) this.unpark();
+    if (lane.headroom > 0) this.enrol(lane);
+    else this.dismiss(lane);
+  }
+
+  unpark(): void {
+    const lanes = [...this.parked];
+    this.parked.clear();
+    for (const lane of lanes) this.enrol(lane);
+  }
+
+  forgetIdleSince(time: number): void {
+    for (const lane of this.lanes.values()) {
+      if (lane.cursor === null && lane.inFlight === 0 && lane.lastUsedAt < time) this.lanes.delete(lane.endpointId);
+    }
+  }
+
+  private askFor(lane: Lane, turn: number, count: number): Ask {
+    return {
+      turn,
+      endpoint_id: lane.endpointId,
+      cursor: lane.cursor ?? 0,
+      count,
+      in_flight: lane.inFlight,
+      revision: lane.configuration?.revision ?? null,
+      byte_allowance: this.slots.byteAllowance(lane),
+    };
+  }
+
+  private enrol(lane: Lane): void {
+    if (lane.cursor === null || lane.headroom <= 0 || this.parked.has(lane)) return;
+    const lanes = this.rotation.get(lane.tenantId);
+    if (lanes) lanes.add(lane);
+    else this.rotation.set(lane.tenantId, new Set([lane]));
+  }
+
+  private dismiss(lane: Lane): void {
+    const lanes = this.rotation.get(lane.tenantId);
+    if (lanes?.delete(lane) && lanes.size === 0) this.rotation.delete(lane.tenantId);
+  }
+}

@@ -1,0 +1,39 @@
+import type pg from "pg";
+import { discover } from "@/lib/queue/discover";
+import { sweep } from "@/lib/queue/sweep";
+import type { Scheduler } from "./scheduler";
+
+const SWEEP_INTERVAL_MS = 10_000;
+const IDLE_LANE_LIFE_MS = 120_000;
+
+/** Tells the scheduler where there is work. It never runs during a claim, whose result could undo what it found. */
+export class Scout {
+  private snapshot: string | null = null;
+  private sweptAt = -Infinity;
+
+  constructor(
+    private readonly pool: pg.Pool,
+    private readonly scheduler: Scheduler,
+  ) {}
+
+  async look(): Promise<void> {
+    const { snapshot, wakes } = await discover(this.pool, this.snapshot);
+    this.snapshot = snapshot;
+    for (const { position, endpoint_ids, tenant_ids } of wakes) {
+      endpoint_ids.forEach((endpointId, index) => this.scheduler.wake(endpointId, tenant_ids[index] ?? "", position));
+    }
+    if (performance.now() - this.sweptAt < SWEEP_INTERVAL_MS) return;
+
+    for (const backlog of await sweep(this.pool)) {
+      this.scheduler.wake(backlog.endpoint_id, backlog.tenant_id, backlog.first_position);
+    }
+    this.sweptAt = performance.now();
+    this.scheduler.forgetIdleSince(Date.now() - IDLE_LANE_LIFE_MS);
+  }
+
+  /** After a failure the database may be another one, with other transaction ids. */
+  startOver(): void {
+    this.snapshot = null;
+    this.sweptAt = -Infinity;
+  }
+}

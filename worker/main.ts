@@ -1,0 +1,44 @@
+import type { Services } from "@/lib/platform/services";
+import { createAddressGuard } from "@/lib/protocol/address-guard";
+import { listenForRings } from "@/lib/queue/doorbell";
+import { Dispatcher } from "./dispatch/dispatcher";
+import { Settler } from "./dispatch/settler";
+import { startHeartbeat } from "./maintenance/heartbeat";
+import { startJanitor } from "./maintenance/janitor";
+import { SHORTEST_PROMOTION_PAUSE_MS, startPromoter } from "./maintenance/promoter";
+import { startReaper } from "./maintenance/reaper";
+import { createSender } from "./sender/sender";
+
+/** How long a stopping worker waits for a database that is away before it leaves its results to a reaper. */
+const SETTLE_PATIENCE_MS = 15_000;
+
+export interface Worker {
+  /** Finishes the requests in flight and stores their results, so that nothing is repeated. */
+  stop(): Promise<void>;
+}
+
+export function startWorker(services: Services): Worker {
+  const sender = createSender({ guard: createAddressGuard(services.settings) });
+  const settler = new Settler(services, (nextRetryInMs) => {
+    promoter.nudge(Math.max(nextRetryInMs, SHORTEST_PROMOTION_PAUSE_MS));
+    dispatcher.nudge();
+  });
+  const dispatcher = new Dispatcher(services, sender, settler);
+  const promoter = startPromoter(services, () => dispatcher.ring());
+  const chores = [promoter, startReaper(services, () => promoter.nudge()), startJanitor(services)];
+  const heartbeat = startHeartbeat(services, {
+    inFlight: () => dispatcher.inFlight,
+    openLeases: () => settler.openLeases(),
+  });
+  const hangUp = new AbortController();
+  const listening = listenForRings(services, () => dispatcher.ring(), hangUp.signal);
+
+  return {
+    async stop() {
+      hangUp.abort();
+      await Promise.all([dispatcher.drain(), listening, ...chores.map((chore) => chore.stop())]);
+      await settler.drain(SETTLE_PATIENCE_MS);
+      await Promise.all([heartbeat.stop(), sender.close()]);
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import { hostname } from "node:os";
+import { newId } from "@/lib/platform/ids";
+import type { Services } from "@/lib/platform/services";
+import { LEASE_RENEWAL_MS, renewLeases, type OpenLease } from "@/lib/queue/leases";
+import { startLoop } from "../loop";
+
+interface Vitals {
+  inFlight(): number;
+  openLeases(): OpenLease[];
+}
+
+/** Keeps this worker's leases alive, and its row in the list of live workers. */
+export function startHeartbeat({ db, log, settings }: Services, vitals: Vitals): { stop(): Promise<void> } {
+  const id = newId("wrk");
+  const loop = startLoop("heartbeat", log, async () => {
+    await renewLeases(db.pool, vitals.openLeases());
+    await db.pool.query(
+      `insert into chasqui.worker (id, host, concurrency, in_flight, seen_at) values ($1, $2, $3, $4, now())
+       on conflict (id) do update set in_flight = excluded.in_flight, seen_at = excluded.seen_at`,
+      [id, hostname(), settings.dispatchConcurrency, vitals.inFlight()],
+    );
+    return LEASE_RENEWAL_MS;
+  });
+  return {
+    async stop() {
+      await loop.stop();
+      await db.prisma.worker
+        .deleteMany({ where: { id } })
+        .catch((err: unknown) => log.warn({ err }, "Cannot sign off"));
+    },
+  };
+}
