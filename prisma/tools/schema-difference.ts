@@ -1,21 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { PrismaPg } from "@prisma/adapter-pg";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
 import type { SchemaEngine } from "@prisma/schema-engine-wasm";
 import * as bindings from "@prisma/schema-engine-wasm/schema_engine_bg";
-import pg from "pg";
 import { projectRoot } from "@/lib/platform/project-root.mjs";
+import { CatalogueAdapter, cataloguePool } from "./catalogue-adapter";
 
 const SCHEMA_FILE = join(projectRoot, "prisma", "schema.prisma");
 const DIFFERENT = 2;
-
-/** The engine reads two catalogue types that the adapter refuses: "char" as char(n), and name[] as text[]. */
-const CATALOGUE_TYPES = new Map([
-  [18, 1042],
-  [1003, 1009],
-]);
 
 /** What the package has but does not declare. */
 interface Bindings {
@@ -39,14 +32,6 @@ async function instantiateEngine(): Promise<typeof SchemaEngine> {
 
 let engineClass: Promise<typeof SchemaEngine> | undefined;
 
-function cataloguePool(url: string): pg.Pool {
-  return new pg.Pool({ connectionString: url }).on("connect", (client) => {
-    client.connection.prependListener("rowDescription", ({ fields }: { fields: pg.FieldDef[] }) => {
-      for (const field of fields) field.dataTypeID = CATALOGUE_TYPES.get(field.dataTypeID) ?? field.dataTypeID;
-    });
-  });
-}
-
 /** The SQL that would make the database match schema.prisma, or null if it does. Only reads the database. */
 export async function schemaDifference(url: string): Promise<string | null> {
   const content = await readFile(SCHEMA_FILE, "utf8");
@@ -54,7 +39,7 @@ export async function schemaDifference(url: string): Promise<string | null> {
   const Engine = await (engineClass ??= instantiateEngine());
   const pool = cataloguePool(url);
   try {
-    const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaPg(pool, { schema: "chasqui" }));
+    const adapter = bindMigrationAwareSqlAdapterFactory(new CatalogueAdapter(pool, { schema: "chasqui" }));
     const engine = await Engine.new({ datamodels: [[SCHEMA_FILE, content]] }, () => undefined, adapter);
     const { exitCode, stdout } = await engine.diff({
       from: { tag: "schemaDatasource", files, configDir: dirname(SCHEMA_FILE) },

@@ -47,7 +47,7 @@ export async function startCluster(
     handOver(socketFolder, account);
     const supervisor = await supervise("database", async () => {
       const { child, exited } = await startServer(installation, socketFolder, { fsync: durable ? "on" : "off" });
-      return { exited, stop: () => child.kill("SIGINT") };
+      return { exited, stop: (): boolean => child.kill("SIGINT") };
     });
     return { url: socketUrl(socketFolder), stop: () => supervisor.stop().then(removeSocketFolder) };
   } catch (error) {

@@ -1,6 +1,8 @@
+import { z } from "zod";
 import { borrowPrivateDatabase } from "@/lib/cli/cluster/private-database";
 import { withDatabase } from "@/lib/cli/with-database";
 import { withServices } from "@/lib/cli/with-services";
+import { createApiKeySchema } from "@/lib/contracts/api-keys";
 import { createApiKey } from "@/lib/domain/api-keys/create";
 import { systemContext } from "@/lib/domain/context";
 import { createPasswordResetLink } from "@/lib/domain/operators/reset-password";
@@ -9,7 +11,7 @@ import { loadSettings } from "@/lib/platform/settings";
 
 export interface KeyOptions {
   name: string;
-  scope: "admin" | "publish" | "read";
+  scope: string;
   tenant?: string;
 }
 
@@ -24,9 +26,9 @@ export async function migrateDatabase(): Promise<void> {
 
 /** Only the key goes to standard output, for scripts. */
 export async function createKey({ name, scope, tenant }: KeyOptions): Promise<void> {
-  const { key } = await administer((services) =>
-    createApiKey(systemContext(services), { name, scope, tenant_id: tenant }),
-  );
+  const input = createApiKeySchema.safeParse({ name, scope, tenant_id: tenant });
+  if (!input.success) throw new Error(z.prettifyError(input.error));
+  const { key } = await administer((services) => createApiKey(systemContext(services), input.data));
   console.error(`A new ${scope} key. It is shown only this once:`);
   console.log(key);
 }

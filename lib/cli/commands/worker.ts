@@ -7,7 +7,7 @@ import { startWorker } from "@/worker/main";
 export async function worker(): Promise<void> {
   await withServices(loadSettings(process.env), async (services) => {
     const stop = watchForStop();
-    const running = await startWorker(services);
+    const running = startWorker(services);
     announceReady(`Worker started (process ${process.pid})`);
     await stop.whenMade;
     await running.stop();
