@@ -1,30 +1,28 @@
-import { mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync, statSync } from "node:fs";
+import { utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { projectRoot } from "../../platform/project-root.mjs";
 
 export const distFolder = join(projectRoot, "dist");
 
+const HEARTBEAT_MS = 1000;
+/** A lock that is left alone for this long belonged to a killed process. */
+const STALE_MS = 15_000;
+
 /**
- * A symbolic link is made in one step, together with the process id that it holds.
  * @param {string} lock
  * @returns {boolean}
  */
 function tryLock(lock) {
   try {
-    symlinkSync(String(process.pid), lock);
+    mkdirSync(lock);
     return true;
   } catch (error) {
     if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EEXIST") throw error;
   }
-  try {
-    const holder = Number(readlinkSync(lock));
-    // A restarted container gives this process the id of the one that died.
-    if (holder === process.pid) return true;
-    process.kill(holder, 0);
-  } catch (error) {
-    if (/** @type {NodeJS.ErrnoException} */ (error).code === "ESRCH") rmSync(lock, { force: true });
-  }
+  const touchedAt = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+  if (touchedAt < Date.now() - STALE_MS) rmSync(lock, { recursive: true, force: true });
   return false;
 }
 
@@ -40,12 +38,14 @@ export async function buildUnlessUpToDate(step, isUpToDate, build) {
   mkdirSync(distFolder, { recursive: true });
   const lock = join(distFolder, `${step}.lock`);
   if (!tryLock(lock)) {
-    console.error(`Waiting for another Chasqui command, which holds ${lock}`);
+    console.error(`Waiting for another Chasqui command to finish its ${step} step...`);
     while (!tryLock(lock)) await sleep(200);
   }
+  const heartbeat = setInterval(() => void utimes(lock, new Date(), new Date()).catch(() => undefined), HEARTBEAT_MS);
   try {
     if (!isUpToDate()) await build();
   } finally {
-    rmSync(lock, { force: true });
+    clearInterval(heartbeat);
+    rmSync(lock, { recursive: true, force: true });
   }
 }

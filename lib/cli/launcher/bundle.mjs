@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildSync, context } from "esbuild";
+import { build, buildSync, context, stop } from "esbuild";
 import { projectRoot } from "../../platform/project-root.mjs";
 import { distFolder } from "./build-lock.mjs";
 
@@ -69,6 +69,15 @@ export function bundle(source) {
 }
 
 /**
+ * Like `bundle`, for a process that then runs for months and should not keep the bundler alive.
+ * @param {string} source
+ * @returns {Promise<string>}
+ */
+export async function bundleOnce(source) {
+  return save(await build({ ...optionsFor(source), logLevel: "silent" }).finally(stop));
+}
+
+/**
  * Bundles again after each edit. An edit that does not compile is reported and skipped.
  * @param {string} source
  * @param {(entry: string) => void} onBundle
@@ -78,8 +87,8 @@ export async function watchBundle(source, onBundle) {
   /** @type {import("esbuild").Plugin} */
   const saveBundle = {
     name: "save-bundle",
-    setup: (build) =>
-      build.onEnd((result) => {
+    setup: (hooks) =>
+      hooks.onEnd((result) => {
         if (result.errors.length === 0) onBundle(save(result));
       }),
   };

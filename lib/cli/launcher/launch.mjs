@@ -14,8 +14,8 @@ export async function launch(source, args) {
   try {
     await installDependencies();
     await generateClient();
-    const { bundle } = await import("./bundle.mjs");
-    entry = bundle(source);
+    const { bundleOnce } = await import("./bundle.mjs");
+    entry = await bundleOnce(source);
   } catch (error) {
     console.error(error instanceof Error ? error.message : error);
     process.exit(1);
