@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { projectRoot } from "../../platform/project-root.mjs";
 import { buildUnlessUpToDate } from "./build-lock.mjs";
@@ -73,8 +74,10 @@ export function generateClient() {
 
 /** @returns {Promise<void>} */
 export function buildPages() {
-  return buildWhenChanged("pages", PAGE_SOURCES, ".next", () => {
+  return buildWhenChanged("pages", PAGE_SOURCES, ".next", async () => {
     console.error("Building the pages...");
-    return runTool("next", ["build"], { env: { NODE_ENV: "production" }, toStderr: true });
+    await runTool("next", ["build"], { env: { NODE_ENV: "production" }, toStderr: true });
+    // In a container or CI, Next leaves an empty folder for telemetry preferences. One with content is kept.
+    await rmdir(join(projectRoot, "cache")).catch(() => undefined);
   });
 }
