@@ -7,6 +7,7 @@ export const PROBLEM_STATUS = {
   unreadable_request: 400,
   idempotency_key_required: 400,
   unauthorized: 401,
+  wrong_credentials: 401,
   forbidden: 403,
   cross_site_request: 403,
   not_found: 404,
@@ -20,6 +21,7 @@ export const PROBLEM_STATUS = {
   payload_too_large: 413,
   request_too_large: 413,
   invalid_request: 422,
+  too_many_sign_ins: 429,
   internal_error: 500,
   unavailable: 503,
 } as const;

@@ -3,7 +3,6 @@ import createRouter from "find-my-way";
 import { parseOrRefuse, Problem } from "@/lib/contracts/problems";
 import type { Services } from "@/lib/platform/services";
 import { authenticate } from "./authenticate";
-import { createOperatorSessions } from "./operator-sessions";
 import { readBody, readIdempotencyKey, readLocale, readQuery } from "./read-request";
 import { sendAnswer, sendFailure } from "./respond";
 import type { Route } from "./route";
@@ -14,7 +13,7 @@ export interface Api {
   handle(request: IncomingMessage, response: ServerResponse): boolean;
 }
 
-const API_PATH = /^\/(?:v1|healthz|readyz)(?:[/?]|$)/;
+const API_PATH = /^\/(?:v1|api|healthz|readyz)(?:[/?]|$)/;
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
 
 interface Match {
@@ -42,13 +41,12 @@ function createMatcher(): (method: string, path: string) => Match {
 
 /** The API is served beside Next, not through it: Next's router alone costs several times a whole publish. */
 export function createApi(services: Services): Api {
-  const sessions = createOperatorSessions(services);
   const matchRoute = createMatcher();
 
   async function serve(request: IncomingMessage, response: ServerResponse, url: string): Promise<void> {
     const queryStart = url.includes("?") ? url.indexOf("?") : url.length;
     const { route, params } = matchRoute(request.method ?? "GET", url.slice(0, queryStart));
-    const identity = await authenticate(services, sessions, request, route);
+    const identity = await authenticate(services, request, route);
     const idempotencyKey = readIdempotencyKey(request, route);
     const answer = await route.handle({
       context: { ...identity, services, idempotencyKey, locale: readLocale(request) },
@@ -63,11 +61,8 @@ export function createApi(services: Services): Api {
   return {
     handle(request, response) {
       const url = request.url ?? "/";
-      let served: Promise<void>;
-      if (API_PATH.test(url)) served = serve(request, response, url);
-      else if (url.startsWith("/api/auth/")) served = sessions.handle(request, response);
-      else return false;
-      served.catch((error: unknown) => sendFailure(request, response, error, services.log));
+      if (!API_PATH.test(url)) return false;
+      serve(request, response, url).catch((error: unknown) => sendFailure(request, response, error, services.log));
       return true;
     },
   };

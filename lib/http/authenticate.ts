@@ -4,28 +4,22 @@ import { Problem } from "@/lib/contracts/problems";
 import { identifyKey, identifyPublisher } from "@/lib/domain/api-keys/identify";
 import { ANONYMOUS, requirePermission, type Identity } from "@/lib/domain/context";
 import type { Services } from "@/lib/platform/services";
-import type { createOperatorSessions } from "./operator-sessions";
+import { operatorOf } from "./operator-sessions";
 import type { Route } from "./route";
 
-type OperatorSessions = ReturnType<typeof createOperatorSessions>;
-
 /** Browsers name the page's origin on every request that can change something, and a page cannot forge it. */
-function isFromOwnPages({ headers }: IncomingMessage, publicUrl: string): boolean {
+function refuseOtherSites({ settings }: Services, { headers }: IncomingMessage, route: Route): void {
+  if (route.method === "GET") return;
   const origin = URL.parse(headers.origin ?? "");
-  return origin !== null && (origin.origin === publicUrl || origin.host === headers.host);
-}
-
-async function identifyOperator(
-  services: Services,
-  sessions: OperatorSessions,
-  request: IncomingMessage,
-  route: Route,
-): Promise<Identity | null> {
-  const operator = request.headers.cookie === undefined ? null : await sessions.operatorOf(request);
-  if (!operator) return null;
-  if (route.method !== "GET" && !isFromOwnPages(request, services.settings.publicUrl)) {
+  if (origin?.origin !== settings.publicUrl && (origin === null || origin.host !== headers.host)) {
     throw new Problem("cross_site_request");
   }
+}
+
+async function identifyOperator(services: Services, request: IncomingMessage, route: Route): Promise<Identity | null> {
+  const operator = request.headers.cookie === undefined ? null : await operatorOf(services, request);
+  if (!operator) return null;
+  refuseOtherSites(services, request, route);
   return {
     actor: { type: "operator", id: operator.id, name: operator.name },
     tenantId: null,
@@ -34,17 +28,15 @@ async function identifyOperator(
 }
 
 /** Who is calling, provided that they may call this route. A key, when there is one, wins over a cookie. */
-export async function authenticate(
-  services: Services,
-  sessions: OperatorSessions,
-  request: IncomingMessage,
-  route: Route,
-): Promise<Identity> {
-  if (route.permission === "public") return ANONYMOUS;
-  const { authorization } = request.headers;
+export async function authenticate(services: Services, request: IncomingMessage, route: Route): Promise<Identity> {
+  const { authorization, origin } = request.headers;
+  if (route.permission === "public") {
+    if (origin !== undefined) refuseOtherSites(services, request, route);
+    return ANONYMOUS;
+  }
   const key = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
   const identity = await (key === undefined
-    ? identifyOperator(services, sessions, request, route)
+    ? identifyOperator(services, request, route)
     : (route.publishes ? identifyPublisher : identifyKey)(services, key));
   if (!identity) throw new Problem("unauthorized");
   if (route.permission !== "any") requirePermission(identity, route.permission);

@@ -5,6 +5,7 @@ import { endpointRoutes } from "./endpoints";
 import { eventRoutes } from "./events";
 import { policyRoutes } from "./policies";
 import { serviceRoutes } from "./service";
+import { signInRoutes } from "./sign-in";
 import { tenantRoutes } from "./tenants";
 
 export const ROUTES: readonly Route[] = [
@@ -14,5 +15,6 @@ export const ROUTES: readonly Route[] = [
   ...policyRoutes,
   ...tenantRoutes,
   ...apiKeyRoutes,
+  ...signInRoutes,
   ...serviceRoutes,
 ];

@@ -34,6 +34,8 @@ export const issueMessages = defineMessages({
     too_many_endpoints: "A tenant may have at most {limit} endpoints. Delete one first.",
     policy_name: "Use letters, digits and _ . -, starting with a letter or a digit.",
     unknown_policy: "There is no policy named “{name}”.",
+    too_short: "Use at least {limit} characters.",
+    email: "Give an e-mail address, such as ops@example.com.",
   },
   es: {
     required: "Es obligatorio.",
@@ -68,5 +70,7 @@ export const issueMessages = defineMessages({
     too_many_endpoints: "Un cliente puede tener como máximo {limit} endpoints. Elimina uno primero.",
     policy_name: "Usa letras, dígitos y _ . -, empezando por una letra o un dígito.",
     unknown_policy: "No hay ninguna política llamada «{name}».",
+    too_short: "Usa al menos {limit} caracteres.",
+    email: "Indica un correo, como ops@example.com.",
   },
 });

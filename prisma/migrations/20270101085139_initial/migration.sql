@@ -368,13 +368,12 @@ CREATE TABLE "verification" (
     CONSTRAINT "verification_pkey" PRIMARY KEY ("id")
 );
 
-CREATE TABLE "rate_limit" (
-    "id" TEXT COLLATE "C" NOT NULL,
+CREATE TABLE "sign_in_tries" (
     "key" TEXT COLLATE "C" NOT NULL,
     "count" INTEGER NOT NULL,
-    "last_request" BIGINT NOT NULL,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
 
-    CONSTRAINT "rate_limit_pkey" PRIMARY KEY ("id")
+    CONSTRAINT "sign_in_tries_pkey" PRIMARY KEY ("key")
 );
 
 CREATE INDEX "tenant_created_at_id_idx" ON "tenant"("created_at", "id");
@@ -440,8 +439,6 @@ CREATE INDEX "operator_session_operator_id_idx" ON "operator_session"("operator_
 CREATE INDEX "operator_account_operator_id_idx" ON "operator_account"("operator_id");
 
 CREATE INDEX "verification_identifier_idx" ON "verification"("identifier");
-
-CREATE UNIQUE INDEX "rate_limit_key_key" ON "rate_limit"("key");
 
 ALTER TABLE "endpoint" ADD CONSTRAINT "endpoint_tenant_id_fkey" FOREIGN KEY ("tenant_id") REFERENCES "tenant"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 

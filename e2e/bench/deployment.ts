@@ -1,0 +1,63 @@
+import { withClient } from "@/lib/platform/database/with-client";
+import { createApiClient, type ApiClient } from "../support/api-client";
+import { createTestDatabase } from "../support/database";
+import { ADMIN_KEY, testEnvironment } from "../support/installation";
+import { freePort, READY, spawnChasqui, type ChasquiProcess } from "../support/processes";
+import { inParallel, tenantOf } from "./workload";
+
+/** Chasqui's real processes, with default settings, on a new database. */
+export interface Deployment {
+  url: string;
+  api: ApiClient;
+  /** A stored key, as an application would use. */
+  publishKey: string;
+  web: ChasquiProcess;
+  startWorker(): Promise<ChasquiProcess>;
+  /** Gives each of `count` tenants one endpoint, and resolves to their ids. */
+  addEndpoints(receiverUrl: string, count: number, fields?: object): Promise<string[]>;
+  query<Row>(sql: string, values?: unknown[]): Promise<Row[]>;
+}
+
+export async function withDeployment<Result>(use: (deployment: Deployment) => Promise<Result>): Promise<Result> {
+  const database = await createTestDatabase();
+  const env = { ...testEnvironment(database.url), PORT: String(await freePort()) };
+  const processes: ChasquiProcess[] = [];
+  async function start(role: "web" | "worker", ...flags: string[]): Promise<ChasquiProcess> {
+    const started = spawnChasqui([role, ...flags], env);
+    processes.push(started);
+    await started.waitForOutput(READY[role]);
+    return started;
+  }
+  const query = async <Row>(sql: string, values?: unknown[]): Promise<Row[]> =>
+    (await withClient(database.url, (client) => client.query(sql, values))).rows;
+
+  try {
+    const web = await start("web", "--no-build");
+    const url = `http://127.0.0.1:${env.PORT}`;
+    const api = createApiClient(url, ADMIN_KEY);
+    // So that no run pays for the writes of the one before.
+    await query("checkpoint");
+    return await use({
+      url,
+      api,
+      web,
+      query,
+      publishKey: (await api.ok("POST", "/v1/api-keys", { name: "Benchmark", scope: "publish" })).key,
+      startWorker: () => start("worker"),
+      async addEndpoints(receiverUrl, count, fields) {
+        const ids: string[] = [];
+        await inParallel(count, 8, async (index) => {
+          const endpoint = { tenant_id: tenantOf(index, count), url: `${receiverUrl}/${index}`, ...fields };
+          ids[index] = (await api.ok("POST", "/v1/webhook-endpoints", endpoint)).id;
+        });
+        return ids;
+      },
+    });
+  } catch (error) {
+    for (const started of processes) console.error(started.output().slice(-4000));
+    throw error;
+  } finally {
+    await Promise.all(processes.map((started) => started.stop()));
+    await database.drop();
+  }
+}

@@ -1,0 +1,45 @@
+/** Milliseconds on a clock that all processes of one machine share. */
+export function machineNow(): number {
+  return Number(process.hrtime.bigint()) / 1e6;
+}
+
+const WORDS = ["invoice", "paid", "customer", "Lima", "amount", "line", "tax", "renewal", "seat", "credit", "Cusco"];
+
+/** A payload of about `bytes`, shaped like a real one. It starts with its number, which the receiver reads. */
+export function payloadMaker(bytes: number): (sequence: number) => string {
+  let lines = "";
+  for (let line = 0; lines.length < bytes - 130; line++) {
+    const description = [1, 3, 7].map((step) => WORDS[(line * step + step) % WORDS.length]).join(" ");
+    const item = {
+      sku: `sku_${((line + 1) * 2654435761).toString(36)}`,
+      description,
+      quantity: line + 1,
+      amount: 1999 + line * 37,
+    };
+    lines += `${lines ? "," : ""}${JSON.stringify(item)}`;
+  }
+  return (sequence) => `{"n":${sequence},"invoice":"INV-${sequence}","currency":"PEN","paid":true,"lines":[${lines}]}`;
+}
+
+/** The number in a body that `payloadMaker` made, bare or in an envelope. */
+export function sequenceIn(chunk: Buffer): number {
+  const start = chunk.indexOf('{"n":') + 5;
+  return parseInt(chunk.toString("latin1", start, start + 12));
+}
+
+export function tenantOf(sequence: number, tenants: number): string {
+  return `tenant-${sequence % tenants}`;
+}
+
+/** Runs `task` for 0 to `count` - 1, at most `concurrency` at a time. */
+export async function inParallel(
+  count: number,
+  concurrency: number,
+  task: (index: number) => Promise<unknown>,
+): Promise<void> {
+  let next = 0;
+  const work = async (): Promise<void> => {
+    while (next < count) await task(next++);
+  };
+  await Promise.all(Array.from({ length: concurrency }, work));
+}

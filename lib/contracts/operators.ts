@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { operatorRoleSchema } from "./access";
+import { label, omittable, text, timeSchema } from "./fields";
+import { LIMITS } from "./limits";
+
+export const PASSWORD_LENGTH = { min: 10, max: 128 } as const;
+
+export const emailSchema = z.string().trim().toLowerCase().max(LIMITS.nameLength).pipe(z.email("email"));
+
+const passwordSchema = text(PASSWORD_LENGTH.max).refine((password) => password.length >= PASSWORD_LENGTH.min, {
+  error: "too_short",
+  params: { limit: PASSWORD_LENGTH.min },
+});
+
+export const signInSchema = z.strictObject({ email: emailSchema, password: text(PASSWORD_LENGTH.max) });
+export type SignInInput = z.infer<typeof signInSchema>;
+
+export const setupSchema = z.object({ needs_operator: z.boolean() });
+export type Setup = z.infer<typeof setupSchema>;
+
+export const linkTokenSchema = z.strictObject({ token: text(LIMITS.nameLength).trim() });
+
+export const operatorLinkSchema = z.object({
+  purpose: z.enum(["setup", "invitation", "password_reset"]),
+  email: z.string().nullable(),
+  role: operatorRoleSchema,
+});
+export type OperatorLink = z.infer<typeof operatorLinkSchema>;
+
+export const redeemLinkSchema = linkTokenSchema.extend({
+  name: omittable(label(LIMITS.nameLength)).describe("Required, except for a password reset."),
+  email: omittable(emailSchema).describe("Required for the first operator. Other links know their address."),
+  password: passwordSchema,
+});
+export type RedeemLinkInput = z.infer<typeof redeemLinkSchema>;
+
+export const signedInSchema = z.object({ email: z.string() });
+
+export const operatorSchema = z
+  .object({ id: z.string(), name: z.string(), email: z.string(), role: operatorRoleSchema, created_at: timeSchema })
+  .meta({ id: "Operator" });
+export type Operator = z.infer<typeof operatorSchema>;

@@ -1,0 +1,56 @@
+import { hashPassword } from "better-auth/crypto";
+import type { OperatorLink, RedeemLinkInput } from "@/lib/contracts/operators";
+import { invalidField } from "@/lib/contracts/problems";
+import type { Transaction } from "@/lib/platform/database/connect";
+import type { Operator } from "@/lib/platform/database/generated/client";
+import { takeTurn } from "@/lib/platform/database/sql";
+import { newId } from "@/lib/platform/ids";
+import { recordAudit } from "../audit/record";
+import type { Context } from "../context";
+import { findLink } from "./links";
+
+function join(tx: Transaction, link: OperatorLink, input: RedeemLinkInput, password: string): Promise<Operator> {
+  const email = link.email ?? input.email;
+  if (input.name === undefined) throw invalidField(["name"], "required");
+  if (email === undefined) throw invalidField(["email"], "required");
+  const id = newId("op");
+  // The account is the one that better-auth looks for at sign-in.
+  const account = { id, accountId: id, providerId: "credential", password };
+  return tx.operator.create({ data: { id, name: input.name, email, role: link.role, accounts: { create: account } } });
+}
+
+function replacePassword(tx: Transaction, link: OperatorLink, password: string): Promise<Operator> {
+  return tx.operator.update({
+    where: { email: link.email ?? "" },
+    data: { accounts: { updateMany: { where: {}, data: { password } } }, sessions: { deleteMany: {} } },
+  });
+}
+
+/** Uses up a one-time link: creates its operator, or replaces their password and signs them out everywhere. */
+export async function redeemLink(context: Context, input: RedeemLinkInput): Promise<{ email: string }> {
+  const { prisma } = context.services.db;
+  // Hashing is slow on purpose, so only the holder of a good link may ask for it.
+  await findLink(prisma, input.token);
+  const password = await hashPassword(input.password);
+
+  return prisma.$transaction(async (tx) => {
+    await takeTurn(tx, "operators");
+    const link = await findLink(tx, input.token);
+    const isReset = link.purpose === "password_reset";
+    const { id, name, email, role } = await (isReset
+      ? replacePassword(tx, link, password)
+      : join(tx, link, input, password));
+    await tx.operatorLink.deleteMany({ where: { OR: [{ email }, { purpose: "setup" }] } });
+    await recordAudit(
+      tx,
+      { ...context, actor: { type: "operator", id, name } },
+      {
+        action: isReset ? "operator.password_reset" : "operator.joined",
+        tenantId: null,
+        targetId: id,
+        details: { role },
+      },
+    );
+    return { email };
+  });
+}

@@ -1,0 +1,20 @@
+import { emailSchema } from "@/lib/contracts/operators";
+import type { Services } from "@/lib/platform/services";
+import { recordAudit } from "../audit/record";
+import { systemContext } from "../context";
+import { mintLink } from "./links";
+
+/** The old password works until the link is used. */
+export function createPasswordResetLink(services: Services, typedEmail: string): Promise<string> {
+  return services.db.prisma.$transaction(async (tx) => {
+    const operator = await tx.operator.findUnique({ where: { email: emailSchema.safeParse(typedEmail).data ?? "" } });
+    if (!operator) throw new Error(`No operator has the address ${JSON.stringify(typedEmail)}.`);
+    const { id, email, role } = operator;
+    await recordAudit(tx, systemContext(services), {
+      action: "operator.reset_requested",
+      tenantId: null,
+      targetId: id,
+    });
+    return (await mintLink(tx, services.settings, { purpose: "password_reset", email, role })).url;
+  });
+}

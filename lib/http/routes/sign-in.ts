@@ -1,0 +1,64 @@
+import { z } from "zod";
+import {
+  linkTokenSchema,
+  operatorLinkSchema,
+  redeemLinkSchema,
+  setupSchema,
+  signedInSchema,
+  signInSchema,
+} from "@/lib/contracts/operators";
+import { findLink, needsOperator } from "@/lib/domain/operators/links";
+import { redeemLink } from "@/lib/domain/operators/redeem-link";
+import { signIn, signOut } from "../operator-sessions";
+import { defineRoute, Reply } from "../route";
+
+function withCookies(answer: object, cookies: string[]): Reply {
+  return new Reply(JSON.stringify(answer), { "content-type": "application/json", "set-cookie": cookies });
+}
+
+export const signInRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/v1/setup",
+    summary: "Check whether the first operator is still to be created",
+    permission: "public",
+    response: setupSchema,
+    handle: async ({ context }) => ({ needs_operator: await needsOperator(context.services.db.prisma) }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/v1/operator-links/inspect",
+    summary: "Describe a one-time link",
+    permission: "public",
+    body: linkTokenSchema,
+    response: operatorLinkSchema,
+    handle: ({ context, body }) => findLink(context.services.db.prisma, body.token),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/v1/operator-links/redeem",
+    summary: "Use a one-time link to join or to choose a new password",
+    permission: "public",
+    body: redeemLinkSchema,
+    response: signedInSchema,
+    handle: ({ context, body }) => redeemLink(context, body),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/api/auth/sign-in/email",
+    summary: "Sign an operator in, with a cookie",
+    permission: "public",
+    body: signInSchema,
+    response: signedInSchema,
+    handle: async ({ context, body, request }) =>
+      withCookies({ email: body.email }, await signIn(context.services, request, body)),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/api/auth/sign-out",
+    summary: "End the cookie's session",
+    permission: "public",
+    response: z.object({}),
+    handle: async ({ context, request }) => withCookies({}, await signOut(context.services, request)),
+  }),
+];
