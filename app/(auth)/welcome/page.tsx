@@ -1,0 +1,1 @@
+export { WelcomeScreen as default } from "@/components/auth/welcome-screen";

@@ -1,0 +1,30 @@
+import { GeistMono } from "geist/font/mono";
+import { GeistSans } from "geist/font/sans";
+import type { Metadata } from "next";
+import { NuqsAdapter } from "nuqs/adapters/next/app";
+import type { ReactNode } from "react";
+import { TooltipProvider } from "@/components/ui/tooltip";
+import { PreferencesProvider } from "@/lib/client/preferences";
+import "./globals.css";
+import { readPreferences } from "./read-preferences";
+
+export const metadata: Metadata = { robots: { index: false } };
+
+export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const preferences = await readPreferences();
+  return (
+    <html
+      lang={preferences.locale}
+      data-theme={preferences.theme}
+      className={`${GeistSans.variable} ${GeistMono.variable}`}
+    >
+      <body>
+        <PreferencesProvider initial={preferences}>
+          <NuqsAdapter>
+            <TooltipProvider>{children}</TooltipProvider>
+          </NuqsAdapter>
+        </PreferencesProvider>
+      </body>
+    </html>
+  );
+}

@@ -1,0 +1,55 @@
+"use client";
+
+import { Languages } from "lucide-react";
+import type { ReactNode } from "react";
+import { Logo } from "@/components/shell/logo";
+import { OutageBanner } from "@/components/shell/outage-banner";
+import { PreferenceChoices } from "@/components/shell/preference-choices";
+import { Button } from "@/components/ui/button";
+import { Menu } from "@/components/ui/menu";
+import { DocumentTitle } from "@/components/ui/page";
+import { ApiProvider } from "@/lib/client/api-provider";
+import { useMessages } from "@/lib/client/use-messages";
+import { shellMessages } from "@/lib/i18n/messages/ui/shell";
+import { Quipu } from "./quipu";
+
+/** The frame of the pages that need no session. */
+export function AuthLayout({ children }: { children: ReactNode }): ReactNode {
+  const t = useMessages(shellMessages);
+  const trigger = (
+    <Button variant="ghost" size="sm">
+      <Languages />
+      {t("preferences")}
+    </Button>
+  );
+  return (
+    <ApiProvider>
+      <div className="min-h-dvh bg-canvas">
+        <header className="flex h-14 items-center justify-between px-4">
+          <Logo />
+          <Menu trigger={trigger} align="end">
+            <PreferenceChoices />
+          </Menu>
+        </header>
+        <main className="mx-auto max-w-108 px-4 pt-4 pb-8 sm:pt-[12vh]">
+          <div className="rounded-xl border bg-surface p-6 shadow-xs sm:p-8">{children}</div>
+          <Quipu />
+          <OutageBanner />
+        </main>
+      </div>
+    </ApiProvider>
+  );
+}
+
+export function AuthCard(props: { title: string; description: string; children?: ReactNode }): ReactNode {
+  return (
+    <div className="flex flex-col gap-5">
+      <DocumentTitle>{props.title}</DocumentTitle>
+      <div>
+        <h1 className="text-lg font-semibold">{props.title}</h1>
+        <p className="mt-1 text-pretty text-muted">{props.description}</p>
+      </div>
+      {props.children}
+    </div>
+  );
+}

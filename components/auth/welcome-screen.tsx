@@ -1,0 +1,82 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Field, Form } from "@/components/ui/field";
+import { ErrorNote, ErrorState, LoadingState } from "@/components/ui/states";
+import { useOperatorLink, useRedeemLink, useSignIn } from "@/lib/client/api/session";
+import { useFragment } from "@/lib/client/browser-state";
+import { useMessages } from "@/lib/client/use-messages";
+import { authMessages } from "@/lib/i18n/messages/ui/auth";
+import { AuthCard } from "./auth-layout";
+
+function UnusableLink({ why }: { why: "expired" | "incomplete" }): ReactNode {
+  const t = useMessages(authMessages);
+  return (
+    <AuthCard title={t(`${why}.title`)} description={t(`${why}.description`)}>
+      <Button asChild size="lg">
+        <a href="/sign-in">{t("signIn.title")}</a>
+      </Button>
+    </AuthCard>
+  );
+}
+
+function LinkForm({ token }: { token: string }): ReactNode {
+  const t = useMessages(authMessages);
+  const link = useOperatorLink(token);
+  const redeem = useRedeemLink(token);
+  const signIn = useSignIn();
+
+  if ((redeem.error ?? link.error)?.problem?.code === "link_expired") return <UnusableLink why="expired" />;
+  if (!link.data) return link.error ? <ErrorState error={link.error} onRetry={link.refetch} /> : <LoadingState />;
+  const { purpose, role, email: knownEmail } = link.data;
+
+  function submit({ name, email, password = "" }: Record<string, string>): void {
+    // The link is spent by now, so if signing in fails, the way on is the sign-in page.
+    const enter = (account: { email: string }): void =>
+      signIn.mutate(
+        { email: account.email, password },
+        { onSettled: (_, error) => location.replace(error ? "/sign-in" : "/") },
+      );
+    redeem.mutate({ name, email, password }, { onSuccess: enter });
+  }
+
+  return (
+    <AuthCard title={t(`${purpose}.title`)} description={t(`${purpose}.description`, { role })}>
+      <Form onSubmit={submit}>
+        {purpose !== "password_reset" && (
+          <Field label={t("name")} name="name" autoComplete="name" autoFocus error={redeem.error?.messageFor("name")} />
+        )}
+        <Field
+          label={t("email")}
+          name="email"
+          type="email"
+          autoComplete="username"
+          defaultValue={knownEmail ?? ""}
+          readOnly={knownEmail !== null}
+          error={redeem.error?.messageFor("email")}
+        />
+        <Field
+          label={t("password")}
+          name="password"
+          type="password"
+          autoComplete="new-password"
+          autoFocus={purpose === "password_reset"}
+          hint={t("passwordHint")}
+          error={redeem.error?.messageFor("password")}
+        />
+        <ErrorNote error={redeem.error} fields={["name", "email", "password"]} />
+        <Button type="submit" variant="primary" size="lg" busy={redeem.isPending || redeem.isSuccess}>
+          {t(`${purpose}.action`)}
+        </Button>
+      </Form>
+    </AuthCard>
+  );
+}
+
+/** Where every one-time link leads: the first operator's, an invitation and a password reset. */
+export function WelcomeScreen(): ReactNode {
+  const token = useFragment();
+  if (token === null) return <LoadingState />;
+  return token === "" ? <UnusableLink why="incomplete" /> : <LinkForm key={token} token={token} />;
+}

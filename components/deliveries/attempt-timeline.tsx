@@ -1,0 +1,117 @@
+import { Check, ChevronRight, Clock, CircleHelp, MoveRight, Pause, X } from "lucide-react";
+import { Collapsible } from "radix-ui";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { cn } from "@/components/ui/cn";
+import { ErrorState, LoadingState } from "@/components/ui/states";
+import { TONES, type StatusLook } from "@/components/ui/status";
+import { Countdown, Time } from "@/components/ui/time";
+import { useAttempts } from "@/lib/client/api/deliveries";
+import { useNow } from "@/lib/client/browser-state";
+import { formatDuration } from "@/lib/client/format";
+import { usePreferences } from "@/lib/client/preferences";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Attempt, Delivery } from "@/lib/contracts/deliveries";
+import { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
+import { AttemptExchange } from "./attempt-exchange";
+import { ResponseCode } from "./delivery-status";
+
+const STAGES = {
+  acknowledged: { tone: "success", icon: Check },
+  failed: { tone: "danger", icon: X },
+  sent: { tone: "warning", icon: CircleHelp },
+  inFlight: { tone: "accent", icon: MoveRight },
+  scheduled: { tone: "neutral", icon: Clock },
+  waitingForSlot: { tone: "neutral", icon: Clock },
+  waitingForEndpoint: { tone: "neutral", icon: Pause },
+} satisfies Record<string, StatusLook>;
+
+type Stage = keyof typeof STAGES;
+
+/** The API's `queued` and `sent` each cover cases that read very differently. */
+function stageOf(attempt: Attempt, delivery: Delivery, now: number): Stage {
+  if (attempt.status === "sent") return attempt.diagnosis === null ? "inFlight" : "sent";
+  if (attempt.status !== "queued") return attempt.status;
+  if (delivery.status === "held") return "waitingForEndpoint";
+  return attempt.scheduled_at && Date.parse(attempt.scheduled_at) > now ? "scheduled" : "waitingForSlot";
+}
+
+function AttemptLine({ attempt, stage }: { attempt: Attempt; stage: Stage }): ReactNode {
+  const t = useMessages(deliveryPanelMessages);
+  const { locale } = usePreferences();
+  return (
+    <span className="flex flex-1 flex-wrap items-baseline gap-x-2 tabular-nums">
+      <span className="font-medium">{t("attempt.title", { number: attempt.number })}</span>
+      <span className="text-muted">{t(`attempt.${stage}`)}</span>
+      <span className="mr-auto">
+        <ResponseCode status={attempt.response_status} error={attempt.error} />
+      </span>
+      <span className="text-xs text-muted">
+        {attempt.duration_ms !== null && `${formatDuration(locale, attempt.duration_ms)} · `}
+        {attempt.started_at && <Time value={attempt.started_at} />}
+        {stage === "scheduled" && attempt.scheduled_at && <Countdown to={attempt.scheduled_at} />}
+      </span>
+    </span>
+  );
+}
+
+function AttemptItem({
+  attempt,
+  delivery,
+  latest,
+}: {
+  attempt: Attempt;
+  delivery: Delivery;
+  latest: boolean;
+}): ReactNode {
+  const stage = stageOf(attempt, delivery, useNow());
+  const { tone, icon: Icon } = STAGES[stage];
+  const line = <AttemptLine attempt={attempt} stage={stage} />;
+  return (
+    <li className="group relative pb-2 pl-8 last:pb-0">
+      <span className="absolute top-7 -bottom-0.5 left-2.5 border-l group-last:hidden" />
+      <span className={cn("absolute top-1 left-0 grid size-5 place-items-center rounded-full", TONES[tone])}>
+        <Icon className="size-3" strokeWidth={2.5} />
+      </span>
+      {attempt.status === "queued" || stage === "inFlight" ? (
+        <div className="flex py-1 pr-5.5">{line}</div>
+      ) : (
+        <Collapsible.Root defaultOpen={latest}>
+          <Collapsible.Trigger className="group/trigger -mx-1.5 box-content flex w-full gap-2 rounded-md px-1.5 py-1 text-left hover:bg-sunken">
+            {line}
+            <ChevronRight className="mt-0.75 text-muted transition-transform group-aria-expanded/trigger:rotate-90" />
+          </Collapsible.Trigger>
+          <Collapsible.Content className="pt-1 pb-1">
+            <AttemptExchange attempt={attempt} delivery={delivery} />
+          </Collapsible.Content>
+        </Collapsible.Root>
+      )}
+    </li>
+  );
+}
+
+export function AttemptTimeline({ delivery }: { delivery: Delivery }): ReactNode {
+  const t = useMessages(deliveryPanelMessages);
+  const { data: attempts, error, refetch, hasNextPage, isFetchingNextPage, fetchNextPage } = useAttempts(delivery);
+  if (!attempts) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState lines={3} />;
+  if (attempts.length === 0) return <p className="text-muted">{t("noAttempts")}</p>;
+  return (
+    <>
+      <ol>
+        {attempts.map((attempt) => (
+          <AttemptItem
+            key={attempt.number}
+            attempt={attempt}
+            delivery={delivery}
+            latest={attempt.number >= delivery.attempts}
+          />
+        ))}
+      </ol>
+      {hasNextPage && (
+        <Button size="sm" className="mt-3 ml-8" busy={isFetchingNextPage} onClick={() => void fetchNextPage()}>
+          {t("earlierAttempts")}
+        </Button>
+      )}
+    </>
+  );
+}

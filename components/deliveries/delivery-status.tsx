@@ -1,0 +1,39 @@
+import { Check, Clock, Minus, MoveRight, Pause, RotateCw, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { StatusBadge, type StatusLook } from "@/components/ui/status";
+import { useMessages, type Translate } from "@/lib/client/use-messages";
+import type { AttemptError, Delivery, DeliveryStatus } from "@/lib/contracts/deliveries";
+import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
+
+export const STATUS_LOOKS: Record<DeliveryStatus, StatusLook> = {
+  delivered: { tone: "success", icon: Check },
+  failed: { tone: "danger", icon: X },
+  retrying: { tone: "warning", icon: RotateCw },
+  sending: { tone: "accent", icon: MoveRight },
+  queued: { tone: "neutral", icon: Clock },
+  held: { tone: "neutral", icon: Pause },
+  skipped: { tone: "neutral", icon: Minus },
+};
+
+export const STATUSES = Object.keys(STATUS_LOOKS) as DeliveryStatus[];
+
+export type TranslateStatus = Translate<typeof deliveryStatusMessages.en>;
+
+export function DeliveryStatusBadge({ status }: { status: DeliveryStatus }): ReactNode {
+  const t = useMessages(deliveryStatusMessages);
+  return <StatusBadge {...STATUS_LOOKS[status]}>{t(`status.${status}`)}</StatusBadge>;
+}
+
+/** The receiver's status code, or else why there was none. */
+export function ResponseCode({ status, error }: { status: number | null; error: AttemptError | null }): ReactNode {
+  const t = useMessages(deliveryStatusMessages);
+  if (status !== null) return <code className="text-xs">{status}</code>;
+  return error && t(`error.${error}`);
+}
+
+/** What a delivery's state proves, and what it does not. */
+export function explainStatus(t: TranslateStatus, delivery: Delivery): { proves: string; caveat: string } {
+  const { status, reason, attempts } = delivery;
+  const unsent = status === "skipped" || reason === "backlog_full" || (status === "failed" && attempts === 0);
+  return { proves: t(`proves.${reason ?? status}`), caveat: t(`caveat.${unsent ? "unsent" : status}`) };
+}

@@ -1,0 +1,39 @@
+import { ArrowUp, Pause } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { cn } from "@/components/ui/cn";
+import { Tooltip } from "@/components/ui/tooltip";
+import type { DeliveryLog } from "@/lib/client/api/delivery-log";
+import { useMessages } from "@/lib/client/use-messages";
+import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
+
+const LABEL = "flex items-center gap-1.5 text-xs font-medium text-muted";
+
+export function LiveIndicator({ log }: { log: DeliveryLog }): ReactNode {
+  const t = useMessages(deliveryLogMessages);
+  const { count, more } = log.unseen;
+  if (count > 0) {
+    return (
+      <Button variant="primary" size="sm" onClick={log.showNewest} className="tabular-nums">
+        <ArrowUp />
+        {t(more ? "live.unseenMore" : "live.unseen", { count })}
+      </Button>
+    );
+  }
+  if (log.isHeld && !log.error) {
+    return (
+      <Tooltip content={t("live.heldHint")}>
+        <span className={LABEL}>
+          <Pause className="size-3" />
+          {t("live.held")}
+        </span>
+      </Tooltip>
+    );
+  }
+  return (
+    <span className={LABEL}>
+      <span className={cn("size-1.5 rounded-full", log.error ? "bg-muted" : "bg-success ring-3 ring-success/20")} />
+      {t(log.error ? "live.off" : "live.on")}
+    </span>
+  );
+}

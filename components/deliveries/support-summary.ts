@@ -1,0 +1,29 @@
+import { formatUtc } from "@/lib/client/format";
+import type { Translate } from "@/lib/client/use-messages";
+import type { Delivery } from "@/lib/contracts/deliveries";
+import type { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
+import { explainStatus, type TranslateStatus } from "./delivery-status";
+
+/** Plain text for a ticket or a reply to the tenant. It leaves out the payload, headers and responses. */
+export function supportSummary(
+  t: Translate<typeof deliveryPanelMessages.en>,
+  statusText: TranslateStatus,
+  delivery: Delivery,
+): string {
+  const { proves, caveat } = explainStatus(statusText, delivery);
+  const { last_attempt_at, last_error, next_retry_at } = delivery;
+  const lines = [
+    [t("fact.status"), `${statusText(`status.${delivery.status}`)}. ${proves} ${caveat}`],
+    [t("fact.event"), `${delivery.event_id} (${delivery.event_type})`],
+    [t("fact.delivery"), delivery.id],
+    [t("fact.tenant"), delivery.tenant_name],
+    [t("fact.url"), delivery.endpoint_url],
+    [t("fact.created"), formatUtc(delivery.created_at)],
+    [t("attempts"), delivery.attempts],
+    [t("fact.lastAttempt"), last_attempt_at && formatUtc(last_attempt_at)],
+    [t("fact.lastResponse"), delivery.last_response_status ?? (last_error && statusText(`error.${last_error}`))],
+    [t("fact.nextRetry"), next_retry_at && formatUtc(next_retry_at)],
+    [t("fact.diagnosis"), delivery.diagnosis],
+  ];
+  return lines.flatMap(([name, value]) => (value === null ? [] : `${name}: ${value}`)).join("\n");
+}

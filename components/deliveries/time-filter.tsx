@@ -1,0 +1,84 @@
+import { useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Field, Form } from "@/components/ui/field";
+import { FilterChip, FilterOption } from "@/components/ui/filter-chip";
+import type { LogFilters } from "@/lib/client/api/deliveries";
+import { formatTime, toLocalInput } from "@/lib/client/format";
+import { usePreferences } from "@/lib/client/preferences";
+import { useMessages } from "@/lib/client/use-messages";
+import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
+import type { LogAddress } from "./use-log-address";
+
+const PRESET_HOURS = [1, 24, 7 * 24];
+const LATEST_INPUT = "9999-12-30T00:00";
+
+type Range = Pick<LogFilters, "since" | "until">;
+
+function lastHours(hours: number): Range {
+  return { since: new Date(Date.now() - hours * 3_600_000).toISOString(), until: null };
+}
+
+function RangeEditor({ range, onApply }: { range: Range; onApply: (range: Range) => void }): ReactNode {
+  const t = useMessages(deliveryLogMessages);
+  const [backwards, setBackwards] = useState(false);
+
+  function submit(values: Record<string, string>): void {
+    const [since, until] = [values.since, values.until].map((local) => (local ? new Date(local).toJSON() : null));
+    if (since && until && until <= since) setBackwards(true);
+    else onApply({ since, until });
+  }
+
+  return (
+    <>
+      <div className="-mx-3 -mt-2 mb-3 border-b px-1 pb-1">
+        {PRESET_HOURS.map((hours) => (
+          <FilterOption key={hours} onSelect={() => onApply(lastHours(hours))}>
+            {hours > 24 ? t("filter.lastDays", { days: hours / 24 }) : t("filter.lastHours", { hours })}
+          </FilterOption>
+        ))}
+      </div>
+      <Form onSubmit={submit} className="gap-3">
+        {(["since", "until"] as const).map((name) => (
+          <Field
+            key={name}
+            label={t(`filter.${name}`)}
+            name={name}
+            type="datetime-local"
+            max={LATEST_INPUT}
+            defaultValue={toLocalInput(range[name])}
+            error={backwards && name === "until" ? t("filter.backwards") : undefined}
+          />
+        ))}
+        <Button type="submit" variant="primary">
+          {t("filter.apply")}
+        </Button>
+      </Form>
+    </>
+  );
+}
+
+/** A preset becomes a fixed time, so a link to the view means the same tomorrow. */
+export function TimeFilter({ address: { filters, setFilters } }: { address: LogAddress }): ReactNode {
+  const t = useMessages(deliveryLogMessages);
+  const { locale } = usePreferences();
+  const since = formatTime(locale, filters.since ?? "", "short");
+  const until = formatTime(locale, filters.until ?? "", "short");
+  const wording = since && until ? "range" : since ? "sinceOnly" : "untilOnly";
+  return (
+    <FilterChip
+      label={t("filter.time")}
+      value={(since || until) && t(`filter.${wording}`, { since, until })}
+      onClear={() => setFilters({ since: null, until: null })}
+    >
+      {(close) => (
+        <RangeEditor
+          range={filters}
+          onApply={(range) => {
+            setFilters(range);
+            close();
+          }}
+        />
+      )}
+    </FilterChip>
+  );
+}

@@ -1,0 +1,67 @@
+"use client";
+
+import { MenuIcon } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Button, IconButton } from "@/components/ui/button";
+import { Sheet } from "@/components/ui/sheet";
+import { ErrorState, LoadingState } from "@/components/ui/states";
+import { ApiProvider } from "@/lib/client/api-provider";
+import { useMe } from "@/lib/client/api/session";
+import { CallerContext } from "@/lib/client/caller";
+import { signInAddress } from "@/lib/client/sign-in-address";
+import { useMessages } from "@/lib/client/use-messages";
+import { shellMessages } from "@/lib/i18n/messages/ui/shell";
+import { AccountMenu } from "./account-menu";
+import { Logo } from "./logo";
+import { Navigation } from "./navigation";
+import { OutageBanner } from "./outage-banner";
+
+function goToSignIn(): void {
+  location.replace(signInAddress(location));
+}
+
+function Frame({ children }: { children: ReactNode }): ReactNode {
+  const t = useMessages(shellMessages);
+  const [menuOpen, setMenuOpen] = useState(false);
+  const { data: caller, error, refetch } = useMe();
+  const account = caller && <AccountMenu />;
+  const waiting =
+    error && error.status !== 401 ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="p-6" />;
+
+  return (
+    <CallerContext value={caller ?? null}>
+      <header className="z-20 flex border-b bg-canvas lg:fixed lg:inset-y-0 lg:w-54 lg:flex-col lg:border-r lg:border-b-0">
+        <Button asChild className="fixed top-2 left-2 z-50 not-focus:sr-only">
+          <a href="#content">{t("skipToContent")}</a>
+        </Button>
+        <div className="flex h-12 w-full items-center justify-between px-4 lg:h-14">
+          <Logo />
+          <IconButton icon={MenuIcon} label={t("openMenu")} onClick={() => setMenuOpen(true)} className="lg:hidden" />
+        </div>
+        <div className="hidden flex-1 flex-col lg:flex">
+          <Navigation />
+          {account}
+        </div>
+      </header>
+      {menuOpen && (
+        <Sheet side="left" title={<Logo />} onClose={() => setMenuOpen(false)}>
+          <Navigation onNavigate={() => setMenuOpen(false)} />
+          {account}
+        </Sheet>
+      )}
+      <main id="content" className="lg:pl-54">
+        {caller ? children : waiting}
+        <OutageBanner />
+      </main>
+    </CallerContext>
+  );
+}
+
+/** The operator's frame. A screen inside it renders only once the operator is known. */
+export function Dashboard({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <ApiProvider onUnauthorized={goToSignIn}>
+      <Frame>{children}</Frame>
+    </ApiProvider>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from "react";
+import { MenuChoice, MenuSeparator } from "@/components/ui/menu";
+import { THEMES } from "@/lib/client/preference-cookies";
+import { usePreferences } from "@/lib/client/preferences";
+import { useMessages } from "@/lib/client/use-messages";
+import { LOCALES, type Locale } from "@/lib/i18n/locales";
+import { shellMessages } from "@/lib/i18n/messages/ui/shell";
+
+/** Each in its own language, for someone who cannot read the current one. */
+const LANGUAGE_NAMES: Record<Locale, string> = { en: "English", es: "Español" };
+
+export function PreferenceChoices(): ReactNode {
+  const t = useMessages(shellMessages);
+  const { locale, theme, choose } = usePreferences();
+  return (
+    <>
+      <MenuChoice
+        label={t("language")}
+        value={locale}
+        options={LOCALES}
+        render={(option) => <span lang={option}>{LANGUAGE_NAMES[option]}</span>}
+        onChange={(option) => choose("locale", option)}
+      />
+      <MenuSeparator />
+      <MenuChoice
+        label={t("theme")}
+        value={theme}
+        options={THEMES}
+        render={(option) => t(`themes.${option}`)}
+        onChange={(option) => choose("theme", option)}
+      />
+    </>
+  );
+}

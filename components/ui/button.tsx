@@ -1,0 +1,56 @@
+import { LoaderCircle, type LucideIcon } from "lucide-react";
+import { Slot } from "radix-ui";
+import type { ComponentProps, ReactNode } from "react";
+import { cn } from "./cn";
+import { Tooltip } from "./tooltip";
+
+const VARIANTS = {
+  primary: "bg-accent text-on-accent shadow-xs hover:bg-accent/90",
+  secondary: "border border-line-strong bg-raised shadow-xs hover:bg-hover",
+  ghost: "text-muted hover:bg-hover hover:text-ink",
+};
+
+const SIZES = { sm: "h-7 px-2 text-xs", md: "h-8 px-3", lg: "h-9 px-4" };
+
+export interface ButtonProps extends ComponentProps<"button"> {
+  variant?: keyof typeof VARIANTS;
+  size?: keyof typeof SIZES;
+  /** Shows a spinner and ignores clicks, but keeps the focus. */
+  busy?: boolean;
+  /** Styles the one child, such as a link, instead of a button. */
+  asChild?: boolean;
+}
+
+export function Button(props: ButtonProps): ReactNode {
+  const { variant = "secondary", size = "md", busy, asChild, className, children, onClick, ...rest } = props;
+  const Element = asChild ? Slot.Root : "button";
+  return (
+    <Element
+      type={asChild ? undefined : "button"}
+      aria-disabled={busy || undefined}
+      onClick={busy ? (event): void => event.preventDefault() : onClick}
+      className={cn(
+        "inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap",
+        "disabled:pointer-events-none disabled:opacity-45",
+        VARIANTS[variant],
+        SIZES[size],
+        className,
+      )}
+      {...rest}
+    >
+      {busy && <LoaderCircle className="animate-spin" />}
+      <Slot.Slottable>{children}</Slot.Slottable>
+    </Element>
+  );
+}
+
+export function IconButton(props: ButtonProps & { icon: LucideIcon; label: string }): ReactNode {
+  const { icon: Icon, label, className, ...rest } = props;
+  return (
+    <Tooltip content={label}>
+      <Button variant="ghost" aria-label={label} className={cn("size-7 px-0", className)} {...rest}>
+        <Icon />
+      </Button>
+    </Tooltip>
+  );
+}

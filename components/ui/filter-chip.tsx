@@ -1,0 +1,70 @@
+import { ChevronDown, X } from "lucide-react";
+import { Popover } from "radix-ui";
+import { useState, type ReactNode } from "react";
+import { useMessages } from "@/lib/client/use-messages";
+import { commonMessages } from "@/lib/i18n/messages/ui/common";
+import { cn } from "./cn";
+import { FLOATING } from "./menu";
+
+interface FilterChipProps {
+  label: string;
+  /** The filter in force, if there is one. */
+  value: string | null | undefined;
+  onClear: () => void;
+  /** The editor, which opens under the chip. */
+  children: (close: () => void) => ReactNode;
+}
+
+export function FilterChip({ label, value, onClear, children }: FilterChipProps): ReactNode {
+  const t = useMessages(commonMessages);
+  const [open, setOpen] = useState(false);
+  return (
+    <div
+      className={cn(
+        "flex h-7 max-w-full items-center rounded-md border text-xs font-medium",
+        value ? "border-accent/30 bg-accent-soft" : "text-muted hover:bg-hover hover:text-ink",
+      )}
+    >
+      <Popover.Root open={open} onOpenChange={setOpen}>
+        <Popover.Trigger className="flex h-full min-w-0 items-center gap-1.5 rounded-md px-2 whitespace-nowrap">
+          {label}{" "}
+          {value ? <span className="max-w-72 truncate text-accent">{value}</span> : <ChevronDown className="size-3" />}
+        </Popover.Trigger>
+        <Popover.Portal>
+          <Popover.Content
+            aria-label={label}
+            align="start"
+            sideOffset={6}
+            collisionPadding={8}
+            className={cn(FLOATING, "w-72 p-3")}
+          >
+            {children(() => setOpen(false))}
+          </Popover.Content>
+        </Popover.Portal>
+      </Popover.Root>
+      {value && (
+        <button
+          type="button"
+          aria-label={t("removeFilter", { name: label })}
+          onClick={onClear}
+          className="-ml-1 grid size-6 shrink-0 place-items-center rounded-md text-muted hover:text-ink"
+        >
+          <X className="size-3" />
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** One of a list of choices in a chip's editor. */
+export function FilterOption({ onSelect, children }: { onSelect: () => void; children: ReactNode }): ReactNode {
+  return (
+    <button
+      type="button"
+      onClick={onSelect}
+      className="flex h-8 w-full items-center justify-between gap-3 rounded-md px-2 text-left hover:bg-hover"
+    >
+      {children}
+    </button>
+  );
+}

@@ -1,0 +1,77 @@
+import { CircleAlert, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ApiError } from "@/lib/client/api-client";
+import { useMessages } from "@/lib/client/use-messages";
+import { commonMessages } from "@/lib/i18n/messages/ui/common";
+import { Button } from "./button";
+import { cn } from "./cn";
+import { Callout } from "./status";
+
+interface EmptyStateProps {
+  icon: LucideIcon;
+  title: string;
+  description: ReactNode;
+  /** What to do next. */
+  children?: ReactNode;
+}
+
+export function EmptyState({ icon: Icon, title, description, children }: EmptyStateProps): ReactNode {
+  return (
+    <div className="mx-auto flex w-full max-w-2xl flex-col items-center px-4 py-12 text-center">
+      <span className="mb-3 rounded-lg border bg-sunken p-2.5 text-muted">
+        <Icon className="size-5" strokeWidth={1.5} />
+      </span>
+      <h2 className="text-base font-semibold">{title}</h2>
+      <div className="mt-1 mb-5 max-w-md text-pretty wrap-anywhere text-muted">{description}</div>
+      {children}
+    </div>
+  );
+}
+
+function ErrorText({ error }: { error: ApiError }): ReactNode {
+  const t = useMessages(commonMessages);
+  if (!error.problem) return error.isOutage ? t("error.unreachable") : t("error.unexpected", { status: error.status });
+  if (!error.problem.errors?.length) return error.problem.detail;
+  return error.problem.errors.map(({ field, message }) => (
+    <p key={field}>
+      {field && <code className="text-xs">{field}: </code>}
+      {message}
+    </p>
+  ));
+}
+
+/** In place of something that could not be loaded. `children` replace the retry button. */
+export function ErrorState(props: { error: ApiError; onRetry: () => unknown; children?: ReactNode }): ReactNode {
+  const t = useMessages(commonMessages);
+  return (
+    <div role="alert">
+      <EmptyState icon={CircleAlert} title={t("error.title")} description={<ErrorText error={props.error} />}>
+        {props.children || <Button onClick={() => void props.onRetry()}>{t("error.retry")}</Button>}
+      </EmptyState>
+    </div>
+  );
+}
+
+/** Beside an action that failed. It stays away when each complaint is about one of `fields`, which show their own. */
+export function ErrorNote({ error, fields = [] }: { error: ApiError | null; fields?: string[] }): ReactNode {
+  const complaints = error?.problem?.errors ?? [];
+  if (!error || (complaints.length > 0 && complaints.every(({ field }) => fields.includes(field)))) return null;
+  return (
+    <Callout role="alert" tone="danger" icon={CircleAlert}>
+      <ErrorText error={error} />
+    </Callout>
+  );
+}
+
+const LINE_WIDTHS = ["w-11/12", "w-2/3", "w-5/6", "w-3/4"];
+
+export function LoadingState({ lines = 4, className }: { lines?: number; className?: string }): ReactNode {
+  const t = useMessages(commonMessages);
+  return (
+    <div role="status" aria-label={t("loading")} className={cn("grid animate-pulse gap-5 py-4", className)}>
+      {Array.from({ length: lines }, (_, line) => (
+        <div key={line} className={cn("h-4 rounded-sm bg-hover", LINE_WIDTHS[line % LINE_WIDTHS.length])} />
+      ))}
+    </div>
+  );
+}

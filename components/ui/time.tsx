@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import { useNow } from "@/lib/client/browser-state";
+import { formatTime, formatUtc, formatWait } from "@/lib/client/format";
+import { usePreferences } from "@/lib/client/preferences";
+import { Tooltip } from "./tooltip";
+
+function WithUtc({ value, children }: { value: string; children: string }): ReactNode {
+  return (
+    <Tooltip content={formatUtc(value)}>
+      <time dateTime={value} className="whitespace-nowrap tabular-nums">
+        {children}
+      </time>
+    </Tooltip>
+  );
+}
+
+/** Local time, with UTC on hover. */
+export function Time({ value, style = "short" }: { value: string; style?: "short" | "long" }): ReactNode {
+  const { locale } = usePreferences();
+  return <WithUtc value={value}>{formatTime(locale, value, style)}</WithUtc>;
+}
+
+/** Counts down to a time, and then stays at "now". */
+export function Countdown({ to }: { to: string }): ReactNode {
+  const { locale } = usePreferences();
+  const now = useNow();
+  return <WithUtc value={to}>{formatWait(locale, Date.parse(to) - now)}</WithUtc>;
+}

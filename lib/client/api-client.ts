@@ -1,0 +1,94 @@
+import type { ProblemDocument } from "@/lib/contracts/problems";
+import type { Locale } from "@/lib/i18n/locales";
+
+export type QueryValues = Record<string, string | number | boolean | null | undefined>;
+
+export class ApiError extends Error {
+  constructor(
+    /** 0 when no answer came. */
+    readonly status: number,
+    /** Absent when the answer was not the API's own, such as a proxy's error page. */
+    readonly problem?: ProblemDocument,
+  ) {
+    super(problem?.detail ?? `HTTP ${status}`);
+  }
+
+  get isOutage(): boolean {
+    return [0, 502, 503, 504].includes(this.status);
+  }
+
+  messageFor(field: string): string | undefined {
+    return this.problem?.errors?.find((error) => error.field === field)?.message;
+  }
+}
+
+declare module "@tanstack/react-query" {
+  interface Register {
+    defaultError: ApiError;
+  }
+}
+
+export interface ApiClient {
+  get<Answer>(path: string, query?: QueryValues, signal?: AbortSignal): Promise<Answer>;
+  /** The body unparsed, for a payload: parsing would reorder its keys and round its numbers. */
+  getText(path: string, signal?: AbortSignal): Promise<string>;
+  send<Answer>(method: "POST" | "PUT" | "PATCH" | "DELETE", path: string, body?: object): Promise<Answer>;
+}
+
+export interface ApiClientOptions {
+  locale: Locale;
+  /** Sent as a bearer token. Without one, the session cookie is used. */
+  token?: string;
+  /** Hears how each request ended: null for a success. */
+  onOutcome: (error: ApiError | null) => void;
+}
+
+/** Builds a path in which every value stays one segment: path`/v1/tenants/${id}`. */
+export function path(literals: TemplateStringsArray, ...values: string[]): string {
+  return String.raw(literals, ...values.map((value) => encodeURIComponent(value)));
+}
+
+function withQuery(target: string, query: QueryValues = {}): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]]));
+  return pairs.length === 0 ? target : `${target}?${new URLSearchParams(pairs)}`;
+}
+
+function parse<Answer>(text: string): Answer {
+  return (text === "" ? undefined : JSON.parse(text)) as Answer;
+}
+
+export function createApiClient({ locale, token, onOutcome }: ApiClientOptions): ApiClient {
+  const headers = { "accept-language": locale, ...(token && { authorization: `Bearer ${token}` }) };
+
+  async function request(target: string, init: RequestInit): Promise<string> {
+    let failure: ApiError;
+    try {
+      const response = await fetch(target, { headers, credentials: token ? "omit" : "same-origin", ...init });
+      const text = await response.text();
+      if (response.ok) {
+        onOutcome(null);
+        return text;
+      }
+      const isProblem = response.headers.get("content-type")?.startsWith("application/problem+json");
+      failure = new ApiError(response.status, isProblem ? parse(text) : undefined);
+    } catch (error) {
+      if (init.signal?.aborted) throw error;
+      failure = new ApiError(0);
+    }
+    onOutcome(failure);
+    throw failure;
+  }
+
+  return {
+    get: async (target, query, signal) => parse(await request(withQuery(target, query), { signal })),
+    getText: (target, signal) => request(target, { signal }),
+    send: async (method, target, body = {}) =>
+      parse(
+        await request(target, {
+          method,
+          headers: { ...headers, "content-type": "application/json" },
+          body: JSON.stringify(body),
+        }),
+      ),
+  };
+}

@@ -1,0 +1,53 @@
+import { useMutation, useQuery, type UseMutationResult, type UseQueryResult } from "@tanstack/react-query";
+import type { ApiError } from "@/lib/client/api-client";
+import { LIVE_INTERVAL_MS, useApi } from "@/lib/client/api-provider";
+import type { Caller } from "@/lib/contracts/access";
+import type { OperatorLink, RedeemLinkInput, Setup, SignInInput } from "@/lib/contracts/operators";
+
+type LinkFields = Omit<RedeemLinkInput, "token">;
+
+export function useMe(): UseQueryResult<Caller> {
+  const api = useApi();
+  return useQuery({ queryKey: ["me"], queryFn: ({ signal }) => api.get<Caller>("/v1/me", {}, signal) });
+}
+
+export function useSetup(): UseQueryResult<Setup> {
+  const api = useApi();
+  return useQuery({ queryKey: ["setup"], queryFn: () => api.get<Setup>("/v1/setup") });
+}
+
+/** Keeps asking while mounted, so that the end of an outage is noticed on a page that is not live. */
+export function useReadinessProbe(): void {
+  const api = useApi();
+  useQuery({ queryKey: ["ready"], queryFn: () => api.getText("/readyz"), refetchInterval: 2 * LIVE_INTERVAL_MS });
+}
+
+export function useOperatorLink(token: string): UseQueryResult<OperatorLink> {
+  const api = useApi();
+  return useQuery({
+    queryKey: ["operator-link", token],
+    queryFn: () => api.send<OperatorLink>("POST", "/v1/operator-links/inspect", { token }),
+    staleTime: "static",
+  });
+}
+
+export function useRedeemLink(token: string): UseMutationResult<{ email: string }, ApiError, LinkFields> {
+  const api = useApi();
+  return useMutation({
+    mutationFn: (fields) => api.send<{ email: string }>("POST", "/v1/operator-links/redeem", { ...fields, token }),
+  });
+}
+
+export function useSignIn(): UseMutationResult<unknown, ApiError, SignInInput> {
+  const api = useApi();
+  return useMutation({ mutationFn: (credentials) => api.send("POST", "/api/auth/sign-in/email", credentials) });
+}
+
+export function useSignOut(): UseMutationResult<unknown, ApiError, void> {
+  const api = useApi();
+  return useMutation({
+    mutationFn: () => api.send("POST", "/api/auth/sign-out"),
+    // A full load leaves nothing of the session in memory.
+    onSuccess: () => location.replace("/sign-in"),
+  });
+}

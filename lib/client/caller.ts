@@ -1,0 +1,10 @@
+import { createContext } from "react";
+import type { Caller } from "@/lib/contracts/access";
+import { useProvided } from "./use-provided";
+
+export const CallerContext = createContext<Caller | null>(null);
+
+/** Who is looking. `tenant_id` is set in a portal, where screens leave tenants out. */
+export function useCaller(): Caller {
+  return useProvided(CallerContext, "CallerContext");
+}

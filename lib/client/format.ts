@@ -1,0 +1,53 @@
+import type { Locale } from "@/lib/i18n/locales";
+
+const CLOCK = { hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" } as const;
+
+function dateFormats(locale: Locale): Record<"short" | "long", Intl.DateTimeFormat> {
+  const day = { month: "short", day: "numeric" } as const;
+  return {
+    short: new Intl.DateTimeFormat(locale, { ...day, ...CLOCK }),
+    long: new Intl.DateTimeFormat(locale, { year: "numeric", ...day, ...CLOCK }),
+  };
+}
+
+const DATE_FORMATS = { en: dateFormats("en"), es: dateFormats("es") };
+
+/** In the browser's time zone. `short` leaves the year out, if it is this one. */
+export function formatTime(locale: Locale, time: string, style: "short" | "long"): string {
+  const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return time;
+  return DATE_FORMATS[locale][date.getFullYear() === new Date().getFullYear() ? style : "long"].format(date);
+}
+
+export function formatUtc(time: string): string {
+  return time.replace("T", " ").replace("Z", " UTC");
+}
+
+/** Such as "in 5 min". */
+export function formatWait(locale: Locale, milliseconds: number): string {
+  const format = new Intl.RelativeTimeFormat(locale, { style: "short", numeric: "auto" });
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  if (seconds < 90) return format.format(seconds, "second");
+  if (seconds < 90 * 60) return format.format(Math.round(seconds / 60), "minute");
+  return format.format(Math.round(seconds / 3600), "hour");
+}
+
+function formatAmount(locale: Locale, amount: number, unit: string): string {
+  return `${amount.toLocaleString(locale, { maximumFractionDigits: 1 })} ${unit}`;
+}
+
+export function formatDuration(locale: Locale, milliseconds: number): string {
+  return milliseconds < 1000 ? `${milliseconds} ms` : formatAmount(locale, milliseconds / 1000, "s");
+}
+
+export function formatBytes(locale: Locale, bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  return bytes < 1024 ** 2 ? formatAmount(locale, bytes / 1024, "KiB") : formatAmount(locale, bytes / 1024 ** 2, "MiB");
+}
+
+/** The value of a `datetime-local` input for a time, or "" for anything else. */
+export function toLocalInput(time: string | null | undefined): string {
+  const date = new Date(time ?? "");
+  if (Number.isNaN(date.getTime())) return "";
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}

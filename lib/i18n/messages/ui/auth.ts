@@ -1,0 +1,91 @@
+import { defineMessages } from "@/lib/i18n/define-messages";
+
+export const authMessages = defineMessages({
+  en: {
+    name: "Name",
+    email: "Email",
+    password: "Password",
+    passwordHint: "At least 10 characters.",
+    signIn: {
+      title: "Sign in",
+      description: "Use your operator account for this installation.",
+      wrong: "The email or the password is wrong.",
+      tooMany: "Too many attempts. Wait a minute and try again.",
+      forgot: "Forgot your password?",
+      forgotHelp: "Whoever runs this server can print a reset link for you:",
+    },
+    noOperator: {
+      title: "Finish setting up",
+      description:
+        "Nobody has an account yet. Open the one-time link that Chasqui printed in its terminal when it started. It looks like this:",
+      lost: "Lost it? Restart Chasqui and it prints a new one.",
+    },
+    setup: {
+      title: "Welcome to Chasqui",
+      description: "Create the first operator, who administers this installation.",
+      action: "Create account",
+    },
+    invitation: {
+      title: "Accept your invitation",
+      description:
+        "You are joining as {role, select, admin {an administrator} support {a member of support} other {a viewer}}.",
+      action: "Create account",
+    },
+    password_reset: {
+      title: "Choose a new password",
+      description: "It replaces your current one.",
+      action: "Save and sign in",
+    },
+    expired: {
+      title: "This link no longer works",
+      description: "It has been used or has expired. Sign in if you have an account, or ask for a new link.",
+    },
+    incomplete: {
+      title: "This link is incomplete",
+      description: "The part after # is missing. Copy the whole link and open it again.",
+    },
+  },
+  es: {
+    name: "Nombre",
+    email: "Correo electrónico",
+    password: "Contraseña",
+    passwordHint: "Al menos 10 caracteres.",
+    signIn: {
+      title: "Iniciar sesión",
+      description: "Usa tu cuenta de operador de esta instalación.",
+      wrong: "El correo o la contraseña no son correctos.",
+      tooMany: "Demasiados intentos. Espera un minuto y vuelve a probar.",
+      forgot: "¿Olvidaste tu contraseña?",
+      forgotHelp: "Quien administra este servidor puede generar un enlace para cambiarla:",
+    },
+    noOperator: {
+      title: "Termina la instalación",
+      description:
+        "Todavía nadie tiene cuenta. Abre el enlace de un solo uso que Chasqui mostró en su terminal al arrancar. Tiene esta forma:",
+      lost: "¿Lo perdiste? Reinicia Chasqui y mostrará uno nuevo.",
+    },
+    setup: {
+      title: "Te damos la bienvenida",
+      description: "Crea el primer operador, que administrará esta instalación.",
+      action: "Crear cuenta",
+    },
+    invitation: {
+      title: "Acepta tu invitación",
+      description: "Te unes con el rol de {role, select, admin {administración} support {soporte} other {lectura}}.",
+      action: "Crear cuenta",
+    },
+    password_reset: {
+      title: "Elige una contraseña nueva",
+      description: "Reemplaza a la actual.",
+      action: "Guardar e iniciar sesión",
+    },
+    expired: {
+      title: "Este enlace ya no funciona",
+      description: "Ya se usó o caducó. Inicia sesión si tienes cuenta, o pide un enlace nuevo.",
+    },
+    incomplete: {
+      title: "Este enlace está incompleto",
+      description: "Falta la parte que sigue a #. Copia el enlace entero y ábrelo de nuevo.",
+    },
+  },
+});

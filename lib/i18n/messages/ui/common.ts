@@ -1,0 +1,49 @@
+import { defineMessages } from "@/lib/i18n/define-messages";
+
+/** The words of `components/ui`. */
+export const commonMessages = defineMessages({
+  en: {
+    loading: "Loading",
+    close: "Close",
+    copied: "Copied",
+    copyFailed: "The browser did not allow copying",
+    removeFilter: "Remove filter: {name}",
+    error: {
+      title: "This could not be loaded",
+      unreachable: "The server did not answer.",
+      unexpected: "The server answered with an unexpected error ({status}).",
+      retry: "Try again",
+    },
+    json: {
+      view: "View",
+      formatted: "Formatted",
+      raw: "Raw",
+      copy: "Copy the exact bytes",
+      download: "Download",
+      partial: "Showing {shown, number} of {total, number} characters",
+      more: "Show more",
+    },
+  },
+  es: {
+    loading: "Cargando",
+    close: "Cerrar",
+    copied: "Copiado",
+    copyFailed: "El navegador no permitió copiar",
+    removeFilter: "Quitar filtro: {name}",
+    error: {
+      title: "No se pudo cargar",
+      unreachable: "El servidor no respondió.",
+      unexpected: "El servidor respondió con un error inesperado ({status}).",
+      retry: "Intentar de nuevo",
+    },
+    json: {
+      view: "Vista",
+      formatted: "Con formato",
+      raw: "Original",
+      copy: "Copiar los bytes exactos",
+      download: "Descargar",
+      partial: "Se muestran {shown, number} de {total, number} caracteres",
+      more: "Mostrar más",
+    },
+  },
+});
