@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import createRouter from "find-my-way";
 import { parseOrRefuse, Problem } from "@/lib/contracts/problems";
 import type { Services } from "@/lib/platform/services";
-import { authenticate } from "./authenticate";
+import { authenticate, refuseRevokedPublisher } from "./authenticate";
 import { readBody, readIdempotencyKey, readLocale, readQuery } from "./read-request";
 import { sendAnswer, sendFailure } from "./respond";
 import type { Route } from "./route";
@@ -47,15 +47,20 @@ export function createApi(services: Services): Api {
     const queryStart = url.includes("?") ? url.indexOf("?") : url.length;
     const { route, params } = matchRoute(request.method ?? "GET", url.slice(0, queryStart));
     const identity = await authenticate(services, request, route);
-    const idempotencyKey = readIdempotencyKey(request, route);
-    const answer = await route.handle({
-      context: { ...identity, services, idempotencyKey, locale: readLocale(request) },
-      params: route.params && parseOrRefuse(route.params, params),
-      query: readQuery(url.slice(queryStart + 1), route),
-      body: await readBody(request, route, services.settings),
-      request,
-    });
-    await sendAnswer(response, route, answer);
+    try {
+      const idempotencyKey = readIdempotencyKey(request, route);
+      const answer = await route.handle({
+        context: { ...identity, services, idempotencyKey, locale: readLocale(request) },
+        params: route.params && parseOrRefuse(route.params, params),
+        query: readQuery(url.slice(queryStart + 1), route),
+        body: await readBody(request, route, services.settings),
+        request,
+      });
+      await sendAnswer(response, route, answer);
+    } catch (error) {
+      if (route.publishes && error instanceof Problem) await refuseRevokedPublisher(services, request);
+      throw error;
+    }
   }
 
   return {

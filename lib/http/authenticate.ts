@@ -27,14 +27,23 @@ async function identifyOperator(services: Services, request: IncomingMessage, ro
   };
 }
 
+function keyOf({ headers }: IncomingMessage): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? "")?.[1];
+}
+
+/** A publish that is refused never reaches the commit, which would have checked its remembered key again. */
+export async function refuseRevokedPublisher(services: Services, request: IncomingMessage): Promise<void> {
+  const key = keyOf(request);
+  if (key !== undefined && !(await identifyKey(services, key))) throw new Problem("unauthorized");
+}
+
 /** Who is calling, provided that they may call this route. A key, when there is one, wins over a cookie. */
 export async function authenticate(services: Services, request: IncomingMessage, route: Route): Promise<Identity> {
-  const { authorization, origin } = request.headers;
   if (route.permission === "public") {
-    if (origin !== undefined) refuseOtherSites(services, request, route);
+    if (request.headers.origin !== undefined) refuseOtherSites(services, request, route);
     return ANONYMOUS;
   }
-  const key = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
+  const key = keyOf(request);
   const identity = await (key === undefined
     ? identifyOperator(services, request, route)
     : (route.publishes ? identifyPublisher : identifyKey)(services, key));
