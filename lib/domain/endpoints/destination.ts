@@ -28,6 +28,11 @@ export function readUrl(settings: Settings, text: string): EndpointUrl {
   return parsed;
 }
 
+/** An endpoint's own name for the idempotency header replaces the policy's, so those two alone may be the same. */
+export function isReservedForIdempotency(name: string, policy: Policy): boolean {
+  return isReservedHeader(name, { ...policy, headers: { ...policy.headers, idempotency: null } });
+}
+
 export function checkDestination({ credentials, headers, idempotencyHeader }: Destination, policy: Policy): void {
   if (credentials === MASKED_CREDENTIALS) throw invalidField(["url"], "masked_value");
   const taken = new Set<string>();
@@ -38,8 +43,7 @@ export function checkDestination({ credentials, headers, idempotencyHeader }: De
     taken.add(lowerCase);
   };
   if (idempotencyHeader !== null) {
-    const withoutOwn = { ...policy, headers: { ...policy.headers, idempotency: null } };
-    if (isReservedHeader(idempotencyHeader, withoutOwn)) {
+    if (isReservedForIdempotency(idempotencyHeader, policy)) {
       throw invalidField(["idempotency_header"], "reserved_header", { name: idempotencyHeader });
     }
     claim(["idempotency_header"], idempotencyHeader);

@@ -13,6 +13,7 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import { canSignWith } from "@/lib/protocol/secrets";
 import { recordAudit } from "../audit/record";
 import type { Context } from "../context";
+import { isReservedForIdempotency } from "../endpoints/destination";
 import { liveSecrets } from "../endpoints/stored";
 import { lockCustomPolicy, policyColumns, presentPolicy } from "./stored";
 
@@ -27,11 +28,14 @@ async function checkSecrets(tx: Transaction, cipher: Cipher, name: string, polic
 
 async function checkHeaders(tx: Transaction, name: string, policy: Policy): Promise<void> {
   const endpoints = await tx.endpoint.findMany({
-    where: { policy: name, header_names: { isEmpty: false } },
-    select: { id: true, header_names: true },
+    where: { policy: name, OR: [{ header_names: { isEmpty: false } }, { idempotency_header: { not: null } }] },
+    select: { id: true, header_names: true, idempotency_header: true },
   });
-  for (const { id, header_names } of endpoints) {
-    const taken = header_names.find((header) => isReservedHeader(header, policy));
+  for (const { id, header_names, idempotency_header: own } of endpoints) {
+    const taken =
+      own !== null && isReservedForIdempotency(own, policy)
+        ? own
+        : header_names.find((header) => isReservedHeader(header, policy));
     if (taken) throw invalidField(["headers"], "policy_takes_header", { endpoint: id, name: taken });
   }
 }
