@@ -4,6 +4,8 @@ import { checkReadiness } from "@/lib/domain/installation/check-readiness";
 import { defineRoute } from "../route";
 
 const healthSchema = z.object({ status: z.literal("ok") });
+/** Monitors add parameters of their own to get past caches, and a refusal would read as an outage. */
+const anyQuerySchema = z.object({});
 
 export const serviceRoutes = [
   defineRoute({
@@ -11,6 +13,7 @@ export const serviceRoutes = [
     path: "/healthz",
     summary: "Check that the process is alive",
     permission: "public",
+    query: anyQuerySchema,
     response: healthSchema,
     handle: () => ({ status: "ok" as const }),
   }),
@@ -19,6 +22,7 @@ export const serviceRoutes = [
     path: "/readyz",
     summary: "Check that the database answers",
     permission: "public",
+    query: anyQuerySchema,
     response: healthSchema,
     handle: async ({ context }) => {
       await checkReadiness(context.services);
