@@ -24,6 +24,17 @@ export const broughtSecretSchema = z
   .max(512)
   .regex(/^(?!\s)[^\p{Cc}\p{Cs}]+(?<!\s)$/u, "chosen_id");
 
+function holdsProtoName(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return Object.hasOwn(value, "__proto__") || Object.values(value).some(holdsProtoName);
+}
+
+/** zod and Prisma would both drop that name in silence. */
+function refuseProtoName(value: unknown, context: z.RefinementCtx): unknown {
+  if (holdsProtoName(value)) context.addIssue({ code: "custom", message: "reserved_name", input: value });
+  return value;
+}
+
 const customHeadersSchema = z
   .record(
     headerNameSchema,
@@ -59,11 +70,11 @@ export const endpointFields = {
   event_types: z.array(eventTypeFilterSchema).max(LIMITS.eventTypeFilters),
   channels: channelsSchema,
   policy: policyNameSchema,
-  headers: customHeadersSchema,
+  headers: z.preprocess(refuseProtoName, customHeadersSchema),
   idempotency_header: headerNameSchema,
   max_concurrency: z.int().min(1).max(10_000),
   rate_limit_per_second: z.number().positive().max(1_000_000),
-  metadata: metadataSchema,
+  metadata: z.preprocess(refuseProtoName, metadataSchema),
 };
 
 export const createEndpointSchema = z.strictObject({

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import Negotiator from "negotiator";
 import readRawBody from "raw-body";
@@ -57,7 +58,10 @@ export function readIdempotencyKey(request: IncomingMessage, route: Route): stri
   const key = request.headers["idempotency-key"];
   if (!key && route.idempotencyKey === "required") throw new Problem("idempotency_key_required");
   if (!key || !route.idempotencyKey) return undefined;
-  return parseOrRefuse(idempotencyHeaderSchema, { "Idempotency-Key": key })["Idempotency-Key"];
+  // Node reads headers as Latin-1, and the same key may also come in a batch's UTF-8 body.
+  const bytes = Buffer.from(String(key), "latin1");
+  if (!isUtf8(bytes)) throw invalidField(["Idempotency-Key"], "header_encoding");
+  return parseOrRefuse(idempotencyHeaderSchema, { "Idempotency-Key": bytes.toString() })["Idempotency-Key"];
 }
 
 export function readLocale(request: IncomingMessage): Locale {

@@ -37,7 +37,8 @@ function messageOf(locale: Locale, issue: z.core.$ZodIssue): string {
 export function describeIssues(locale: Locale, issues: readonly z.core.$ZodIssue[]): FieldError[] {
   const errors = new Map<string, string>();
   const add = (path: PropertyKey[], message: string): void => {
-    const field = z.core.toDotPath(path);
+    // A name that stands alone, such as Idempotency-Key, needs no brackets.
+    const field = path.length === 1 && typeof path[0] === "string" ? path[0] : z.core.toDotPath(path);
     if (!errors.has(field)) errors.set(field, message);
   };
   for (const issue of issues) {

@@ -25,6 +25,8 @@ export const issueMessages = defineMessages({
     private_address: "This address is not public. To allow it, add its network to CHASQUI_ALLOW_NETWORKS.",
     plain_http: "Use https. Plain http reaches only CHASQUI_ALLOW_NETWORKS, unless CHASQUI_ALLOW_HTTP is set.",
     header_value: "Use printable ASCII characters, on one line.",
+    header_encoding: "Use ASCII characters, or send this header as UTF-8.",
+    reserved_name: "The name __proto__ cannot be stored. Choose another.",
     reserved_header: "Chasqui sets {name} itself. Choose another name.",
     authorization_twice: "The URL’s credentials are sent as Authorization. Give those or this header, not both.",
     metadata_value: "This holds a NUL character, half of a surrogate pair or a number too large to keep exactly.",
@@ -60,6 +62,8 @@ export const issueMessages = defineMessages({
     private_address: "Esta dirección no es pública. Para permitirla, añade su red a CHASQUI_ALLOW_NETWORKS.",
     plain_http: "Usa https. Con http solo se llega a CHASQUI_ALLOW_NETWORKS, salvo que se active CHASQUI_ALLOW_HTTP.",
     header_value: "Usa caracteres ASCII imprimibles, en una sola línea.",
+    header_encoding: "Usa caracteres ASCII o envía esta cabecera en UTF-8.",
+    reserved_name: "El nombre __proto__ no se puede guardar. Elige otro.",
     reserved_header: "Chasqui ya envía {name}. Elige otro nombre.",
     authorization_twice:
       "Las credenciales de la URL se envían como Authorization. Indica esas o esta cabecera, no ambas.",
