@@ -1,0 +1,52 @@
+import { expect } from "vitest";
+import { ringWorkers } from "@/lib/queue/doorbell";
+import { promote } from "@/lib/queue/promote";
+import { reap } from "@/lib/queue/reap";
+import type { Installation } from "./installation";
+import { query } from "./scenario";
+
+// These move stored times instead of waiting, then do at once the chore that a worker would do on its next round.
+
+async function wakeWorkers(app: Installation): Promise<void> {
+  await promote(app.services.db.pool);
+  ringWorkers(app.services);
+}
+
+/** Ages a delivery until its retry is due. */
+export async function skipToRetry(app: Installation, deliveryId: string): Promise<void> {
+  await query(
+    app,
+    `with aged as (
+       update chasqui.delivery set first_attempt_at = first_attempt_at - (next_retry_at - now()), next_retry_at = now()
+       where id = $1)
+     update chasqui.later set due_at = now() - interval '1 second' where delivery_id = $1`,
+    deliveryId,
+  );
+  await wakeWorkers(app);
+}
+
+export async function expireLeases(app: Installation): Promise<void> {
+  await query(app, "update chasqui.lease set expires_at = now() - interval '1 second'");
+}
+
+/** Takes a delivery's claim from a live worker, as if that worker had frozen. */
+export async function loseClaim(app: Installation, deliveryId: string, attempt: number): Promise<void> {
+  // The worker may renew its lease between the two steps.
+  await expect
+    .poll(async () => {
+      await expireLeases(app);
+      await reap(app.services.db.pool);
+      return (await query(app, "select attempts from chasqui.delivery where id = $1", deliveryId))[0].attempts;
+    })
+    .toBe(attempt);
+  await skipToRetry(app, deliveryId);
+}
+
+/** Closes an endpoint's activation window. */
+export async function closeWindow(app: Installation, endpointId: string): Promise<void> {
+  await query(
+    app,
+    "update chasqui.activation_window set ended_at = date_trunc('milliseconds', now()) where endpoint_id = $1",
+    endpointId,
+  );
+}
