@@ -25,6 +25,15 @@ test("every RFC 3339 spelling of an instant reads as that instant", () => {
   );
 });
 
+test.each([
+  ["2026-03-04T12:30:00+0000", "2026-03-04T12:30:00Z"],
+  ["2026-03-04T12:30:00.5-0430", "2026-03-04T17:00:00.5Z"],
+  ["2026-03-04T12:30:00 0200", "2026-03-04T10:30:00Z"],
+  ["2026-03-04 12:30:00.123456-04", "2026-03-04T16:30:00.123Z"],
+])("the short offset in %s is understood", (text, expected) => {
+  expect(timeInputSchema.parse(text)).toEqual(new Date(expected));
+});
+
 test("a time without an offset is refused, however much of it is given", () => {
   fc.assert(
     fc.property(instant, fc.nat(23), fc.constantFrom("T", " "), (time, length, separator) => {

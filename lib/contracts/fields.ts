@@ -47,13 +47,18 @@ export const channelsSchema = z.array(chosenIdSchema).max(LIMITS.channels);
 const EARLIEST_TIME = Date.parse("0001-01-02T00:00:00Z");
 const LATEST_TIME = Date.parse("9999-12-31T00:00:00Z");
 
-/** RFC 3339 also allows lower case and a space for the T. A query string turns an unescaped plus into a space. */
+/**
+ * RFC 3339 also allows lower case and a space for the T. A query string turns an unescaped plus into a space.
+ * strftime writes an offset as +0200 and PostgreSQL as +02, which are just as unambiguous.
+ */
 function normaliseTime(typed: string): string {
   return typed
     .trim()
     .toUpperCase()
     .replace(/^(.{10}) /, "$1T")
-    .replace(/(?<=\d) (?=\d\d:\d\d$)/, "+");
+    .replace(/(?<=\d) (?=\d\d(?::?\d\d)?$)/, "+")
+    .replace(/(?<=\d[+-]\d\d)$/, "00")
+    .replace(/(?<=\d[+-]\d\d)(?=\d\d$)/, ":");
 }
 
 export const timeInputSchema = z
