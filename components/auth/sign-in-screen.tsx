@@ -1,28 +1,15 @@
 "use client";
 
-import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Field, Form } from "@/components/ui/field";
 import { ErrorNote } from "@/components/ui/states";
-import { Callout } from "@/components/ui/status";
-import type { ApiError } from "@/lib/client/api-client";
 import { useSetup, useSignIn } from "@/lib/client/api/session";
 import { addressAfterSignIn } from "@/lib/client/sign-in-address";
 import { useMessages } from "@/lib/client/use-messages";
 import { authMessages } from "@/lib/i18n/messages/ui/auth";
 import { AuthCard } from "./auth-layout";
-
-function Refusal({ error }: { error: ApiError | null }): ReactNode {
-  const t = useMessages(authMessages);
-  if (error?.status !== 401 && error?.status !== 429) return <ErrorNote error={error} fields={["email", "password"]} />;
-  return (
-    <Callout role="alert" tone="danger" icon={CircleAlert}>
-      {t(error.status === 401 ? "signIn.wrong" : "signIn.tooMany")}
-    </Callout>
-  );
-}
 
 export function SignInScreen(): ReactNode {
   const t = useMessages(authMessages);
@@ -60,7 +47,7 @@ export function SignInScreen(): ReactNode {
           autoComplete="current-password"
           error={signIn.error?.messageFor("password")}
         />
-        <Refusal error={signIn.error} />
+        <ErrorNote error={signIn.error} fields={["email", "password"]} />
         <Button type="submit" variant="primary" size="lg" busy={signIn.isPending || signIn.isSuccess}>
           {t("signIn.title")}
         </Button>

@@ -48,7 +48,7 @@ export function useMediaQuery(query: string): boolean {
     (notify) => {
       const list = matchMedia(query);
       list.addEventListener("change", notify);
-      return () => list.removeEventListener("change", notify);
+      return (): void => list.removeEventListener("change", notify);
     },
     [query],
   );

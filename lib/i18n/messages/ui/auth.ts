@@ -9,8 +9,6 @@ export const authMessages = defineMessages({
     signIn: {
       title: "Sign in",
       description: "Use your operator account for this installation.",
-      wrong: "The email or the password is wrong.",
-      tooMany: "Too many attempts. Wait a minute and try again.",
       forgot: "Forgot your password?",
       forgotHelp: "Whoever runs this server can print a reset link for you:",
     },
@@ -53,8 +51,6 @@ export const authMessages = defineMessages({
     signIn: {
       title: "Iniciar sesión",
       description: "Usa tu cuenta de operador de esta instalación.",
-      wrong: "El correo o la contraseña no son correctos.",
-      tooMany: "Demasiados intentos. Espera un minuto y vuelve a probar.",
       forgot: "¿Olvidaste tu contraseña?",
       forgotHelp: "Quien administra este servidor puede generar un enlace para cambiarla:",
     },
@@ -71,7 +67,8 @@ export const authMessages = defineMessages({
     },
     invitation: {
       title: "Acepta tu invitación",
-      description: "Te unes con el rol de {role, select, admin {administración} support {soporte} other {lectura}}.",
+      description:
+        "Te unes con {role, select, admin {el rol de administración} support {el rol de soporte} other {acceso de lectura}}.",
       action: "Crear cuenta",
     },
     password_reset: {

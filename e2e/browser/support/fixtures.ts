@@ -1,0 +1,78 @@
+import AxeBuilder from "@axe-core/playwright";
+import { test as base, expect, type Page } from "@playwright/test";
+import type { Environment } from "@/lib/platform/settings";
+import { startSite, type Site } from "./site";
+
+export { expect };
+
+export const OPERATOR = { name: "On-call operator", email: "operator@example.com", password: "a long enough password" };
+
+interface Fixtures {
+  /** More settings for the site, given with `test.use`. */
+  settings: Environment;
+  site: Site;
+  /** Makes the first operator, without signing in. */
+  operator: typeof OPERATOR;
+  /** The page, with the operator's session. */
+  dashboard: Page;
+  /** Chromium logs each refused request as an error. A test names the statuses or network errors that it provokes. */
+  expectRefusals: (...causes: (number | string)[]) => void;
+}
+
+export const test = base.extend<Fixtures>({
+  settings: [{}, { option: true }],
+
+  async site({ settings }, provide) {
+    const site = await startSite(settings);
+    await provide(site);
+    await site.close();
+  },
+
+  baseURL: ({ site }, provide) => provide(site.url),
+
+  async operator({ site }, provide) {
+    await site.api.ok("POST", "/v1/operator-links/redeem", {
+      token: new URL(site.setupLink).hash.slice(1),
+      ...OPERATOR,
+    });
+    await provide(OPERATOR);
+  },
+
+  async dashboard({ page, site, operator: { email, password } }, provide) {
+    const request = { data: { email, password }, headers: { origin: site.url } };
+    await expect(await page.request.post("/api/auth/sign-in/email", request)).toBeOK();
+    await provide(page);
+  },
+
+  // Every test also fails on anything in the console, and on a request to another host.
+  expectRefusals: [
+    async ({ page, site }, provide) => {
+      const expected: (number | string)[] = [];
+      const complaints: string[] = [];
+      page.on("console", (message) => {
+        const text = message.text();
+        const foreseen = text.startsWith("Failed to load") && expected.some((cause) => text.includes(String(cause)));
+        if (["error", "warning"].includes(message.type()) && !foreseen)
+          complaints.push(`${text} ${message.location().url}`);
+      });
+      page.on("pageerror", (error) => complaints.push(String(error)));
+      page.on("request", (request) => new URL(request.url()).origin === site.url || complaints.push(request.url()));
+      await provide((...causes) => void expected.push(...causes));
+      expect(complaints).toEqual([]);
+    },
+    { auto: true },
+  ],
+});
+
+/** No axe violation, and nothing that makes the page scroll sideways. */
+export async function expectAccessible(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(
+    violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
+  ).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+}
+
+export function readClipboard(page: Page): Promise<string> {
+  return page.evaluate(() => navigator.clipboard.readText());
+}

@@ -1,0 +1,7 @@
+import setUpCluster from "@/e2e/support/global-setup";
+import { buildPages } from "@/lib/cli/launcher/build-steps.mjs";
+
+export default async function setUp(): Promise<() => Promise<void>> {
+  await buildPages();
+  return setUpCluster();
+}

@@ -1,0 +1,72 @@
+import { createApiClient, type ApiClient, type Json } from "@/e2e/support/api-client";
+import { createTestDatabase } from "@/e2e/support/database";
+import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
+import { freePort, READY, spawnChasqui, type ChasquiProcess } from "@/e2e/support/processes";
+import { startReceiver, type Receiver, type Respond } from "@/e2e/support/receiver";
+import type { Environment } from "@/lib/platform/settings";
+
+const LINK = /http\S+\/welcome#\S+/;
+
+/** The real web process, and on demand the real worker, on a database of their own. */
+export interface Site {
+  url: string;
+  /** The first operator's link, as the web process printed it. */
+  setupLink: string;
+  /** With the admin key. */
+  api: ApiClient;
+  startWeb(): Promise<void>;
+  stopWeb(): Promise<void>;
+  startWorker(): Promise<void>;
+  resetLink(email: string): Promise<string>;
+  /** An endpoint, of the tenant `acme` unless `fields` names another, with a receiver of its own. */
+  endpoint(respond?: Respond, fields?: object): Promise<{ id: string; receiver: Receiver }>;
+  /** `payload` is JSON text, and is sent as it is. */
+  publish(type: string, options?: { payload?: string; tenant?: string }): Promise<Json>;
+  close(): Promise<void>;
+}
+
+export async function startSite(settings: Environment = {}): Promise<Site> {
+  const database = await createTestDatabase();
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const env = { ...testEnvironment(database.url), PORT: String(port), ...settings };
+  const api = createApiClient(url, ADMIN_KEY);
+  const processes: ChasquiProcess[] = [];
+  const receivers: Receiver[] = [];
+
+  async function run(args: string[], ready: RegExp): Promise<ChasquiProcess> {
+    const child = spawnChasqui(args, env);
+    processes.push(child);
+    await child.waitForOutput(ready);
+    return child;
+  }
+
+  const runWeb = () => run(["web", "--no-build"], READY.web);
+  const printedLink = async (child: ChasquiProcess) => (await child.waitForOutput(LINK))[0];
+  let web = await runWeb();
+
+  return {
+    url,
+    api,
+    setupLink: await printedLink(web),
+    startWeb: async () => void (web = await runWeb()),
+    stopWeb: async () => void (await web.stop()),
+    startWorker: async () => void (await run(["worker"], READY.worker)),
+    resetLink: async (email) => printedLink(await run(["reset-password", email], LINK)),
+    async endpoint(respond, fields) {
+      const receiver = await startReceiver(respond);
+      receivers.push(receiver);
+      const body = { tenant_id: "acme", url: `${receiver.url}/webhooks`, ...fields };
+      return { id: (await api.ok("POST", "/v1/webhook-endpoints", body)).id, receiver };
+    },
+    publish(type, { payload = '{"total":10}', tenant = "acme" } = {}) {
+      const fields = JSON.stringify({ tenant_id: tenant, type });
+      return api.ok("POST", "/v1/webhook-events", `${fields.slice(0, -1)},"payload":${payload}}`);
+    },
+    async close() {
+      await Promise.all(processes.map((child) => child.stop("SIGKILL")));
+      await Promise.all(receivers.map((receiver) => receiver.close()));
+      await database.drop();
+    },
+  };
+}
