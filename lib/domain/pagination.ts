@@ -45,7 +45,7 @@ export function readCursor<Place>(
   let place: Place;
   try {
     const decoded: unknown = JSON.parse(Buffer.from(cursor, "base64url").toString());
-    [owner, place] = z.tuple([z.string().nullable(), schema]).parse(decoded) as [string | null, Place];
+    [owner, place] = z.tuple([z.string().nullable(), schema]).parse(decoded);
   } catch {
     throw invalidField(["cursor"], "cursor");
   }

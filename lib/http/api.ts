@@ -64,7 +64,7 @@ export function createApi(services: Services): Api {
   }
 
   return {
-    handle(request, response) {
+    handle(request, response): boolean {
       const url = request.url ?? "/";
       if (!API_PATH.test(url)) return false;
       serve(request, response, url).catch((error: unknown) => sendFailure(request, response, error, services.log));

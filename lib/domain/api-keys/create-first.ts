@@ -1,5 +1,5 @@
 import type { Services } from "@/lib/platform/services";
-import { systemContext } from "../context";
+import { systemContext } from "@/lib/domain/context";
 import { createApiKey } from "./create";
 
 /** An admin key for a newcomer. Null once a key was ever made, or when the settings bring one. */

@@ -1,7 +1,7 @@
 import type { CreateApiKeyInput, CreatedApiKey } from "@/lib/contracts/api-keys";
-import { recordAudit } from "../audit/record";
-import { visibleTenant, type Context } from "../context";
-import { transactOnce } from "../idempotency";
+import { recordAudit } from "@/lib/domain/audit/record";
+import { visibleTenant, type Context } from "@/lib/domain/context";
+import { transactOnce } from "@/lib/domain/idempotency";
 import { mintKey, presentApiKey } from "./stored";
 
 export async function createApiKey(context: Context, input: CreateApiKeyInput): Promise<CreatedApiKey> {

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { permissionsOf } from "@/lib/contracts/access";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { hashToken } from "@/lib/platform/tokens";
-import type { Identity } from "../context";
+import type { Identity } from "@/lib/domain/context";
 
 const ADMIN_FROM_SETTINGS: Identity = {
   actor: { type: "api_key", id: null, name: "CHASQUI_ADMIN_KEY" },

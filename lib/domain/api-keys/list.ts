@@ -1,7 +1,7 @@
 import type { ApiKey, ApiKeyQuery } from "@/lib/contracts/api-keys";
 import type { Page } from "@/lib/contracts/pages";
-import { visibleTenant, type Context } from "../context";
-import { BY_ID, idsBefore, paginate } from "../pagination";
+import { visibleTenant, type Context } from "@/lib/domain/context";
+import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
 import { ONLY_API_KEYS, presentApiKey } from "./stored";
 
 export function listApiKeys(context: Context, query: ApiKeyQuery): Promise<Page<ApiKey>> {

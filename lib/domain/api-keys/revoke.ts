@@ -1,6 +1,6 @@
 import { found } from "@/lib/contracts/problems";
-import { recordAudit } from "../audit/record";
-import { visibleTenant, type Context } from "../context";
+import { recordAudit } from "@/lib/domain/audit/record";
+import { visibleTenant, type Context } from "@/lib/domain/context";
 
 export function revokeApiKey(context: Context, id: string): Promise<void> {
   return context.services.db.prisma.$transaction(async (tx) => {

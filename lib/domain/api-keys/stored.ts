@@ -4,7 +4,7 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import type { ApiKey as KeyRow } from "@/lib/platform/database/generated/client";
 import { newId } from "@/lib/platform/ids";
 import { hashToken, newToken } from "@/lib/platform/tokens";
-import { ensureTenant } from "../tenants/ensure";
+import { ensureTenant } from "@/lib/domain/tenants/ensure";
 
 /** Portal sessions share the table, but are not listed or managed as keys. */
 export const ONLY_API_KEYS = { scope: { in: keyScopeSchema.options } };

@@ -6,12 +6,12 @@ import type { Locale } from "@/lib/i18n/locales";
 import { allOf, raw, sql } from "@/lib/platform/database/sql";
 import { diagnose } from "@/lib/protocol/diagnosis";
 import { LEASED_ATTEMPTS } from "@/lib/queue/fragments";
-import type { Context } from "../context";
-import { deliveriesMatching } from "../deliveries/list";
-import { getDelivery } from "../deliveries/get";
-import { REPORTED_STATUS } from "../deliveries/select";
-import { findEvent } from "../events/get";
-import { paginate } from "../pagination";
+import type { Context } from "@/lib/domain/context";
+import { deliveriesMatching } from "@/lib/domain/deliveries/list";
+import { getDelivery } from "@/lib/domain/deliveries/get";
+import { REPORTED_STATUS } from "@/lib/domain/deliveries/select";
+import { findEvent } from "@/lib/domain/events/get";
+import { paginate } from "@/lib/domain/pagination";
 
 type Derived = "scheduled_at" | "started_at" | "request_headers" | "response_headers" | "diagnosis";
 

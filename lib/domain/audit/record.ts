@@ -1,6 +1,6 @@
 import type { Transaction } from "@/lib/platform/database/connect";
 import { newId } from "@/lib/platform/ids";
-import type { Context } from "../context";
+import type { Context } from "@/lib/domain/context";
 
 interface Deed {
   /** A noun and what was done to it: `endpoint.created`. */

@@ -2,7 +2,7 @@ import type { Delivery } from "@/lib/contracts/deliveries";
 import { found } from "@/lib/contracts/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, sql } from "@/lib/platform/database/sql";
-import type { Context } from "../context";
+import type { Context } from "@/lib/domain/context";
 import { presentDelivery, selectDeliveries } from "./select";
 
 export async function getDelivery(

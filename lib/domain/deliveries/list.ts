@@ -2,10 +2,10 @@ import type { Delivery, DeliveryFilters, DeliveryQuery, DeliveryStatus } from "@
 import type { Page } from "@/lib/contracts/pages";
 import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { LEASED_ATTEMPTS } from "@/lib/queue/fragments";
-import { visibleTenant, type Context } from "../context";
-import { requireVisibleEndpoint } from "../endpoints/get";
-import { requireVisibleEvent } from "../events/get";
-import { BY_ID, paginate } from "../pagination";
+import { visibleTenant, type Context } from "@/lib/domain/context";
+import { requireVisibleEndpoint } from "@/lib/domain/endpoints/get";
+import { requireVisibleEvent } from "@/lib/domain/events/get";
+import { BY_ID, paginate } from "@/lib/domain/pagination";
 import { presentDelivery, REPORTED_STATUS, selectDeliveries } from "./select";
 
 /** Where to look for each status without reading the whole history. Each may find too many, never too few. */

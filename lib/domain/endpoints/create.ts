@@ -7,11 +7,11 @@ import type { Prisma } from "@/lib/platform/database/generated/client";
 import { databaseNow, takeTurn } from "@/lib/platform/database/sql";
 import { newId } from "@/lib/platform/ids";
 import { generateSecret } from "@/lib/protocol/secrets";
-import { recordAudit } from "../audit/record";
-import { requirePermission, visibleTenant, type Context } from "../context";
-import { transactOnce } from "../idempotency";
-import { holdPolicy } from "../policies/stored";
-import { ensureTenant } from "../tenants/ensure";
+import { recordAudit } from "@/lib/domain/audit/record";
+import { requirePermission, visibleTenant, type Context } from "@/lib/domain/context";
+import { transactOnce } from "@/lib/domain/idempotency";
+import { holdPolicy } from "@/lib/domain/policies/stored";
+import { ensureTenant } from "@/lib/domain/tenants/ensure";
 import { checkDestination, checkSecret, readUrl, sealDestination } from "./destination";
 import { getEndpoint } from "./get";
 

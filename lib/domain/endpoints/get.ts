@@ -2,7 +2,7 @@ import type { Endpoint } from "@/lib/contracts/endpoints";
 import { found } from "@/lib/contracts/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { databaseNow } from "@/lib/platform/database/sql";
-import { visibleTenant, type Context } from "../context";
+import { visibleTenant, type Context } from "@/lib/domain/context";
 import { endpointRelations, presentEndpoint } from "./stored";
 
 export async function getEndpoint(

@@ -1,10 +1,10 @@
 import type { Endpoint, EndpointQuery } from "@/lib/contracts/endpoints";
 import type { Page } from "@/lib/contracts/pages";
 import { databaseNow } from "@/lib/platform/database/sql";
-import { visibleTenant, type Context } from "../context";
-import { BY_ID, idsBefore, paginate } from "../pagination";
-import { tenantsMatching } from "../tenants/read";
-import { containing } from "../text-search";
+import { visibleTenant, type Context } from "@/lib/domain/context";
+import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
+import { tenantsMatching } from "@/lib/domain/tenants/read";
+import { containing } from "@/lib/domain/text-search";
 import { endpointRelations, presentEndpoint } from "./stored";
 
 export async function listEndpoints(context: Context, query: EndpointQuery): Promise<Page<Endpoint>> {

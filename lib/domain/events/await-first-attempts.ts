@@ -4,7 +4,7 @@ import { DEFAULT_LOCALE } from "@/lib/i18n/locales";
 import { Batcher } from "@/lib/platform/batcher";
 import { sql } from "@/lib/platform/database/sql";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
-import { presentDelivery, selectDeliveries, type DeliveryRow } from "../deliveries/select";
+import { presentDelivery, selectDeliveries, type DeliveryRow } from "@/lib/domain/deliveries/select";
 
 const FIRST_PAUSE_MS = 15;
 const LONGEST_PAUSE_MS = 250;
@@ -19,8 +19,8 @@ const looksOf = sharedPerProcess(
   ({ db, log }) =>
     new Batcher<Look>({
       capacity: 5000,
-      weigh: (look) => look.ids.length,
-      async run(looks) {
+      weigh: (look): number => look.ids.length,
+      async run(looks): Promise<void> {
         const ids = looks.flatMap((look) => look.ids);
         // The events are stored, so a failed look must not fail their publish.
         const rows = await selectDeliveries(db.prisma, sql`d.id = any(${ids})`, null).catch((err: unknown) => {

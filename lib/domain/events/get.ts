@@ -2,8 +2,8 @@ import type { EventDetail } from "@/lib/contracts/events";
 import { JsonText } from "@/lib/contracts/json-text";
 import { found, Problem } from "@/lib/contracts/problems";
 import { allOf, sql } from "@/lib/platform/database/sql";
-import type { Context } from "../context";
-import { presentDelivery, selectDeliveries } from "../deliveries/select";
+import type { Context } from "@/lib/domain/context";
+import { presentDelivery, selectDeliveries } from "@/lib/domain/deliveries/select";
 import { presentEvent, selectEvents, type EventRow } from "./select";
 
 export async function findEvent({ services, tenantId }: Context, id: string, withPayload: boolean): Promise<EventRow> {

@@ -1,8 +1,8 @@
 import type { EventQuery, WebhookEvent } from "@/lib/contracts/events";
 import type { Page } from "@/lib/contracts/pages";
 import { allOf, sql } from "@/lib/platform/database/sql";
-import { visibleTenant, type Context } from "../context";
-import { BY_ID, paginate } from "../pagination";
+import { visibleTenant, type Context } from "@/lib/domain/context";
+import { BY_ID, paginate } from "@/lib/domain/pagination";
 import { presentEvent, selectEvents } from "./select";
 
 export function listEvents(context: Context, query: EventQuery): Promise<Page<WebhookEvent>> {

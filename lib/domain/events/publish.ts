@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { BatchItem, PublishedEvent, PublishInput } from "@/lib/contracts/events";
 import { found, Problem } from "@/lib/contracts/problems";
 import { newId } from "@/lib/platform/ids";
-import { visibleTenant, type Context } from "../context";
+import { visibleTenant, type Context } from "@/lib/domain/context";
 import { awaitFirstAttempts } from "./await-first-attempts";
 import { commitPublication } from "./commit";
 import type { Draft, KeyClaim } from "./repeats";

@@ -4,7 +4,7 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import { takeTurn } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
 import { installRoutines } from "@/lib/queue/install-routines";
-import { policyColumns } from "../policies/stored";
+import { policyColumns } from "@/lib/domain/policies/stored";
 
 async function checkSecretKey(tx: Transaction, cipher: Cipher): Promise<void> {
   const installation =

@@ -5,8 +5,8 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import type { Operator } from "@/lib/platform/database/generated/client";
 import { takeTurn } from "@/lib/platform/database/sql";
 import { newId } from "@/lib/platform/ids";
-import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
 import { findLink } from "./links";
 
 function join(tx: Transaction, link: OperatorLink, input: RedeemLinkInput, password: string): Promise<Operator> {

@@ -1,7 +1,7 @@
 import { emailSchema } from "@/lib/contracts/operators";
 import type { Services } from "@/lib/platform/services";
-import { recordAudit } from "../audit/record";
-import { systemContext } from "../context";
+import { recordAudit } from "@/lib/domain/audit/record";
+import { systemContext } from "@/lib/domain/context";
 import { mintLink } from "./links";
 
 /** The old password works until the link is used. */

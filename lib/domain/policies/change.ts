@@ -11,10 +11,10 @@ import { invalidField, parseOrRefuse } from "@/lib/contracts/problems";
 import type { Cipher } from "@/lib/platform/cipher";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { canSignWith } from "@/lib/protocol/secrets";
-import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
-import { isReservedForIdempotency } from "../endpoints/destination";
-import { liveSecrets } from "../endpoints/stored";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
+import { isReservedForIdempotency } from "@/lib/domain/endpoints/destination";
+import { liveSecrets } from "@/lib/domain/endpoints/stored";
 import { lockCustomPolicy, policyColumns, presentPolicy } from "./stored";
 
 async function checkSecrets(tx: Transaction, cipher: Cipher, name: string, policy: Policy): Promise<void> {

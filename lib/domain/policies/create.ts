@@ -1,9 +1,9 @@
 import type { CreatePolicyInput, NamedPolicy } from "@/lib/contracts/policies";
 import { extendPolicy, policySchema } from "@/lib/contracts/policy";
 import { parseOrRefuse, Problem } from "@/lib/contracts/problems";
-import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
-import { transactOnce } from "../idempotency";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
+import { transactOnce } from "@/lib/domain/idempotency";
 import { holdPolicy, policyColumns, presentPolicy } from "./stored";
 
 export function createPolicy(context: Context, input: CreatePolicyInput): Promise<NamedPolicy> {

@@ -1,6 +1,6 @@
 import { Problem } from "@/lib/contracts/problems";
-import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
 import { lockCustomPolicy } from "./stored";
 
 export function deletePolicy(context: Context, name: string): Promise<void> {

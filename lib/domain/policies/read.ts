@@ -2,8 +2,8 @@ import type { Page, PageQuery } from "@/lib/contracts/pages";
 import type { NamedPolicy } from "@/lib/contracts/policies";
 import { found } from "@/lib/contracts/problems";
 import type { Prisma } from "@/lib/platform/database/generated/client";
-import type { Context } from "../context";
-import { byCreation, createdBefore, paginate } from "../pagination";
+import type { Context } from "@/lib/domain/context";
+import { byCreation, createdBefore, paginate } from "@/lib/domain/pagination";
 import { presentPolicy } from "./stored";
 
 /** A custom policy may be named after the customer it was made for, so a tenant sees only those it uses. */

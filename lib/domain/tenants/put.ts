@@ -1,6 +1,6 @@
 import type { PutTenantInput, Tenant } from "@/lib/contracts/tenants";
-import { recordAudit } from "../audit/record";
-import { visibleTenant, type Context } from "../context";
+import { recordAudit } from "@/lib/domain/audit/record";
+import { visibleTenant, type Context } from "@/lib/domain/context";
 import { ensureTenant } from "./ensure";
 import { presentTenant } from "./read";
 

@@ -2,9 +2,9 @@ import type { Page } from "@/lib/contracts/pages";
 import { found } from "@/lib/contracts/problems";
 import type { Tenant, TenantQuery } from "@/lib/contracts/tenants";
 import type { Prisma, Tenant as TenantRow } from "@/lib/platform/database/generated/client";
-import { visibleTenant, type Context } from "../context";
-import { byCreation, createdBefore, paginate } from "../pagination";
-import { containing } from "../text-search";
+import { visibleTenant, type Context } from "@/lib/domain/context";
+import { byCreation, createdBefore, paginate } from "@/lib/domain/pagination";
+import { containing } from "@/lib/domain/text-search";
 
 export function presentTenant(row: TenantRow): Tenant {
   return { id: row.id, name: row.name, created_at: row.created_at.toISOString() };

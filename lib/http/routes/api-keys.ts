@@ -4,7 +4,7 @@ import { pageSchema } from "@/lib/contracts/pages";
 import { createApiKey } from "@/lib/domain/api-keys/create";
 import { listApiKeys } from "@/lib/domain/api-keys/list";
 import { revokeApiKey } from "@/lib/domain/api-keys/revoke";
-import { defineRoute } from "../route";
+import { defineRoute } from "@/lib/http/route";
 
 export const apiKeyRoutes = [
   defineRoute({

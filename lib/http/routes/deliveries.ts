@@ -3,7 +3,7 @@ import { idParamsSchema } from "@/lib/contracts/fields";
 import { pageSchema } from "@/lib/contracts/pages";
 import { getDelivery } from "@/lib/domain/deliveries/get";
 import { listDeliveries } from "@/lib/domain/deliveries/list";
-import { defineRoute } from "../route";
+import { defineRoute } from "@/lib/http/route";
 
 export const deliveryRoutes = [
   defineRoute({

@@ -9,7 +9,7 @@ import { pageSchema } from "@/lib/contracts/pages";
 import { createEndpoint } from "@/lib/domain/endpoints/create";
 import { getEndpoint } from "@/lib/domain/endpoints/get";
 import { listEndpoints } from "@/lib/domain/endpoints/list";
-import { defineRoute } from "../route";
+import { defineRoute } from "@/lib/http/route";
 
 export const endpointRoutes = [
   defineRoute({

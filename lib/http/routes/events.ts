@@ -16,8 +16,8 @@ import { listAttempts } from "@/lib/domain/attempts/list";
 import { getEvent, getPayload } from "@/lib/domain/events/get";
 import { listEvents } from "@/lib/domain/events/list";
 import { publishBatch, publishEvent } from "@/lib/domain/events/publish";
-import { readPreferredWait } from "../read-request";
-import { defineRoute, Reply } from "../route";
+import { readPreferredWait } from "@/lib/http/read-request";
+import { defineRoute, Reply } from "@/lib/http/route";
 
 const publishing = {
   method: "POST",

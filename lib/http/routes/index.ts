@@ -1,4 +1,4 @@
-import type { Route } from "../route";
+import type { Route } from "@/lib/http/route";
 import { apiKeyRoutes } from "./api-keys";
 import { deliveryRoutes } from "./deliveries";
 import { endpointRoutes } from "./endpoints";

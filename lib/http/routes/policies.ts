@@ -5,7 +5,7 @@ import { changePolicy } from "@/lib/domain/policies/change";
 import { createPolicy } from "@/lib/domain/policies/create";
 import { deletePolicy } from "@/lib/domain/policies/delete";
 import { getPolicy, listPolicies } from "@/lib/domain/policies/read";
-import { defineRoute } from "../route";
+import { defineRoute } from "@/lib/http/route";
 
 export const policyRoutes = [
   defineRoute({

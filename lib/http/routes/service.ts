@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { callerSchema } from "@/lib/contracts/access";
 import { checkReadiness } from "@/lib/domain/installation/check-readiness";
-import { defineRoute } from "../route";
+import { defineRoute } from "@/lib/http/route";
 
 const healthSchema = z.object({ status: z.literal("ok") });
 /** Monitors add parameters of their own to get past caches, and a refusal would read as an outage. */

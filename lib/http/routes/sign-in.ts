@@ -9,8 +9,8 @@ import {
 } from "@/lib/contracts/operators";
 import { findLink, needsOperator } from "@/lib/domain/operators/links";
 import { redeemLink } from "@/lib/domain/operators/redeem-link";
-import { signIn, signOut } from "../operator-sessions";
-import { defineRoute, Reply } from "../route";
+import { signIn, signOut } from "@/lib/http/operator-sessions";
+import { defineRoute, Reply } from "@/lib/http/route";
 
 function withCookies(answer: object, cookies: string[]): Reply {
   return new Reply(JSON.stringify(answer), { "content-type": "application/json", "set-cookie": cookies });

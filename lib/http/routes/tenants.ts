@@ -2,7 +2,7 @@ import { pageSchema } from "@/lib/contracts/pages";
 import { putTenantSchema, tenantParamsSchema, tenantQuerySchema, tenantSchema } from "@/lib/contracts/tenants";
 import { putTenant } from "@/lib/domain/tenants/put";
 import { getTenant, listTenants } from "@/lib/domain/tenants/read";
-import { defineRoute } from "../route";
+import { defineRoute } from "@/lib/http/route";
 
 export const tenantRoutes = [
   defineRoute({

@@ -1,4 +1,4 @@
-import { defineMessages } from "../define-messages";
+import { defineMessages } from "@/lib/i18n/define-messages";
 
 /** What is wrong with one field. Each reads well both beside the field and after its name. */
 export const issueMessages = defineMessages({

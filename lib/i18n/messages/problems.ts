@@ -1,5 +1,5 @@
 import type { ProblemCode } from "@/lib/contracts/problems";
-import { defineMessages } from "../define-messages";
+import { defineMessages } from "@/lib/i18n/define-messages";
 
 export const problemMessages = defineMessages<Record<ProblemCode, string>>({
   en: {
