@@ -68,7 +68,12 @@ export function DeliveriesScreen(): ReactNode {
       <PageHeader title={t("title")}>
         <LiveIndicator log={log} />
       </PageHeader>
-      <LogFilterBar address={address} />
+      {/* Beside the panel the bar keeps its width and scrolls: wrapping would move the row that was just clicked. */}
+      <div className={cn("-mt-1 overflow-x-auto pt-1 [scrollbar-width:none]", selectedId && "xl:mask-r-from-95%")}>
+        <div className={cn(selectedId && "xl:-mr-sheet")}>
+          <LogFilterBar address={address} />
+        </div>
+      </div>
       {rows.length > 0 ? (
         <>
           <DeliveryTable rows={rows} address={address} onInUse={setInUse} />

@@ -12,12 +12,12 @@ import { DeliveryStatusBadge, ResponseCode } from "./delivery-status";
 export const COLUMNS = {
   status: "w-33 md:w-35",
   type: "@5xl:w-[19%]",
-  tenant: "w-[13%] @max-4xl:hidden",
-  endpoint: "@max-xl:hidden",
+  tenant: "w-28 @max-[40rem]:hidden @5xl:w-[13%]",
+  endpoint: "@max-4xl:hidden",
   response: "w-25 @max-xl:hidden",
   attempts: "w-18 text-right @max-3xl:hidden",
   nextRetry: "w-34 pl-6 @max-5xl:hidden",
-  created: "w-36 text-right @max-xl:hidden",
+  created: "w-35 text-right @max-xl:hidden",
 };
 
 interface DeliveryRowProps {
@@ -34,7 +34,7 @@ export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): R
   const { delivery, href, selected, tabStop, showTenant, onSelect } = props;
   const t = useMessages(deliveryStatusMessages);
   const link = useRef<HTMLAnchorElement>(null);
-  const endpoint = delivery.endpoint_url.replace(/^https:\/\//, "");
+  const endpoint = delivery.endpoint_url.replace(/^https?:\/\//, "");
   const response = <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />;
 
   function open(event: MouseEvent): void {

@@ -1,6 +1,6 @@
 import { Send } from "lucide-react";
 import type { ReactNode } from "react";
-import { CodeBlock } from "@/components/ui/code";
+import { CodeBlock, withCode } from "@/components/ui/code";
 import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/states";
 import { useCaller } from "@/lib/client/caller";
@@ -35,7 +35,7 @@ export function FirstDelivery(): ReactNode {
                   </span>
                   <div className="flex-1">
                     <h3 className="font-semibold">{t(`empty.${name}`)}</h3>
-                    <p className="text-muted">{t(`empty.${name}Hint`)}</p>
+                    <p className="text-muted">{withCode(t(`empty.${name}Hint`))}</p>
                   </div>
                   <CopyButton
                     text={command}

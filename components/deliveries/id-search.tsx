@@ -7,7 +7,7 @@ import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import type { LogAddress } from "./use-log-address";
 
 /** Found anywhere in the text, since an id is often copied with its quotes or its whole log line. */
-const GENERATED_ID = /\b(dlv|evt|ep)_[0-9a-z]{26}\b/;
+const GENERATED_ID = /\b(dlv|evt|ep)_[0-9a-z]{26,}\b/;
 
 export function IdSearch({ address }: { address: LogAddress }): ReactNode {
   const t = useMessages(deliveryLogMessages);

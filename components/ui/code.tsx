@@ -22,3 +22,16 @@ export function HeaderLines({ headers }: { headers: Record<string, string> | nul
     </span>
   ));
 }
+
+/** Sets a message's `backticked` parts as code that never breaks across lines. */
+export function withCode(message: string): ReactNode {
+  return message.split("`").map((part, place) =>
+    place % 2 === 0 ? (
+      part
+    ) : (
+      <code key={place} className="text-xs whitespace-nowrap text-ink">
+        {part}
+      </code>
+    ),
+  );
+}

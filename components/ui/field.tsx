@@ -9,6 +9,7 @@ export function Input({ className, ...props }: ComponentProps<"input">): ReactNo
         // Below 16 px, a phone zooms in on the field.
         "h-9 w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 shadow-xs pointer-coarse:text-base",
         "-outline-offset-1 placeholder:text-muted read-only:bg-sunken read-only:text-muted aria-invalid:border-danger",
+        "aria-invalid:outline-danger",
         className,
       )}
       {...props}

@@ -51,7 +51,7 @@ export function Sheet({ title, actions, side = "right", onClose, children }: She
           onInteractOutside={(event) => docked && event.preventDefault()}
           className={cn(
             "fixed inset-y-0 z-30 flex max-w-full flex-col outline-none",
-            side === "right" ? "right-0 w-sheet bg-surface sm:border-l" : "left-0 w-64 border-r bg-canvas",
+            side === "right" ? "right-0 w-140 bg-surface sm:border-l xl:w-sheet" : "left-0 w-64 border-r bg-canvas",
           )}
         >
           <div className="flex h-14 shrink-0 items-center gap-1 border-b pr-3 pl-4 sm:pl-5">

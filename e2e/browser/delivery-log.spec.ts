@@ -165,8 +165,10 @@ test("a pasted id finds its delivery, event or endpoint, and the keyboard walks 
 
   await page.goto("/deliveries");
   await types(page).first().press("ArrowDown");
+  const { y, height } = (await row(page, "b.middle").boundingBox())!;
   await page.keyboard.press("Enter");
   await expect(page.getByRole("dialog", { name: "b.middle" })).toBeVisible();
+  expect(await row(page, "b.middle").boundingBox()).toMatchObject({ y, height });
   await page.keyboard.press("ArrowDown");
   await expect(page.getByRole("dialog", { name: "a.oldest" })).toBeVisible();
   await expect(page).toHaveURL(`/deliveries?delivery=${oldest.deliveries[0].id}`);

@@ -4,7 +4,7 @@ import { expect, expectAccessible, OPERATOR, test } from "./support/fixtures";
 const heading = (page: Page) => page.getByRole("heading", { level: 1 });
 
 async function signIn(page: Page, password: string) {
-  await page.getByLabel("Email").fill(OPERATOR.email);
+  await page.getByLabel("E-mail").fill(OPERATOR.email);
   await page.getByLabel("Password").fill(password);
   await page.getByRole("button", { name: "Sign in" }).click();
 }
@@ -21,16 +21,16 @@ test("a newcomer is sent to the set-up link, which signs them in and then stops 
 
   await page.goto(site.setupLink);
   await page.getByLabel("Name").fill(OPERATOR.name);
-  await page.getByLabel("Email").fill("not an address");
+  await page.getByLabel("E-mail").fill("not an address");
   await page.getByLabel("Password").fill("short");
   await page.getByRole("button", { name: "Create account" }).click();
-  await expect(page.getByLabel("Email")).toHaveAttribute("aria-invalid", "true");
+  await expect(page.getByLabel("E-mail")).toHaveAttribute("aria-invalid", "true");
   await expect(page.getByLabel("Password")).toHaveAttribute("aria-invalid", "true");
   await expect(page.getByLabel("Password")).toHaveAccessibleDescription(/10/);
   await expect(page.getByLabel("Name")).toHaveValue(OPERATOR.name);
   await expectAccessible(page);
 
-  await page.getByLabel("Email").fill(OPERATOR.email);
+  await page.getByLabel("E-mail").fill(OPERATOR.email);
   await page.getByLabel("Password").fill(OPERATOR.password);
   await page.keyboard.press("Enter");
   await expect(heading(page)).toHaveText("Deliveries");
@@ -51,7 +51,7 @@ test("signing in refuses a wrong password and returns to the page asked for; sig
   await page.goto("/deliveries?status=failed");
   await signIn(page, "not the password");
   await expect(page.getByRole("main").getByRole("alert")).toContainText(/password/);
-  await expect(page.getByLabel("Email")).toHaveValue(operator.email);
+  await expect(page.getByLabel("E-mail")).toHaveValue(operator.email);
   await expectAccessible(page);
 
   await signIn(page, operator.password);
@@ -72,7 +72,7 @@ test("a reset link sets a new password, and an open dashboard notices that its s
 }) => {
   expectRefusals(401);
   await page.goto(await site.resetLink(operator.email));
-  await expect(page.getByLabel("Email")).toHaveValue(operator.email);
+  await expect(page.getByLabel("E-mail")).toHaveValue(operator.email);
   await page.getByLabel("Password").fill("another long password");
   await page.getByRole("button", { name: "Save and sign in" }).click();
   await expect(heading(page)).toHaveText("Deliveries");

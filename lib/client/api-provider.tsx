@@ -6,9 +6,6 @@ import { createApiClient, type ApiClient } from "./api-client";
 import { usePreferences } from "./preferences";
 import { useProvided } from "./use-provided";
 
-/** How often a live view asks again. React Query stops asking while the tab is hidden. */
-export const LIVE_INTERVAL_MS = 1000;
-
 interface ApiProviderProps {
   /** A portal's bearer token. Without one, requests carry the operator's cookie. */
   token?: string;

@@ -7,7 +7,8 @@ import {
   type UseQueryResult,
 } from "@tanstack/react-query";
 import { path, type ApiClient, type ApiError, type QueryValues } from "@/lib/client/api-client";
-import { LIVE_INTERVAL_MS, useApi } from "@/lib/client/api-provider";
+import { useApi } from "@/lib/client/api-provider";
+import { liveUnlessRefused } from "@/lib/client/live";
 import type { Attempt, Delivery, DeliveryFilters, DeliveryStatus, PENDING_STATUSES } from "@/lib/contracts/deliveries";
 import type { Page } from "@/lib/contracts/pages";
 
@@ -35,11 +36,6 @@ export function fetchDeliveries(api: ApiClient, query: QueryValues, signal?: Abo
 
 export function fetchDelivery(api: ApiClient, id: string, signal?: AbortSignal): Promise<Delivery> {
   return api.get(path`/v1/deliveries/${id}`, {}, signal);
-}
-
-/** Asking again cannot mend a request that was refused. */
-export function liveUnlessRefused({ state }: { state: { error: ApiError | null } }): number | false {
-  return state.error && state.error.status >= 400 && state.error.status < 500 ? false : LIVE_INTERVAL_MS;
 }
 
 export function useDelivery(id: string, known?: Delivery): UseQueryResult<Delivery> {

@@ -1,10 +1,11 @@
 import { useMutation, useQueries, useQuery, type QueryFunctionContext } from "@tanstack/react-query";
 import { useState } from "react";
 import type { ApiClient, ApiError } from "@/lib/client/api-client";
-import { LIVE_INTERVAL_MS, useApi } from "@/lib/client/api-provider";
+import { useApi } from "@/lib/client/api-provider";
+import { LIVE_INTERVAL_MS, liveUnlessRefused } from "@/lib/client/live";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import type { Page } from "@/lib/contracts/pages";
-import { fetchDeliveries, fetchDelivery, liveUnlessRefused, mayChange, type LogFilters } from "./deliveries";
+import { fetchDeliveries, fetchDelivery, mayChange, type LogFilters } from "./deliveries";
 
 export interface DeliveryLog {
   /** Undefined until the first answer. */

@@ -1,6 +1,7 @@
 import { useMutation, useQuery, type UseMutationResult, type UseQueryResult } from "@tanstack/react-query";
 import type { ApiError } from "@/lib/client/api-client";
-import { LIVE_INTERVAL_MS, useApi } from "@/lib/client/api-provider";
+import { useApi } from "@/lib/client/api-provider";
+import { LIVE_INTERVAL_MS } from "@/lib/client/live";
 import type { Caller } from "@/lib/contracts/access";
 import type { OperatorLink, RedeemLinkInput, Setup, SignInInput } from "@/lib/contracts/operators";
 

@@ -3,7 +3,7 @@ import { defineMessages } from "@/lib/i18n/define-messages";
 export const authMessages = defineMessages({
   en: {
     name: "Name",
-    email: "Email",
+    email: "E-mail",
     password: "Password",
     passwordHint: "At least 10 characters.",
     signIn: {

@@ -49,7 +49,7 @@ export const deliveryLogMessages = defineMessages({
       description: "Each event sent to an endpoint appears here as it happens.",
       addEndpoint: "Add an endpoint",
       addEndpointHint:
-        "CHASQUI_KEY is the API key that the first start printed. Use your receiver's URL; one on this machine needs Chasqui started with --local.",
+        "`CHASQUI_KEY` is the API key that the first start printed. Use your receiver's URL; one on this machine needs Chasqui started with `--local`.",
       publish: "Publish an event",
       publishHint: "It goes to each of that tenant's endpoints.",
       copy: "Copy the command: {step}",
@@ -103,7 +103,7 @@ export const deliveryLogMessages = defineMessages({
       description: "Cada evento enviado a un endpoint aparece aquí al momento.",
       addEndpoint: "Añade un endpoint",
       addEndpointHint:
-        "CHASQUI_KEY es la clave de API que se mostró en el primer arranque. Usa la URL de tu receptor; si está en esta máquina, arranca Chasqui con --local.",
+        "`CHASQUI_KEY` es la clave de API que se mostró en el primer arranque. Usa la URL de tu receptor; si está en esta máquina, arranca Chasqui con `--local`.",
       publish: "Publica un evento",
       publishHint: "Se envía a cada endpoint de ese cliente.",
       copy: "Copiar el comando: {step}",
