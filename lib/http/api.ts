@@ -46,11 +46,11 @@ export function createApi(services: Services): Api {
   async function serve(request: IncomingMessage, response: ServerResponse, url: string): Promise<void> {
     const queryStart = url.includes("?") ? url.indexOf("?") : url.length;
     const { route, params } = matchRoute(request.method ?? "GET", url.slice(0, queryStart));
-    const identity = await authenticate(services, request, route);
+    const { actor, tenantId, permissions } = await authenticate(services, request, route);
     try {
       const idempotencyKey = readIdempotencyKey(request, route);
       const answer = await route.handle({
-        context: { ...identity, services, idempotencyKey, locale: readLocale(request) },
+        context: { actor, tenantId, permissions, services, idempotencyKey, locale: readLocale(request) },
         params: route.params && parseOrRefuse(route.params, params),
         query: readQuery(url.slice(queryStart + 1), route),
         body: await readBody(request, route, services.settings),

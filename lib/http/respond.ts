@@ -15,19 +15,25 @@ const MAX_LISTED_ERRORS = 1000;
 const MAX_ERRORS_IN_DETAIL = 5;
 const UNREAD_BODY_GRACE_MS = 5000;
 
-const COMMON_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+/** Adds to `headers` in place: on the publish path, copying an object is a cost that shows. */
+function writeHead(response: ServerResponse, status: number, headers: OutgoingHttpHeaders): ServerResponse {
+  headers["cache-control"] = "no-store";
+  headers["x-content-type-options"] = "nosniff";
+  return response.writeHead(status, headers);
+}
 
 function sendText(response: ServerResponse, status: number, headers: OutgoingHttpHeaders, body: string): void {
-  response.writeHead(status, { ...COMMON_HEADERS, ...headers, "content-length": Buffer.byteLength(body) }).end(body);
+  headers["content-length"] = Buffer.byteLength(body);
+  writeHead(response, status, headers).end(body);
 }
 
 export async function sendAnswer(response: ServerResponse, route: Route, answer: unknown): Promise<void> {
   const status = statusOf(route);
   if (answer instanceof Reply) {
     if (typeof answer.body === "string") sendText(response, status, answer.headers, answer.body);
-    else await pipeline(answer.body, response.writeHead(status, { ...COMMON_HEADERS, ...answer.headers }));
+    else await pipeline(answer.body, writeHead(response, status, answer.headers));
   } else if (status === 204) {
-    response.writeHead(status, COMMON_HEADERS).end();
+    writeHead(response, status, {}).end();
   } else {
     const json = route.verbatim && !route.publishes ? stringifyVerbatim(answer) : JSON.stringify(answer);
     sendText(response, status, { "content-type": "application/json" }, json);

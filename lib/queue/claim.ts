@@ -2,6 +2,7 @@ import type pg from "pg";
 import type { Policy } from "@/lib/contracts/policy";
 import { NOW } from "@/lib/platform/database/sql";
 import type { Stamp } from "@/lib/protocol/request";
+import { defineColumns } from "./columns";
 import { activeSince, epochMs, IS_PENDING, probe } from "./fragments";
 import { LEASE_LIFE } from "./leases";
 import { defineRoutine } from "./routine";
@@ -69,6 +70,16 @@ export interface Claim extends Summary {
   rows: ClaimedRow[];
 }
 
+const ASKS = defineColumns<Ask>({
+  turn: ["int", (ask) => ask.turn],
+  endpoint_id: ["text", (ask) => ask.endpoint_id],
+  cursor: ["bigint", (ask) => ask.cursor],
+  count: ["int", (ask) => ask.count],
+  in_flight: ["int", (ask) => ask.in_flight],
+  revision: ["int", (ask) => ask.revision],
+  byte_allowance: ["bigint", (ask) => ask.byte_allowance],
+});
+
 const CONFIGURATIONS = `
   select coalesce(json_agg(c), '[]') from asked a cross join lateral (
     select a.turn, e.revision, e.url, e.sealed_credentials, e.sealed_headers, e.idempotency_header, e.max_concurrency,
@@ -82,9 +93,9 @@ const CONFIGURATIONS = `
   where a.revised and not a.gone`;
 
 // One statement, so that the deliveries and the endpoint they are armed for come from one snapshot.
-export const claimRoutine = defineRoutine<"asks", ClaimedRow & { summary: Summary | null }>({
+export const claimRoutine = defineRoutine<string, ClaimedRow & { summary: Summary | null }>({
   name: "claim",
-  parameters: { asks: "json" },
+  parameters: ASKS.parameters,
   returns: `table (
     turn int, queue_position float8, verdict text, delivery_id text, number int, lost_attempts int, first_attempt_at float8,
     frozen_stamp json, event_id text, event_type text, occurred_at float8, payload_bytes int, payload text, summary json)`,
@@ -97,8 +108,7 @@ export const claimRoutine = defineRoutine<"asks", ClaimedRow & { summary: Summar
           case when e.url is null then a.count
             when ${activeSince("a.endpoint_id", "v_now")} is null then 0
             else greatest(0, least(a.count, e.max_concurrency - a.in_flight)) end as allowed
-        from json_to_recordset(p_asks) as a(
-          turn int, endpoint_id text, cursor bigint, count int, in_flight int, revision int, byte_allowance bigint)
+        from ${ASKS.as("a")}
         left join lateral (
           select url, generation, revision, max_concurrency from chasqui.endpoint
           where id = a.endpoint_id and deleted_at is null limit 1
@@ -154,7 +164,7 @@ export const claimRoutine = defineRoutine<"asks", ClaimedRow & { summary: Summar
 
 /** Takes due deliveries and records them as sent. It commits before it returns, and so before any request leaves. */
 export async function claim(pool: pg.Pool, asks: Ask[]): Promise<Claim> {
-  const rows = await claimRoutine.call(pool, { asks: JSON.stringify(asks) });
+  const rows = await claimRoutine.call(pool, ASKS.valuesOf(asks));
   const summary = rows.pop()?.summary;
   if (!summary) throw new Error("A claim came without its summary");
   return { ...summary, rows };

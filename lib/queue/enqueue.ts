@@ -3,6 +3,7 @@ import type { DeliveryReason } from "@/lib/contracts/deliveries";
 import { filtersSelecting } from "@/lib/contracts/events";
 import { errorCode } from "@/lib/platform/database/errors";
 import { NOW } from "@/lib/platform/database/sql";
+import { defineColumns } from "./columns";
 import { activeSince, epochMs, makeReady, roomOn } from "./fragments";
 import { defineRoutine, onlyRow } from "./routine";
 
@@ -47,6 +48,17 @@ export function revokedKeyIn(error: unknown): string | null {
   return errorCode(error) === KEY_REVOKED && error instanceof Error ? error.message : null;
 }
 
+const EVENTS = defineColumns<NewEvent>({
+  id: ["text", (event) => event.id],
+  tenant_id: ["text", (event) => event.tenantId],
+  type: ["text", (event) => event.type],
+  channels: ["text", (event) => event.channels.join("\n")],
+  filters: ["text", (event) => filtersSelecting(event.type).join("\n")],
+  occurred_at: ["timestamptz", (event) => event.occurredAt?.toISOString()],
+  payload_bytes: ["int", (event) => event.payloadBytes],
+  test_endpoint_id: ["text", (event) => event.testEndpointId],
+});
+
 const REFUSE_REVOKED_KEYS = `
   select key_id into v_revoked from unnest(p_api_key_ids) as key_id
   where (select k.revoked_at is null from chasqui.api_key k where k.id = key_id) is not true;
@@ -62,8 +74,7 @@ const RECORD_IDEMPOTENCY_KEYS = `
 
 const RECORD_TENANTS_AND_TYPES = `
   select array_agg(tenant_id), array_agg(type) into v_new_tenant_ids, v_new_types
-  from (select distinct tenant_id, type from jsonb_to_recordset(p_events) as e(tenant_id text, type text, test_endpoint_id text)
-        where test_endpoint_id is null) e
+  from (select distinct tenant_id, type from ${EVENTS.as("e")} where test_endpoint_id is null) e
   where (select true from chasqui.published_type t where t.tenant_id = e.tenant_id and t.type = e.type) is null;
   if v_new_types is not null then
     insert into chasqui.tenant (id, name) select distinct id, id from unnest(v_new_tenant_ids) as id order by 1
@@ -85,11 +96,10 @@ const MEASURE_CAPPED_ENDPOINTS = `
 
 const STORE_AND_FAN_OUT = `
   with incoming as materialized (
-    select id, tenant_id, type, coalesce(channels, '{}') as channels, coalesce(occurred_at, v_now) as occurred_at,
-      filters, payload_start, payload_bytes, test_endpoint_id
-    from jsonb_to_recordset(p_events) as e(
-      id text, tenant_id text, type text, channels text[], occurred_at timestamptz, filters text[],
-      payload_start int, payload_bytes int, test_endpoint_id text)
+    select id, tenant_id, type, coalesce(string_to_array(channels, chr(10)), '{}') as channels, filters,
+      coalesce(occurred_at, v_now) as occurred_at, test_endpoint_id, payload_bytes,
+      (sum(payload_bytes) over (rows unbounded preceding))::int - payload_bytes as payload_start
+    from ${EVENTS.as("e")}
   ),
   stored as (
     insert into chasqui.event (id, tenant_id, type, channels, occurred_at, created_at, payload_bytes, payload)
@@ -107,7 +117,7 @@ const STORE_AND_FAN_OUT = `
       from chasqui.endpoint ep
       where ep.tenant_id = e.tenant_id and ep.deleted_at is null and coalesce(
         ep.id = e.test_endpoint_id,
-        (cardinality(ep.event_types) = 0 or ep.event_types && e.filters)
+        (cardinality(ep.event_types) = 0 or ep.event_types && string_to_array(e.filters, chr(10)))
           and (cardinality(ep.channels) = 0 or ep.channels && e.channels))
     ) ep
   ),
@@ -136,13 +146,10 @@ const STORE_AND_FAN_OUT = `
   select ${epochMs("v_now")}, coalesce(json_agg(d), '[]') into now, deliveries
   from (select id, event_id, endpoint_id, reason from decided) d;`;
 
-export const enqueueRoutine = defineRoutine<
-  "events" | "payloads" | "tenant_ids" | "api_key_ids" | "idempotency_keys",
-  Enqueued
->({
+export const enqueueRoutine = defineRoutine<"payloads" | "tenant_ids" | "api_key_ids" | "idempotency_keys", Enqueued>({
   name: "enqueue",
   parameters: {
-    events: "jsonb",
+    ...EVENTS.parameters,
     payloads: "bytea",
     tenant_ids: "text[]",
     api_key_ids: "text[]",
@@ -176,24 +183,10 @@ export async function enqueue(
   // The payloads travel as one binary value, so nothing escapes them and nothing parses them.
   const payloads = Buffer.allocUnsafe(events.reduce((bytes, event) => bytes + event.payloadBytes, 0));
   let written = 0;
-  const rows = events.map((event) => {
-    const start = written;
-    written += payloads.write(event.payload, start);
-    return {
-      id: event.id,
-      tenant_id: event.tenantId,
-      type: event.type,
-      channels: event.channels.length > 0 ? event.channels : undefined,
-      occurred_at: event.occurredAt ?? undefined,
-      filters: filtersSelecting(event.type),
-      payload_start: start,
-      payload_bytes: event.payloadBytes,
-      test_endpoint_id: event.testEndpointId,
-    };
-  });
+  for (const { payload } of events) written += payloads.write(payload, written);
   return onlyRow(
     await enqueueRoutine.call(pool, {
-      events: JSON.stringify(rows),
+      ...EVENTS.valuesOf(events),
       payloads,
       tenant_ids: [...new Set(events.map((event) => event.tenantId))],
       api_key_ids: guards.apiKeyIds,

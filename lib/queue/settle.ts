@@ -1,6 +1,7 @@
 import type pg from "pg";
 import type { AttemptError } from "@/lib/contracts/deliveries";
 import type { Stamp } from "@/lib/protocol/request";
+import { defineColumns } from "./columns";
 import { IS_PENDING, probe } from "./fragments";
 import { defineRoutine } from "./routine";
 
@@ -27,13 +28,31 @@ export interface AttemptResult {
   frozen_stamp?: Stamp;
 }
 
+const RESULTS = defineColumns<AttemptResult>({
+  delivery_id: ["text", (result) => result.delivery_id],
+  number: ["int", (result) => result.number],
+  status: ["chasqui.attempt_status", (result) => result.status],
+  url: ["text", (result) => result.url],
+  started_at: ["timestamptz", (result) => result.started_at],
+  duration_ms: ["int", (result) => result.duration_ms],
+  request_headers: ["text", (result) => result.request_headers],
+  response_status: ["int", (result) => result.response_status],
+  response_headers: ["text", (result) => result.response_headers],
+  response_body: ["text", (result) => result.response_body],
+  error: ["chasqui.attempt_error", (result) => result.error],
+  cause: ["text", (result) => result.cause],
+  body_dropped: ["boolean", (result) => result.body_dropped],
+  retry_in_ms: ["float8", (result) => result.retry_in_ms],
+  frozen_stamp: ["json", (result) => JSON.stringify(result.frozen_stamp)],
+});
+
 const RETRIES = `(
   r.retry_in_ms is not null and d.status ${IS_PENDING}
   and (r.status <> 'sent' or d.lost_attempts + 1 < ${MAX_LOST_ATTEMPTS}))`;
 
-export const settleRoutine = defineRoutine<"results" | "lease_ids", never>({
+export const settleRoutine = defineRoutine<"lease_ids", never>({
   name: "settle",
-  parameters: { results: "json", lease_ids: "bigint[]" },
+  parameters: { ...RESULTS.parameters, lease_ids: "bigint[]" },
   returns: "void",
   body: `
     begin
@@ -52,10 +71,7 @@ export const settleRoutine = defineRoutine<"results" | "lease_ids", never>({
           frozen_stamp = coalesce(r.frozen_stamp, d.frozen_stamp),
           first_attempt_at = coalesce(d.first_attempt_at, r.started_at),
           last_attempt_at = r.started_at
-        from json_to_recordset(p_results) as r(
-          delivery_id text, number int, status chasqui.attempt_status, url text, started_at timestamptz, duration_ms int,
-          request_headers text, response_status int, response_headers text, response_body text,
-          error chasqui.attempt_error, cause text, body_dropped boolean, retry_in_ms float8, frozen_stamp json)
+        from ${RESULTS.as("r")}
         -- The fence: a result counts only while its attempt is the delivery's next.
         where ${probe("d.id", "r.delivery_id")} and d.attempts = r.number - 1
         returning r.*, d.tenant_id, d.endpoint_id, d.event_id, d.next_retry_at, d.payload_erased
@@ -82,5 +98,5 @@ export const settleRoutine = defineRoutine<"results" | "lease_ids", never>({
 export async function settle(pool: pg.Pool, results: AttemptResult[], completedLeaseIds: number[]): Promise<void> {
   // Everything that locks several deliveries does so in the order of their ids.
   const sorted = results.toSorted((a, b) => (a.delivery_id < b.delivery_id ? -1 : 1));
-  await settleRoutine.call(pool, { results: JSON.stringify(sorted), lease_ids: completedLeaseIds });
+  await settleRoutine.call(pool, { ...RESULTS.valuesOf(sorted), lease_ids: completedLeaseIds });
 }

@@ -2,7 +2,7 @@ import { nextRetryDelaySeconds } from "@/lib/contracts/retry-schedule";
 import type { Outcome } from "@/lib/protocol/outcome";
 import { buildRequest, type Target } from "@/lib/protocol/request";
 import type { ArmedDelivery } from "@/lib/queue/claim";
-import type { Sender } from "../sender/sender";
+import type { Sender } from "@/worker/sender/sender";
 import type { Finished } from "./settler";
 
 /** When a claim was armed, on the database's clock. */

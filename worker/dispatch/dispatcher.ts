@@ -1,7 +1,7 @@
 import type { Services } from "@/lib/platform/services";
 import { claim, type ArmedDelivery, type Claim, type ClaimedRow } from "@/lib/queue/claim";
-import { startLoop, type Loop } from "../loop";
-import type { Sender } from "../sender/sender";
+import { startLoop, type Loop } from "@/worker/loop";
+import type { Sender } from "@/worker/sender/sender";
 import { attempt, type Arming } from "./attempt";
 import type { Lane } from "./lane";
 import { Scheduler, type Turn } from "./scheduler";
@@ -15,6 +15,12 @@ const MAX_UNSETTLED = 2000;
 /** How often to look for work when no ring comes. */
 const POLL_MS = 1000;
 const PARKED_RETRY_MS = 250;
+/**
+ * A claim costs as much as dozens of deliveries. So the next look for work waits a little for each
+ * delivery that the last one led to: unnoticeably when traffic is light, and for a full batch when it is heavy.
+ */
+const GATHER_MS_PER_DELIVERY = 0.25;
+const LONGEST_GATHER_MS = 40;
 
 /** Finds due work, claims it and sends it. */
 export class Dispatcher {
@@ -22,6 +28,8 @@ export class Dispatcher {
   private readonly scout: Scout;
   private readonly loop: Loop;
   private lookAt = 0;
+  private lookedAt = 0;
+  private claimedSinceLook = 0;
   private unparkAt = 0;
   private onIdle: (() => void) | null = null;
 
@@ -62,10 +70,17 @@ export class Dispatcher {
     if (this.inFlight > 0) await new Promise<void>((resolve) => (this.onIdle = resolve));
   }
 
+  private get nextLookAt(): number {
+    const gatherMs = Math.min(this.claimedSinceLook * GATHER_MS_PER_DELIVERY, LONGEST_GATHER_MS);
+    return Math.max(this.lookAt, this.lookedAt + gatherMs);
+  }
+
   private async round(): Promise<number> {
     const now = performance.now();
-    if (now >= this.lookAt) {
+    if (now >= this.nextLookAt) {
       this.lookAt = now + POLL_MS;
+      this.lookedAt = now;
+      this.claimedSinceLook = 0;
       await this.scout.look();
     }
     if (now >= this.unparkAt) {
@@ -73,7 +88,7 @@ export class Dispatcher {
       this.scheduler.unpark();
     }
     const turns = this.settler.backlog < MAX_UNSETTLED ? this.scheduler.plan(CLAIM_SIZE) : [];
-    if (turns.length === 0) return this.lookAt - now;
+    if (turns.length === 0) return this.nextLookAt - performance.now();
 
     let claimed: Claim;
     try {
@@ -85,6 +100,7 @@ export class Dispatcher {
       for (const turn of turns) this.scheduler.conclude(turn, null);
       throw error;
     }
+    this.claimedSinceLook += claimed.rows.length;
     this.start(turns, claimed);
     return 0;
   }

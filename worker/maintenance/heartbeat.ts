@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { newId } from "@/lib/platform/ids";
 import type { Services } from "@/lib/platform/services";
 import { LEASE_RENEWAL_MS, renewLeases, type OpenLease } from "@/lib/queue/leases";
-import { startLoop } from "../loop";
+import { startLoop } from "@/worker/loop";
 
 interface Vitals {
   inFlight(): number;

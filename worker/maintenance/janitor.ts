@@ -1,6 +1,6 @@
 import type { Services } from "@/lib/platform/services";
 import { trimWakes } from "@/lib/queue/trim-wakes";
-import { startLoop, type Loop } from "../loop";
+import { startLoop, type Loop } from "@/worker/loop";
 
 const INTERVAL_MS = 10_000;
 const HOUR_MS = 3_600_000;

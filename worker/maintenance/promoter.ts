@@ -1,7 +1,7 @@
 import type { Services } from "@/lib/platform/services";
 import { ringWorkers } from "@/lib/queue/doorbell";
 import { promote } from "@/lib/queue/promote";
-import { startLoop, type Loop } from "../loop";
+import { startLoop, type Loop } from "@/worker/loop";
 
 /** Another worker's retries and scheduled activations are noticed within this time. */
 const LONGEST_PAUSE_MS = 500;

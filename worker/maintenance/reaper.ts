@@ -1,7 +1,7 @@
 import type { Services } from "@/lib/platform/services";
 import { LEASE_RENEWAL_MS } from "@/lib/queue/leases";
 import { reap } from "@/lib/queue/reap";
-import { startLoop, type Loop } from "../loop";
+import { startLoop, type Loop } from "@/worker/loop";
 
 /** Takes up the claims of workers that stopped renewing them. */
 export function startReaper({ db, log }: Services, onReaped: () => void): Loop {

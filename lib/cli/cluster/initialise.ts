@@ -1,12 +1,17 @@
 import { appendFile, rename, rm } from "node:fs/promises";
+import { totalmem } from "node:os";
 import { join } from "node:path";
 import { type Installation, spawnProgram } from "./spawn-program";
+
+const MEMORY_MB = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20;
+/** An eighth, since the web server and the worker share the machine. */
+const SHARED_BUFFERS_MB = Math.round(Math.min(Math.max(MEMORY_MB / 8, 128), 2048));
 
 /** Written once into postgresql.conf, where an operator can change it. */
 const TUNING = `
 # Chasqui: a queue writes a lot and leaves many dead rows.
 max_connections = 200
-shared_buffers = 256MB
+shared_buffers = ${SHARED_BUFFERS_MB}MB
 wal_buffers = 16MB
 max_wal_size = 4GB
 checkpoint_timeout = 15min

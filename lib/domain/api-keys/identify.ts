@@ -28,10 +28,9 @@ const publishersOf = sharedPerProcess(() => new LRUCache<string, Identity>({ max
 /** `identifyKey` from memory. A revocation still holds at once, because each publish's commit checks its key again. */
 export async function identifyPublisher(services: Services, key: string): Promise<Identity | null> {
   const publishers = publishersOf(services);
-  const hash = hashToken(key);
-  const known = publishers.get(hash);
+  const known = publishers.get(key);
   if (known) return known;
   const identity = await identifyKey(services, key);
-  if (identity?.permissions.includes("publish")) publishers.set(hash, identity);
+  if (identity?.permissions.includes("publish")) publishers.set(key, identity);
   return identity;
 }

@@ -1,7 +1,7 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
-import type { Log } from "../log";
-import type { Settings } from "../settings";
+import type { Log } from "@/lib/platform/log";
+import type { Settings } from "@/lib/platform/settings";
 import { PrismaClient, type Prisma } from "./generated/client";
 
 export type Transaction = Prisma.TransactionClient;

@@ -378,7 +378,7 @@ CREATE TABLE "sign_in_tries" (
 
 CREATE INDEX "tenant_created_at_id_idx" ON "tenant"("created_at", "id");
 
-CREATE INDEX "endpoint_tenant_id_id_idx" ON "endpoint"("tenant_id", "id");
+CREATE INDEX "endpoint_tenant_id_id_idx" ON "endpoint"("tenant_id", "id") WHERE (tenant_id IS NOT NULL);
 
 CREATE INDEX "endpoint_policy_idx" ON "endpoint"("policy");
 
@@ -390,17 +390,17 @@ CREATE INDEX "activation_window_unannounced_idx" ON "activation_window"("started
 
 CREATE INDEX "published_type_type_idx" ON "published_type"("type");
 
-CREATE INDEX "event_tenant_id_id_idx" ON "event"("tenant_id", "id");
+CREATE INDEX "event_tenant_id_id_idx" ON "event"("tenant_id", "id") WHERE (tenant_id IS NOT NULL);
 
-CREATE INDEX "event_type_id_idx" ON "event"("type", "id");
+CREATE INDEX "event_type_id_idx" ON "event"("type", "id") WHERE (type IS NOT NULL);
 
 CREATE INDEX "delivery_event_id_idx" ON "delivery"("event_id");
 
-CREATE INDEX "delivery_endpoint_id_id_idx" ON "delivery"("endpoint_id", "id");
+CREATE INDEX "delivery_endpoint_id_id_idx" ON "delivery"("endpoint_id", "id") WHERE (endpoint_id IS NOT NULL);
 
-CREATE INDEX "delivery_tenant_id_id_idx" ON "delivery"("tenant_id", "id");
+CREATE INDEX "delivery_tenant_id_id_idx" ON "delivery"("tenant_id", "id") WHERE (tenant_id IS NOT NULL);
 
-CREATE INDEX "delivery_event_type_id_idx" ON "delivery"("event_type", "id");
+CREATE INDEX "delivery_event_type_id_idx" ON "delivery"("event_type", "id") WHERE (event_type IS NOT NULL);
 
 CREATE INDEX "delivery_unusual_status_id_idx" ON "delivery"("unusual_status", "id") WHERE (unusual_status IS NOT NULL);
 
@@ -479,3 +479,28 @@ BEGIN
 EXCEPTION WHEN feature_not_supported THEN
     NULL; -- A server built without lz4 keeps its own, slower method.
 END $$;
+
+-- ANALYZE sorts a sample of every column, again and again while a table grows. Only what the log filters on needs it.
+DO $$
+DECLARE
+    unfiltered record;
+BEGIN
+    FOR unfiltered IN
+        SELECT table_name, column_name FROM information_schema.columns
+        WHERE table_schema = 'chasqui' AND table_name IN ('event', 'delivery', 'attempt', 'ready', 'later', 'wake', 'lease')
+            AND NOT (table_name IN ('event', 'delivery') AND column_name IN (
+                'tenant_id', 'endpoint_id', 'event_id', 'type', 'event_type', 'status', 'unusual_status',
+                'last_response_status', 'unusual_response_status', 'created_at', 'occurred_at'))
+    LOOP
+        EXECUTE format('ALTER TABLE %I ALTER %I SET STATISTICS 0', unfiltered.table_name, unfiltered.column_name);
+    END LOOP;
+END $$;
+
+-- Each ANALYZE also throws away the queue's plans, which owe nothing to statistics.
+ALTER TABLE "event" SET (autovacuum_analyze_threshold = 5000, autovacuum_analyze_scale_factor = 1);
+ALTER TABLE "delivery" SET (autovacuum_analyze_threshold = 5000, autovacuum_analyze_scale_factor = 2);
+ALTER TABLE "attempt" SET (autovacuum_analyze_threshold = 2000000000);
+ALTER TABLE "ready" SET (autovacuum_analyze_threshold = 2000000000);
+ALTER TABLE "later" SET (autovacuum_analyze_threshold = 2000000000);
+ALTER TABLE "wake" SET (autovacuum_analyze_threshold = 2000000000);
+ALTER TABLE "lease" SET (autovacuum_analyze_threshold = 2000000000);
