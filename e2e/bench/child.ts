@@ -7,6 +7,7 @@ type Commands = Record<string, (input: never) => Promise<unknown>>;
 
 export interface Child<Offered extends Commands> {
   call<Name extends keyof Offered>(name: Name, input: Parameters<Offered[Name]>[0]): ReturnType<Offered[Name]>;
+  pid: number;
   stop(): Promise<void>;
 }
 
@@ -29,6 +30,7 @@ export function startChild<Offered extends Commands>(program: string): Child<Off
   child.on("message", (message: Message) => waiting.get(message.id)?.(message));
   child.on("exit", () => waiting.forEach((answer) => answer({ error: `${program} ended` })));
   return {
+    pid: child.pid!,
     call: (name, input) =>
       new Promise((resolve, reject) => {
         const id = waiting.size;

@@ -12,6 +12,7 @@ export interface Deployment {
   /** A stored key, as an application would use. */
   publishKey: string;
   web: ChasquiProcess;
+  postgresPid: number;
   startWorker(): Promise<ChasquiProcess>;
   /** Gives each of `count` tenants one endpoint, and resolves to their ids. */
   addEndpoints(receiverUrl: string, count: number, fields?: object): Promise<string[]>;
@@ -41,6 +42,7 @@ export async function withDeployment<Result>(use: (deployment: Deployment) => Pr
       url,
       api,
       web,
+      postgresPid: parseInt((await query<{ file: string }>("select pg_read_file('postmaster.pid') as file"))[0]!.file),
       query,
       publishKey: (await api.ok("POST", "/v1/api-keys", { name: "Benchmark", scope: "publish" })).key,
       startWorker: () => start("worker"),

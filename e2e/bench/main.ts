@@ -6,6 +6,7 @@ import type { ReceiverCommands } from "./programs/receiver";
 import { describeMachine, formatFigure, printSummary } from "./report";
 import type { Figure, Rig, Scenario } from "./scenario";
 import { drain, limit, publish } from "./scenarios/throughput";
+import { WARM_UP_EVENTS } from "./workload";
 
 const SCENARIOS: Record<string, Scenario> = { limit, drain, publish };
 
@@ -24,7 +25,7 @@ async function run(names: string[], { rounds, ...work }: Rig["work"] & { rounds:
       `${describeMachine()}. ${work.events} events of ${work.payloadBytes} bytes, ${work.endpoints} endpoints, fsync on.`,
     );
     // The limit must not be the one that warms up the receiver.
-    await limit(rig);
+    await limit({ ...rig, work: { ...work, events: WARM_UP_EVENTS } });
     const figures: Figure[] = [];
     for (let round = 1; round <= rounds; round++) {
       for (const name of names) {

@@ -15,7 +15,7 @@ export interface Rig {
 export interface Figure {
   label: string;
   value: number;
-  unit: "/s" | "ms" | "MB";
+  unit: "/s" | "ms" | "µs" | "MB";
 }
 
 export type Scenario = (rig: Rig) => Promise<Figure[]>;

@@ -3,6 +3,9 @@ export function machineNow(): number {
   return Number(process.hrtime.bigint()) / 1e6;
 }
 
+/** Enough for V8 to have compiled the hot path. */
+export const WARM_UP_EVENTS = 20_000;
+
 const WORDS = ["invoice", "paid", "customer", "Lima", "amount", "line", "tax", "renewal", "seat", "credit", "Cusco"];
 
 /** A payload of about `bytes`, shaped like a real one. It starts with its number, which the receiver reads. */

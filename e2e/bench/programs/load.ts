@@ -32,17 +32,18 @@ async function drive(
 }
 
 const commands = {
-  /** The limit: sign and send, and store nothing. */
+  /** The limit: sign and send the request that the standard policy makes, and store nothing. */
   signAndSend(load: Load): Promise<number> {
     const payloadOf = payloadMaker(load.payloadBytes);
     const key = randomBytes(32);
     return drive(load, load.events, 200, (client, sequence) => {
-      const id = `evt_${sequence}`;
+      const id = `evt_${String(sequence).padStart(26, "0")}`;
       const timestamp = String(Math.floor(Date.now() / 1000));
       const body = Buffer.from(payloadOf(sequence));
       const signature = createHmac("sha256", key).update(`${id}.${timestamp}.`).update(body).digest("base64");
       const headers = ["content-type", "application/json", "webhook-id", id, "webhook-timestamp", timestamp];
-      headers.push("webhook-signature", `v1,${signature}`);
+      headers.push("webhook-signature", `v1,${signature}`, "webhook-attempt", "1");
+      headers.push("webhook-event-type", "invoice.paid", "user-agent", "Chasqui");
       return post(client, `/${sequence % load.endpoints}`, headers, body);
     });
   },

@@ -2,21 +2,22 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { offer } from "../child";
-import { machineNow, sequenceIn } from "../workload";
+import { machineNow, sequenceIn, WARM_UP_EVENTS } from "../workload";
 
 export interface Tally {
-  firstAt: number;
+  /** When the warm-up's worth of events had arrived. */
+  warmAt: number;
   lastAt: number;
   repeats: number;
 }
 
 let seen = new Uint8Array();
 let missing = 0;
-let tally: Tally = { firstAt: 0, lastAt: 0, repeats: 0 };
+let tally: Tally = { warmAt: 0, lastAt: 0, repeats: 0 };
 let onComplete = (): void => undefined;
 
 function count(sequence: number): void {
-  if (missing === seen.length) tally.firstAt = machineNow();
+  if (seen.length - missing === WARM_UP_EVENTS) tally.warmAt = machineNow();
   if (seen[sequence] !== 0) {
     tally.repeats += 1;
     return;
@@ -41,7 +42,7 @@ const commands = {
   expect(events: number): Promise<void> {
     seen = new Uint8Array(events);
     missing = events;
-    tally = { firstAt: 0, lastAt: 0, repeats: 0 };
+    tally = { warmAt: 0, lastAt: 0, repeats: 0 };
     return Promise.resolve();
   },
   /** Resolves once each of them has arrived. */
