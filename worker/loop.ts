@@ -36,7 +36,7 @@ export function startLoop(name: string, log: Log, round: () => Promise<number>):
   const running = run();
   return {
     nudge: (inMs) => alarm.ring(inMs),
-    async stop() {
+    async stop(): Promise<void> {
       stopping.abort();
       alarm.ring();
       await running;

@@ -3,10 +3,12 @@ import { createAddressGuard } from "@/lib/protocol/address-guard";
 import { listenForRings } from "@/lib/queue/doorbell";
 import { Dispatcher } from "./dispatch/dispatcher";
 import { Settler } from "./dispatch/settler";
+import { startBulkReplayer } from "./maintenance/bulk-replayer";
 import { startHeartbeat } from "./maintenance/heartbeat";
 import { startJanitor } from "./maintenance/janitor";
 import { SHORTEST_PROMOTION_PAUSE_MS, startPromoter } from "./maintenance/promoter";
 import { startReaper } from "./maintenance/reaper";
+import { startStatistician } from "./maintenance/statistician";
 import { createSender } from "./sender/sender";
 
 /** How long a stopping worker waits for a database that is away before it leaves its results to a reaper. */
@@ -22,10 +24,18 @@ export function startWorker(services: Services): Worker {
   const settler = new Settler(services, (nextRetryInMs) => {
     promoter.nudge(Math.max(nextRetryInMs, SHORTEST_PROMOTION_PAUSE_MS));
     dispatcher.nudge();
+    statistician.nudge();
   });
   const dispatcher = new Dispatcher(services, sender, settler);
   const promoter = startPromoter(services, () => dispatcher.ring());
-  const chores = [promoter, startReaper(services, () => promoter.nudge()), startJanitor(services)];
+  const statistician = startStatistician(services);
+  const chores = [
+    promoter,
+    statistician,
+    startBulkReplayer(services),
+    startReaper(services, () => promoter.nudge()),
+    startJanitor(services),
+  ];
   const heartbeat = startHeartbeat(services, {
     inFlight: () => dispatcher.inFlight,
     openLeases: () => settler.openLeases(),
@@ -34,7 +44,7 @@ export function startWorker(services: Services): Worker {
   const listening = listenForRings(services, () => dispatcher.ring(), hangUp.signal);
 
   return {
-    async stop() {
+    async stop(): Promise<void> {
       hangUp.abort();
       await Promise.all([dispatcher.drain(), listening, ...chores.map((chore) => chore.stop())]);
       await settler.drain(SETTLE_PATIENCE_MS);

@@ -7,7 +7,7 @@ import { Tabs } from "@/components/ui/tabs";
 import { useRequestBody } from "@/lib/client/api/request-body";
 import { curlCommand } from "@/lib/client/curl";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Attempt, Delivery } from "@/lib/contracts/deliveries";
+import type { Attempt } from "@/lib/contracts/deliveries";
 import { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
 
 function Response({ attempt }: { attempt: Attempt }): ReactNode {
@@ -38,9 +38,9 @@ function Request({ attempt }: { attempt: Attempt }): ReactNode {
 }
 
 /** What one attempt sent, what came back, and what to check. */
-export function AttemptExchange({ attempt, delivery }: { attempt: Attempt; delivery: Delivery }): ReactNode {
+export function AttemptExchange({ attempt }: { attempt: Attempt }): ReactNode {
   const t = useMessages(deliveryPanelMessages);
-  const body = useRequestBody(delivery);
+  const body = useRequestBody(attempt);
   const { url, request_headers: headers } = attempt;
   return (
     <div className="flex flex-col gap-3">

@@ -82,7 +82,7 @@ function AttemptItem({
             <ChevronRight className="mt-0.75 text-muted transition-transform group-aria-expanded/trigger:rotate-90" />
           </Collapsible.Trigger>
           <Collapsible.Content className="pt-1 pb-1">
-            <AttemptExchange attempt={attempt} delivery={delivery} />
+            <AttemptExchange attempt={attempt} />
           </Collapsible.Content>
         </Collapsible.Root>
       )}

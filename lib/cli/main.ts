@@ -81,4 +81,9 @@ program
   .description("print a one-time link with which an operator chooses a new password")
   .action(async (email: string) => (await import("./commands/administer")).resetPassword(email));
 
+program
+  .command("rekey")
+  .description("encrypt the stored secrets with CHASQUI_NEW_SECRET_KEY, or with a newly generated key")
+  .action(async () => (await import("./commands/rekey")).changeSecretKey());
+
 await runCommandLine(program);

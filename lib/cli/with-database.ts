@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Environment, readVariables } from "@/lib/platform/settings";
 import type { Cluster } from "./cluster/cluster";
-import { storedSecretKey } from "./cluster/secret-key";
+import { secretKeyFile, storedSecretKey } from "./cluster/secret-key";
 
 /** Gives `work` an environment that names a database: the user's, or else the private cluster while `work` lasts. */
 export async function withDatabase<T>(
@@ -14,7 +14,7 @@ export async function withDatabase<T>(
   const dataDir = resolve(variables.CHASQUI_DATA_DIR);
   const cluster = await openPrivate(dataDir);
   try {
-    const secretKey = variables.CHASQUI_SECRET_KEY ?? (await storedSecretKey(dataDir));
+    const secretKey = variables.CHASQUI_SECRET_KEY ?? (await storedSecretKey(secretKeyFile(dataDir)));
     return await work({ ...env, DATABASE_URL: cluster.url, CHASQUI_SECRET_KEY: secretKey });
   } finally {
     await cluster.stop();

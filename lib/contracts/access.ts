@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { actorSchema } from "./fields";
+import { actorSchema, timeSchema } from "./fields";
 
 export const PERMISSIONS = [
   /** The log, endpoints, policies and the catalogue. Never a secret. */
@@ -44,6 +44,8 @@ export const callerSchema = z
   .object({
     actor: actorSchema,
     tenant_id: z.string().nullable(),
+    tenant_name: z.string().nullable(),
+    expires_at: timeSchema.nullable().describe("When a portal session ends."),
     permissions: z.array(z.enum(PERMISSIONS)).readonly(),
   })
   .meta({ id: "Caller" });

@@ -1,5 +1,14 @@
 import { z } from "zod";
-import { actorSchema, eventTypeSchema, idSchema, tenantIdSchema, timeInputSchema, timeSchema } from "./fields";
+import {
+  actorSchema,
+  eventTypeSchema,
+  idSchema,
+  payloadSearchSchema,
+  tenantIdSchema,
+  timeInputSchema,
+  timeSchema,
+} from "./fields";
+import { LIMITS } from "./limits";
 import { pageQuerySchema } from "./pages";
 
 export const PENDING_STATUSES = ["queued", "sending", "retrying", "held"] as const;
@@ -66,15 +75,26 @@ export const deliveryFiltersSchema = z.strictObject({
   tenant_id: tenantIdSchema.optional(),
   endpoint_id: idSchema.optional(),
   event_id: idSchema.optional(),
+  replay_id: idSchema.optional(),
+  ids: z
+    .string()
+    .transform((list) => list.split(","))
+    .pipe(z.array(idSchema).max(LIMITS.pageSize))
+    .optional()
+    .describe("Delivery ids, with commas between them."),
   status: deliveryStatusSchema.optional(),
   type: eventTypeSchema.optional(),
   response_status: z.coerce.number().int().min(100).max(999).optional(),
   since: timeInputSchema.optional().describe("Created at or after."),
   until: timeInputSchema.optional().describe("Created before."),
+  q: payloadSearchSchema,
 });
 export type DeliveryFilters = z.infer<typeof deliveryFiltersSchema>;
 
-export const deliveryQuerySchema = deliveryFiltersSchema.extend(pageQuerySchema.shape);
+export const deliveryQuerySchema = deliveryFiltersSchema.extend({
+  ...pageQuerySchema.shape,
+  format: z.enum(["json", "csv"]).optional().describe("Stands in for the Accept header, for a link."),
+});
 export type DeliveryQuery = z.infer<typeof deliveryQuerySchema>;
 
 const headersSchema = z.record(z.string(), z.string());
@@ -92,6 +112,7 @@ export const attemptSchema = z
     started_at: timeSchema.nullable(),
     duration_ms: z.int().nullable(),
     request_headers: headersSchema.nullable(),
+    envelope: z.enum(["none", "event"]).nullable().describe("What the request wrapped the payload in."),
     response_status: z.int().nullable(),
     response_headers: headersSchema.nullable(),
     response_body: z.string().nullable().describe("The first 4 KiB, as text."),
@@ -107,3 +128,6 @@ export const attemptQuerySchema = pageQuerySchema.extend({
   endpoint_id: idSchema.optional(),
 });
 export type AttemptQuery = z.infer<typeof attemptQuerySchema>;
+
+export const endpointRetrySchema = z.object({ retried: z.int().describe("How many retries were made due.") });
+export type EndpointRetry = z.infer<typeof endpointRetrySchema>;

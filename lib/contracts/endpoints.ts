@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { deliverySchema } from "./deliveries";
 import {
   channelsSchema,
   eventTypeFilterSchema,
@@ -12,6 +13,7 @@ import { LIMITS } from "./limits";
 import { pageQuerySchema } from "./pages";
 import { policyNameSchema } from "./policies";
 import { headerNameSchema } from "./policy";
+import { activitySchema } from "./statistics";
 
 /** Stands for a URL's user and password in every answer. */
 export const MASKED_CREDENTIALS = "***:***";
@@ -94,6 +96,25 @@ export const createEndpointSchema = z.strictObject({
 });
 export type CreateEndpointInput = z.infer<typeof createEndpointSchema>;
 
+/** What is left out stays as it is, and null clears a field. */
+export const changeEndpointSchema = z
+  .strictObject({
+    url: endpointFields.url,
+    pending: z.enum(["follow", "stop"]).nullable().describe("With url: overrides the policy's on_url_change."),
+    description: endpointFields.description.nullable(),
+    event_types: endpointFields.event_types.nullable(),
+    channels: endpointFields.channels.nullable(),
+    policy: endpointFields.policy,
+    headers: endpointFields.headers.nullable().describe("Replaces them all. A masked value keeps the stored one."),
+    idempotency_header: endpointFields.idempotency_header.nullable(),
+    max_concurrency: endpointFields.max_concurrency.nullable(),
+    rate_limit_per_second: endpointFields.rate_limit_per_second.nullable(),
+    metadata: endpointFields.metadata.nullable(),
+  })
+  .partial()
+  .refine(({ url, pending }) => !pending || url !== undefined, { error: "needs_url", path: ["pending"] });
+export type ChangeEndpointInput = z.infer<typeof changeEndpointSchema>;
+
 export const endpointSchema = z
   .object({
     id: z.string(),
@@ -108,6 +129,10 @@ export const endpointSchema = z
     active_since: timeSchema.nullable(),
     activates_at: timeSchema.nullable().describe("A scheduled activation."),
     deactivates_at: timeSchema.nullable().describe("A scheduled deactivation."),
+    rotation: z
+      .object({ signs_from: timeSchema, previous_expires_at: timeSchema })
+      .nullable()
+      .describe("While an older secret is still live."),
     headers: z.record(z.string(), z.string()).describe("The names, with every value masked."),
     idempotency_header: z.string().nullable(),
     max_concurrency: z.int(),
@@ -115,6 +140,7 @@ export const endpointSchema = z
     metadata: z.record(z.string(), z.unknown()),
     created_at: timeSchema,
     updated_at: timeSchema,
+    activity: activitySchema.optional().describe("With include_activity."),
   })
   .meta({ id: "Endpoint" });
 export type Endpoint = z.infer<typeof endpointSchema>;
@@ -122,9 +148,22 @@ export type Endpoint = z.infer<typeof endpointSchema>;
 export const createdEndpointSchema = endpointSchema.extend({ secret: z.string() });
 export type CreatedEndpoint = z.infer<typeof createdEndpointSchema>;
 
+export const endpointDetailQuerySchema = z.strictObject({ include_activity: z.stringbool().optional() });
+
 export const endpointQuerySchema = pageQuerySchema.extend({
   tenant_id: tenantIdSchema.optional(),
   policy: policyNameSchema.optional(),
+  include_activity: z.stringbool().optional(),
   q: text(LIMITS.urlLength).optional().describe("A piece of the URL, the description or the tenant's name or id."),
 });
 export type EndpointQuery = z.infer<typeof endpointQuerySchema>;
+
+export const failingEndpointsSchema = z.object({
+  data: z.array(
+    z.object({
+      endpoint: endpointSchema,
+      last_failure: deliverySchema.nullable().describe("Its newest delivery that is retrying or has failed."),
+    }),
+  ),
+});
+export type FailingEndpoints = z.infer<typeof failingEndpointsSchema>;

@@ -5,6 +5,8 @@ import {
   chosenIdSchema,
   eventTypeSchema,
   omittable,
+  payloadSearchSchema,
+  reasonSchema,
   tenantIdSchema,
   timeInputSchema,
   timeSchema,
@@ -62,7 +64,9 @@ export const publishedBatchSchema = z.object({ data: z.array(publishedEventSchem
 export const eventSchema = z
   .object({
     ...eventIdentity,
+    tenant_name: z.string(),
     channels: z.array(z.string()),
+    delivery_count: z.int(),
     created_at: timeSchema,
     payload_bytes: z.int(),
     payload_erased: z.boolean(),
@@ -84,14 +88,13 @@ export const eventQuerySchema = pageQuerySchema.extend({
   type: eventTypeSchema.optional(),
   since: timeInputSchema.optional().describe("Occurred at or after."),
   until: timeInputSchema.optional().describe("Occurred before."),
+  q: payloadSearchSchema,
 });
 export type EventQuery = z.infer<typeof eventQuerySchema>;
 
-/** Every endpoint filter that selects a type: `a.b.c` gives itself, `*`, `a.*` and `a.b.*`. */
-export function filtersSelecting(type: string): string[] {
-  const filters = [type, "*"];
-  for (let dot = type.indexOf("."); dot !== -1; dot = type.indexOf(".", dot + 1)) {
-    filters.push(`${type.slice(0, dot)}.*`);
-  }
-  return filters;
-}
+export const erasePayloadSchema = z.strictObject({ reason: reasonSchema });
+
+export const testEventSchema = z.strictObject({
+  type: omittable(eventTypeSchema).describe("A type with an example in the catalogue is sent with that example."),
+});
+export type TestEventInput = z.infer<typeof testEventSchema>;

@@ -29,6 +29,10 @@ export const tenantIdSchema = chosenIdSchema.regex(/^(?!\.\.?$)/, "dot_segment")
 /** An id that Chasqui made. An unknown one is "not found", so its shape is not checked. */
 export const idSchema = z.string().min(1).max(LIMITS.nameLength).refine(isStorable, "unstorable_text");
 
+export const payloadSearchSchema = text(LIMITS.searchLength)
+  .optional()
+  .describe("A literal piece of the payload. It needs a tenant.");
+
 export const reasonSchema = label(LIMITS.reasonLength);
 
 /** Types travel in a header, so they are ASCII. */

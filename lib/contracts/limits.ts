@@ -18,4 +18,8 @@ export const LIMITS = {
   occurredAheadSeconds: 300,
   waitSeconds: 30,
   pageSize: 250,
+  liveSecrets: 10,
+  overlapSeconds: 30 * 86_400,
+  portalSessionSeconds: 7 * 86_400,
+  searchLength: 1000,
 } as const;

@@ -40,3 +40,22 @@ export const operatorSchema = z
   .object({ id: z.string(), name: z.string(), email: z.string(), role: operatorRoleSchema, created_at: timeSchema })
   .meta({ id: "Operator" });
 export type Operator = z.infer<typeof operatorSchema>;
+
+export const changeOperatorSchema = z.strictObject({ role: operatorRoleSchema });
+
+export const inviteSchema = z.strictObject({ email: emailSchema, role: operatorRoleSchema });
+export type InviteInput = z.infer<typeof inviteSchema>;
+
+export const invitationSchema = z
+  .object({
+    id: z.string(),
+    email: z.string(),
+    role: operatorRoleSchema,
+    created_at: timeSchema,
+    expires_at: timeSchema,
+  })
+  .meta({ id: "Invitation" });
+export type Invitation = z.infer<typeof invitationSchema>;
+
+export const createdInvitationSchema = invitationSchema.extend({ url: z.string().describe("Shown only this once.") });
+export type CreatedInvitation = z.infer<typeof createdInvitationSchema>;

@@ -12,6 +12,17 @@ export interface Page<Item> {
   next_cursor: string | null;
 }
 
+export interface SearchPage<Item> extends Page<Item> {
+  search_incomplete?: boolean;
+}
+
+export const searchFields = {
+  search_incomplete: z
+    .boolean()
+    .optional()
+    .describe("With q: the search ran out of time before it filled the page. Go on with next_cursor."),
+};
+
 export function pageSchema<Item extends z.ZodType>(
   item: Item,
 ): z.ZodObject<{ data: z.ZodArray<Item>; next_cursor: z.ZodNullable<z.ZodString> }> {

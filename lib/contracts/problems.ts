@@ -16,14 +16,27 @@ export const PROBLEM_STATUS = {
   policy_exists: 409,
   policy_in_use: 409,
   policy_read_only: 409,
+  endpoint_inactive: 409,
+  replay_window_expired: 409,
+  outside_activation_window: 409,
+  replay_pending_work: 409,
+  backlog_full: 409,
+  delivery_not_pending: 409,
+  too_many_secrets: 409,
+  event_type_exists: 409,
+  operator_exists: 409,
+  last_admin: 409,
   payload_erased: 410,
   link_expired: 410,
   payload_too_large: 413,
   request_too_large: 413,
   invalid_request: 422,
   too_many_sign_ins: 429,
+  replay_cooldown: 429,
+  retry_cooldown: 429,
   internal_error: 500,
   unavailable: 503,
+  secret_key_changed: 503,
 } as const;
 export type ProblemCode = keyof typeof PROBLEM_STATUS;
 
@@ -53,6 +66,11 @@ export class Problem extends Error {
 /** A 422 for a rule that a schema cannot check. `message` is a key of `issueMessages`. */
 export function invalidField(path: PropertyKey[], message: string, params?: Record<string, string | number>): Problem {
   return new Problem("invalid_request", {}, { issues: [{ code: "custom", path, message, params }] });
+}
+
+export function tryAgainIn(code: ProblemCode, milliseconds: number): Problem {
+  const seconds = Math.max(1, Math.ceil(milliseconds / 1000));
+  return new Problem(code, { seconds }, { retryAfterSeconds: seconds });
 }
 
 export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { label, omittable, tenantIdSchema, text, timeSchema } from "./fields";
 import { LIMITS } from "./limits";
 import { pageQuerySchema } from "./pages";
+import { activitySchema } from "./statistics";
 
 export const tenantParamsSchema = z.object({ id: tenantIdSchema });
 
@@ -9,11 +10,18 @@ export const putTenantSchema = z.strictObject({ name: omittable(label(LIMITS.nam
 export type PutTenantInput = z.infer<typeof putTenantSchema>;
 
 export const tenantSchema = z
-  .object({ id: z.string(), name: z.string(), created_at: timeSchema })
+  .object({
+    id: z.string(),
+    name: z.string(),
+    created_at: timeSchema,
+    endpoints: z.int().optional().describe("With include_activity: how many it has."),
+    activity: activitySchema.optional().describe("With include_activity."),
+  })
   .meta({ id: "Tenant" });
 export type Tenant = z.infer<typeof tenantSchema>;
 
 export const tenantQuerySchema = pageQuerySchema.extend({
+  include_activity: z.stringbool().optional(),
   q: text(LIMITS.nameLength).optional().describe("A piece of the name or the id, in any case."),
 });
 export type TenantQuery = z.infer<typeof tenantQuerySchema>;

@@ -3,12 +3,17 @@ import { Problem } from "@/lib/contracts/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { takeTurn } from "@/lib/platform/database/sql";
 import type { Context } from "./context";
+import { transact } from "./transact";
+
+const SECRET_ANSWER_LIFE_MS = 86_400_000;
 
 interface Operation {
   name: string;
   /** Null for what belongs to no tenant. */
   tenantId: string | null;
   input: unknown;
+  /** Such an answer is kept for a day, and others for good. */
+  answerIsSecret?: boolean;
 }
 
 /** The same fields in another order are the same request. */
@@ -26,12 +31,12 @@ export function transactOnce<Answer>(
   operation: Operation,
   work: (tx: Transaction) => Promise<Answer>,
 ): Promise<Answer> {
-  const { db, cipher } = services;
-  if (key === undefined) return db.prisma.$transaction(work);
+  const { cipher } = services;
+  if (key === undefined) return transact(services, work);
 
   const id = { tenant_id: operation.tenantId ?? "", operation: operation.name, key };
   const fingerprint = hash("sha256", JSON.stringify(operation.input, withSortedKeys));
-  return db.prisma.$transaction(async (tx) => {
+  return transact(services, async (tx) => {
     await takeTurn(tx, "idempotency", id.tenant_id, id.operation, key);
     const first = await tx.idempotencyKey.findUnique({ where: { tenant_id_operation_key: id } });
     if (first) {
@@ -39,8 +44,9 @@ export function transactOnce<Answer>(
       return JSON.parse(cipher.open(first.result)) as Answer;
     }
     const answer = await work(tx);
+    const expires_at = operation.answerIsSecret ? new Date(Date.now() + SECRET_ANSWER_LIFE_MS) : null;
     await tx.idempotencyKey.create({
-      data: { ...id, fingerprint: cipher.seal(fingerprint), result: cipher.seal(JSON.stringify(answer)) },
+      data: { ...id, fingerprint: cipher.seal(fingerprint), result: cipher.seal(JSON.stringify(answer)), expires_at },
     });
     return answer;
   });

@@ -12,11 +12,12 @@ interface Order<Row, Place> {
 
 export const BY_ID: Order<{ id: string }, string> = { place: idSchema, placeOf: (row) => row.id };
 
-/** For rows whose key was chosen by a person, and so says nothing of time. */
-export function byCreation<Key extends string>(
+/** For rows whose key says nothing of their time. */
+export function byTime<Time extends string, Key extends string>(
+  time: Time,
   key: Key,
-): Order<{ created_at: Date } & Record<Key, string>, [Date, string]> {
-  return { place: z.tuple([timeInputSchema, idSchema]), placeOf: (row) => [row.created_at, row[key]] };
+): Order<Record<Time, Date> & Record<Key, string>, [Date, string]> {
+  return { place: z.tuple([timeInputSchema, idSchema]), placeOf: (row) => [row[time], row[key]] };
 }
 
 /** The Prisma filter for what follows a place in the order `BY_ID`. */
@@ -24,11 +25,9 @@ export function idsBefore(id: string | undefined): { lt: string } | undefined {
   return id === undefined ? undefined : { lt: id };
 }
 
-/** The Prisma filter for what follows a place in the order `byCreation`. */
-export function createdBefore(key: string, place: [Date, string] | undefined): object {
-  if (!place) return {};
-  const [time, value] = place;
-  return { created_at: { lte: time }, NOT: { created_at: time, [key]: { gte: value } } };
+/** The Prisma filter for what follows a place in the order `byTime`. */
+export function timeBefore(time: string, key: string, place: [Date, string] | undefined): object {
+  return place ? { [time]: { lte: place[0] }, NOT: { [time]: place[0], [key]: { gte: place[1] } } } : {};
 }
 
 export function writeCursor(context: Context, place: unknown): string {

@@ -69,6 +69,13 @@ export function readLocale(request: IncomingMessage): Locale {
   return (new Negotiator(request).language([...LOCALES]) as Locale | undefined) ?? DEFAULT_LOCALE;
 }
 
+export function prefersCsv(request: IncomingMessage): boolean {
+  return (
+    new Negotiator(request).mediaType(["application/json", "text/csv", "text/csv; charset=utf-8"])?.includes("csv") ??
+    false
+  );
+}
+
 /** The seconds in `Prefer: wait=N` (RFC 7240), which a server may shorten. */
 export function readPreferredWait(request: IncomingMessage): number {
   const seconds = /(?:^|,)\s*wait\s*=\s*"?(\d+(?:\.\d+)?)/i.exec(String(request.headers.prefer ?? ""))?.[1];

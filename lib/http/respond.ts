@@ -28,7 +28,7 @@ function sendText(response: ServerResponse, status: number, headers: OutgoingHtt
 }
 
 export async function sendAnswer(response: ServerResponse, route: Route, answer: unknown): Promise<void> {
-  const status = statusOf(route);
+  const status = (answer instanceof Reply && answer.status) || statusOf(route);
   if (answer instanceof Reply) {
     if (typeof answer.body === "string") sendText(response, status, answer.headers, answer.body);
     else await pipeline(answer.body, writeHead(response, status, answer.headers));
@@ -42,7 +42,7 @@ export async function sendAnswer(response: ServerResponse, route: Route, answer:
 
 const translate = translatorFor(problemMessages);
 
-function describeProblem(locale: Locale, { code, values, extra }: Problem): ProblemDocument {
+export function describeProblem(locale: Locale, { code, values, extra }: Problem): ProblemDocument {
   const status = PROBLEM_STATUS[code];
   const errors = extra.issues && describeIssues(locale, extra.issues.slice(0, MAX_LISTED_ERRORS));
   const issues = (errors ?? [])

@@ -8,7 +8,12 @@ export class Reply {
   constructor(
     readonly body: string | AsyncIterable<string>,
     readonly headers: OutgoingHttpHeaders,
+    readonly status?: number,
   ) {}
+
+  static json(answer: object, headers: OutgoingHttpHeaders, status?: number): Reply {
+    return new Reply(JSON.stringify(answer), { "content-type": "application/json", ...headers }, status);
+  }
 }
 
 export interface Call<Params, Query, Body> {
@@ -33,10 +38,14 @@ export interface Route<Params = unknown, Query = unknown, Body = unknown, Answer
   verbatim?: readonly string[];
   /** Takes a body as large as the payload limit allows, and leaves the last word on its key to the shared commit. */
   publishes?: true;
+  /** Honours `Prefer: wait`. */
+  waits?: true;
   idempotencyKey?: "accepted" | "required";
   /** 200 by default, or 204 where there is no `response`. */
   status?: number;
   response?: z.ZodType<Answer>;
+  /** What it may send as a `Reply` instead. */
+  otherResponse?: { status: number; type: string; schema: z.ZodType };
   handle(call: Call<Params, Query, Body>): Promise<NoInfer<Answer> | Reply> | NoInfer<Answer>;
 }
 

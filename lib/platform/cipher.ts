@@ -14,13 +14,13 @@ const TAG_BYTES = 16;
 export function createCipher(secretKey: string): Cipher {
   const key = Buffer.from(hkdfSync("sha256", secretKey, "", "chasqui sealed text", 32));
   return {
-    seal(text) {
+    seal(text): string {
       const nonce = randomBytes(NONCE_BYTES);
       const cipher = createCipheriv(ALGORITHM, key, nonce);
       const ciphertext = Buffer.concat([cipher.update(text, "utf8"), cipher.final()]);
       return Buffer.concat([nonce, cipher.getAuthTag(), ciphertext]).toString("base64");
     },
-    open(sealed) {
+    open(sealed): string {
       const bytes = Buffer.from(sealed, "base64");
       const decipher = createDecipheriv(ALGORITHM, key, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
       decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));

@@ -1,8 +1,29 @@
-import { typeidUnboxed } from "typeid-js";
+import { fromUUIDBytes, typeidUnboxed } from "typeid-js";
 
 type IdPrefix = "evt" | "ep" | "dlv" | "key" | "sec" | "win" | "rpl" | "aud" | "wrk" | "lnk" | "op";
 
 /** A prefix and a UUIDv7 in base 32, so ids sort by time. */
 export function newId(prefix: IdPrefix): string {
   return typeidUnboxed(prefix);
+}
+
+/** How far an event's or a delivery's `created_at` may be from the time in its id. */
+export const ID_TIME_TOLERANCE_MS = 5000;
+
+const LATEST_ID_TIME_MS = 2 ** 48 - 1;
+
+function firstIdAt(prefix: IdPrefix, epochMs: number): string {
+  const bytes = Buffer.alloc(16);
+  bytes.writeUIntBE(Math.min(Math.max(epochMs, 0), LATEST_ID_TIME_MS), 0, 6);
+  return fromUUIDBytes(prefix, bytes);
+}
+
+// These turn a range of creation times into a range of the primary key.
+
+export function idBelow(prefix: IdPrefix, createdSince: Date): string {
+  return firstIdAt(prefix, createdSince.getTime() - ID_TIME_TOLERANCE_MS);
+}
+
+export function idAbove(prefix: IdPrefix, createdUntil: Date): string {
+  return firstIdAt(prefix, createdUntil.getTime() + ID_TIME_TOLERANCE_MS);
 }

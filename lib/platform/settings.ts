@@ -58,6 +58,8 @@ const network = z
   })
   .transform((text) => (text.includes("/") ? text : `${text}/${isIPv6(text) ? 128 : 32}`));
 
+const secretKey = z.string().min(32, "must be 32 characters or more");
+
 const variables = z.object({
   PORT: wholeNumber(1, 65535).default(3000),
   HOST: z
@@ -76,7 +78,8 @@ const variables = z.object({
   CHASQUI_DIRECT_DATABASE_URL: postgresUrl.optional(),
   CHASQUI_DATABASE_POOL_SIZE: wholeNumber(1, 1000).default(10),
   CHASQUI_DATA_DIR: z.string().default(".chasqui"),
-  CHASQUI_SECRET_KEY: z.string().min(32, "must be 32 characters or more").optional(),
+  CHASQUI_SECRET_KEY: secretKey.optional(),
+  CHASQUI_NEW_SECRET_KEY: secretKey.optional(),
   CHASQUI_ADMIN_KEY: z
     .string()
     .regex(/^[!-~]{32,}$/, "must be 32 characters or more, in ASCII and with no spaces")

@@ -1,3 +1,4 @@
+import { envelop } from "@/lib/contracts/envelope";
 import { chooseSigning, type Stamp } from "./stamp";
 import type { Target } from "./target";
 
@@ -31,7 +32,11 @@ export function buildRequest(target: Target, attempt: AttemptInput): OutgoingReq
   const { eventId } = attempt;
   const signing = chooseSigning(policy, target.secrets, attempt.now, attempt.frozenStamp);
   const timestamp = String(signing.timestamp);
-  const body = Buffer.from(policy.envelope === "event" ? envelop(attempt) : attempt.payload);
+  const body = Buffer.from(
+    policy.envelope === "event"
+      ? envelop({ id: eventId, type: attempt.eventType, occurredAt: attempt.occurredAt }, attempt.payload)
+      : attempt.payload,
+  );
   const request: OutgoingRequest = {
     headers: target.fixedHeaders.slice(),
     body,
@@ -51,10 +56,4 @@ function addHeader(request: OutgoingRequest, name: string | null, value: string)
   if (name === null) return;
   request.headers.push(name, value);
   request.loggedHeaders += `\n${name}: ${value}`;
-}
-
-/** The payload is spliced in as text, since parsing it would change its bytes. */
-function envelop({ eventId, eventType, occurredAt, payload }: AttemptInput): string {
-  const fields = JSON.stringify({ id: eventId, event: eventType, created_at: new Date(occurredAt).toISOString() });
-  return `${fields.slice(0, -1)},"data":${payload}}`;
 }

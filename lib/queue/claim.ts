@@ -71,13 +71,13 @@ export interface Claim extends Summary {
 }
 
 const ASKS = defineColumns<Ask>({
-  turn: ["int", (ask) => ask.turn],
-  endpoint_id: ["text", (ask) => ask.endpoint_id],
-  cursor: ["bigint", (ask) => ask.cursor],
-  count: ["int", (ask) => ask.count],
-  in_flight: ["int", (ask) => ask.in_flight],
-  revision: ["int", (ask) => ask.revision],
-  byte_allowance: ["bigint", (ask) => ask.byte_allowance],
+  turn: "int",
+  endpoint_id: "text",
+  cursor: "bigint",
+  count: "int",
+  in_flight: "int",
+  revision: "int",
+  byte_allowance: "bigint",
 });
 
 const CONFIGURATIONS = `

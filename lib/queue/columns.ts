@@ -1,32 +1,30 @@
-type Cell = string | number | boolean | null | undefined;
-
 /** The unit separator. What is sent this way has been checked for control characters, or cleaned of them. */
 const SEPARATOR = "\x1f";
 
-export interface Columns<Item> {
+export interface Columns<Row> {
   /** To add to a routine's own. */
   parameters: Record<string, string>;
   /** The rows, for a FROM clause. */
   as(alias: string): string;
-  valuesOf(items: Item[]): Record<string, string>;
+  valuesOf(rows: Row[]): Record<string, string>;
+}
+
+function toCell(value: unknown): unknown {
+  if (typeof value === "string") return value.replaceAll(SEPARATOR, "\uFFFD");
+  return typeof value === "object" && value !== null ? JSON.stringify(value) : value;
 }
 
 /**
  * Passes rows to a routine as one delimited text for each column, which costs both sides half of what JSON does.
- * Each column is its SQL type and how to read it from an item. An empty text arrives as null.
+ * It takes each column's SQL type. An empty text arrives as null.
  */
-export function defineColumns<Item>(
-  columns: Record<string, [type: string, read: (item: Item) => Cell]>,
-): Columns<Item> {
-  const entries = Object.entries(columns);
-  const arrays = entries.map(([name, [type]]) => `string_to_array(p_${name}, chr(31), '')::${type}[]`);
-  const clean = (cell: Cell): Cell => (typeof cell === "string" ? cell.replaceAll(SEPARATOR, "\uFFFD") : cell);
+export function defineColumns<Row>(types: Record<keyof Row & string, string>): Columns<Row> {
+  const names = Object.keys(types) as (keyof Row & string)[];
+  const arrays = names.map((name) => `string_to_array(p_${name}, chr(31), '')::${types[name]}[]`);
   return {
-    parameters: Object.fromEntries(entries.map(([name]) => [name, "text"])),
-    as: (alias) => `unnest(${arrays.join(", ")}) as ${alias}(${Object.keys(columns).join(", ")})`,
-    valuesOf: (items) =>
-      Object.fromEntries(
-        entries.map(([name, [, read]]) => [name, items.map((item) => clean(read(item))).join(SEPARATOR)]),
-      ),
+    parameters: Object.fromEntries(names.map((name) => [name, "text"])),
+    as: (alias) => `unnest(${arrays.join(", ")}) as ${alias}(${names.join(", ")})`,
+    valuesOf: (rows) =>
+      Object.fromEntries(names.map((name) => [name, rows.map((row) => toCell(row[name])).join(SEPARATOR)])),
   };
 }

@@ -1,5 +1,6 @@
 import type pg from "pg";
-import { defineRoutine, onlyRow } from "./routine";
+import { onlyRow } from "@/lib/platform/database/sql";
+import { defineRoutine } from "./routine";
 
 /** Endpoints that have due work at or after a position. */
 export interface Wake {

@@ -19,7 +19,7 @@ const ringerOf = sharedPerProcess(({ db }) => {
     }
     ringing = false;
   }
-  return () => {
+  return (): void => {
     wanted = true;
     if (!ringing) void ringWhileWanted();
   };

@@ -1,14 +1,16 @@
 import type pg from "pg";
 import type { DeliveryReason } from "@/lib/contracts/deliveries";
-import { filtersSelecting } from "@/lib/contracts/events";
+import { filtersSelecting } from "@/lib/contracts/event-filters";
 import { errorCode } from "@/lib/platform/database/errors";
-import { NOW } from "@/lib/platform/database/sql";
+import { NOW, onlyRow } from "@/lib/platform/database/sql";
 import { defineColumns } from "./columns";
-import { activeSince, epochMs, makeReady, roomOn } from "./fragments";
-import { defineRoutine, onlyRow } from "./routine";
+import { activeSince, createdAt, epochMs, makeReady, roomOn } from "./fragments";
+import { defineRoutine } from "./routine";
 
 export interface NewEvent {
   id: string;
+  /** When the id was made, in epoch milliseconds. */
+  mintedAt: number;
   tenantId: string;
   type: string;
   channels: string[];
@@ -41,6 +43,13 @@ interface Enqueued {
   deliveries: FannedOut[];
 }
 
+const PUBLISHING_LOCK = "hashtextextended('chasqui publishing', 0)";
+
+/** Resolves once every commit of events that is under way has ended. */
+export async function outlastPublishes(pool: pg.Pool): Promise<void> {
+  await pool.query(`select pg_advisory_xact_lock(${PUBLISHING_LOCK})`);
+}
+
 const KEY_REVOKED = "CQ401";
 
 /** The id of the key that made `enqueue` fail by being revoked, if that is why it failed. */
@@ -48,15 +57,16 @@ export function revokedKeyIn(error: unknown): string | null {
   return errorCode(error) === KEY_REVOKED && error instanceof Error ? error.message : null;
 }
 
-const EVENTS = defineColumns<NewEvent>({
-  id: ["text", (event) => event.id],
-  tenant_id: ["text", (event) => event.tenantId],
-  type: ["text", (event) => event.type],
-  channels: ["text", (event) => event.channels.join("\n")],
-  filters: ["text", (event) => filtersSelecting(event.type).join("\n")],
-  occurred_at: ["timestamptz", (event) => event.occurredAt?.toISOString()],
-  payload_bytes: ["int", (event) => event.payloadBytes],
-  test_endpoint_id: ["text", (event) => event.testEndpointId],
+const EVENTS = defineColumns({
+  id: "text",
+  minted_at: "float8",
+  tenant_id: "text",
+  type: "text",
+  channels: "text",
+  filters: "text",
+  occurred_at: "timestamptz",
+  payload_bytes: "int",
+  test_endpoint_id: "text",
 });
 
 const REFUSE_REVOKED_KEYS = `
@@ -97,19 +107,21 @@ const MEASURE_CAPPED_ENDPOINTS = `
 const STORE_AND_FAN_OUT = `
   with incoming as materialized (
     select id, tenant_id, type, coalesce(string_to_array(channels, chr(10)), '{}') as channels, filters,
-      coalesce(occurred_at, v_now) as occurred_at, test_endpoint_id, payload_bytes,
+      coalesce(occurred_at, v_now) as occurred_at, ${createdAt("v_now", "minted_at")} as created_at,
+      test_endpoint_id, payload_bytes,
       (sum(payload_bytes) over (rows unbounded preceding))::int - payload_bytes as payload_start
     from ${EVENTS.as("e")}
   ),
   stored as (
     insert into chasqui.event (id, tenant_id, type, channels, occurred_at, created_at, payload_bytes, payload)
-    select id, tenant_id, type, channels, occurred_at, v_now, payload_bytes,
+    select id, tenant_id, type, channels, occurred_at, created_at, payload_bytes,
       convert_from(substring(p_payloads from payload_start + 1 for payload_bytes), 'UTF8')
     from incoming
   ),
   matched as (
     select 'dlv_' || substr(e.id, 5) || lpad(to_hex(ep.ordinal), 2, '0') as id,
-      e.id as event_id, e.tenant_id, e.type, e.payload_bytes, e.test_endpoint_id, ep.id as endpoint_id, ep.generation, ep.url,
+      e.id as event_id, e.tenant_id, e.type, e.payload_bytes, e.created_at, e.test_endpoint_id,
+      ep.id as endpoint_id, ep.generation, ep.url,
       case when ep.active_since is null then 'endpoint_inactive' when e.occurred_at < ep.active_since then 'before_activation'
       end::chasqui.delivery_reason as skip_reason
     from incoming e cross join lateral (
@@ -135,7 +147,7 @@ const STORE_AND_FAN_OUT = `
       case when test_endpoint_id is null then 'automatic' else 'test' end::chasqui.delivery_trigger,
       case when reason is null then 'queued' when overflowed then 'failed' else 'skipped' end::chasqui.delivery_status,
       reason, overflowed::int, case when overflowed then 'backlog_full'::chasqui.attempt_error end,
-      v_now, case when overflowed then v_now end
+      created_at, case when overflowed then v_now end
     from (select *, reason is not distinct from 'backlog_full' as overflowed from decided) d
   ),
   overflowed as (
@@ -161,6 +173,7 @@ export const enqueueRoutine = defineRoutine<"payloads" | "tenant_ids" | "api_key
       v_now timestamptz; v_revoked text; v_new_tenant_ids text[]; v_new_types text[];
       v_caps jsonb; v_capped record; v_room jsonb := '{}';
     begin
+      perform pg_advisory_xact_lock_shared(${PUBLISHING_LOCK});
       ${REFUSE_REVOKED_KEYS}
       ${RECORD_IDEMPOTENCY_KEYS}
       ${RECORD_TENANTS_AND_TYPES}
@@ -184,9 +197,20 @@ export async function enqueue(
   const payloads = Buffer.allocUnsafe(events.reduce((bytes, event) => bytes + event.payloadBytes, 0));
   let written = 0;
   for (const { payload } of events) written += payloads.write(payload, written);
+  const rows = events.map((event) => ({
+    id: event.id,
+    minted_at: event.mintedAt,
+    tenant_id: event.tenantId,
+    type: event.type,
+    channels: event.channels.join("\n"),
+    filters: filtersSelecting(event.type).join("\n"),
+    occurred_at: event.occurredAt?.toISOString(),
+    payload_bytes: event.payloadBytes,
+    test_endpoint_id: event.testEndpointId,
+  }));
   return onlyRow(
     await enqueueRoutine.call(pool, {
-      ...EVENTS.valuesOf(events),
+      ...EVENTS.valuesOf(rows),
       payloads,
       tenant_ids: [...new Set(events.map((event) => event.tenantId))],
       api_key_ids: guards.apiKeyIds,

@@ -1,4 +1,5 @@
 // Pieces of SQL that several statements share. Their arguments are SQL expressions, never users' text.
+import { ID_TIME_TOLERANCE_MS } from "@/lib/platform/ids";
 import { NOW } from "@/lib/platform/database/sql";
 
 /** Added to a position, this puts work behind everything else that its endpoint has or will get. */
@@ -13,6 +14,12 @@ export function probe(column: string, value: string): string {
 
 export function epochMs(time: string): string {
   return `(date_part('epoch', ${time}) * 1000)`;
+}
+
+/** A row's `created_at`: now, unless a wrong clock or a long wait would take that far from the time in its id. */
+export function createdAt(now: string, mintedAtMs: string): string {
+  const bound = (sign: string): string => `to_timestamp((${mintedAtMs} ${sign} ${ID_TIME_TOLERANCE_MS / 2}) / 1000)`;
+  return `least(greatest(${now}, ${bound("-")}), ${bound("+")})`;
 }
 
 /** When the endpoint's current activation window opened; null while it is inactive. */
@@ -53,18 +60,23 @@ export function isInFlight(delivery: string): string {
   return `((${delivery}.id, ${delivery}.attempts + 1) in (select delivery_id, number from ${LEASED_ATTEMPTS} leased))`;
 }
 
+/** The ids of an endpoint's deliveries in flight. */
+export function inFlightOn(endpointId: string): string {
+  return `
+    select item.delivery_id
+    from chasqui.lease l, unnest(l.delivery_ids, l.numbers, l.targets) as item(delivery_id, number, target)
+    where ${endpointId} = any(l.endpoint_ids)
+      and item.target = array_position(l.endpoint_ids, ${endpointId})
+      and (select d.attempts from chasqui.delivery d where d.id = item.delivery_id) = item.number - 1`;
+}
+
 /** The ids of an endpoint's pending deliveries: due, scheduled and in flight. */
 export function pendingOn(endpointId: string): string {
   return `(
     select delivery_id from chasqui.ready where endpoint_id = ${endpointId}
     union all
     select delivery_id from chasqui.later where endpoint_id = ${endpointId}
-    union all
-    select item.delivery_id
-    from chasqui.lease l, unnest(l.delivery_ids, l.numbers, l.targets) as item(delivery_id, number, target)
-    where ${endpointId} = any(l.endpoint_ids)
-      and item.target = array_position(l.endpoint_ids, ${endpointId})
-      and (select d.attempts from chasqui.delivery d where d.id = item.delivery_id) = item.number - 1)`;
+    union all ${inFlightOn(endpointId)})`;
 }
 
 /** How many more deliveries fit under a `max_pending`. Exact while the endpoint's row is locked. */

@@ -1,6 +1,7 @@
 import type pg from "pg";
+import { onlyRow } from "@/lib/platform/database/sql";
 import { epochMs, makeReady, wakeEndpoints } from "./fragments";
-import { defineRoutine, onlyRow } from "./routine";
+import { defineRoutine } from "./routine";
 
 interface Promotion {
   /** Whether any endpoint got work. */

@@ -40,7 +40,7 @@ export function defineRoutine<Parameter extends string, Row extends pg.QueryResu
   return {
     name,
     definition: `create function chasqui.${name}${text}`,
-    async call(pool, values) {
+    async call(pool, values): Promise<Row[]> {
       const result = await pool.query<Row>(
         query,
         parameters.map(([parameter]) => values[parameter]),
@@ -48,10 +48,4 @@ export function defineRoutine<Parameter extends string, Row extends pg.QueryResu
       return result.rows;
     },
   };
-}
-
-/** For a routine that always returns one row. */
-export function onlyRow<Row>([row]: Row[]): Row {
-  if (row === undefined) throw new Error("A routine returned no row");
-  return row;
 }

@@ -23,27 +23,29 @@ export interface AttemptResult {
   error?: AttemptError;
   cause?: string;
   body_dropped?: boolean;
+  enveloped?: boolean;
   /** From now. Left out when the policy has no more attempts. */
   retry_in_ms?: number;
   frozen_stamp?: Stamp;
 }
 
 const RESULTS = defineColumns<AttemptResult>({
-  delivery_id: ["text", (result) => result.delivery_id],
-  number: ["int", (result) => result.number],
-  status: ["chasqui.attempt_status", (result) => result.status],
-  url: ["text", (result) => result.url],
-  started_at: ["timestamptz", (result) => result.started_at],
-  duration_ms: ["int", (result) => result.duration_ms],
-  request_headers: ["text", (result) => result.request_headers],
-  response_status: ["int", (result) => result.response_status],
-  response_headers: ["text", (result) => result.response_headers],
-  response_body: ["text", (result) => result.response_body],
-  error: ["chasqui.attempt_error", (result) => result.error],
-  cause: ["text", (result) => result.cause],
-  body_dropped: ["boolean", (result) => result.body_dropped],
-  retry_in_ms: ["float8", (result) => result.retry_in_ms],
-  frozen_stamp: ["json", (result) => JSON.stringify(result.frozen_stamp)],
+  delivery_id: "text",
+  number: "int",
+  status: "chasqui.attempt_status",
+  url: "text",
+  started_at: "timestamptz",
+  duration_ms: "int",
+  request_headers: "text",
+  response_status: "int",
+  response_headers: "text",
+  response_body: "text",
+  error: "chasqui.attempt_error",
+  cause: "text",
+  body_dropped: "boolean",
+  enveloped: "boolean",
+  retry_in_ms: "float8",
+  frozen_stamp: "json",
 });
 
 const RETRIES = `(
@@ -79,11 +81,16 @@ export const settleRoutine = defineRoutine<"lease_ids", never>({
       recorded as (
         insert into chasqui.attempt (
           delivery_id, number, tenant_id, status, url, started_at, duration_ms, request_headers, response_status,
-          response_headers, response_body, error, cause, body_dropped)
+          response_headers, response_body, error, cause, body_dropped, enveloped)
         select delivery_id, number, tenant_id, status, url, started_at, duration_ms, request_headers, response_status,
           case when not payload_erased then response_headers end, case when not payload_erased then response_body end,
-          error, cause, body_dropped is true
+          error, cause, body_dropped is true, enveloped is true
         from settled
+      ),
+      tallied as (
+        insert into chasqui.tally (created_at, endpoint_ids, acknowledged, durations_ms)
+        select now(), array_agg(endpoint_id), array_agg(status = 'acknowledged'), array_agg(duration_ms)
+        from settled where status <> 'sent' having count(*) > 0
       )
       insert into chasqui.later (due_at, delivery_id, tenant_id, endpoint_id, payload_bytes)
       select next_retry_at, delivery_id, tenant_id, endpoint_id,

@@ -58,6 +58,7 @@ export async function attempt(
       error: outcome.error ?? undefined,
       cause: outcome.cause ?? undefined,
       body_dropped: outcome.bodyDropped || undefined,
+      enveloped: policy.envelope === "event" || undefined,
       frozen_stamp: delaySeconds === null || policy.resign_retries ? undefined : request.stamp,
     },
   };

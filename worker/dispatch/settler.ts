@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { Batcher } from "@/lib/platform/batcher";
-import { DEADLOCK, errorCode, isDatabaseUnavailable } from "@/lib/platform/database/errors";
+import { isDatabaseUnavailable, isDeadlock } from "@/lib/platform/database/errors";
 import type { Services } from "@/lib/platform/services";
 import type { ArmedDelivery } from "@/lib/queue/claim";
 import type { OpenLease } from "@/lib/queue/leases";
@@ -32,7 +32,7 @@ export class Settler {
   private readonly batcher = new Batcher<Finished>({
     capacity: BATCH_SIZE,
     lingerMs: LINGER_MS,
-    run: (batch) => this.store(batch),
+    run: (batch): Promise<void> => this.store(batch),
   });
   private giveUpAt = Infinity;
 
@@ -104,7 +104,7 @@ export class Settler {
         );
         break;
       } catch (error) {
-        if (now > this.giveUpAt || !(isDatabaseUnavailable(error) || errorCode(error) === DEADLOCK)) throw error;
+        if (now > this.giveUpAt || !(isDatabaseUnavailable(error) || isDeadlock(error))) throw error;
         await setTimeout(RETRY_PAUSE_MS);
       }
     }

@@ -22,7 +22,7 @@ export function startHeartbeat({ db, log, settings }: Services, vitals: Vitals):
     return LEASE_RENEWAL_MS;
   });
   return {
-    async stop() {
+    async stop(): Promise<void> {
       await loop.stop();
       await db.prisma.worker
         .deleteMany({ where: { id } })

@@ -1,15 +1,22 @@
+import { forgetExpired } from "@/lib/domain/installation/forget-expired";
+import { trimStatistics } from "@/lib/domain/statistics/fold";
 import type { Services } from "@/lib/platform/services";
 import { trimWakes } from "@/lib/queue/trim-wakes";
 import { startLoop, type Loop } from "@/worker/loop";
 
 const INTERVAL_MS = 10_000;
-const HOUR_MS = 3_600_000;
+const ROUNDS_PER_CLEAR_OUT = 60;
 
 /** Removes bookkeeping that has served its purpose. It never touches the history. */
 export function startJanitor({ db, log }: Services): Loop {
+  let round = 0;
   return startLoop("janitor", log, async () => {
     await trimWakes(db);
-    await db.prisma.worker.deleteMany({ where: { seen_at: { lt: new Date(Date.now() - HOUR_MS) } } });
+    if (round % ROUNDS_PER_CLEAR_OUT === 0) {
+      await forgetExpired(db);
+      await trimStatistics(db);
+    }
+    round += 1;
     return INTERVAL_MS;
   });
 }

@@ -13,7 +13,7 @@ import type { Attempt, Delivery, DeliveryFilters, DeliveryStatus, PENDING_STATUS
 import type { Page } from "@/lib/contracts/pages";
 
 /** The filters as they stand in a URL. The server checks them. */
-export type LogFilters = Partial<Record<keyof DeliveryFilters, string | null>>;
+export type LogFilters = Partial<Record<Exclude<keyof DeliveryFilters, "ids" | "q" | "replay_id">, string | null>>;
 
 /** Typed from the contract, whose own `isPending` would bring zod into the page. */
 const PENDING: { [Status in DeliveryStatus]: Status extends (typeof PENDING_STATUSES)[number] ? true : false } = {

@@ -1,9 +1,10 @@
 import { found } from "@/lib/contracts/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { visibleTenant, type Context } from "@/lib/domain/context";
+import { transact } from "@/lib/domain/transact";
 
 export function revokeApiKey(context: Context, id: string): Promise<void> {
-  return context.services.db.prisma.$transaction(async (tx) => {
+  return transact(context.services, async (tx) => {
     const { name, tenant_id } = found(await tx.apiKey.findFirst({ where: { id, tenant_id: visibleTenant(context) } }));
     const { count } = await tx.apiKey.updateMany({ where: { id, revoked_at: null }, data: { revoked_at: new Date() } });
     if (count === 0) return;

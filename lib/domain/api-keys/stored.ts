@@ -9,7 +9,7 @@ import { ensureTenant } from "@/lib/domain/tenants/ensure";
 /** Portal sessions share the table, but are not listed or managed as keys. */
 export const ONLY_API_KEYS = { scope: { in: keyScopeSchema.options } };
 
-type KeyFields = Pick<KeyRow, "name" | "scope" | "tenant_id"> & Partial<Pick<KeyRow, "expires_at" | "locale">>;
+type KeyFields = Pick<KeyRow, "name" | "scope" | "tenant_id"> & Partial<Pick<KeyRow, "expires_at">>;
 
 export async function mintKey(
   tx: Transaction,

@@ -7,13 +7,13 @@ import { allOf, raw, sql } from "@/lib/platform/database/sql";
 import { diagnose } from "@/lib/protocol/diagnosis";
 import { LEASED_ATTEMPTS } from "@/lib/queue/fragments";
 import type { Context } from "@/lib/domain/context";
-import { deliveriesMatching } from "@/lib/domain/deliveries/list";
+import { deliveriesMatching } from "@/lib/domain/deliveries/filters";
 import { getDelivery } from "@/lib/domain/deliveries/get";
 import { REPORTED_STATUS } from "@/lib/domain/deliveries/select";
 import { findEvent } from "@/lib/domain/events/get";
 import { paginate } from "@/lib/domain/pagination";
 
-type Derived = "scheduled_at" | "started_at" | "request_headers" | "response_headers" | "diagnosis";
+type Derived = "scheduled_at" | "started_at" | "request_headers" | "response_headers" | "envelope" | "diagnosis";
 
 interface AttemptRow extends Omit<Attempt, Derived> {
   scheduled_at: Date | null;
@@ -21,6 +21,7 @@ interface AttemptRow extends Omit<Attempt, Derived> {
   request_headers: string | null;
   response_headers: string | null;
   cause: string | null;
+  enveloped: boolean | null;
   in_flight: boolean;
   sorted_at: Date;
 }
@@ -55,6 +56,7 @@ function presentAttempt(locale: Locale, row: AttemptRow): Attempt {
     started_at: row.started_at?.toISOString() ?? null,
     duration_ms: row.duration_ms,
     request_headers: readHeaderLines(row.request_headers),
+    envelope: row.request_headers === null ? null : row.enveloped ? "event" : "none",
     response_status,
     response_headers: readHeaderLines(row.response_headers),
     response_body: row.response_body,
@@ -87,14 +89,14 @@ export async function listAttempts(context: Context, eventId: string, query: Att
           coalesce(a.started_at, '9999-01-01Z') as sorted_at
         from d cross join lateral (
           select number, status::text, url, null::timestamptz as scheduled_at, started_at, false as in_flight, body_dropped,
-            duration_ms, request_headers, response_status, response_headers, response_body, error::text, cause
+            duration_ms, request_headers, response_status, response_headers, response_body, error::text, cause, enveloped
           from chasqui.attempt where delivery_id = d.id
           union all
-          select number, 'sent', url, null, armed_at, true, false, null, null, null, null, null, null, null
+          select number, 'sent', url, null, armed_at, true, false, null, null, null, null, null, null, null, null
           from ${raw(LEASED_ATTEMPTS)} leased where d.reported = 'sending' and delivery_id = d.id and number = d.attempts + 1
           union all
           select d.attempts + 1, 'queued', url, case when d.reported = 'retrying' then d.next_retry_at end, null, false, false,
-            null, null, null, null, null, null, null
+            null, null, null, null, null, null, null, null
           from chasqui.endpoint where d.reported in ('queued', 'retrying', 'held') and id = d.endpoint_id
         ) a
       ) attempts

@@ -1,10 +1,10 @@
+import type { AuditAction } from "@/lib/contracts/audit";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { newId } from "@/lib/platform/ids";
 import type { Context } from "@/lib/domain/context";
 
 interface Deed {
-  /** A noun and what was done to it: `endpoint.created`. */
-  action: `${string}.${string}`;
+  action: AuditAction;
   tenantId: string | null;
   targetId: string;
   reason?: string;

@@ -30,48 +30,58 @@ export async function createEndpoint(context: Context, input: CreateEndpointInpu
   visibleTenant(context, tenant_id);
   if (policyName !== DEFAULT_POLICY || input.channels?.length) requirePermission(context, "route_endpoints");
 
-  return await transactOnce(context, { name: "create_endpoint", tenantId: tenant_id, input }, async (tx) => {
-    const policy = await holdPolicy(tx, policyName, "policy");
-    const destination = {
-      ...readUrl(settings, input.url),
-      headers: input.headers ?? {},
-      idempotencyHeader: input.idempotency_header ?? null,
-    };
-    checkDestination(destination, policy);
-    const secret = input.secret ?? generateSecret(policy);
-    checkSecret(secret, policyName, policy, "secret");
-    await reservePlace(tx, tenant_id);
+  return await transactOnce(
+    context,
+    { name: "create_endpoint", tenantId: tenant_id, input, answerIsSecret: true },
+    async (tx) => {
+      const policy = await holdPolicy(tx, policyName, "policy");
+      const destination = {
+        ...readUrl(settings, input.url),
+        headers: input.headers ?? {},
+        idempotencyHeader: input.idempotency_header ?? null,
+      };
+      checkDestination(destination, policy);
+      const secret = input.secret ?? generateSecret(policy);
+      checkSecret(secret, policyName, policy, "secret");
+      await reservePlace(tx, tenant_id);
 
-    const id = newId("ep");
-    const now = await databaseNow(tx);
-    const firstWindow = { id: newId("win"), tenant_id, started_at: now, opened_by: context.actor };
-    await tx.endpoint.create({
-      data: {
-        id,
-        tenant_id,
-        ...sealDestination(cipher, destination),
-        description: input.description,
-        event_types: input.event_types,
-        channels: input.channels,
-        policy: policyName,
-        max_concurrency: input.max_concurrency ?? DEFAULT_MAX_CONCURRENCY,
-        rate_limit_per_second: input.rate_limit_per_second,
-        metadata: input.metadata as Prisma.InputJsonObject | undefined,
-        created_at: now,
-        updated_at: now,
-        secrets: {
-          create: { id: newId("sec"), tenant_id, sealed_value: cipher.seal(secret), signs_from: now, created_at: now },
+      const id = newId("ep");
+      const now = await databaseNow(tx);
+      const firstWindow = { id: newId("win"), tenant_id, started_at: now, opened_by: context.actor };
+      await tx.endpoint.create({
+        data: {
+          id,
+          tenant_id,
+          ...sealDestination(cipher, destination),
+          description: input.description,
+          event_types: input.event_types,
+          channels: input.channels,
+          policy: policyName,
+          max_concurrency: input.max_concurrency ?? DEFAULT_MAX_CONCURRENCY,
+          rate_limit_per_second: input.rate_limit_per_second,
+          metadata: input.metadata as Prisma.InputJsonObject | undefined,
+          created_at: now,
+          updated_at: now,
+          secrets: {
+            create: {
+              id: newId("sec"),
+              tenant_id,
+              sealed_value: cipher.seal(secret),
+              signs_from: now,
+              created_at: now,
+            },
+          },
+          windows: input.active === false ? undefined : { create: firstWindow },
         },
-        windows: input.active === false ? undefined : { create: firstWindow },
-      },
-      select: { id: true },
-    });
-    await recordAudit(tx, context, {
-      action: "endpoint.created",
-      tenantId: tenant_id,
-      targetId: id,
-      details: { url: destination.url, policy: policyName },
-    });
-    return { ...(await getEndpoint(context, id, tx)), secret };
-  });
+        select: { id: true },
+      });
+      await recordAudit(tx, context, {
+        action: "endpoint.created",
+        tenantId: tenant_id,
+        targetId: id,
+        details: { url: destination.url, policy: policyName },
+      });
+      return { ...(await getEndpoint(context, id, tx)), secret };
+    },
+  );
 }

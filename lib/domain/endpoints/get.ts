@@ -3,6 +3,7 @@ import { found } from "@/lib/contracts/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { databaseNow } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
+import { activityByEndpoint } from "@/lib/domain/statistics/activity";
 import { endpointRelations, presentEndpoint } from "./stored";
 
 export async function getEndpoint(
@@ -18,8 +19,18 @@ export async function getEndpoint(
   return presentEndpoint(found(row), now);
 }
 
-/** For a filter. To a caller tied to one tenant, another's endpoint is not found; a deleted one keeps its history. */
-export async function requireVisibleEndpoint({ services, tenantId }: Context, id: string | undefined): Promise<void> {
-  if (tenantId === null || id === undefined) return;
-  found(await services.db.prisma.endpoint.findFirst({ where: { id, tenant_id: tenantId }, select: { id: true } }));
+export async function getEndpointWithActivity(context: Context, id: string): Promise<Endpoint> {
+  const endpoint = await getEndpoint(context, id);
+  return { ...endpoint, activity: (await activityByEndpoint(context.services.db.prisma, [id]))(id) };
+}
+
+/** The tenant of an endpoint that the caller can see. A deleted one counts, since it keeps its history. */
+export async function requireEndpointTenant(context: Context, id: string): Promise<string> {
+  const where = { id, tenant_id: visibleTenant(context) };
+  return found(await context.services.db.prisma.endpoint.findFirst({ where, select: { tenant_id: true } })).tenant_id;
+}
+
+/** For a filter. To a caller tied to one tenant, another's endpoint is not found. */
+export async function requireVisibleEndpoint(context: Context, id: string | undefined): Promise<void> {
+  if (context.tenantId !== null && id !== undefined) await requireEndpointTenant(context, id);
 }

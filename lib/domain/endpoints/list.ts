@@ -3,6 +3,7 @@ import type { Page } from "@/lib/contracts/pages";
 import { databaseNow } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
+import { activityByEndpoint } from "@/lib/domain/statistics/activity";
 import { tenantsMatching } from "@/lib/domain/tenants/read";
 import { containing } from "@/lib/domain/text-search";
 import { endpointRelations, presentEndpoint } from "./stored";
@@ -11,7 +12,7 @@ export async function listEndpoints(context: Context, query: EndpointQuery): Pro
   const { prisma } = context.services.db;
   const { q } = query;
   const now = await databaseNow(prisma);
-  return paginate(
+  const page = await paginate(
     context,
     query,
     BY_ID,
@@ -30,4 +31,10 @@ export async function listEndpoints(context: Context, query: EndpointQuery): Pro
       }),
     (row) => presentEndpoint(row, now),
   );
+  if (!query.include_activity) return page;
+  const activityOf = await activityByEndpoint(
+    prisma,
+    page.data.map(({ id }) => id),
+  );
+  return { ...page, data: page.data.map((endpoint) => ({ ...endpoint, activity: activityOf(endpoint.id) })) };
 }

@@ -6,23 +6,40 @@ export function liveSecrets(now = new Date()): Prisma.EndpointSecretWhereInput {
   return { OR: [{ expires_at: null }, { expires_at: { gt: now } }] };
 }
 
-/** What `presentEndpoint` needs: the tenant's name, and the windows that have not ended by `now`. */
-export function endpointRelations(now: Date): typeof RELATIONS {
-  return {
-    ...RELATIONS,
-    windows: { ...RELATIONS.windows, where: { OR: [{ ended_at: null }, { ended_at: { gt: now } }] } },
-  };
+export function notEndedBy(time: Date): Prisma.ActivationWindowWhereInput {
+  return { OR: [{ ended_at: null }, { ended_at: { gt: time } }] };
 }
+
+export const secretsNewestFirst = {
+  orderBy: [{ created_at: "desc" }, { id: "desc" }],
+} satisfies Prisma.EndpointSecretFindManyArgs;
 
 const RELATIONS = {
   tenant: { select: { name: true } },
   windows: { orderBy: { started_at: "asc" }, where: {} },
+  secrets: { ...secretsNewestFirst, select: { signs_from: true, expires_at: true }, where: {} },
 } satisfies Prisma.EndpointInclude;
+
+/** What `presentEndpoint` needs: the tenant's name, and the windows and secrets that have not ended by `now`. */
+export function endpointRelations(now: Date): typeof RELATIONS {
+  return {
+    ...RELATIONS,
+    windows: { ...RELATIONS.windows, where: notEndedBy(now) },
+    secrets: { ...RELATIONS.secrets, where: liveSecrets(now) },
+  };
+}
 
 export type EndpointRow = Prisma.EndpointGetPayload<{ include: typeof RELATIONS }>;
 
 export function maskedUrl(url: string, hasCredentials: boolean): string {
   return hasCredentials ? url.replace("://", `://${MASKED_CREDENTIALS}@`) : url;
+}
+
+/** From the live secrets, newest first. */
+export function presentRotation([newest, ...older]: EndpointRow["secrets"]): Endpoint["rotation"] {
+  if (!newest || older.length === 0) return null;
+  const lastExpiry = Math.max(...older.map((secret) => secret.expires_at?.getTime() ?? 0));
+  return { signs_from: newest.signs_from.toISOString(), previous_expires_at: new Date(lastExpiry).toISOString() };
 }
 
 export function presentEndpoint(row: EndpointRow, now: Date): Endpoint {
@@ -41,6 +58,7 @@ export function presentEndpoint(row: EndpointRow, now: Date): Endpoint {
     active_since: current?.started_at.toISOString() ?? null,
     activates_at: next?.started_at.toISOString() ?? null,
     deactivates_at: (current ?? next)?.ended_at?.toISOString() ?? null,
+    rotation: presentRotation(row.secrets),
     headers: Object.fromEntries(row.header_names.map((name) => [name, MASK])),
     idempotency_header: row.idempotency_header,
     max_concurrency: row.max_concurrency,

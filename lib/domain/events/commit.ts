@@ -1,7 +1,7 @@
 import type { PublishedEvent } from "@/lib/contracts/events";
 import { Problem } from "@/lib/contracts/problems";
 import { Batcher } from "@/lib/platform/batcher";
-import { DEADLOCK, errorCode, isDatabaseUnavailable, UNIQUE_VIOLATION } from "@/lib/platform/database/errors";
+import { errorCode, isDatabaseUnavailable, isDeadlock, UNIQUE_VIOLATION } from "@/lib/platform/database/errors";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { ringWorkers } from "@/lib/queue/doorbell";
 import { enqueue, revokedKeyIn } from "@/lib/queue/enqueue";
@@ -50,7 +50,7 @@ async function commitIsolatingFaults(services: Services, batch: Waiting[], tries
     await commitTogether(services, batch);
   } catch (error) {
     const revokedKeyId = revokedKeyIn(error);
-    const lostRace = [UNIQUE_VIOLATION, DEADLOCK].includes(errorCode(error));
+    const lostRace = errorCode(error) === UNIQUE_VIOLATION || isDeadlock(error);
     if (revokedKeyId !== null) {
       for (const waiting of batch) if (waiting.apiKeyId === revokedKeyId) waiting.reject(new Problem("unauthorized"));
       await commitIsolatingFaults(

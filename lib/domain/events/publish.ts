@@ -22,6 +22,7 @@ function draftOf(context: Context, item: BatchItem, key: string | undefined, fie
   if (bytes > limit) throw new Problem("payload_too_large", { field: `${field}payload`, bytes, limit });
   return {
     id: newId("evt"),
+    mintedAt: Date.now(),
     tenantId: item.tenant_id,
     type: item.type,
     channels: item.channels ?? [],
@@ -48,6 +49,19 @@ async function publish(
 
 export async function publishEvent(context: Context, input: PublishInput, waitSeconds = 0): Promise<PublishedEvent> {
   const [event] = await publish(context, [draftOf(context, input, context.idempotencyKey, "")], waitSeconds);
+  return found(event);
+}
+
+/** Publishes to one endpoint alone, whatever its filters. */
+export async function publishTest(
+  context: Context,
+  testEndpointId: string,
+  input: PublishInput,
+  waitSeconds: number,
+): Promise<PublishedEvent> {
+  const { claim, ...draft } = draftOf(context, input, context.idempotencyKey, "");
+  const ownClaim = claim && { ...claim, operation: "publish_test", fingerprint: `${testEndpointId} ${input.type}` };
+  const [event] = await publish(context, [{ ...draft, testEndpointId, claim: ownClaim }], waitSeconds);
   return found(event);
 }
 

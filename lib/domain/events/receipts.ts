@@ -49,7 +49,7 @@ export async function addStoredReceipts(receipts: Receipts, { prisma }: Database
     select: { id: true, tenant_id: true, type: true, occurred_at: true },
   });
   const deliveries = await prisma.delivery.findMany({
-    where: { event_id: { in: eventIds }, trigger: "automatic" },
+    where: { event_id: { in: eventIds }, trigger: { not: "replay" } },
     select: { id: true, event_id: true, endpoint_id: true, reason: true },
   });
   const stored = events.map(({ id, tenant_id, type, occurred_at }) => ({

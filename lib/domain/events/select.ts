@@ -13,6 +13,8 @@ export interface EventRow extends Omit<WebhookEvent, "occurred_at" | "created_at
 export function selectEvents(tx: Transaction, condition: Sql, limit: number, withPayload = false): Promise<EventRow[]> {
   return tx.$queryRaw<EventRow[]>`
     select id, tenant_id, type, channels, occurred_at, created_at, payload_bytes, payload is null as payload_erased,
+      coalesce((select name from chasqui.tenant where id = e.tenant_id), e.tenant_id) as tenant_name,
+      (select count(*)::int from chasqui.delivery where event_id = e.id) as delivery_count,
       ${raw(withPayload ? "payload" : "null::text")} as payload
     from chasqui.event e where ${condition} order by id desc limit ${limit}`;
 }
@@ -21,8 +23,10 @@ export function presentEvent(row: EventRow): WebhookEvent {
   return {
     id: row.id,
     tenant_id: row.tenant_id,
+    tenant_name: row.tenant_name,
     type: row.type,
     channels: row.channels,
+    delivery_count: row.delivery_count,
     occurred_at: row.occurred_at.toISOString(),
     created_at: row.created_at.toISOString(),
     payload_bytes: row.payload_bytes,

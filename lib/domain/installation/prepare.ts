@@ -5,16 +5,11 @@ import { takeTurn } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
 import { installRoutines } from "@/lib/queue/install-routines";
 import { policyColumns } from "@/lib/domain/policies/stored";
+import { holdsSecretKey, keyCheck, WRONG_KEY } from "./secret-key";
 
 async function checkSecretKey(tx: Transaction, cipher: Cipher): Promise<void> {
-  const installation =
-    (await tx.installation.findFirst()) ??
-    (await tx.installation.create({ data: { key_check: cipher.seal("chasqui") } }));
-  try {
-    cipher.open(installation.key_check);
-  } catch {
-    throw new Error("CHASQUI_SECRET_KEY is not the key that this database's secrets are encrypted with. Set that one.");
-  }
+  await tx.installation.createMany({ data: keyCheck(cipher), skipDuplicates: true });
+  if (!(await holdsSecretKey(tx, cipher))) throw new Error(WRONG_KEY);
 }
 
 async function storeBuiltInPolicies(tx: Transaction): Promise<void> {

@@ -7,6 +7,7 @@ import { takeTurn } from "@/lib/platform/database/sql";
 import { newId } from "@/lib/platform/ids";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
+import { transact } from "@/lib/domain/transact";
 import { findLink } from "./links";
 
 function join(tx: Transaction, link: OperatorLink, input: RedeemLinkInput, password: string): Promise<Operator> {
@@ -33,7 +34,7 @@ export async function redeemLink(context: Context, input: RedeemLinkInput): Prom
   await findLink(prisma, input.token);
   const password = await hashPassword(input.password);
 
-  return prisma.$transaction(async (tx) => {
+  return transact(context.services, async (tx) => {
     await takeTurn(tx, "operators");
     const link = await findLink(tx, input.token);
     const isReset = link.purpose === "password_reset";

@@ -2,11 +2,12 @@ import { emailSchema } from "@/lib/contracts/operators";
 import type { Services } from "@/lib/platform/services";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { systemContext } from "@/lib/domain/context";
+import { transact } from "@/lib/domain/transact";
 import { mintLink } from "./links";
 
 /** The old password works until the link is used. */
 export function createPasswordResetLink(services: Services, typedEmail: string): Promise<string> {
-  return services.db.prisma.$transaction(async (tx) => {
+  return transact(services, async (tx) => {
     const operator = await tx.operator.findUnique({ where: { email: emailSchema.safeParse(typedEmail).data ?? "" } });
     if (!operator) throw new Error(`No operator has the address ${JSON.stringify(typedEmail)}.`);
     const { id, email, role } = operator;

@@ -1,4 +1,4 @@
-import { Problem } from "@/lib/contracts/problems";
+import { tryAgainIn } from "@/lib/contracts/problems";
 import type { Database } from "@/lib/platform/database/connect";
 
 const WINDOW_SECONDS = 60;
@@ -14,7 +14,7 @@ async function countTry({ prisma }: Database, key: string, allowed: number): Pro
       count = case when t.expires_at <= now() then 1 else t.count + 1 end,
       expires_at = case when t.expires_at <= now() then excluded.expires_at else t.expires_at end
     returning count, ceil(date_part('epoch', expires_at - now()))::int as seconds`;
-  if (count > allowed) throw new Problem("too_many_sign_ins", { seconds }, { retryAfterSeconds: seconds });
+  if (count > allowed) throw tryAgainIn("too_many_sign_ins", seconds * 1000);
 }
 
 /** Limits tries across all web processes. better-auth's own limit goes by a header that the caller can forge. */

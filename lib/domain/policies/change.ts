@@ -15,6 +15,7 @@ import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { isReservedForIdempotency } from "@/lib/domain/endpoints/destination";
 import { liveSecrets } from "@/lib/domain/endpoints/stored";
+import { transact } from "@/lib/domain/transact";
 import { lockCustomPolicy, policyColumns, presentPolicy } from "./stored";
 
 async function checkSecrets(tx: Transaction, cipher: Cipher, name: string, policy: Policy): Promise<void> {
@@ -41,8 +42,8 @@ async function checkHeaders(tx: Transaction, name: string, policy: Policy): Prom
 }
 
 export function changePolicy(context: Context, name: string, changes: PolicyChanges): Promise<NamedPolicy> {
-  const { db, cipher } = context.services;
-  return db.prisma.$transaction(async (tx) => {
+  const { cipher } = context.services;
+  return transact(context.services, async (tx) => {
     const policy = parseOrRefuse(policySchema, extendPolicy(await lockCustomPolicy(tx, name), changes));
     if (changes.signature) await checkSecrets(tx, cipher, name, policy);
     if (changes.headers) await checkHeaders(tx, name, policy);

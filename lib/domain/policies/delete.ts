@@ -1,10 +1,11 @@
 import { Problem } from "@/lib/contracts/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
+import { transact } from "@/lib/domain/transact";
 import { lockCustomPolicy } from "./stored";
 
 export function deletePolicy(context: Context, name: string): Promise<void> {
-  return context.services.db.prisma.$transaction(async (tx) => {
+  return transact(context.services, async (tx) => {
     await lockCustomPolicy(tx, name);
     const count = await tx.endpoint.count({ where: { policy: name } });
     if (count > 0) throw new Problem("policy_in_use", { count });

@@ -3,7 +3,7 @@ import type { NamedPolicy } from "@/lib/contracts/policies";
 import { found } from "@/lib/contracts/problems";
 import type { Prisma } from "@/lib/platform/database/generated/client";
 import type { Context } from "@/lib/domain/context";
-import { byCreation, createdBefore, paginate } from "@/lib/domain/pagination";
+import { byTime, paginate, timeBefore } from "@/lib/domain/pagination";
 import { presentPolicy } from "./stored";
 
 /** A custom policy may be named after the customer it was made for, so a tenant sees only those it uses. */
@@ -20,10 +20,10 @@ export function listPolicies(context: Context, query: PageQuery): Promise<Page<N
   return paginate(
     context,
     query,
-    byCreation("name"),
+    byTime("created_at", "name"),
     (after, take) =>
       context.services.db.prisma.deliveryPolicy.findMany({
-        where: { ...visiblePolicies(context), ...createdBefore("name", after) },
+        where: { ...visiblePolicies(context), ...timeBefore("created_at", "name", after) },
         orderBy: [{ created_at: "desc" }, { name: "desc" }],
         take,
       }),

@@ -1,12 +1,13 @@
 import type { PutTenantInput, Tenant } from "@/lib/contracts/tenants";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { visibleTenant, type Context } from "@/lib/domain/context";
+import { transact } from "@/lib/domain/transact";
 import { ensureTenant } from "./ensure";
 import { presentTenant } from "./read";
 
 export async function putTenant(context: Context, id: string, { name }: PutTenantInput): Promise<Tenant> {
   visibleTenant(context, id);
-  return await context.services.db.prisma.$transaction(async (tx) => {
+  return await transact(context.services, async (tx) => {
     await ensureTenant(tx, id);
     const tenant = await tx.tenant.findUniqueOrThrow({ where: { id } });
     if (name === undefined || name === tenant.name) return presentTenant(tenant);

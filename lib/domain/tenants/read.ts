@@ -3,7 +3,10 @@ import { found } from "@/lib/contracts/problems";
 import type { Tenant, TenantQuery } from "@/lib/contracts/tenants";
 import type { Prisma, Tenant as TenantRow } from "@/lib/platform/database/generated/client";
 import { visibleTenant, type Context } from "@/lib/domain/context";
-import { byCreation, createdBefore, paginate } from "@/lib/domain/pagination";
+import { notEndedBy } from "@/lib/domain/endpoints/stored";
+import { byTime, paginate, timeBefore } from "@/lib/domain/pagination";
+import { activityByEndpoint, combineActivity } from "@/lib/domain/statistics/activity";
+import type { Transaction } from "@/lib/platform/database/connect";
 import { containing } from "@/lib/domain/text-search";
 
 export function presentTenant(row: TenantRow): Tenant {
@@ -19,17 +22,44 @@ export async function getTenant(context: Context, id: string): Promise<Tenant> {
   return presentTenant(found(await context.services.db.prisma.tenant.findUnique({ where: { id } })));
 }
 
-export function listTenants(context: Context, query: TenantQuery): Promise<Page<Tenant>> {
-  return paginate(
+async function withActivity(tx: Transaction, tenants: Tenant[]): Promise<Tenant[]> {
+  const current = { started_at: { lte: new Date() }, ...notEndedBy(new Date()) };
+  const endpoints = await tx.endpoint.findMany({
+    where: { tenant_id: { in: tenants.map(({ id }) => id) } },
+    select: { id: true, tenant_id: true, deleted_at: true, windows: { where: current, select: { id: true } } },
+  });
+  const activityOf = await activityByEndpoint(
+    tx,
+    endpoints.map(({ id }) => id),
+  );
+  return tenants.map((tenant) => {
+    const own = endpoints.filter(({ tenant_id }) => tenant_id === tenant.id);
+    return {
+      ...tenant,
+      endpoints: own.filter(({ deleted_at }) => deleted_at === null).length,
+      activity: combineActivity(
+        own.map(({ id, windows }) => ({ activity: activityOf(id), counts: windows.length > 0 })),
+      ),
+    };
+  });
+}
+
+export async function listTenants(context: Context, query: TenantQuery): Promise<Page<Tenant>> {
+  const page = await paginate(
     context,
     query,
-    byCreation("id"),
+    byTime("created_at", "id"),
     (after, take) =>
       context.services.db.prisma.tenant.findMany({
-        where: { id: visibleTenant(context), ...(query.q && tenantsMatching(query.q)), ...createdBefore("id", after) },
+        where: {
+          id: visibleTenant(context),
+          ...(query.q && tenantsMatching(query.q)),
+          ...timeBefore("created_at", "id", after),
+        },
         orderBy: [{ created_at: "desc" }, { id: "desc" }],
         take,
       }),
     presentTenant,
   );
+  return query.include_activity ? { ...page, data: await withActivity(context.services.db.prisma, page.data) } : page;
 }

@@ -1,9 +1,14 @@
+import { z } from "zod";
 import { deliveryQuerySchema, deliverySchema } from "@/lib/contracts/deliveries";
 import { idParamsSchema } from "@/lib/contracts/fields";
-import { pageSchema } from "@/lib/contracts/pages";
+import { pageSchema, searchFields } from "@/lib/contracts/pages";
+import { cancelDelivery } from "@/lib/domain/deliveries/cancel";
+import { exportDeliveries } from "@/lib/domain/deliveries/export";
 import { getDelivery } from "@/lib/domain/deliveries/get";
 import { listDeliveries } from "@/lib/domain/deliveries/list";
-import { defineRoute } from "@/lib/http/route";
+import { retryDelivery } from "@/lib/domain/deliveries/retry";
+import { prefersCsv } from "@/lib/http/read-request";
+import { defineRoute, Reply } from "@/lib/http/route";
 
 export const deliveryRoutes = [
   defineRoute({
@@ -12,8 +17,15 @@ export const deliveryRoutes = [
     summary: "List deliveries",
     permission: "read",
     query: deliveryQuerySchema,
-    response: pageSchema(deliverySchema),
-    handle: ({ context, query }) => listDeliveries(context, query),
+    response: pageSchema(deliverySchema).extend(searchFields),
+    otherResponse: { status: 200, type: "text/csv", schema: z.string().describe("Every match, whatever the limit.") },
+    async handle({ context, query, request }) {
+      if (query.format ? query.format === "json" : !prefersCsv(request)) return listDeliveries(context, query);
+      return new Reply(await exportDeliveries(context, query), {
+        "content-type": "text/csv; charset=utf-8",
+        "content-disposition": 'attachment; filename="deliveries.csv"',
+      });
+    },
   }),
   defineRoute({
     method: "GET",
@@ -23,5 +35,23 @@ export const deliveryRoutes = [
     params: idParamsSchema,
     response: deliverySchema,
     handle: ({ context, params }) => getDelivery(context, params.id),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/v1/deliveries/{id}/retry",
+    summary: "Retry a delivery now",
+    permission: "replay",
+    params: idParamsSchema,
+    response: deliverySchema,
+    handle: ({ context, params }) => retryDelivery(context, params.id),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/v1/deliveries/{id}/cancel",
+    summary: "Cancel a delivery",
+    permission: "replay",
+    params: idParamsSchema,
+    response: deliverySchema,
+    handle: ({ context, params }) => cancelDelivery(context, params.id),
   }),
 ];

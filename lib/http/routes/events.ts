@@ -1,5 +1,6 @@
 import { attemptQuerySchema, attemptSchema } from "@/lib/contracts/deliveries";
 import {
+  erasePayloadSchema,
   eventDetailQuerySchema,
   eventDetailSchema,
   eventQuerySchema,
@@ -11,8 +12,9 @@ import {
 } from "@/lib/contracts/events";
 import { idParamsSchema } from "@/lib/contracts/fields";
 import { payloadSchema } from "@/lib/contracts/json-text";
-import { pageSchema } from "@/lib/contracts/pages";
+import { pageSchema, searchFields } from "@/lib/contracts/pages";
 import { listAttempts } from "@/lib/domain/attempts/list";
+import { erasePayload } from "@/lib/domain/events/erase-payload";
 import { getEvent, getPayload } from "@/lib/domain/events/get";
 import { listEvents } from "@/lib/domain/events/list";
 import { publishBatch, publishEvent } from "@/lib/domain/events/publish";
@@ -23,6 +25,7 @@ const publishing = {
   method: "POST",
   permission: "publish",
   publishes: true,
+  waits: true,
   verbatim: ["payload"],
   idempotencyKey: "accepted",
   status: 202,
@@ -53,13 +56,13 @@ export const eventRoutes = [
     summary: "List events",
     permission: "read",
     query: eventQuerySchema,
-    response: pageSchema(eventSchema),
+    response: pageSchema(eventSchema).extend(searchFields),
     handle: ({ context, query }) => listEvents(context, query),
   }),
   defineRoute({
     method: "GET",
     path: "/v1/webhook-events/{id}",
-    summary: "Get an event with its deliveries",
+    summary: "Get an event, with its deliveries",
     permission: "read",
     params: idParamsSchema,
     query: eventDetailQuerySchema,
@@ -86,5 +89,14 @@ export const eventRoutes = [
     query: attemptQuerySchema,
     response: pageSchema(attemptSchema),
     handle: ({ context, params, query }) => listAttempts(context, params.id, query),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/v1/webhook-events/{id}/payload",
+    summary: "Erase an event's payload",
+    permission: "manage_tenants",
+    params: idParamsSchema,
+    body: erasePayloadSchema,
+    handle: ({ context, params, body }) => erasePayload(context, params.id, body.reason),
   }),
 ];

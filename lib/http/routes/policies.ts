@@ -11,7 +11,7 @@ export const policyRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/delivery-policies",
-    summary: "Make a policy by extending another",
+    summary: "Make a policy, by extending another",
     permission: "manage_installation",
     idempotencyKey: "accepted",
     body: createPolicySchema,
@@ -50,7 +50,7 @@ export const policyRoutes = [
   defineRoute({
     method: "DELETE",
     path: "/v1/delivery-policies/{name}",
-    summary: "Delete a policy that no endpoint uses",
+    summary: "Delete a policy, if no endpoint uses it",
     permission: "manage_installation",
     params: policyParamsSchema,
     handle: ({ context, params }) => deletePolicy(context, params.name),

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { callerSchema } from "@/lib/contracts/access";
+import { describeCaller } from "@/lib/domain/describe-caller";
 import { checkReadiness } from "@/lib/domain/installation/check-readiness";
 import { defineRoute } from "@/lib/http/route";
 
-const healthSchema = z.object({ status: z.literal("ok") });
+const okSchema = z.object({ status: z.literal("ok") });
 /** Monitors add parameters of their own to get past caches, and a refusal would read as an outage. */
 const anyQuerySchema = z.object({});
 
@@ -11,19 +12,19 @@ export const serviceRoutes = [
   defineRoute({
     method: "GET",
     path: "/healthz",
-    summary: "Check that the process is alive",
+    summary: "Check liveness",
     permission: "public",
     query: anyQuerySchema,
-    response: healthSchema,
+    response: okSchema,
     handle: () => ({ status: "ok" as const }),
   }),
   defineRoute({
     method: "GET",
     path: "/readyz",
-    summary: "Check that the database answers",
+    summary: "Check readiness: that the database answers",
     permission: "public",
     query: anyQuerySchema,
-    response: healthSchema,
+    response: okSchema,
     handle: async ({ context }) => {
       await checkReadiness(context.services);
       return { status: "ok" as const };
@@ -35,6 +36,6 @@ export const serviceRoutes = [
     summary: "Describe the caller",
     permission: "any",
     response: callerSchema,
-    handle: ({ context }) => ({ actor: context.actor, tenant_id: context.tenantId, permissions: context.permissions }),
+    handle: ({ context }) => describeCaller(context),
   }),
 ];

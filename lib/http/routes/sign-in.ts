@@ -12,15 +12,11 @@ import { redeemLink } from "@/lib/domain/operators/redeem-link";
 import { signIn, signOut } from "@/lib/http/operator-sessions";
 import { defineRoute, Reply } from "@/lib/http/route";
 
-function withCookies(answer: object, cookies: string[]): Reply {
-  return new Reply(JSON.stringify(answer), { "content-type": "application/json", "set-cookie": cookies });
-}
-
 export const signInRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/setup",
-    summary: "Check whether the first operator is still to be created",
+    summary: "Check the set-up: whether the first operator is still to be created",
     permission: "public",
     response: setupSchema,
     handle: async ({ context }) => ({ needs_operator: await needsOperator(context.services.db.prisma) }),
@@ -37,7 +33,7 @@ export const signInRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/operator-links/redeem",
-    summary: "Use a one-time link to join or to choose a new password",
+    summary: "Use a one-time link, to join or to choose a new password",
     permission: "public",
     body: redeemLinkSchema,
     response: signedInSchema,
@@ -51,14 +47,14 @@ export const signInRoutes = [
     body: signInSchema,
     response: signedInSchema,
     handle: async ({ context, body, request }) =>
-      withCookies({ email: body.email }, await signIn(context.services, request, body)),
+      Reply.json({ email: body.email }, { "set-cookie": await signIn(context.services, request, body) }),
   }),
   defineRoute({
     method: "POST",
     path: "/api/auth/sign-out",
-    summary: "End the cookie's session",
+    summary: "Sign out",
     permission: "public",
     response: z.object({}),
-    handle: async ({ context, request }) => withCookies({}, await signOut(context.services, request)),
+    handle: async ({ context, request }) => Reply.json({}, { "set-cookie": await signOut(context.services, request) }),
   }),
 ];

@@ -1,5 +1,6 @@
 import { pageSchema } from "@/lib/contracts/pages";
 import { putTenantSchema, tenantParamsSchema, tenantQuerySchema, tenantSchema } from "@/lib/contracts/tenants";
+import { eraseTenant } from "@/lib/domain/tenants/erase";
 import { putTenant } from "@/lib/domain/tenants/put";
 import { getTenant, listTenants } from "@/lib/domain/tenants/read";
 import { defineRoute } from "@/lib/http/route";
@@ -32,5 +33,13 @@ export const tenantRoutes = [
     params: tenantParamsSchema,
     response: tenantSchema,
     handle: ({ context, params }) => getTenant(context, params.id),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/v1/tenants/{id}",
+    summary: "Erase a tenant, with all of its data",
+    permission: "manage_tenants",
+    params: tenantParamsSchema,
+    handle: ({ context, params }) => eraseTenant(context, params.id),
   }),
 ];

@@ -29,6 +29,24 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     unavailable: "The database is not answering. Try again shortly.",
     wrong_credentials: "The e-mail address or the password is wrong.",
     too_many_sign_ins: "Too many sign-in attempts. Try again in {seconds, number} s.",
+    endpoint_inactive: "The endpoint is inactive. Activate it first.",
+    replay_window_expired:
+      "The event occurred more than {days, plural, one {# day} other {# days}} ago, which is as far back as this endpoint’s policy replays. Publish it again if it is still needed.",
+    outside_activation_window:
+      "This endpoint was never meant to get this event. To send it all the same, set outside_window to true.",
+    replay_pending_work:
+      "{blocker, select, same_event {This event is still pending on the endpoint.} other {The endpoint has pending deliveries, and its policy replays only when it has none.}} Wait, retry now, or cancel what is pending.",
+    backlog_full:
+      "The endpoint has as many pending deliveries as its policy allows ({limit, number}). Try again once some have gone out.",
+    delivery_not_pending: "This delivery has ended. To send its event again, replay it.",
+    too_many_secrets:
+      "An endpoint may have {limit} live secrets. Wait for one to expire, or rotate with an overlap of 0.",
+    event_type_exists: "“{name}” is in the catalogue already. Change that entry instead.",
+    operator_exists: "{email} is an operator already. Change their role instead.",
+    last_admin: "This is the only admin. Make someone else an admin first.",
+    replay_cooldown: "This event was replayed to this endpoint a moment ago. Try again in {seconds, number} s.",
+    retry_cooldown: "“Retry now” works once a minute. Try again in {seconds, number} s.",
+    secret_key_changed: "The encryption key was changed. Restart this server with the new CHASQUI_SECRET_KEY.",
   },
   es: {
     invalid_json: "El cuerpo no es JSON válido: revisa la línea {line, number}, columna {column, number}.",
@@ -59,5 +77,24 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     unavailable: "La base de datos no responde. Inténtalo de nuevo en un momento.",
     wrong_credentials: "El correo o la contraseña no son correctos.",
     too_many_sign_ins: "Demasiados intentos de inicio de sesión. Inténtalo de nuevo en {seconds, number} s.",
+    endpoint_inactive: "El endpoint está inactivo. Actívalo primero.",
+    replay_window_expired:
+      "El evento ocurrió hace más de {days, plural, one {# día} other {# días}}, el máximo que reenvía la política de este endpoint. Publícalo de nuevo si aún hace falta.",
+    outside_activation_window:
+      "Este evento nunca estuvo destinado a este endpoint. Para enviarlo de todos modos, indica outside_window: true.",
+    replay_pending_work:
+      "{blocker, select, same_event {Este evento sigue pendiente en el endpoint.} other {El endpoint tiene entregas pendientes y su política solo reenvía cuando no hay ninguna.}} Espera, reintenta ahora o cancela lo pendiente.",
+    backlog_full:
+      "El endpoint tiene tantas entregas pendientes como permite su política ({limit, number}). Inténtalo cuando hayan salido algunas.",
+    delivery_not_pending: "Esta entrega ya terminó. Para enviar su evento de nuevo, reenvíalo.",
+    too_many_secrets:
+      "Un endpoint puede tener {limit} secretos vigentes. Espera a que caduque uno o rota con un solapamiento de 0.",
+    event_type_exists: "«{name}» ya está en el catálogo. Modifica esa entrada.",
+    operator_exists: "{email} ya es operador. Cambia su rol.",
+    last_admin: "Es el único administrador. Nombra primero a otro.",
+    replay_cooldown:
+      "Este evento se reenvió a este endpoint hace un momento. Inténtalo de nuevo en {seconds, number} s.",
+    retry_cooldown: "«Reintentar ahora» funciona una vez por minuto. Inténtalo de nuevo en {seconds, number} s.",
+    secret_key_changed: "La clave de cifrado cambió. Reinicia este servidor con la nueva CHASQUI_SECRET_KEY.",
   },
 });

@@ -25,7 +25,8 @@ export function connect(settings: Settings, log: Log): Database {
     idleTimeoutMillis: 60_000,
     keepAlive: true,
     // The adapter reads times as UTC. PgBouncer carries these two from one server connection to the next.
-    onConnect: (client) => client.query("set time zone 'UTC'; set datestyle = 'ISO, YMD'"),
+    // The pool waits for the promise, though its types do not say so.
+    onConnect: (client): unknown => client.query("set time zone 'UTC'; set datestyle = 'ISO, YMD'"),
   });
   pool.on("error", (err) => log.warn({ err }, "An idle database connection was lost"));
   // A connection that breaks while it is checked out fails its query; unheard, the event would also end the process.
@@ -39,7 +40,7 @@ export function connect(settings: Settings, log: Log): Database {
   return {
     pool,
     prisma,
-    async close() {
+    async close(): Promise<void> {
       await prisma.$disconnect();
       await pool.end();
     },

@@ -1,8 +1,13 @@
 export const UNIQUE_VIOLATION = "23505";
-export const DEADLOCK = "40P01";
+const DEADLOCK = "40P01";
 
 export function errorCode(error: unknown): string {
   return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+/** Prisma has a code of its own for a model's query, and quotes PostgreSQL's for a raw one. */
+export function isDeadlock(error: unknown): boolean {
+  return [DEADLOCK, "P2034"].includes(errorCode(error)) || (error instanceof Error && error.message.includes(DEADLOCK));
 }
 
 /** SQLSTATE classes for connections, resources and shutdowns; a read-only standby; socket errors; Prisma's own. */

@@ -7,6 +7,17 @@ export const { sql, raw } = Prisma;
 /** The database's clock, at the precision that times are stored in: rounding could put "now" in the future. */
 export const NOW = "date_trunc('milliseconds', clock_timestamp())";
 
+/** Runs SQL text with numbered parameters, for statements that are put together from the queue's fragments. */
+export function run<Row>(tx: Transaction, text: string, ...values: unknown[]): Promise<Row[]> {
+  return tx.$queryRawUnsafe<Row[]>(text, ...values);
+}
+
+/** For a statement that always returns one row. */
+export function onlyRow<Row>([row]: Row[]): Row {
+  if (row === undefined) throw new Error("A statement returned no row");
+  return row;
+}
+
 /** Joins conditions with AND, leaving out those of filters that were not given. */
 export function allOf(conditions: (Sql | undefined | null | false | "" | 0)[]): Sql {
   const given = conditions.filter((condition) => condition instanceof Prisma.Sql);

@@ -155,7 +155,7 @@ CREATE TABLE "delivery" (
     "last_attempt_at" TIMESTAMPTZ(3),
     "next_retry_at" TIMESTAMPTZ(3),
     "retried_at" TIMESTAMPTZ(3),
-    "unusual_status" "delivery_status" GENERATED ALWAYS AS (NULLIF(NULLIF("status", 'queued'), 'delivered')) STORED,
+    "unusual_status" "delivery_status" GENERATED ALWAYS AS (NULLIF(NULLIF("status", 'queued'), CASE WHEN NOT "body_dropped" THEN 'delivered'::"delivery_status" END)) STORED,
     "unusual_response_status" INTEGER GENERATED ALWAYS AS (NULLIF("last_response_status", 200)) STORED,
 
     CONSTRAINT "delivery_pkey" PRIMARY KEY ("id")
@@ -176,6 +176,7 @@ CREATE TABLE "attempt" (
     "error" "attempt_error",
     "cause" TEXT,
     "body_dropped" BOOLEAN NOT NULL DEFAULT false,
+    "enveloped" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "attempt_pkey" PRIMARY KEY ("delivery_id","number")
 );
@@ -196,7 +197,7 @@ CREATE TABLE "bulk_replay" (
     "tenant_id" TEXT COLLATE "C" NOT NULL,
     "status" "bulk_replay_status" NOT NULL DEFAULT 'running',
     "since" TIMESTAMPTZ(3) NOT NULL,
-    "until" TIMESTAMPTZ(3) NOT NULL,
+    "until" TIMESTAMPTZ(3),
     "outside_window" BOOLEAN NOT NULL,
     "cursor" TEXT COLLATE "C" NOT NULL DEFAULT '',
     "total" INTEGER NOT NULL,
@@ -214,6 +215,7 @@ CREATE TABLE "idempotency_key" (
     "fingerprint" TEXT NOT NULL,
     "result" TEXT NOT NULL,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "expires_at" TIMESTAMPTZ(3),
 
     CONSTRAINT "idempotency_key_pkey" PRIMARY KEY ("tenant_id","operation","key")
 );
@@ -230,6 +232,31 @@ CREATE TABLE "audit_entry" (
 
     CONSTRAINT "audit_entry_pkey" PRIMARY KEY ("id")
 );
+
+CREATE TABLE "tally" (
+    "id" BIGSERIAL NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL,
+    "endpoint_ids" TEXT[] COLLATE "C",
+    "acknowledged" BOOLEAN[],
+    "durations_ms" INTEGER[],
+
+    CONSTRAINT "tally_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "statistic" (
+    "endpoint_id" TEXT COLLATE "C" NOT NULL,
+    "seconds" INTEGER NOT NULL,
+    "started_at" TIMESTAMPTZ(3) NOT NULL,
+    "tenant_id" TEXT COLLATE "C" NOT NULL,
+    "delivered" INTEGER NOT NULL,
+    "failed" INTEGER NOT NULL,
+    "total_ms" DOUBLE PRECISION NOT NULL,
+    "longest_ms" INTEGER NOT NULL,
+    "last_delivered_at" TIMESTAMPTZ(3),
+    "last_failed_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "statistic_pkey" PRIMARY KEY ("endpoint_id", "seconds", "started_at")
+) WITH (fillfactor = 70);
 
 CREATE TABLE "ready" (
     "endpoint_id" TEXT COLLATE "C" NOT NULL,
@@ -293,7 +320,6 @@ CREATE TABLE "api_key" (
     "scope" "key_scope" NOT NULL,
     "hash" TEXT COLLATE "C" NOT NULL,
     "hint" TEXT NOT NULL,
-    "locale" TEXT,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "expires_at" TIMESTAMPTZ(3),
     "revoked_at" TIMESTAMPTZ(3),
@@ -420,6 +446,10 @@ CREATE INDEX "audit_entry_target_id_id_idx" ON "audit_entry"("target_id", "id");
 
 CREATE INDEX "audit_entry_action_id_idx" ON "audit_entry"("action", "id");
 
+CREATE INDEX "idempotency_key_expires_at_idx" ON "idempotency_key"("expires_at") WHERE (expires_at IS NOT NULL);
+
+CREATE INDEX "statistic_seconds_started_at_idx" ON "statistic"("seconds", "started_at");
+
 CREATE INDEX "later_endpoint_id_idx" ON "later"("endpoint_id");
 
 CREATE INDEX "wake_created_at_idx" ON "wake"("created_at");
@@ -465,10 +495,13 @@ ALTER TABLE "delivery" SET (fillfactor = 50);
 ALTER TABLE "ready" SET (vacuum_truncate = off, autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_threshold = 5000, autovacuum_vacuum_cost_delay = 0);
 ALTER TABLE "later" SET (vacuum_truncate = off, autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_threshold = 5000, autovacuum_vacuum_cost_delay = 0);
 ALTER TABLE "wake" SET (vacuum_truncate = off, autovacuum_vacuum_cost_delay = 0);
+ALTER TABLE "tally" SET (vacuum_truncate = off, autovacuum_vacuum_cost_delay = 0);
 ALTER TABLE "lease" SET (vacuum_truncate = off, autovacuum_vacuum_cost_delay = 0);
 
 -- These live for moments, so compressing them would only cost time.
 ALTER TABLE "wake" ALTER "endpoint_ids" SET STORAGE EXTERNAL, ALTER "tenant_ids" SET STORAGE EXTERNAL;
+ALTER TABLE "tally" ALTER "endpoint_ids" SET STORAGE EXTERNAL, ALTER "acknowledged" SET STORAGE EXTERNAL,
+    ALTER "durations_ms" SET STORAGE EXTERNAL;
 ALTER TABLE "lease" ALTER "delivery_ids" SET STORAGE EXTERNAL, ALTER "numbers" SET STORAGE EXTERNAL,
     ALTER "targets" SET STORAGE EXTERNAL, ALTER "endpoint_ids" SET STORAGE EXTERNAL, ALTER "urls" SET STORAGE EXTERNAL;
 
@@ -487,7 +520,7 @@ DECLARE
 BEGIN
     FOR unfiltered IN
         SELECT table_name, column_name FROM information_schema.columns
-        WHERE table_schema = 'chasqui' AND table_name IN ('event', 'delivery', 'attempt', 'ready', 'later', 'wake', 'lease')
+        WHERE table_schema = 'chasqui' AND table_name IN ('event', 'delivery', 'attempt', 'ready', 'later', 'wake', 'lease', 'tally')
             AND NOT (table_name IN ('event', 'delivery') AND column_name IN (
                 'tenant_id', 'endpoint_id', 'event_id', 'type', 'event_type', 'status', 'unusual_status',
                 'last_response_status', 'unusual_response_status', 'created_at', 'occurred_at'))

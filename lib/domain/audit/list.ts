@@ -1,0 +1,28 @@
+import type { AuditAction, AuditEntry, AuditQuery } from "@/lib/contracts/audit";
+import type { Actor } from "@/lib/contracts/fields";
+import type { Page } from "@/lib/contracts/pages";
+import { visibleTenant, type Context } from "@/lib/domain/context";
+import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
+
+export function listAuditLog(context: Context, query: AuditQuery): Promise<Page<AuditEntry>> {
+  const { action, target_id, since, until } = query;
+  const tenant_id = visibleTenant(context, query.tenant_id);
+  return paginate(
+    context,
+    query,
+    BY_ID,
+    (after, take) =>
+      context.services.db.prisma.auditEntry.findMany({
+        where: { id: idsBefore(after), tenant_id, action, target_id, created_at: { gte: since, lt: until } },
+        orderBy: { id: "desc" },
+        take,
+      }),
+    (row) => ({
+      ...row,
+      action: row.action as AuditAction,
+      actor: row.actor as Actor,
+      details: row.details as AuditEntry["details"],
+      created_at: row.created_at.toISOString(),
+    }),
+  );
+}

@@ -1,0 +1,21 @@
+import type { Delivery } from "@/lib/contracts/deliveries";
+import { Problem } from "@/lib/contracts/problems";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
+import { transact } from "@/lib/domain/transact";
+import { cancelDeliveries } from "@/lib/queue/end-deliveries";
+import { getDelivery } from "./get";
+
+/** An attempt in flight is not called back: it stays `sending` until its result, and a success still counts. */
+export function cancelDelivery(context: Context, id: string): Promise<Delivery> {
+  return transact(context.services, async (tx) => {
+    const { tenant_id, event_id, endpoint_id } = await getDelivery(context, id, tx);
+    if ((await cancelDeliveries(tx, [id])) > 0) {
+      const details = { event_id, endpoint_id };
+      await recordAudit(tx, context, { action: "delivery.cancelled", tenantId: tenant_id, targetId: id, details });
+    } else if ((await tx.delivery.count({ where: { id, reason: "cancelled" } })) === 0) {
+      throw new Problem("delivery_not_pending");
+    }
+    return getDelivery(context, id, tx);
+  });
+}

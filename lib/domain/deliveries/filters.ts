@@ -1,0 +1,57 @@
+import type { DeliveryFilters, DeliveryStatus } from "@/lib/contracts/deliveries";
+import { found } from "@/lib/contracts/problems";
+import { visibleTenant, type Context } from "@/lib/domain/context";
+import { requireVisibleEndpoint } from "@/lib/domain/endpoints/get";
+import { requireVisibleEvent } from "@/lib/domain/events/get";
+import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
+import { idAbove, idBelow } from "@/lib/platform/ids";
+import { LEASED_ATTEMPTS } from "@/lib/queue/fragments";
+import { REPORTED_STATUS } from "./select";
+
+/** Where to look for each status without reading the whole history. Each may find too many, never too few. */
+const CANDIDATES: Record<DeliveryStatus, string> = {
+  queued: "d.status = 'queued' and d.id in (select delivery_id from chasqui.ready)",
+  sending: `d.id = any(array(select delivery_id from ${LEASED_ATTEMPTS} leased))`,
+  retrying: "d.unusual_status = 'retrying'",
+  held: "d.id in (select delivery_id from chasqui.ready union all select delivery_id from chasqui.later)",
+  delivered: "d.status = 'delivered'",
+  failed: "d.unusual_status = 'failed'",
+  skipped: "d.unusual_status = 'skipped'",
+};
+
+/** The deliveries `d` created in `[since, until)`, found by their ids. */
+export function createdWithin(since: Date | undefined, until: Date | undefined): Sql {
+  return allOf([
+    since && sql`d.id >= ${idBelow("dlv", since)} and d.created_at >= ${since}`,
+    until && sql`d.id < ${idAbove("dlv", until)} and d.created_at < ${until}`,
+  ]);
+}
+
+async function madeByReplay(context: Context, id: string): Promise<Sql> {
+  const replay = await context.services.db.prisma.replay.findFirst({
+    where: { id, tenant_id: visibleTenant(context) },
+  });
+  if (!replay && context.tenantId === null) return sql`false`;
+  const { endpoint_id, created_at } = found(replay);
+  return sql`d.replay_id = ${id} and d.endpoint_id = ${endpoint_id} and d.id >= ${idBelow("dlv", created_at)}`;
+}
+
+/** The condition on deliveries `d` for every filter but the payload search. */
+export async function deliveriesMatching(context: Context, filters: DeliveryFilters): Promise<Sql> {
+  const { endpoint_id, event_id, replay_id, ids, status, type, response_status, since, until } = filters;
+  const tenantId = visibleTenant(context, filters.tenant_id);
+  await requireVisibleEndpoint(context, endpoint_id);
+  await requireVisibleEvent(context, event_id);
+  return allOf([
+    tenantId && sql`d.tenant_id = ${tenantId}`,
+    endpoint_id && sql`d.endpoint_id = ${endpoint_id}`,
+    event_id && sql`d.event_id = ${event_id}`,
+    replay_id && (await madeByReplay(context, replay_id)),
+    ids && sql`d.id = any(${ids})`,
+    status && sql`${raw(CANDIDATES[status])} and ${REPORTED_STATUS} = ${status}`,
+    type && sql`d.event_type = ${type}`,
+    response_status &&
+      sql`${raw(response_status === 200 ? "d.last_response_status" : "d.unusual_response_status")} = ${response_status}`,
+    createdWithin(since, until),
+  ]);
+}

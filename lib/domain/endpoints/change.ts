@@ -1,0 +1,102 @@
+import { isDeepStrictEqual } from "node:util";
+import {
+  DEFAULT_MAX_CONCURRENCY,
+  MASKED_CREDENTIALS,
+  type ChangeEndpointInput,
+  type Endpoint,
+} from "@/lib/contracts/endpoints";
+import { recordAudit } from "@/lib/domain/audit/record";
+import { requirePermission, type Context } from "@/lib/domain/context";
+import { holdPolicy } from "@/lib/domain/policies/stored";
+import { transact } from "@/lib/domain/transact";
+import type { Transaction } from "@/lib/platform/database/connect";
+import type { Prisma } from "@/lib/platform/database/generated/client";
+import type { Settings } from "@/lib/platform/settings";
+import { MASK } from "@/lib/protocol/masking";
+import { abandonPending } from "./abandon-pending";
+import {
+  checkDestination,
+  checkSecret,
+  openDestination,
+  readUrl,
+  sealDestination,
+  type Destination,
+} from "./destination";
+import { getEndpoint } from "./get";
+import { lockEndpoint } from "./lock";
+import { liveSecrets } from "./stored";
+
+/** A mask stands for the stored value only while the origin stays, or a change of URL could send it anywhere. */
+function changedDestination(settings: Settings, stored: Destination, input: ChangeEndpointInput): Destination {
+  const { url, credentials } = input.url === undefined ? stored : readUrl(settings, input.url);
+  const sameOrigin = new URL(url).origin === new URL(stored.url).origin;
+  const kept = sameOrigin ? stored : { credentials: null, headers: {} };
+  const keptHeaders = new Map(Object.entries(kept.headers).map(([name, value]) => [name.toLowerCase(), value]));
+  const unmasked = Object.entries(input.headers ?? {}).map(([name, value]): [string, string] => [
+    name,
+    value === MASK ? (keptHeaders.get(name.toLowerCase()) ?? MASK) : value,
+  ]);
+  return {
+    url,
+    credentials: credentials === MASKED_CREDENTIALS ? (kept.credentials ?? credentials) : credentials,
+    headers: input.headers === undefined ? kept.headers : Object.fromEntries(unmasked),
+    idempotencyHeader: input.idempotency_header === undefined ? stored.idempotencyHeader : input.idempotency_header,
+  };
+}
+
+function orCleared<Value>(value: Value | null | undefined, cleared: Value): Value | undefined {
+  return value === null ? cleared : value;
+}
+
+/** Gives the endpoint's new generation, if the change abandons its pending deliveries. */
+async function applyChange(
+  tx: Transaction,
+  context: Context,
+  id: string,
+  input: ChangeEndpointInput,
+): Promise<number | null> {
+  const { settings, cipher } = context.services;
+  const { endpoint, now } = await lockEndpoint(tx, context, id);
+  const { policy: policyName = endpoint.policy, channels = endpoint.channels } = input;
+  const sameChannels = isDeepStrictEqual(new Set(channels), new Set(endpoint.channels));
+  if (policyName !== endpoint.policy || !sameChannels) requirePermission(context, "route_endpoints");
+  const policy = await holdPolicy(tx, policyName, "policy");
+  const destination = changedDestination(settings, openDestination(cipher, endpoint), input);
+  checkDestination(destination, policy);
+  for (const secret of await tx.endpointSecret.findMany({ where: { endpoint_id: id, ...liveSecrets(now) } })) {
+    checkSecret(cipher.open(secret.sealed_value), policyName, policy, "policy");
+  }
+
+  const pending = destination.url === endpoint.url ? undefined : (input.pending ?? policy.on_url_change);
+  const generation = endpoint.generation + (pending === "stop" ? 1 : 0);
+  await tx.endpoint.update({
+    where: { id },
+    data: {
+      ...sealDestination(cipher, destination),
+      description: orCleared(input.description, ""),
+      event_types: orCleared(input.event_types, []),
+      channels: orCleared(input.channels, []),
+      policy: policyName,
+      max_concurrency: orCleared(input.max_concurrency, DEFAULT_MAX_CONCURRENCY),
+      rate_limit_per_second: input.rate_limit_per_second,
+      metadata: orCleared(input.metadata, {}) as Prisma.InputJsonObject | undefined,
+      generation,
+      revision: { increment: 1 },
+      updated_at: now,
+    },
+    select: { id: true },
+  });
+  await recordAudit(tx, context, {
+    action: "endpoint.changed",
+    tenantId: endpoint.tenant_id,
+    targetId: id,
+    details: { fields: Object.keys(input), ...(pending && { from: endpoint.url, url: destination.url, pending }) },
+  });
+  return pending === "stop" ? generation : null;
+}
+
+export async function changeEndpoint(context: Context, id: string, input: ChangeEndpointInput): Promise<Endpoint> {
+  const generation = await transact(context.services, (tx) => applyChange(tx, context, id, input));
+  if (generation !== null) await abandonPending(context.services, { id, generation }, "url_changed");
+  return getEndpoint(context, id);
+}

@@ -1,0 +1,39 @@
+import { closeWindows } from "@/lib/domain/activation/windows";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
+import { transact } from "@/lib/domain/transact";
+import { abandonPending } from "./abandon-pending";
+import { lockEndpoint } from "./lock";
+
+/** Its row stays for the history's sake, without anything secret. */
+export async function deleteEndpoint(context: Context, id: string): Promise<void> {
+  const deleted = await transact(context.services, async (tx) => {
+    const { endpoint, now } = await lockEndpoint(tx, context, id);
+    await closeWindows(tx, id, now, { closed_by: context.actor, closed_reason: null });
+    await tx.bulkReplay.updateMany({
+      where: { finished_at: null, replay: { endpoint_id: id } },
+      data: { status: "cancelled", finished_at: now },
+    });
+    await recordAudit(tx, context, {
+      action: "endpoint.deleted",
+      tenantId: endpoint.tenant_id,
+      targetId: id,
+      details: { url: endpoint.url },
+    });
+    return tx.endpoint.update({
+      where: { id },
+      data: {
+        deleted_at: now,
+        delivery_policy: { disconnect: true },
+        sealed_credentials: null,
+        sealed_headers: null,
+        header_names: [],
+        secrets: { deleteMany: {} },
+        generation: { increment: 1 },
+        revision: { increment: 1 },
+      },
+      select: { id: true, generation: true },
+    });
+  });
+  await abandonPending(context.services, deleted, "endpoint_deleted");
+}

@@ -1,0 +1,57 @@
+import type { CatalogueEntry, EventTypeQuery } from "@/lib/contracts/event-types";
+import { idSchema } from "@/lib/contracts/fields";
+import { JsonText } from "@/lib/contracts/json-text";
+import type { Page } from "@/lib/contracts/pages";
+import { found } from "@/lib/contracts/problems";
+import { visibleTenant, type Context } from "@/lib/domain/context";
+import { paginate } from "@/lib/domain/pagination";
+import type { EventType } from "@/lib/platform/database/generated/client";
+import { allOf, sql, type Sql } from "@/lib/platform/database/sql";
+
+type EntryRow = Pick<EventType, "name" | "description" | "schema" | "example"> & { declared?: boolean };
+
+const BY_NAME = { place: idSchema, placeOf: (row: EntryRow): string => row.name };
+
+export function presentEntry({ name, description, schema, example, declared = true }: EntryRow): CatalogueEntry {
+  const verbatim = (text: string | null): JsonText | null => (text === null ? null : new JsonText(text));
+  return { name, declared, description, schema: verbatim(schema), example: verbatim(example) };
+}
+
+/** The declared types, and those that were published, by name. Each of the latter costs one look-up, however many tenants use it. */
+function selectEntries(
+  context: Context,
+  tenantId: string | undefined,
+  condition: Sql,
+  limit: number,
+): Promise<EntryRow[]> {
+  const ofTenant = allOf([tenantId && sql`tenant_id = ${tenantId}`]);
+  return context.services.db.prisma.$queryRaw<EntryRow[]>`
+    with recursive published(name) as (
+      select min(type) from chasqui.published_type where ${ofTenant}
+      union all
+      select (select min(type) from chasqui.published_type where ${ofTenant} and type > name)
+      from published where name is not null
+    )
+    select name, t.created_at is not null as declared, coalesce(description, '') as description, schema, example
+    from published full join chasqui.event_type t using (name)
+    where name is not null and ${condition} order by name limit ${limit}`;
+}
+
+export function listEventTypes(context: Context, query: EventTypeQuery): Promise<Page<CatalogueEntry>> {
+  const tenantId = visibleTenant(context, query.tenant_id);
+  const piece = query.q?.trim();
+  const matching =
+    piece && sql`strpos(lower(concat_ws(' ', name, description) collate "default"), lower(${piece})) > 0`;
+  return paginate(
+    context,
+    query,
+    BY_NAME,
+    (after, take) => selectEntries(context, tenantId, allOf([matching, after && sql`name > ${after}`]), take),
+    presentEntry,
+  );
+}
+
+export async function getEventType(context: Context, name: string): Promise<CatalogueEntry> {
+  const [row] = await selectEntries(context, visibleTenant(context), sql`name = ${name}`, 1);
+  return presentEntry(found(row));
+}

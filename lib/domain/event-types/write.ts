@@ -1,0 +1,61 @@
+import type { CatalogueEntry, ChangeEventTypeInput, CreateEventTypeInput } from "@/lib/contracts/event-types";
+import { Problem } from "@/lib/contracts/problems";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
+import { transactOnce } from "@/lib/domain/idempotency";
+import { transact } from "@/lib/domain/transact";
+import type { EventType } from "@/lib/platform/database/generated/client";
+import { getEventType, presentEntry } from "./read";
+
+type Columns = Partial<Pick<EventType, "description" | "schema" | "example">>;
+
+function columnsOf({ description, schema, example }: ChangeEventTypeInput): Columns {
+  return {
+    description: description === null ? "" : description,
+    schema: schema && schema.text,
+    example: example && example.text,
+  };
+}
+
+export async function createEventType(context: Context, input: CreateEventTypeInput): Promise<CatalogueEntry> {
+  const { name } = input;
+  const row = await transactOnce(context, { name: "create_event_type", tenantId: null, input }, async (tx) => {
+    const [created] = await tx.eventType.createManyAndReturn({
+      data: { name, ...columnsOf(input) },
+      skipDuplicates: true,
+    });
+    if (!created) throw new Problem("event_type_exists", { name });
+    await recordAudit(tx, context, { action: "event_type.created", tenantId: null, targetId: name });
+    return created;
+  });
+  return presentEntry(row);
+}
+
+/** Describing a type that was only published declares it. */
+export async function changeEventType(
+  context: Context,
+  name: string,
+  input: ChangeEventTypeInput,
+): Promise<CatalogueEntry> {
+  await getEventType(context, name);
+  const columns = columnsOf(input);
+  return transact(context.services, async (tx) => {
+    const details = { fields: Object.keys(input) };
+    await recordAudit(tx, context, { action: "event_type.changed", tenantId: null, targetId: name, details });
+    return presentEntry(
+      await tx.eventType.upsert({
+        where: { name },
+        create: { name, ...columns },
+        update: { ...columns, updated_at: new Date() },
+      }),
+    );
+  });
+}
+
+/** A type that has been published stays listed, as undeclared. */
+export function deleteEventType(context: Context, name: string): Promise<void> {
+  return transact(context.services, async (tx) => {
+    if ((await tx.eventType.deleteMany({ where: { name } })).count === 0) throw new Problem("not_found");
+    await recordAudit(tx, context, { action: "event_type.deleted", tenantId: null, targetId: name });
+  });
+}

@@ -1,0 +1,71 @@
+import { recordAudit } from "@/lib/domain/audit/record";
+import { systemContext } from "@/lib/domain/context";
+import { countLiveWorkers } from "@/lib/domain/statistics/workers";
+import { createCipher } from "@/lib/platform/cipher";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { run } from "@/lib/platform/database/sql";
+import type { Services } from "@/lib/platform/services";
+import { holdsSecretKey, WRONG_KEY } from "./secret-key";
+
+const BATCH_SIZE = 1000;
+const LONGEST_REKEY_MS = 3_600_000;
+
+/** Every column that holds sealed text, with the rows in which it does. */
+const SEALED: [table: string, column: string, where?: string][] = [
+  ["installation", "key_check"],
+  ["endpoint", "sealed_credentials"],
+  ["endpoint", "sealed_headers"],
+  ["endpoint_secret", "sealed_value"],
+  ["idempotency_key", "fingerprint", "operation not like 'publish%'"],
+  ["idempotency_key", "result", "operation not like 'publish%'"],
+];
+
+async function resealAll(tx: Transaction, reseal: (sealed: string) => string): Promise<void> {
+  for (const [table, column, where = "true"] of SEALED) {
+    await run(
+      tx,
+      `declare sealed cursor for
+       select ctid::text as row_id, ${column} as text from chasqui.${table} where ${column} is not null and ${where}`,
+    );
+    for (;;) {
+      const rows = await run<{ row_id: string; text: string }>(tx, `fetch ${BATCH_SIZE} from sealed`);
+      if (rows.length === 0) break;
+      await run(
+        tx,
+        `update chasqui.${table} t set ${column} = resealed.text
+         from unnest($1::text[]::tid[], $2::text[]) as resealed(row_id, text)
+         where t.ctid = resealed.row_id and t.ctid = any($1::text[]::tid[])`,
+        rows.map((row) => row.row_id),
+        rows.map((row) => reseal(row.text)),
+      );
+    }
+    await run(tx, "close sealed");
+  }
+}
+
+/** Seals every secret with a new key, all or none. Says false if they were sealed with it already. */
+export function rekey(services: Services, newKey: string): Promise<boolean> {
+  const { db, cipher } = services;
+  const next = createCipher(newKey);
+  return db.prisma.$transaction(
+    async (tx) => {
+      await run(tx, "lock table chasqui.installation in access exclusive mode");
+      if (await holdsSecretKey(tx, next)) return false;
+      if (!(await holdsSecretKey(tx, cipher))) throw new Error(WRONG_KEY);
+      if ((await countLiveWorkers(tx)) > 0) {
+        throw new Error("A worker is running, and could not read the secrets afterwards. Stop Chasqui first.");
+      }
+      await run(tx, "lock table chasqui.endpoint, chasqui.endpoint_secret, chasqui.idempotency_key in share mode");
+      await resealAll(tx, (sealed) => next.seal(cipher.open(sealed)));
+      // Their cookies are signed with the old key.
+      await tx.operatorSession.deleteMany();
+      await recordAudit(tx, systemContext(services), {
+        action: "installation.rekeyed",
+        tenantId: null,
+        targetId: "installation",
+      });
+      return true;
+    },
+    { timeout: LONGEST_REKEY_MS },
+  );
+}

@@ -1,0 +1,51 @@
+import type { CreatedInvitation, Invitation, InviteInput } from "@/lib/contracts/operators";
+import type { Page, PageQuery } from "@/lib/contracts/pages";
+import { invalidField, Problem } from "@/lib/contracts/problems";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
+import { transactOnce } from "@/lib/domain/idempotency";
+import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
+import { transact } from "@/lib/domain/transact";
+import type { OperatorLink } from "@/lib/platform/database/generated/client";
+import { takeTurn } from "@/lib/platform/database/sql";
+import { mintLink, needsOperator } from "./links";
+
+function presentInvitation({ id, email, role, created_at, expires_at }: OperatorLink): Invitation {
+  return { id, email: email ?? "", role, created_at: created_at.toISOString(), expires_at: expires_at.toISOString() };
+}
+
+/** Chasqui sends no mail: the caller passes the link on. It replaces an earlier one for that address. */
+export function inviteOperator(context: Context, input: InviteInput): Promise<CreatedInvitation> {
+  const { email, role } = input;
+  return transactOnce(context, { name: "invite", tenantId: null, input, answerIsSecret: true }, async (tx) => {
+    await takeTurn(tx, "operators");
+    if (await tx.operator.findUnique({ where: { email } })) throw new Problem("operator_exists", { email });
+    if (role !== "admin" && (await needsOperator(tx))) throw invalidField(["role"], "first_is_admin");
+    const { row, url } = await mintLink(tx, context.services.settings, { purpose: "invitation", email, role });
+    await recordAudit(tx, context, { action: "operator.invited", tenantId: null, targetId: row.id, details: input });
+    return { ...presentInvitation(row), url };
+  });
+}
+
+export function listInvitations(context: Context, query: PageQuery): Promise<Page<Invitation>> {
+  return paginate(
+    context,
+    query,
+    BY_ID,
+    (after, take) =>
+      context.services.db.prisma.operatorLink.findMany({
+        where: { id: idsBefore(after), purpose: "invitation", expires_at: { gt: new Date() } },
+        orderBy: { id: "desc" },
+        take,
+      }),
+    presentInvitation,
+  );
+}
+
+export function withdrawInvitation(context: Context, id: string): Promise<void> {
+  return transact(context.services, async (tx) => {
+    const { count } = await tx.operatorLink.deleteMany({ where: { id, purpose: "invitation" } });
+    if (count === 0) throw new Problem("not_found");
+    await recordAudit(tx, context, { action: "operator.invitation_withdrawn", tenantId: null, targetId: id });
+  });
+}

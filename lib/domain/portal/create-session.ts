@@ -1,0 +1,30 @@
+import type { CreatePortalSessionInput, PortalSession } from "@/lib/contracts/portal";
+import { mintKey } from "@/lib/domain/api-keys/stored";
+import { recordAudit } from "@/lib/domain/audit/record";
+import { visibleTenant, type Context } from "@/lib/domain/context";
+import { transactOnce } from "@/lib/domain/idempotency";
+
+const DEFAULT_LIFE_SECONDS = 3600;
+
+export async function createPortalSession(
+  context: Context,
+  tenantId: string,
+  input: CreatePortalSessionInput,
+): Promise<PortalSession> {
+  const { read_only = false, expires_in_seconds = DEFAULT_LIFE_SECONDS, locale } = input;
+  // An operator who opens a tenant's portal acts there under their own name.
+  const name = input.actor ?? (context.actor.type === "operator" ? context.actor.name : "Portal user");
+  visibleTenant(context, tenantId);
+  const operation = { name: "create_portal_session", tenantId, input, answerIsSecret: true };
+  return await transactOnce(context, operation, async (tx) => {
+    const expires_at = new Date(Date.now() + expires_in_seconds * 1000);
+    const scope = read_only ? "portal_read" : "portal";
+    const { row, key: token } = await mintKey(tx, "chqp_", { name, scope, tenant_id: tenantId, expires_at });
+    const details = { name, read_only, expires_at: expires_at.toISOString() };
+    await recordAudit(tx, context, { action: "portal.opened", tenantId, targetId: row.id, details });
+    // The token sits in the fragment, which browsers send to no server and no log.
+    const fragment = new URLSearchParams({ token, ...(locale && { locale }) });
+    const url = `${context.services.settings.publicUrl}/portal#${fragment.toString()}`;
+    return { id: row.id, url, token, expires_at: details.expires_at };
+  });
+}

@@ -1,0 +1,36 @@
+import type { Branding, ChangePortalSettingsInput, PortalSettings } from "@/lib/contracts/portal";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
+import { transact } from "@/lib/domain/transact";
+import type { Services } from "@/lib/platform/services";
+
+export async function getPortalSettings({ db }: Services): Promise<PortalSettings> {
+  const row = await db.prisma.installation.findFirstOrThrow();
+  return { name: row.portal_name, logo: row.portal_logo, color: row.portal_color, origins: row.portal_origins };
+}
+
+/** The part of the settings that tenants see. */
+export async function getBranding(services: Services): Promise<Branding> {
+  const { name, logo, color } = await getPortalSettings(services);
+  return { name, logo, color };
+}
+
+export async function changePortalSettings(
+  context: Context,
+  input: ChangePortalSettingsInput,
+): Promise<PortalSettings> {
+  const { name, logo, color, origins } = input;
+  await transact(context.services, async (tx) => {
+    await tx.installation.updateMany({
+      data: {
+        portal_name: name,
+        portal_logo: logo,
+        portal_color: color,
+        portal_origins: origins && [...new Set(origins)],
+      },
+    });
+    const details = { fields: Object.keys(input), origins };
+    await recordAudit(tx, context, { action: "portal.changed", tenantId: null, targetId: "portal", details });
+  });
+  return getPortalSettings(context.services);
+}

@@ -1,0 +1,23 @@
+import type { BulkReplay } from "@/lib/contracts/replays";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
+import { lockEndpoint } from "@/lib/domain/endpoints/lock";
+import { transact } from "@/lib/domain/transact";
+import { getBulkReplay } from "./read-bulk";
+
+/** Queues nothing more. The few deliveries that are queued already go out. */
+export async function cancelBulkReplay(context: Context, id: string): Promise<BulkReplay> {
+  const job = await getBulkReplay(context, id);
+  if (job.status !== "running") return job;
+  await transact(context.services, async (tx) => {
+    const { now } = await lockEndpoint(tx, context, job.endpoint_id);
+    const { count } = await tx.bulkReplay.updateMany({
+      where: { id, finished_at: null },
+      data: { status: "cancelled", finished_at: now },
+    });
+    if (count === 0) return;
+    const details = { endpoint_id: job.endpoint_id };
+    await recordAudit(tx, context, { action: "bulk_replay.cancelled", tenantId: job.tenant_id, targetId: id, details });
+  });
+  return getBulkReplay(context, id);
+}

@@ -1,0 +1,36 @@
+import type { Page, PageQuery } from "@/lib/contracts/pages";
+import { found } from "@/lib/contracts/problems";
+import type { BulkReplay } from "@/lib/contracts/replays";
+import { visibleTenant, type Context } from "@/lib/domain/context";
+import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
+import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
+import { presentBulkReplay } from "./stored";
+
+export async function getBulkReplay(context: Context, id: string): Promise<BulkReplay> {
+  const row = await context.services.db.prisma.bulkReplay.findFirst({
+    where: { id, tenant_id: visibleTenant(context) },
+    include: { replay: true },
+  });
+  return presentBulkReplay(found(row));
+}
+
+export async function listBulkReplays(
+  context: Context,
+  endpoint_id: string,
+  query: PageQuery,
+): Promise<Page<BulkReplay>> {
+  await requireEndpointTenant(context, endpoint_id);
+  return paginate(
+    context,
+    query,
+    BY_ID,
+    (after, take) =>
+      context.services.db.prisma.bulkReplay.findMany({
+        where: { id: idsBefore(after), replay: { endpoint_id } },
+        include: { replay: true },
+        orderBy: { id: "desc" },
+        take,
+      }),
+    presentBulkReplay,
+  );
+}

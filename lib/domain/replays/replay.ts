@@ -1,0 +1,44 @@
+import type { Delivery } from "@/lib/contracts/deliveries";
+import { found, Problem } from "@/lib/contracts/problems";
+import type { ReplayInput } from "@/lib/contracts/replays";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
+import { getDelivery } from "@/lib/domain/deliveries/get";
+import { lockEndpoint, readEndpoint } from "@/lib/domain/endpoints/lock";
+import { findEvent } from "@/lib/domain/events/get";
+import { transactOnce } from "@/lib/domain/idempotency";
+import { ringWorkers } from "@/lib/queue/doorbell";
+import { enqueueReplays } from "@/lib/queue/enqueue-replays";
+import { assessReplay, type Assessment } from "./assess";
+import { recordReplay } from "./stored";
+
+export async function replayEvent(context: Context, eventId: string, input: ReplayInput): Promise<Delivery> {
+  const { endpoint_id, reason, outside_window = false } = input;
+  const { tenant_id, type } = await findEvent(context, eventId, false);
+  const operation = { name: "replay", tenantId: tenant_id, input: { eventId, endpoint_id, reason, outside_window } };
+  const delivery = await transactOnce(context, operation, async (tx) => {
+    const locked = await lockEndpoint(tx, context, endpoint_id);
+    const { refusal, outsideWindow } = await assessReplay(tx, locked, eventId, outside_window);
+    if (refusal) throw refusal;
+    const replayId = await recordReplay(tx, context, locked, reason);
+    const { endpoint } = locked;
+    const [id] = await enqueueReplays(tx, { endpoint, replayId, eventIds: [eventId], inBackground: false });
+    if (id === undefined) throw new Problem("payload_erased");
+    await recordAudit(tx, context, {
+      action: "event.replayed",
+      tenantId: tenant_id,
+      targetId: eventId,
+      reason,
+      details: { type, endpoint_id, delivery_id: id, outside_window: outsideWindow },
+    });
+    return getDelivery(context, id, tx);
+  });
+  ringWorkers(context.services);
+  return delivery;
+}
+
+/** What a replay would meet, without making one. */
+export async function checkReplay(context: Context, eventId: string, endpointId: string): Promise<Assessment> {
+  const { prisma } = context.services.db;
+  return assessReplay(prisma, found(await readEndpoint(prisma, context, endpointId)), eventId, true);
+}

@@ -1,0 +1,25 @@
+import { found } from "@/lib/contracts/problems";
+import type { Secret } from "@/lib/contracts/secrets";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
+import { readEndpoint } from "@/lib/domain/endpoints/lock";
+import { liveSecrets, presentRotation, secretsNewestFirst } from "@/lib/domain/endpoints/stored";
+import { transact } from "@/lib/domain/transact";
+
+/** The newest secret, which may not sign yet. Older ones are never shown again. */
+export function revealSecret(context: Context, id: string): Promise<Secret> {
+  return transact(context.services, async (tx) => {
+    const { endpoint, now } = found(await readEndpoint(tx, context, id));
+    const live = await tx.endpointSecret.findMany({
+      where: { endpoint_id: id, ...liveSecrets(now) },
+      ...secretsNewestFirst,
+    });
+    const newest = found(live[0]);
+    await recordAudit(tx, context, { action: "secret.revealed", tenantId: endpoint.tenant_id, targetId: id });
+    return {
+      secret: context.services.cipher.open(newest.sealed_value),
+      signs_from: newest.signs_from.toISOString(),
+      previous_expires_at: presentRotation(live)?.previous_expires_at ?? null,
+    };
+  });
+}

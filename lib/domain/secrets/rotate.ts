@@ -1,0 +1,57 @@
+import { LIMITS } from "@/lib/contracts/limits";
+import { carriesManySignatures } from "@/lib/contracts/policy";
+import { Problem } from "@/lib/contracts/problems";
+import type { RotateSecretInput, Secret } from "@/lib/contracts/secrets";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
+import { checkSecret } from "@/lib/domain/endpoints/destination";
+import { getEndpoint } from "@/lib/domain/endpoints/get";
+import { lockEndpoint } from "@/lib/domain/endpoints/lock";
+import { liveSecrets, presentRotation, secretsNewestFirst } from "@/lib/domain/endpoints/stored";
+import { transactOnce } from "@/lib/domain/idempotency";
+import { newId } from "@/lib/platform/ids";
+import { generateSecret } from "@/lib/protocol/secrets";
+
+const DEFAULT_OVERLAP_SECONDS = 86_400;
+
+export async function rotateSecret(context: Context, id: string, input: RotateSecretInput): Promise<Secret> {
+  const { tenant_id } = await getEndpoint(context, id);
+  const operation = { name: "rotate_secret", tenantId: tenant_id, input: { id, ...input }, answerIsSecret: true };
+  return transactOnce(context, operation, async (tx) => {
+    const { endpoint, policy, now } = await lockEndpoint(tx, context, id);
+    const secret = input.secret ?? generateSecret(policy);
+    checkSecret(secret, endpoint.policy, policy, "secret");
+    const signsBeside = carriesManySignatures(policy);
+    const overlapSeconds = input.overlap_seconds ?? (signsBeside ? DEFAULT_OVERLAP_SECONDS : 0);
+    const overlapEnd = new Date(now.getTime() + overlapSeconds * 1000);
+
+    // A rotation can shorten an older secret's life, but never lengthen it.
+    await tx.endpointSecret.updateMany({
+      where: { endpoint_id: id, ...liveSecrets(overlapEnd) },
+      data: { expires_at: overlapEnd },
+    });
+    await tx.endpointSecret.deleteMany({ where: { endpoint_id: id, expires_at: { lte: now } } });
+    const older = await tx.endpointSecret.findMany({ where: { endpoint_id: id }, ...secretsNewestFirst });
+    if (older.length >= LIMITS.liveSecrets) throw new Problem("too_many_secrets", { limit: LIMITS.liveSecrets });
+
+    const created = await tx.endpointSecret.create({
+      data: {
+        id: newId("sec"),
+        tenant_id,
+        endpoint_id: id,
+        sealed_value: context.services.cipher.seal(secret),
+        signs_from: signsBeside ? now : overlapEnd,
+        created_at: now,
+      },
+    });
+    await tx.endpoint.update({ where: { id }, data: { revision: { increment: 1 }, updated_at: now } });
+    await recordAudit(tx, context, {
+      action: "secret.rotated",
+      tenantId: tenant_id,
+      targetId: id,
+      details: { overlap_seconds: overlapSeconds, brought: input.secret !== undefined },
+    });
+    const revoked = { signs_from: now.toISOString(), previous_expires_at: now.toISOString() };
+    return { secret, ...(presentRotation([created, ...older]) ?? revoked) };
+  });
+}

@@ -1,0 +1,73 @@
+import type { Counts, Range, Statistics, StatisticsQuery } from "@/lib/contracts/statistics";
+import { visibleTenant, type Context } from "@/lib/domain/context";
+import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
+import { measureBacklog } from "./backlog";
+import { EVERYONE, HOUR, MINUTE } from "./fold";
+import { countLiveWorkers } from "./workers";
+
+/** `stored` is the length of the rows that its buckets are made from. */
+const RANGES: Record<Range, { buckets: number; seconds: number; stored: number }> = {
+  "1h": { buckets: 60, seconds: MINUTE, stored: MINUTE },
+  "24h": { buckets: 24, seconds: HOUR, stored: HOUR },
+  "7d": { buckets: 42, seconds: 4 * HOUR, stored: HOUR },
+  "30d": { buckets: 60, seconds: 12 * HOUR, stored: HOUR },
+};
+
+interface Sums {
+  delivered: number;
+  failed: number;
+  total_ms: number;
+  longest_ms: number | null;
+}
+
+function presentCounts({ delivered, failed, total_ms, longest_ms }: Sums): Counts {
+  const requests = delivered + failed;
+  return {
+    delivered,
+    failed,
+    mean_ms: requests === 0 ? null : Math.round((10 * total_ms) / requests) / 10,
+    longest_ms,
+  };
+}
+
+/** Deleted ones too, since their history stays. Null for every endpoint. */
+async function endpointsInScope(context: Context, query: StatisticsQuery): Promise<string[] | null> {
+  const tenant_id = visibleTenant(context, query.tenant_id);
+  const id = query.endpoint_id;
+  if (id !== undefined) await requireEndpointTenant(context, id);
+  else if (tenant_id === undefined) return null;
+  const endpoints = await context.services.db.prisma.endpoint.findMany({
+    where: { id, tenant_id },
+    select: { id: true },
+  });
+  return endpoints.map((endpoint) => endpoint.id);
+}
+
+export async function getStatistics(context: Context, query: StatisticsQuery): Promise<Statistics> {
+  const { prisma } = context.services.db;
+  const { buckets, seconds, stored } = RANGES[query.range];
+  const endpointIds = await endpointsInScope(context, query);
+  // The last row, with no time, holds the totals.
+  const rows = await prisma.$queryRaw<(Sums & { started_at: Date | null })[]>`
+    with bucket as (
+      select date_bin(length, now(), 'epoch') - back * length as started_at
+      from make_interval(secs => ${seconds}) as length, generate_series(0, ${buckets - 1}::int) as back
+    )
+    select b.started_at, coalesce(sum(delivered), 0)::float8 as delivered, coalesce(sum(failed), 0)::float8 as failed,
+      coalesce(sum(total_ms), 0) as total_ms, max(longest_ms) as longest_ms
+    from bucket b left join chasqui.statistic s
+      on date_bin(make_interval(secs => ${seconds}), s.started_at, 'epoch') = b.started_at
+      and s.endpoint_id = any(${endpointIds ?? [EVERYONE]}) and s.seconds = ${stored}
+      and s.started_at >= now() - make_interval(secs => ${seconds * buckets})
+    group by rollup (b.started_at) order by 1`;
+  const totals = presentCounts(rows.pop() ?? { delivered: 0, failed: 0, total_ms: 0, longest_ms: null });
+  const requests = totals.delivered + totals.failed;
+  return {
+    range: query.range,
+    bucket_seconds: seconds,
+    series: rows.map((row) => ({ started_at: row.started_at?.toISOString() ?? "", ...presentCounts(row) })),
+    totals: { ...totals, success_rate: requests === 0 ? null : totals.delivered / requests },
+    backlog: await measureBacklog(prisma, endpointIds),
+    live_workers: await countLiveWorkers(prisma),
+  };
+}

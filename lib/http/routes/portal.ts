@@ -1,0 +1,51 @@
+import {
+  brandingSchema,
+  changePortalSettingsSchema,
+  createPortalSessionSchema,
+  portalSessionSchema,
+  portalSettingsSchema,
+} from "@/lib/contracts/portal";
+import { tenantParamsSchema } from "@/lib/contracts/tenants";
+import { createPortalSession } from "@/lib/domain/portal/create-session";
+import { changePortalSettings, getBranding, getPortalSettings } from "@/lib/domain/portal/settings";
+import { defineRoute } from "@/lib/http/route";
+
+export const portalRoutes = [
+  defineRoute({
+    method: "POST",
+    path: "/v1/tenants/{id}/portal-sessions",
+    summary: "Create a portal session",
+    permission: "manage_tenants",
+    params: tenantParamsSchema,
+    idempotencyKey: "accepted",
+    body: createPortalSessionSchema,
+    status: 201,
+    response: portalSessionSchema,
+    handle: ({ context, params, body }) => createPortalSession(context, params.id, body),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/branding",
+    summary: "Get the portal's branding",
+    permission: "read",
+    response: brandingSchema,
+    handle: ({ context }) => getBranding(context.services),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/portal-settings",
+    summary: "Get the portal's settings",
+    permission: "manage_installation",
+    response: portalSettingsSchema,
+    handle: ({ context }) => getPortalSettings(context.services),
+  }),
+  defineRoute({
+    method: "PATCH",
+    path: "/v1/portal-settings",
+    summary: "Change the portal's settings",
+    permission: "manage_installation",
+    body: changePortalSettingsSchema,
+    response: portalSettingsSchema,
+    handle: ({ context, body }) => changePortalSettings(context, body),
+  }),
+];

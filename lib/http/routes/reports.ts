@@ -1,0 +1,52 @@
+import { auditEntrySchema, auditQuerySchema } from "@/lib/contracts/audit";
+import { failingEndpointsSchema } from "@/lib/contracts/endpoints";
+import { pageSchema } from "@/lib/contracts/pages";
+import {
+  serviceStatusSchema,
+  statisticsQuerySchema,
+  statisticsSchema,
+  tenantFilterSchema,
+} from "@/lib/contracts/statistics";
+import { listAuditLog } from "@/lib/domain/audit/list";
+import { listFailingEndpoints } from "@/lib/domain/statistics/failing-endpoints";
+import { getStatistics } from "@/lib/domain/statistics/overview";
+import { countLiveWorkers } from "@/lib/domain/statistics/workers";
+import { defineRoute } from "@/lib/http/route";
+
+export const reportRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/v1/audit-log",
+    summary: "List the audit log",
+    permission: "read_audit_log",
+    query: auditQuerySchema,
+    response: pageSchema(auditEntrySchema),
+    handle: ({ context, query }) => listAuditLog(context, query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/stats",
+    summary: "Get statistics",
+    permission: "read",
+    query: statisticsQuerySchema,
+    response: statisticsSchema,
+    handle: ({ context, query }) => getStatistics(context, query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/stats/failing-endpoints",
+    summary: "List failing endpoints, worst first",
+    permission: "read",
+    query: tenantFilterSchema,
+    response: failingEndpointsSchema,
+    handle: ({ context, query }) => listFailingEndpoints(context, query.tenant_id),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/v1/status",
+    summary: "Count live workers",
+    permission: "read",
+    response: serviceStatusSchema,
+    handle: async ({ context }) => ({ live_workers: await countLiveWorkers(context.services.db.prisma) }),
+  }),
+];

@@ -1,0 +1,28 @@
+import { idParamsSchema } from "@/lib/contracts/fields";
+import { rotateSecretSchema, secretSchema } from "@/lib/contracts/secrets";
+import { revealSecret } from "@/lib/domain/secrets/reveal";
+import { rotateSecret } from "@/lib/domain/secrets/rotate";
+import { defineRoute } from "@/lib/http/route";
+
+export const secretRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/v1/webhook-endpoints/{id}/secret",
+    summary: "Reveal an endpoint's secret",
+    permission: "manage_endpoints",
+    params: idParamsSchema,
+    response: secretSchema,
+    handle: ({ context, params }) => revealSecret(context, params.id),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/v1/webhook-endpoints/{id}/secret/rotate",
+    summary: "Rotate an endpoint's secret",
+    permission: "manage_endpoints",
+    params: idParamsSchema,
+    idempotencyKey: "accepted",
+    body: rotateSecretSchema,
+    response: secretSchema,
+    handle: ({ context, params, body }) => rotateSecret(context, params.id, body),
+  }),
+];

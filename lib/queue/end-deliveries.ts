@@ -1,0 +1,76 @@
+import type { DeliveryReason } from "@/lib/contracts/deliveries";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { onlyRow, run } from "@/lib/platform/database/sql";
+import { inFlightOn, IS_PENDING, pendingOn } from "./fragments";
+
+const BATCH_SIZE = 1000;
+
+/** Ends those of the deliveries that are pending, and gives their ids. */
+async function markFailed(tx: Transaction, ids: string[], reason: DeliveryReason): Promise<string[]> {
+  const ended = await run<{ id: string }>(
+    tx,
+    `update chasqui.delivery set status = 'failed', reason = $2::chasqui.delivery_reason, next_retry_at = null
+     where id = any(array(
+       select id from chasqui.delivery where id = any($1::text[]) and status ${IS_PENDING} order by id for no key update))
+     returning id`,
+    ids,
+    reason,
+  );
+  return ended.map(({ id }) => id);
+}
+
+/**
+ * Cancels those of the deliveries that are pending, and says how many were. A queue row that a worker has locked is
+ * left to it: a claim drops what has ended.
+ */
+export async function cancelDeliveries(tx: Transaction, ids: string[]): Promise<number> {
+  const waiting = await run<{ id: string; endpoint_id: string; next_retry_at: Date | null }>(
+    tx,
+    `select id, endpoint_id, next_retry_at from chasqui.delivery
+     where id = any($1::text[]) and status ${IS_PENDING} order by id for no key update`,
+    ids,
+  );
+  for (const { id, endpoint_id, next_retry_at } of waiting) {
+    await run(
+      tx,
+      `with unscheduled as (
+         delete from chasqui.later where ctid = (
+           select ctid from chasqui.later where due_at = $3::timestamptz and delivery_id = $1 for update skip locked)
+         returning 1)
+       delete from chasqui.ready where not exists (select from unscheduled) and ctid = (
+         select ctid from chasqui.ready where endpoint_id = $2 and delivery_id = $1 limit 1 for update skip locked)`,
+      id,
+      endpoint_id,
+      next_retry_at,
+    );
+  }
+  return (await markFailed(tx, ids, "cancelled")).length;
+}
+
+/** `$1` is the endpoint, and `$2` its first generation that lives on. */
+const IS_ABANDONED = `(select d.generation < $2::int and d.status ${IS_PENDING} from chasqui.delivery d where d.id = delivery_id)`;
+
+function takeAbandoned(table: "ready" | "later"): string {
+  return `
+    delete from chasqui.${table} where ctid = any(array(
+      select ctid from chasqui.${table} where endpoint_id = $1 and ${IS_ABANDONED} limit ${BATCH_SIZE} for update))
+    returning delivery_id`;
+}
+
+/** Ends a batch of the endpoint's pending deliveries from before a generation. Says whether any is left. */
+export async function endAbandonedBatch(
+  tx: Transaction,
+  endpoint: { id: string; generation: number },
+  reason: DeliveryReason,
+): Promise<boolean> {
+  const ids: string[] = [];
+  const inFlight = `select delivery_id from (${inFlightOn("$1::text")}) flying where ${IS_ABANDONED}`;
+  for (const source of [takeAbandoned("ready"), takeAbandoned("later"), inFlight]) {
+    const rows = await run<{ delivery_id: string }>(tx, source, endpoint.id, endpoint.generation);
+    ids.push(...rows.map((row) => row.delivery_id));
+  }
+  await markFailed(tx, ids, reason);
+  // A delivery can move between those three looks, but one statement sees it wherever it is.
+  const anyLeft = `select exists (select from ${pendingOn("$1::text")} pending where ${IS_ABANDONED}) as found`;
+  return onlyRow(await run<{ found: boolean }>(tx, anyLeft, endpoint.id, endpoint.generation)).found;
+}
