@@ -5,10 +5,11 @@ import type { LoadCommands } from "./programs/load";
 import type { ReceiverCommands } from "./programs/receiver";
 import { describeMachine, formatFigure, printSummary } from "./report";
 import type { Figure, Rig, Scenario } from "./scenario";
+import { replay } from "./scenarios/replay";
 import { drain, limit, publish } from "./scenarios/throughput";
 import { WARM_UP_EVENTS } from "./workload";
 
-const SCENARIOS: Record<string, Scenario> = { limit, drain, publish };
+const SCENARIOS: Record<string, Scenario> = { limit, drain, publish, replay };
 
 function positiveInteger(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
