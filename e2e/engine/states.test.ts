@@ -3,12 +3,13 @@ import {
   attemptsOf,
   countDeliveries,
   deliveryOnce,
+  ENDPOINTS,
   eventIdsAt,
   holdingReceiver,
   useInstallation,
   WAIT,
 } from "@/e2e/support/scenario";
-import { closeWindow, skipToRetry } from "@/e2e/support/time-travel";
+import { skipToRetry } from "@/e2e/support/time-travel";
 
 const app = await useInstallation({ worker: false });
 const once = await app.policy({ retry: { delays_seconds: [] }, timeout_seconds: 10 });
@@ -117,7 +118,7 @@ test("a delivery whose endpoint goes inactive between two attempts is held, with
   const endpoint = await app.endpoint(receiver.url);
   app.startWorker();
   const event = await app.publish(endpoint.tenant_id, {}, WAIT);
-  await closeWindow(app, endpoint.id);
+  await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/deactivate`, {});
   await skipToRetry(app, event.deliveries[0].id);
   // The worker has been past the retry by the time it has sent something that came later.
   await app.publish((await app.endpoint((await app.receiver()).url)).tenant_id, {}, WAIT);

@@ -41,12 +41,3 @@ export async function loseClaim(app: Installation, deliveryId: string, attempt: 
     .toBe(attempt);
   await skipToRetry(app, deliveryId);
 }
-
-/** Closes an endpoint's activation window. */
-export async function closeWindow(app: Installation, endpointId: string): Promise<void> {
-  await query(
-    app,
-    "update chasqui.activation_window set ended_at = date_trunc('milliseconds', now()) where endpoint_id = $1",
-    endpointId,
-  );
-}
