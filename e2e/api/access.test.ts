@@ -41,7 +41,10 @@ test.each([
     "publish",
     (method: string, path: string) => path === "/v1/me" || (method === "POST" && [EVENTS, BATCH].includes(path)),
   ],
-  ["read", (method: string, path: string) => method === "GET" && !/api-keys|secret|operator/.test(path)],
+  [
+    "read",
+    (method: string, path: string) => method === "GET" && !/api-keys|secret|operator|portal-settings/.test(path),
+  ],
 ])("a %s key is 403 for everything else", async (scope, allowed) => {
   const client = await newKey(app, scope);
   for (const { method, path } of closedRoutes) {

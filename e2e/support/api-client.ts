@@ -20,13 +20,18 @@ export interface ApiClient {
   all(path: string): Promise<Json[]>;
 }
 
-export function createApiClient(baseUrl: string, key?: string): ApiClient {
+export function createApiClient(baseUrl: string, key?: string, usualHeaders?: RequestHeaders): ApiClient {
   const client: ApiClient = {
     async send(method, path, body, headers) {
       const asIs = body === undefined || typeof body === "string" || body instanceof Uint8Array;
       const response = await fetch(baseUrl + path, {
         method,
-        headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }), ...headers },
+        headers: {
+          "content-type": "application/json",
+          ...(key && { authorization: `Bearer ${key}` }),
+          ...usualHeaders,
+          ...headers,
+        },
         body: asIs ? (body as BodyInit | undefined) : JSON.stringify(body),
       });
       const text = await response.text();

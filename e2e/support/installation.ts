@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { pino } from "pino";
 import { prepareInstallation } from "@/lib/domain/installation/prepare";
 import { createApi } from "@/lib/http/api";
+import { withClient } from "@/lib/platform/database/with-client";
 import { LOG_OPTIONS } from "@/lib/platform/log";
 import { openServices, type Services } from "@/lib/platform/services";
 import { loadSettings, type Environment } from "@/lib/platform/settings";
@@ -32,7 +33,7 @@ export interface Installation {
   services: Services;
   /** With the admin key. */
   api: ApiClient;
-  as(key: string | undefined): ApiClient;
+  as(key: string | undefined, headers?: Record<string, string>): ApiClient;
   /** Every line that the API and the workers have logged. */
   logs: string[];
   /** Starts one more worker, with connections of its own. */
@@ -48,8 +49,15 @@ export interface Installation {
   close(): Promise<void>;
 }
 
-export async function startInstallation(options: { env?: Environment; worker?: boolean } = {}): Promise<Installation> {
+export async function startInstallation(
+  options: { env?: Environment; worker?: boolean; timeZone?: string } = {},
+): Promise<Installation> {
   const database = await createTestDatabase();
+  if (options.timeZone) {
+    await withClient(database.url, (client) =>
+      client.query(`alter database ${client.database} set timezone = '${options.timeZone}'`),
+    );
+  }
   const logs: string[] = [];
   const log = pino(LOG_OPTIONS, { write: (line) => void logs.push(line) });
   const server = createServer();
@@ -71,7 +79,7 @@ export async function startInstallation(options: { env?: Environment; worker?: b
     services,
     api,
     logs,
-    as: (key) => createApiClient(url, key),
+    as: (key, headers) => createApiClient(url, key, headers),
     startWorker(workerEnv) {
       const own = openServices(loadSettings({ ...env, ...workerEnv }), log);
       const running = startWorker(own);

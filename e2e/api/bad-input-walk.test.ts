@@ -1,0 +1,77 @@
+import { expect, test } from "vitest";
+import type { Json } from "@/e2e/support/api-client";
+import { furnishTenant } from "@/e2e/support/furnished-tenant";
+import { operationOf, queryNamesOf } from "@/e2e/support/openapi";
+import { callSample, samplesFor, type Sample } from "@/e2e/support/route-samples";
+import { useInstallation } from "@/e2e/support/scenario";
+
+const app = await useInstallation();
+const own = await furnishTenant(app);
+await app.stopWorkers();
+const document = await app.api.ok("GET", "/v1/openapi.json");
+const samples = samplesFor(own).filter(({ route }) => !["GET /healthz", "GET /readyz"].includes(route));
+
+const BAD_TEXTS = ["a\0b", "a\ud800b", "9".repeat(5000)];
+const BAD_VALUES = [...BAD_TEXTS, 1e300, -1e300, [["\0"]], { "\0": "\ud800" }];
+const BAD_TIMES = ["0000-01-01T00:00:00Z", "+275760-09-13T00:00:00Z", "2026-02-30T00:00:00Z", "2026-01-01T00:00:00"];
+const EXTREME_TIMES = ["0001-01-02T00:00:00Z", "1969-12-31T23:59:59.999999999Z", "9999-12-30T00:00:00-23:59"];
+const TIME_FIELDS = ["since", "until", "at", "occurred_at"];
+/** Their JSON is kept as written, whatever it holds. */
+const VERBATIM_FIELDS = ["payload", "schema", "example"];
+
+function bodyFieldsOf({ route }: Sample): string[] {
+  return Object.keys(operationOf(document, route).requestBody?.content["application/json"].schema.properties ?? {});
+}
+
+async function expectNamed(sample: Sample, field: string) {
+  const { status, body } = await callSample(app.api, sample);
+  const named = body?.errors?.some((error: Json) => error.field.startsWith(field));
+  expect.soft([status, named], JSON.stringify(sample).slice(0, 300)).toEqual([422, true]);
+}
+
+test("a bad value in any field of any body is refused by name", async () => {
+  const fields = samples.flatMap((sample) => bodyFieldsOf(sample).map((field) => ({ sample, field })));
+  expect(fields.length).toBeGreaterThan(100);
+  for (const { sample, field } of fields) {
+    const values = VERBATIM_FIELDS.includes(field) ? BAD_TEXTS : BAD_VALUES;
+    await Promise.all(
+      [...values, ...(TIME_FIELDS.includes(field) ? BAD_TIMES : [])].map((value) =>
+        expectNamed({ ...sample, body: { ...sample.body, [field]: value } }, field),
+      ),
+    );
+  }
+});
+
+test("a bad value in any filter is refused by name", async () => {
+  for (const sample of samples) {
+    for (const name of queryNamesOf(document, sample.route)) {
+      const values = ["a\0b", "9".repeat(5000), ...(TIME_FIELDS.includes(name) ? BAD_TIMES : [])];
+      // An empty list of ids is a mistake too, and must not widen the answer to everything.
+      if (/(^|_)ids?$/.test(name)) values.push("");
+      for (const value of values) await expectNamed({ ...sample, query: { ...sample.query, [name]: value } }, name);
+    }
+  }
+});
+
+test("a bad value in any path is refused by name, or as unreadable", async () => {
+  for (const sample of samples.filter(({ param }) => param)) {
+    const [braced = "", name = ""] = /\{(\w+)\}/.exec(sample.route) ?? [];
+    for (const param of ["a\0b", "9".repeat(300)]) await expectNamed({ ...sample, param }, name);
+    const loneSurrogate = { ...sample, route: sample.route.replace(braced, "%ED%A0%80") };
+    expect.soft((await callSample(app.api, loneSurrogate)).status, sample.route).toBe(400);
+  }
+});
+
+test("the earliest and latest times are taken, or refused by name", async () => {
+  for (const sample of samples) {
+    const filters = queryNamesOf(document, sample.route);
+    for (const name of [...filters, ...bodyFieldsOf(sample)].filter((each) => TIME_FIELDS.includes(each))) {
+      for (const time of EXTREME_TIMES) {
+        const part = filters.includes(name) ? "query" : "body";
+        const { status, body } = await callSample(app.api, { ...sample, [part]: { ...sample[part], [name]: time } });
+        if (status >= 300)
+          expect.soft([status, body.errors?.[0].field], `${sample.route} ${time}`).toEqual([422, name]);
+      }
+    }
+  }
+});

@@ -1,0 +1,101 @@
+import { randomUUID } from "node:crypto";
+import { newId } from "@/lib/platform/ids";
+import type { ApiClient, Json } from "./api-client";
+import type { Installation } from "./installation";
+import { ENDPOINTS, newTenant, query, WAIT } from "./scenario";
+
+export const PASSWORD = "a long password";
+
+/** A tenant with one of everything, and what else a route can name. */
+export interface Furnished {
+  tenant: string;
+  url: string;
+  endpoint: string;
+  event: string;
+  /** Waiting for a retry. */
+  delivery: string;
+  bulkReplay: string;
+  key: string;
+  policy: string;
+  eventType: string;
+  operator: string;
+  invitation: string;
+  secrets: Record<"signing" | "header" | "urlPassword" | "apiKey" | "portalToken", string>;
+}
+
+/** It needs a running worker. */
+export async function furnishTenant(app: Installation): Promise<Furnished> {
+  const { api } = app;
+  const [tenant, header, urlPassword] = [newTenant(), randomUUID(), randomUUID()];
+  const { url } = await app.receiver(500);
+  const policy = await app.policy({ retry: { delays_seconds: [3600] } });
+  const endpoint = await api.ok(
+    "POST",
+    ENDPOINTS,
+    { tenant_id: tenant, url: url.replace("//", `//user:${urlPassword}@`), policy, headers: { "X-Token": header } },
+    { "idempotency-key": "furnish" },
+  );
+  const event = await app.publish(tenant, { payload: { owner: tenant } }, { ...WAIT, "idempotency-key": "furnish" });
+  const bulk = { since: event.occurred_at, reason: "Outage" };
+  const key = await api.ok("POST", "/v1/api-keys", { name: "Reader", scope: "read", tenant_id: tenant });
+  const { token } = await api.ok("POST", `/v1/tenants/${tenant}/portal-sessions`, {}, { "idempotency-key": "furnish" });
+  const operator = newId("op");
+  await query(
+    app,
+    "insert into chasqui.operator (id, name, email, role, updated_at) values ($1, 'Staff', $2, 'admin', now())",
+    operator,
+    newEmail(),
+  );
+  return {
+    tenant,
+    url,
+    policy: await app.policy({}),
+    operator,
+    endpoint: endpoint.id,
+    event: event.id,
+    delivery: event.deliveries[0].id,
+    bulkReplay: (await api.ok("POST", `${ENDPOINTS}/${endpoint.id}/replays`, bulk, newIdempotencyKey())).id,
+    key: key.id,
+    eventType: (await api.ok("POST", "/v1/event-types", { name: `type.${randomUUID()}`, example: {} })).name,
+    invitation: (await invite(app, "viewer")).id,
+    secrets: { signing: endpoint.secret, header, urlPassword, apiKey: key.key, portalToken: token },
+  };
+}
+
+export function newEmail(): string {
+  return `staff-${randomUUID()}@example.com`;
+}
+
+export function newIdempotencyKey(): Record<string, string> {
+  return { "idempotency-key": randomUUID() };
+}
+
+/** The invitation, with the token of its link. */
+export async function invite(app: Installation, role: string, email = newEmail()): Promise<Json> {
+  const invitation = await app.api.ok("POST", "/v1/operator-invitations", { email, role });
+  return { ...invitation, token: new URL(invitation.url).hash.slice(1) };
+}
+
+/** A new operator, calling as their browser would. */
+export async function signedInOperator(
+  app: Installation,
+  role: string,
+): Promise<ApiClient & { id: string; email: string }> {
+  const { token, email } = await invite(app, role);
+  const browser = app.as(undefined);
+  await browser.ok("POST", "/v1/operator-links/redeem", { token, name: `The ${role}`, password: PASSWORD });
+  const { headers } = await browser.send("POST", "/api/auth/sign-in/email", { email, password: PASSWORD });
+  const client = app.as(undefined, { cookie: headers.getSetCookie()[0]?.split(";")[0] ?? "", origin: app.url });
+  return { ...client, email, id: (await client.ok("GET", "/v1/me")).actor.id };
+}
+
+export async function portalOf(app: Installation, tenant: string, fields: object = {}): Promise<ApiClient> {
+  return app.as((await app.api.ok("POST", `/v1/tenants/${tenant}/portal-sessions`, fields)).token);
+}
+
+/** Every row of every table, as text that starts with the table's name. */
+export async function dumpDatabase(app: Installation): Promise<string[]> {
+  const tables = await query(app, "select tablename as name from pg_tables where schemaname = 'chasqui'");
+  const selects = tables.map(({ name }) => `select '${name} ' || to_json(t) as line from chasqui.${name} t`);
+  return (await query(app, `${selects.join(" union all ")} order by 1`)).map(({ line }) => line);
+}

@@ -1,0 +1,122 @@
+import { randomUUID } from "node:crypto";
+import type { Answer, ApiClient, Json } from "./api-client";
+import { newEmail, newIdempotencyKey, PASSWORD, type Furnished } from "./furnished-tenant";
+import { sampleEvent } from "./scenario";
+
+const ADMINS = ["admin", "tenant admin"];
+const STAFF_READERS = [...ADMINS, "read", "support", "viewer"];
+
+/** Who may do what, written from the documented rules and not from the code's own table. */
+export const ALLOWED = {
+  open: ["nobody"],
+  identify: [...STAFF_READERS, "portal", "read-only portal", "publish"],
+  read: [...STAFF_READERS, "portal", "read-only portal"],
+  audit: STAFF_READERS,
+  publish: [...ADMINS, "publish"],
+  recover: [...ADMINS, "support", "portal"],
+  endpoints: [...ADMINS, "portal"],
+  tenants: ADMINS,
+  installation: ["admin"],
+};
+
+export interface Sample {
+  /** The method and the path, as the route table has them. */
+  route: string;
+  access: keyof typeof ALLOWED;
+  param?: string;
+  query?: Record<string, string>;
+  body?: Json;
+}
+
+const EVENT = "/v1/webhook-events/{id}";
+const ENDPOINT = "/v1/webhook-endpoints/{id}";
+
+/** A good call for every route, in an order in which each succeeds. `link` is an open invitation. */
+export function samplesFor(own: Furnished, link = { token: "unknown", email: newEmail() }): Sample[] {
+  const { tenant, endpoint, event, delivery, bulkReplay, policy, eventType, url } = own;
+  const reason = "A reason";
+  const activity = { include_activity: "true" };
+  const rows: [string, Sample["access"], Omit<Sample, "route" | "access">?][] = [
+    ["GET /healthz", "open"],
+    ["GET /readyz", "open"],
+    ["GET /v1/openapi.json", "open"],
+    ["GET /v1/setup", "open"],
+    ["POST /v1/operator-links/inspect", "open", { body: { token: link.token } }],
+    ["POST /v1/operator-links/redeem", "open", { body: { token: link.token, name: "Staff", password: PASSWORD } }],
+    ["POST /api/auth/sign-in/email", "open", { body: { email: link.email, password: PASSWORD } }],
+    ["POST /api/auth/sign-out", "open"],
+    ["GET /v1/me", "identify"],
+
+    [`POST ${ENDPOINT}/retry`, "recover", { param: endpoint }],
+    ["POST /v1/deliveries/{id}/retry", "recover", { param: delivery }],
+    ["POST /v1/deliveries/{id}/cancel", "recover", { param: delivery }],
+    [`POST ${EVENT}/replays`, "recover", { param: event, body: { endpoint_id: endpoint, reason } }],
+    [`POST ${ENDPOINT}/replays`, "recover", { param: endpoint, body: { since: "2020-01-01T00:00:00Z", reason } }],
+    ["POST /v1/bulk-replays/{id}/cancel", "recover", { param: bulkReplay }],
+    ["POST /v1/webhook-events", "publish", { body: sampleEvent(tenant) }],
+    ["POST /v1/webhook-events/batch", "publish", { body: { events: [sampleEvent(tenant)] } }],
+    ["POST /v1/webhook-endpoints", "endpoints", { body: { tenant_id: tenant, url } }],
+    [`PATCH ${ENDPOINT}`, "endpoints", { param: endpoint, body: { description: "Orders" } }],
+    [`POST ${ENDPOINT}/test`, "endpoints", { param: endpoint, body: {} }],
+    [`GET ${ENDPOINT}/secret`, "endpoints", { param: endpoint }],
+    [`POST ${ENDPOINT}/secret/rotate`, "endpoints", { param: endpoint, body: {} }],
+    [`POST ${ENDPOINT}/deactivate`, "endpoints", { param: endpoint, body: { reason } }],
+    [`POST ${ENDPOINT}/activate`, "endpoints", { param: endpoint, body: {} }],
+    [`DELETE ${ENDPOINT}/schedule`, "endpoints", { param: endpoint }],
+    ["PUT /v1/tenants/{id}", "tenants", { param: tenant, body: { name: "Renamed" } }],
+    ["POST /v1/tenants/{id}/portal-sessions", "tenants", { param: tenant, body: {} }],
+    ["POST /v1/api-keys", "tenants", { body: { name: "Key", scope: "read", tenant_id: tenant } }],
+
+    ["GET /v1/webhook-events", "read"],
+    [`GET ${EVENT}`, "read", { param: event }],
+    [`GET ${EVENT}/payload`, "read", { param: event }],
+    [`GET ${EVENT}/attempts`, "read", { param: event }],
+    [`GET ${EVENT}/replay-check`, "read", { param: event, query: { endpoint_id: endpoint } }],
+    ["GET /v1/deliveries", "read"],
+    ["GET /v1/deliveries/{id}", "read", { param: delivery }],
+    ["GET /v1/webhook-endpoints", "read", { query: activity }],
+    [`GET ${ENDPOINT}`, "read", { param: endpoint, query: activity }],
+    [`GET ${ENDPOINT}/activation-windows`, "read", { param: endpoint }],
+    [`GET ${ENDPOINT}/replays`, "read", { param: endpoint }],
+    ["GET /v1/bulk-replays/{id}", "read", { param: bulkReplay }],
+    ["GET /v1/delivery-policies", "read"],
+    ["GET /v1/delivery-policies/{name}", "read", { param: "standard" }],
+    ["GET /v1/event-types", "read"],
+    ["GET /v1/event-types/{name}", "read", { param: eventType }],
+    ["GET /v1/tenants", "read", { query: activity }],
+    ["GET /v1/tenants/{id}", "read", { param: tenant }],
+    ["GET /v1/branding", "read"],
+    ["GET /v1/stats", "read"],
+    ["GET /v1/stats/failing-endpoints", "read"],
+    ["GET /v1/status", "read"],
+    ["GET /v1/audit-log", "audit"],
+    ["GET /v1/api-keys", "tenants"],
+
+    ["POST /v1/delivery-policies", "installation", { body: { name: `p-${randomUUID()}` } }],
+    ["PATCH /v1/delivery-policies/{name}", "installation", { param: policy, body: { jitter: 0 } }],
+    ["DELETE /v1/delivery-policies/{name}", "installation", { param: policy }],
+    ["POST /v1/event-types", "installation", { body: { name: `type.${randomUUID()}`, schema: {} } }],
+    ["PATCH /v1/event-types/{name}", "installation", { param: eventType, body: { description: "Paid" } }],
+    ["DELETE /v1/event-types/{name}", "installation", { param: eventType }],
+    ["GET /v1/portal-settings", "installation"],
+    ["PATCH /v1/portal-settings", "installation", { body: { name: "Example" } }],
+    ["GET /v1/operators", "installation"],
+    ["PATCH /v1/operators/{id}", "installation", { param: own.operator, body: { role: "admin" } }],
+    ["DELETE /v1/operators/{id}", "installation", { param: own.operator }],
+    ["POST /v1/operator-invitations", "installation", { body: { email: newEmail(), role: "admin" } }],
+    ["GET /v1/operator-invitations", "installation"],
+    ["DELETE /v1/operator-invitations/{id}", "installation", { param: own.invitation }],
+
+    [`DELETE ${EVENT}/payload`, "tenants", { param: event, body: { reason } }],
+    [`DELETE ${ENDPOINT}`, "endpoints", { param: endpoint }],
+    ["DELETE /v1/api-keys/{id}", "tenants", { param: own.key }],
+    ["DELETE /v1/tenants/{id}", "tenants", { param: tenant }],
+  ];
+  return rows.map(([route, access, call]) => ({ route, access, ...call }));
+}
+
+export function callSample(client: ApiClient, { route, param = "", query, body }: Sample): Promise<Answer> {
+  const [method = "", path = ""] = route.split(" ");
+  const url = `${path.replace(/\{\w+\}/, encodeURIComponent(param))}?${new URLSearchParams(query).toString()}`;
+  return client.send(method, url, body, newIdempotencyKey());
+}
