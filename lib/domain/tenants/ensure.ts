@@ -1,6 +1,9 @@
 import type { Transaction } from "@/lib/platform/database/connect";
 
-/** A tenant comes into being on first use, named after its id. */
+/** A tenant comes into being on first use, named after its id. An erasure then waits for this transaction. */
 export async function ensureTenant(tx: Transaction, id: string): Promise<void> {
-  await tx.tenant.createMany({ data: { id, name: id }, skipDuplicates: true });
+  // An update that changes no row still locks it, and inserts after all if the row is deleted meanwhile.
+  await tx.$executeRaw`
+    insert into chasqui.tenant as t (id, name) values (${id}, ${id})
+    on conflict (id) do update set name = t.name where false`;
 }

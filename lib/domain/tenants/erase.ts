@@ -8,15 +8,24 @@ import { outlastPublishes } from "@/lib/queue/enqueue";
 
 const BATCH_SIZE = 2000;
 
+/** An erasure that was cut short leaves some of these, and asking again finishes it. */
+async function isPartlyErased(tx: Transaction, tenant_id: string): Promise<boolean> {
+  const anyRow = { where: { tenant_id }, select: { tenant_id: true } };
+  return Boolean((await tx.event.findFirst(anyRow)) ?? (await tx.idempotencyKey.findFirst(anyRow)));
+}
+
 /** Takes away everything through which the tenant is reached or reaches in. Its endpoints and keys go with its row. */
 async function removeTenant(tx: Transaction, context: Context, tenant_id: string): Promise<void> {
   const ofTenant = { where: { tenant_id } };
+  // Waits for a fold that still sees the endpoints, and holds back the next until they are gone.
+  await tx.$executeRaw`lock table chasqui.statistic in share row exclusive mode`;
+  // Waits for an endpoint that is being created.
+  await tx.$executeRaw`select from chasqui.tenant where id = ${tenant_id} for update`;
   // In the order that a publish locks the capped ones. It also waits for a replay that is being queued.
   const endpoints = await tx.$queryRaw<{ id: string }[]>`
     select id from chasqui.endpoint where tenant_id = ${tenant_id} order by id for update`;
   const { count } = await tx.tenant.deleteMany({ where: { id: tenant_id } });
-  // An erasure that was cut short leaves events, and asking again finishes it.
-  if (count === 0 && !(await tx.event.findFirst({ ...ofTenant, select: { id: true } }))) throw new Problem("not_found");
+  if (count === 0 && !(await isPartlyErased(tx, tenant_id))) throw new Problem("not_found");
   await tx.statistic.deleteMany({ where: { endpoint_id: { in: endpoints.map(({ id }) => id) } } });
   await tx.publishedType.deleteMany(ofTenant);
   await tx.auditEntry.deleteMany(ofTenant);
@@ -49,6 +58,9 @@ export async function eraseTenant(context: Context, tenantId: string): Promise<v
   const { services } = context;
   const { prisma, pool } = services.db;
   visibleTenant(context, tenantId);
+  // A publish that is under way with one of its keys would bring the tenant back.
+  await transact(services, (tx) => tx.apiKey.deleteMany({ where: { tenant_id: tenantId } }));
+  await outlastPublishes(pool);
   await transact(services, (tx) => removeTenant(tx, context, tenantId));
   await outlastPublishes(pool);
   const now = await databaseNow(prisma);
@@ -66,8 +78,13 @@ export async function eraseTenant(context: Context, tenantId: string): Promise<v
       after = (await transact(services, (tx) => deleteBatch(tx, table, batch))).at(-1);
     }
   }
-  // Due rows are dropped by the claim that finds them, but a retry could be a day away.
-  await prisma.$executeRaw`
-    delete from chasqui.later l
-    where tenant_id = ${tenantId} and not exists (select from chasqui.endpoint e where e.id = l.endpoint_id)`;
+  // In the order that a row moves between them, so that none slips past.
+  for (const queue of ["later", "ready"]) {
+    await run(
+      prisma,
+      `delete from chasqui.${queue} q
+       where tenant_id = $1 and not exists (select from chasqui.endpoint e where e.id = q.endpoint_id)`,
+      tenantId,
+    );
+  }
 }
