@@ -42,8 +42,8 @@ export function readQuery(queryString: string, route: Route): unknown {
   if (!route.query && queryString === "") return undefined;
   const values = new Map<string, string>();
   for (const [name, value] of new URLSearchParams(queryString)) {
-    // A form sends its empty fields too. An empty tenant is more likely a bug, and must not widen the list.
-    if (value === "" && !name.endsWith("_id")) continue;
+    // A form sends its empty fields too. An empty id is more likely a bug, and must not widen the list.
+    if (value === "" && !name.endsWith("_id") && name !== "ids") continue;
     if (values.has(name)) throw invalidField([name], "repeated_field");
     // URLSearchParams puts this in place of bytes that are not UTF-8.
     if (value.includes("\uFFFD") && !/%EF%BF%BD/i.test(queryString)) throw invalidField([name], "unstorable_text");
@@ -69,11 +69,11 @@ export function readLocale(request: IncomingMessage): Locale {
   return (new Negotiator(request).language([...LOCALES]) as Locale | undefined) ?? DEFAULT_LOCALE;
 }
 
+/** A type that is asked for with parameters matches only an offer that has them. */
+const LIST_TYPES = ["application/json; charset=utf-8", "text/csv; charset=utf-8; header=present"];
+
 export function prefersCsv(request: IncomingMessage): boolean {
-  return (
-    new Negotiator(request).mediaType(["application/json", "text/csv", "text/csv; charset=utf-8"])?.includes("csv") ??
-    false
-  );
+  return new Negotiator(request).mediaType(LIST_TYPES)?.startsWith("text/csv") ?? false;
 }
 
 /** The seconds in `Prefer: wait=N` (RFC 7240), which a server may shorten. */

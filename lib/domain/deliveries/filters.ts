@@ -1,5 +1,5 @@
 import type { DeliveryFilters, DeliveryStatus } from "@/lib/contracts/deliveries";
-import { found } from "@/lib/contracts/problems";
+import { found, Problem } from "@/lib/contracts/problems";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { requireVisibleEndpoint } from "@/lib/domain/endpoints/get";
 import { requireVisibleEvent } from "@/lib/domain/events/get";
@@ -36,12 +36,20 @@ async function madeByReplay(context: Context, id: string): Promise<Sql> {
   return sql`d.replay_id = ${id} and d.endpoint_id = ${endpoint_id} and d.id >= ${idBelow("dlv", created_at)}`;
 }
 
+/** To a caller tied to one tenant, another's delivery is not found, just like an unknown one. */
+async function requireVisibleDeliveries({ services, tenantId }: Context, ids: string[] | undefined): Promise<void> {
+  if (tenantId === null || ids === undefined) return;
+  const visible = await services.db.prisma.delivery.count({ where: { id: { in: ids }, tenant_id: tenantId } });
+  if (visible < new Set(ids).size) throw new Problem("not_found");
+}
+
 /** The condition on deliveries `d` for every filter but the payload search. */
 export async function deliveriesMatching(context: Context, filters: DeliveryFilters): Promise<Sql> {
   const { endpoint_id, event_id, replay_id, ids, status, type, response_status, since, until } = filters;
   const tenantId = visibleTenant(context, filters.tenant_id);
   await requireVisibleEndpoint(context, endpoint_id);
   await requireVisibleEvent(context, event_id);
+  await requireVisibleDeliveries(context, ids);
   return allOf([
     tenantId && sql`d.tenant_id = ${tenantId}`,
     endpoint_id && sql`d.endpoint_id = ${endpoint_id}`,
