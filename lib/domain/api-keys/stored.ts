@@ -6,7 +6,7 @@ import { newId } from "@/lib/platform/ids";
 import { hashToken, newToken } from "@/lib/platform/tokens";
 import { ensureTenant } from "@/lib/domain/tenants/ensure";
 
-/** Portal sessions share the table, but are not listed or managed as keys. */
+/** Portal sessions share the table, and are revoked like keys, but are not listed with them. */
 export const ONLY_API_KEYS = { scope: { in: keyScopeSchema.options } };
 
 type KeyFields = Pick<KeyRow, "name" | "scope" | "tenant_id"> & Partial<Pick<KeyRow, "expires_at">>;
