@@ -1,7 +1,7 @@
 import type { DeliveryReason } from "@/lib/contracts/deliveries";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { onlyRow, run } from "@/lib/platform/database/sql";
-import { inFlightOn, IS_PENDING, pendingOn } from "./fragments";
+import { inFlightOn, IS_PENDING } from "./fragments";
 
 const BATCH_SIZE = 1000;
 
@@ -47,13 +47,22 @@ export async function cancelDeliveries(tx: Transaction, ids: string[]): Promise<
   return (await markFailed(tx, ids, "cancelled")).length;
 }
 
-/** `$1` is the endpoint, and `$2` its first generation that lives on. */
-const IS_ABANDONED = `(select d.generation < $2::int and d.status ${IS_PENDING} from chasqui.delivery d where d.id = delivery_id)`;
+// In these, `$1` is the endpoint, and `$2` its first generation that lives on.
+
+/** Even one whose delivery has ended: a retry scheduled just before the end would take up room until it fell due. */
+function abandonedIn(table: "ready" | "later"): string {
+  return `
+    select ctid from chasqui.${table}
+    where endpoint_id = $1 and (select d.generation < $2::int from chasqui.delivery d where d.id = delivery_id)`;
+}
+
+const ABANDONED_IN_FLIGHT = `
+  select delivery_id from (${inFlightOn("$1::text")}) flying
+  where (select d.generation < $2::int and d.status ${IS_PENDING} from chasqui.delivery d where d.id = delivery_id)`;
 
 function takeAbandoned(table: "ready" | "later"): string {
   return `
-    delete from chasqui.${table} where ctid = any(array(
-      select ctid from chasqui.${table} where endpoint_id = $1 and ${IS_ABANDONED} limit ${BATCH_SIZE} for update))
+    delete from chasqui.${table} where ctid = any(array(${abandonedIn(table)} limit ${BATCH_SIZE} for update))
     returning delivery_id`;
 }
 
@@ -64,13 +73,13 @@ export async function endAbandonedBatch(
   reason: DeliveryReason,
 ): Promise<boolean> {
   const ids: string[] = [];
-  const inFlight = `select delivery_id from (${inFlightOn("$1::text")}) flying where ${IS_ABANDONED}`;
-  for (const source of [takeAbandoned("ready"), takeAbandoned("later"), inFlight]) {
+  for (const source of [takeAbandoned("ready"), takeAbandoned("later"), ABANDONED_IN_FLIGHT]) {
     const rows = await run<{ delivery_id: string }>(tx, source, endpoint.id, endpoint.generation);
     ids.push(...rows.map((row) => row.delivery_id));
   }
   await markFailed(tx, ids, reason);
   // A delivery can move between those three looks, but one statement sees it wherever it is.
-  const anyLeft = `select exists (select from ${pendingOn("$1::text")} pending where ${IS_ABANDONED}) as found`;
+  const anyLeft = `
+    select exists (${abandonedIn("ready")}) or exists (${abandonedIn("later")}) or exists (${ABANDONED_IN_FLIGHT}) as found`;
   return onlyRow(await run<{ found: boolean }>(tx, anyLeft, endpoint.id, endpoint.generation)).found;
 }
