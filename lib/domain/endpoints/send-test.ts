@@ -3,9 +3,14 @@ import { JsonText } from "@/lib/contracts/json-text";
 import { Problem } from "@/lib/contracts/problems";
 import type { Context } from "@/lib/domain/context";
 import { publishTest } from "@/lib/domain/events/publish";
-import { getEndpoint } from "./get";
+import { getEndpoint, requireEndpointTenant } from "./get";
 
 const TEST_TYPE = "webhook.test";
+
+async function repeatsTest({ services, idempotencyKey: key }: Context, tenant_id: string): Promise<boolean> {
+  if (key === undefined) return false;
+  return (await services.db.prisma.idempotencyKey.count({ where: { tenant_id, operation: "publish_test", key } })) > 0;
+}
 
 export async function sendTest(
   context: Context,
@@ -13,8 +18,11 @@ export async function sendTest(
   { type = TEST_TYPE }: TestEventInput,
   waitSeconds: number,
 ): Promise<PublishedEvent> {
-  const { active, tenant_id } = await getEndpoint(context, id);
-  if (!active) throw new Problem("endpoint_inactive");
+  const tenant_id = await requireEndpointTenant(context, id);
+  // A repeat gets its first answer, whatever has become of the endpoint since.
+  if (!(await repeatsTest(context, tenant_id)) && !(await getEndpoint(context, id)).active) {
+    throw new Problem("endpoint_inactive");
+  }
   const declared = await context.services.db.prisma.eventType.findUnique({ where: { name: type } });
   const payload = new JsonText(declared?.example ?? JSON.stringify({ test: true, type, endpoint_id: id }));
   return publishTest(context, id, { tenant_id, type, payload }, waitSeconds);
