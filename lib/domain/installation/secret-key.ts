@@ -2,7 +2,8 @@ import type { Cipher } from "@/lib/platform/cipher";
 import type { Transaction } from "@/lib/platform/database/connect";
 
 export const WRONG_KEY =
-  "CHASQUI_SECRET_KEY is not the key that this database's secrets are encrypted with. Set that one.";
+  "CHASQUI_SECRET_KEY is not the key that this database's secrets are encrypted with. Set that one. " +
+  "If `chasqui rekey` was cut short, run it again.";
 
 export function keyCheck(cipher: Cipher): { key_check: string } {
   return { key_check: cipher.seal("chasqui") };
