@@ -125,6 +125,8 @@ test("fresh events go first, and two bulk replays of one range send each event o
   const { subject, receiver, job, ids } = await stalled(60);
   const second = await start(subject, { outside_window: true });
   const fresh = await subject.publish();
+  // A worker that has found a later event has found this one.
+  await (await newSubject(app)).attempt();
   receiver.release();
   for (const each of [job, second]) await finish(subject, each);
   expect(eventIdsAt(receiver)[1]).toBe(fresh.id);
