@@ -7,6 +7,7 @@ import { Tooltip } from "./tooltip";
 const VARIANTS = {
   primary: "bg-accent text-on-accent shadow-xs hover:bg-accent/90",
   secondary: "border border-line-strong bg-raised shadow-xs hover:bg-hover",
+  danger: "bg-danger text-on-accent shadow-xs hover:bg-danger/90",
   ghost: "text-muted hover:bg-hover hover:text-ink",
 };
 

@@ -55,7 +55,9 @@ export function ErrorState(props: { error: ApiError; onRetry: () => unknown; chi
 /** Beside an action that failed. It stays away when each complaint is about one of `fields`, which show their own. */
 export function ErrorNote({ error, fields = [] }: { error: ApiError | null; fields?: string[] }): ReactNode {
   const complaints = error?.problem?.errors ?? [];
-  if (!error || (complaints.length > 0 && complaints.every(({ field }) => fields.includes(field)))) return null;
+  const isShown = ({ message }: { message: string }): boolean =>
+    fields.some((field) => error?.messageFor(field) === message);
+  if (!error || (complaints.length > 0 && complaints.every(isShown))) return null;
   return (
     <Callout role="alert" tone="danger" icon={CircleAlert}>
       <ErrorText error={error} />

@@ -17,8 +17,11 @@ export class ApiError extends Error {
     return [0, 502, 503, 504].includes(this.status);
   }
 
+  /** The first complaint about a field, or about anything inside it. */
   messageFor(field: string): string | undefined {
-    return this.problem?.errors?.find((error) => error.field === field)?.message;
+    const isWithin = (name: string): boolean =>
+      name === field || name.startsWith(`${field}.`) || name.startsWith(`${field}[`);
+    return this.problem?.errors?.find((error) => isWithin(error.field))?.message;
   }
 }
 
@@ -32,7 +35,13 @@ export interface ApiClient {
   get<Answer>(path: string, query?: QueryValues, signal?: AbortSignal): Promise<Answer>;
   /** The body unparsed, for a payload: parsing would reorder its keys and round its numbers. */
   getText(path: string, signal?: AbortSignal): Promise<string>;
-  send<Answer>(method: "POST" | "PUT" | "PATCH" | "DELETE", path: string, body?: object): Promise<Answer>;
+  /** A string is sent as it is, for JSON whose bytes matter. */
+  send<Answer>(
+    method: "POST" | "PUT" | "PATCH" | "DELETE",
+    path: string,
+    body?: object | string,
+    idempotencyKey?: string,
+  ): Promise<Answer>;
 }
 
 export interface ApiClientOptions {
@@ -82,12 +91,16 @@ export function createApiClient({ locale, token, onOutcome }: ApiClientOptions):
   return {
     get: async (target, query, signal) => parse(await request(withQuery(target, query), { signal })),
     getText: (target, signal) => request(target, { signal }),
-    send: async (method, target, body = {}) =>
+    send: async (method, target, body = {}, idempotencyKey) =>
       parse(
         await request(target, {
           method,
-          headers: { ...headers, "content-type": "application/json" },
-          body: JSON.stringify(body),
+          headers: {
+            ...headers,
+            "content-type": "application/json",
+            ...(idempotencyKey && { "idempotency-key": idempotencyKey }),
+          },
+          body: typeof body === "string" ? body : JSON.stringify(body),
         }),
       ),
   };

@@ -15,7 +15,10 @@ export function startBulkReplayer(services: Services): Loop {
     );
     const feedings = new Set<Feeding>();
     for (const { id, endpoint_id } of jobs) {
-      const feeding = await feedBulkReplay(services, id, endpoint_id);
+      const feeding = await feedBulkReplay(services, id, endpoint_id).catch((err: unknown): Feeding => {
+        services.log.error({ err, replayId: id }, "Cannot feed a bulk replay; the others go on");
+        return "waiting";
+      });
       if (feeding === "fed") ringWorkers(services);
       feedings.add(feeding);
     }

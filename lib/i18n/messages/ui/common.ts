@@ -5,6 +5,8 @@ export const commonMessages = defineMessages({
   en: {
     loading: "Loading",
     close: "Close",
+    cancel: "Cancel",
+    showMore: "Show more",
     copied: "Copied",
     copyFailed: "The browser did not allow copying",
     removeFilter: "Remove filter: {name}",
@@ -27,6 +29,8 @@ export const commonMessages = defineMessages({
   es: {
     loading: "Cargando",
     close: "Cerrar",
+    cancel: "Cancelar",
+    showMore: "Mostrar más",
     copied: "Copiado",
     copyFailed: "El navegador no permitió copiar",
     removeFilter: "Quitar filtro: {name}",

@@ -1,0 +1,31 @@
+import { useId, type ReactNode } from "react";
+import { cn } from "./cn";
+
+interface CardProps {
+  title: string;
+  description?: ReactNode;
+  actions?: ReactNode;
+  /** For a table or a list, which reaches the card's edges. */
+  flush?: boolean;
+  className?: string;
+  children?: ReactNode;
+}
+
+/** One titled part of a page. */
+export function Card({ title, description, actions, flush, className, children }: CardProps): ReactNode {
+  const id = useId();
+  return (
+    <section aria-labelledby={id} className={cn("min-w-0 overflow-clip rounded-lg border", className)}>
+      <div className="flex flex-wrap items-center gap-2 px-4 py-3 md:px-5">
+        <div className="mr-auto min-w-0 flex-1 basis-48">
+          <h2 id={id} className="font-semibold">
+            {title}
+          </h2>
+          {description && <p className="text-muted">{description}</p>}
+        </div>
+        {actions}
+      </div>
+      {children && <div className={flush ? "-mb-px" : "px-4 pb-4 md:px-5"}>{children}</div>}
+    </section>
+  );
+}

@@ -1,0 +1,60 @@
+import { X } from "lucide-react";
+import { Dialog as Primitive } from "radix-ui";
+import { useState, type ReactNode } from "react";
+import { useMessages } from "@/lib/client/use-messages";
+import { commonMessages } from "@/lib/i18n/messages/ui/common";
+import { Button, IconButton, type ButtonProps } from "./button";
+import { cn } from "./cn";
+
+interface DialogProps {
+  title: string;
+  description?: ReactNode;
+  wide?: boolean;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Open while it is rendered. A click outside does not close it, so that nothing typed is lost. */
+export function Dialog({ title, description, wide, onClose, children }: DialogProps): ReactNode {
+  const t = useMessages(commonMessages);
+  const [opener] = useState(() => document.activeElement);
+  return (
+    <Primitive.Root open onOpenChange={onClose}>
+      <Primitive.Portal>
+        <Primitive.Overlay className="fixed inset-0 z-40 grid grid-cols-1 items-start overflow-y-auto bg-scrim p-3 sm:py-[8vh]">
+          <Primitive.Content
+            {...(description === undefined && { "aria-describedby": undefined })}
+            onInteractOutside={(event) => event.preventDefault()}
+            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus({ preventScroll: true })}
+            className={cn(
+              "relative mx-auto grid w-full animate-appear grid-cols-1 gap-4 rounded-lg border bg-surface p-5 shadow-lg outline-none",
+              wide ? "max-w-2xl" : "max-w-lg",
+            )}
+          >
+            <div className="grid gap-1">
+              <Primitive.Title className="pr-8 text-base font-semibold wrap-anywhere">{title}</Primitive.Title>
+              {description !== undefined && (
+                <Primitive.Description className="wrap-anywhere text-muted">{description}</Primitive.Description>
+              )}
+            </div>
+            {children}
+            <IconButton icon={X} label={t("close")} onClick={onClose} className="absolute top-4 right-4" />
+          </Primitive.Content>
+        </Primitive.Overlay>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}
+
+/** A dialog's last row: cancel, and the button that submits the form around it. */
+export function DialogActions(props: ButtonProps): ReactNode {
+  const t = useMessages(commonMessages);
+  return (
+    <div className="mt-1 flex flex-wrap justify-end gap-2">
+      <Primitive.Close asChild>
+        <Button>{t("cancel")}</Button>
+      </Primitive.Close>
+      <Button type="submit" variant="primary" {...props} />
+    </div>
+  );
+}

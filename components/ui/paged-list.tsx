@@ -1,0 +1,32 @@
+import type { ReactNode } from "react";
+import type { PagedList as List } from "@/lib/client/use-paged-list";
+import { useMessages } from "@/lib/client/use-messages";
+import { commonMessages } from "@/lib/i18n/messages/ui/common";
+import { Button } from "./button";
+import { ErrorState, LoadingState } from "./states";
+
+interface PagedListProps<Item> {
+  list: List<Item>;
+  empty: ReactNode;
+  children: (items: Item[]) => ReactNode;
+}
+
+/** A list in each of its states, with a button for its next page. */
+export function PagedList<Item>({ list, empty, children }: PagedListProps<Item>): ReactNode {
+  const t = useMessages(commonMessages);
+  if (!list.data) {
+    return list.error ? <ErrorState error={list.error} onRetry={list.refetch} /> : <LoadingState className="p-6" />;
+  }
+  return (
+    <>
+      {list.data.length === 0 ? empty : children(list.data)}
+      {list.hasNextPage && (
+        <div className="flex justify-center p-4">
+          <Button busy={list.isFetchingNextPage} onClick={() => void list.fetchNextPage()}>
+            {t("showMore")}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}
