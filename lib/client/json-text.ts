@@ -1,0 +1,39 @@
+import { findNodeAtLocation, parseTree, visit } from "jsonc-parser";
+
+export type JsonFault = { kind: "syntax"; line: number; column: number; offset: number } | { kind: "shape" };
+
+function locateSyntaxError(text: string): JsonFault {
+  let first: JsonFault | undefined;
+  const onError = (_error: unknown, offset: number, _length: number, line: number, column: number): void => {
+    first ??= { kind: "syntax", line: line + 1, column: column + 1, offset };
+  };
+  try {
+    visit(text, { onError }, { disallowComments: true });
+  } catch {
+    // The parser recurses, so it can run out of stack.
+  }
+  return first ?? { kind: "syntax", line: 1, column: 1, offset: 0 };
+}
+
+/** Why typed text is not one JSON object or array, or null if it is. */
+export function findJsonFault(text: string): JsonFault | null {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === "object" && value !== null ? null : { kind: "shape" };
+  } catch {
+    return locateSyntaxError(text);
+  }
+}
+
+/** A request body in which each of `texts`, which must have no fault, stands as it was typed. */
+export function bodyWithJson(fields: object, texts: Record<string, string | null>): string {
+  const members = Object.entries(texts).map(([name, text]) => `${JSON.stringify(name)}:${text ?? "null"}`);
+  return `{${[JSON.stringify(fields).slice(1, -1), ...members].filter(Boolean).join(",")}}`;
+}
+
+/** One member of a JSON object as it was written, or null if it is null or missing. */
+export function memberText(json: string, name: string): string | null {
+  const root = parseTree(json);
+  const node = root && findNodeAtLocation(root, [name]);
+  return node && node.type !== "null" ? json.slice(node.offset, node.offset + node.length) : null;
+}

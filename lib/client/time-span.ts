@@ -1,0 +1,31 @@
+const UNITS = { d: 86_400, h: 3600, min: 60, s: 1 };
+
+/** Such as "26 h 35 min": the two largest units, which are written alike in both languages. */
+export function formatSpan(locale: string, seconds: number): string {
+  if (seconds < UNITS.min) return `${seconds.toLocaleString(locale, { maximumFractionDigits: 2 })} s`;
+  let rest = Math.round(seconds);
+  const parts: string[] = [];
+  for (const [unit, size] of Object.entries(UNITS)) {
+    // Schedules are spoken of as "24 h" and "72 h".
+    if (unit === "d" && rest <= 3 * size) continue;
+    if (rest >= size) parts.push(`${Math.floor(rest / size)} ${unit}`);
+    rest %= size;
+  }
+  return parts.slice(0, 2).join(" ");
+}
+
+/** The seconds in "90", "1.5 min" or "2h", or null. */
+export function parseSpan(text: string): number | null {
+  const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?|\.\d+) *(d|h|min|m|s)?$/.exec(text.trim().toLowerCase()) ?? [];
+  if (amount === undefined) return null;
+  const seconds = Number(amount) * { ...UNITS, m: UNITS.min }[unit as keyof typeof UNITS];
+  // 1.1 h is 3960.0000000000005 s in floating point.
+  return unit === "s" ? seconds : Number(seconds.toPrecision(15));
+}
+
+/** The text that `parseSpan` reads back as exactly these seconds. */
+export function spanText(seconds: number): string {
+  const whole = Object.entries(UNITS).find(([, size]) => seconds > 0 && seconds % size === 0);
+  if (whole) return `${seconds / whole[1]} ${whole[0]}`;
+  return `${seconds.toLocaleString("en", { useGrouping: false, maximumSignificantDigits: 21 })} s`;
+}
