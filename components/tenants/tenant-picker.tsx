@@ -6,6 +6,15 @@ import { useTenantSearch } from "@/lib/client/api/tenants";
 import { useMessages } from "@/lib/client/use-messages";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
 
+export function TenantName({ id, name }: { id: string; name: string }): ReactNode {
+  return (
+    <>
+      <span className="truncate">{name}</span>
+      {id !== name && <code className="max-w-2/5 shrink-0 truncate text-xs text-muted">{id}</code>}
+    </>
+  );
+}
+
 /** Finds a tenant by a piece of its name or id. Enter takes the first match. */
 export function TenantPicker({ onPick }: { onPick: (tenantId: string) => void }): ReactNode {
   const t = useMessages(tenantMessages);
@@ -30,8 +39,7 @@ export function TenantPicker({ onPick }: { onPick: (tenantId: string) => void })
       <div className="-mx-2 -mb-2">
         {tenants?.map(({ id, name }) => (
           <FilterOption key={id} onSelect={() => onPick(id)}>
-            <span className="truncate">{name}</span>
-            {id !== name && <code className="max-w-2/5 shrink-0 truncate text-xs text-muted">{id}</code>}
+            <TenantName id={id} name={name} />
           </FilterOption>
         ))}
         {tenants?.length === 0 && <p className="p-2 text-muted">{t("picker.none")}</p>}

@@ -24,6 +24,12 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
         <Primitive.Overlay className="fixed inset-0 z-40 grid grid-cols-1 items-start overflow-y-auto bg-scrim p-3 sm:py-[8vh]">
           <Primitive.Content
             {...(description === undefined && { "aria-describedby": undefined })}
+            // While a field shows suggestions, Escape puts only those away.
+            onEscapeKeyDown={(event) =>
+              event.target instanceof Element &&
+              event.target.matches("input[aria-expanded=true]") &&
+              event.preventDefault()
+            }
             onInteractOutside={(event) => event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus({ preventScroll: true })}
             className={cn(

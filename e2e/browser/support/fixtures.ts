@@ -1,5 +1,5 @@
 import AxeBuilder from "@axe-core/playwright";
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, expect, type FrameLocator, type Page } from "@playwright/test";
 import type { Environment } from "@/lib/platform/settings";
 import { startSite, type Site } from "./site";
 
@@ -15,8 +15,20 @@ interface Fixtures {
   operator: typeof OPERATOR;
   /** The page, with the operator's session. */
   dashboard: Page;
+  /** Invites an operator with this role, and gives the page their session. */
+  signInAs: (role: "admin" | "support" | "viewer") => Promise<Page>;
+  /** Opens a portal in the page. `fields` are those of `site.portalLink`. */
+  openPortal: (fields?: Parameters<Site["portalLink"]>[0]) => Promise<Page>;
+  /** The same, in an iframe on another site that the portal's settings allow. */
+  openFramedPortal: (fields?: Parameters<Site["portalLink"]>[0]) => Promise<FrameLocator>;
   /** Chromium logs each refused request as an error. A test names the statuses or network errors that it provokes. */
   expectRefusals: (...causes: (number | string)[]) => void;
+}
+
+async function signIn(page: Page, site: Site, { email, password }: typeof OPERATOR): Promise<Page> {
+  const request = { data: { email, password }, headers: { origin: site.url } };
+  await expect(await page.request.post("/api/auth/sign-in/email", request)).toBeOK();
+  return page;
 }
 
 export const test = base.extend<Fixtures>({
@@ -38,11 +50,30 @@ export const test = base.extend<Fixtures>({
     await provide(OPERATOR);
   },
 
-  async dashboard({ page, site, operator: { email, password } }, provide) {
-    const request = { data: { email, password }, headers: { origin: site.url } };
-    await expect(await page.request.post("/api/auth/sign-in/email", request)).toBeOK();
-    await provide(page);
-  },
+  dashboard: async ({ page, site, operator }, provide) => provide(await signIn(page, site, operator)),
+
+  signInAs: ({ page, site }, provide) =>
+    provide(async (role) => {
+      const account = { name: `The ${role}`, email: `${role}@example.com`, password: OPERATOR.password };
+      const { url } = await site.api.ok("POST", "/v1/operator-invitations", { email: account.email, role });
+      await site.api.ok("POST", "/v1/operator-links/redeem", { token: new URL(url).hash.slice(1), ...account });
+      return signIn(page, site, account);
+    }),
+
+  openPortal: ({ page, site }, provide) =>
+    provide(async (fields) => {
+      await page.goto(await site.portalLink(fields));
+      await expect(page).toHaveURL("/portal");
+      return page;
+    }),
+
+  openFramedPortal: ({ page, site }, provide) =>
+    provide(async (fields) => {
+      const origin = await site.framingSite(await site.portalLink(fields));
+      await site.api.ok("PATCH", "/v1/portal-settings", { origins: [origin] });
+      await page.goto(origin);
+      return page.frameLocator("iframe");
+    }),
 
   // Every test also fails on anything in the console, and on a request to another host.
   expectRefusals: [
@@ -56,7 +87,10 @@ export const test = base.extend<Fixtures>({
           complaints.push(`${text} ${message.location().url}`);
       });
       page.on("pageerror", (error) => complaints.push(String(error)));
-      page.on("request", (request) => new URL(request.url()).origin === site.url || complaints.push(request.url()));
+      page.on(
+        "request",
+        (request) => site.origins.includes(new URL(request.url()).origin) || complaints.push(request.url()),
+      );
       await provide((...causes) => void expected.push(...causes));
       expect(complaints).toEqual([]);
     },

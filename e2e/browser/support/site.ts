@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
 import { createApiClient, type ApiClient, type Json } from "@/e2e/support/api-client";
 import { createTestDatabase } from "@/e2e/support/database";
 import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
@@ -17,12 +20,25 @@ export interface Site {
   startWeb(): Promise<void>;
   stopWeb(): Promise<void>;
   startWorker(): Promise<void>;
+  stopWorkers(): Promise<void>;
+  /** A link to the portal of `acme`, or of `tenant`. The other fields are the API's, such as `read_only`. */
+  portalLink(fields?: { tenant?: string; [field: string]: unknown }): Promise<string>;
+  /** Serves a page that frames `link`, on another site than Chasqui's. Gives its origin, which is not yet allowed. */
+  framingSite(link: string): Promise<string>;
+  /** Chasqui's origin, and those of the framing sites. */
+  origins: string[];
   resetLink(email: string): Promise<string>;
   /** An endpoint, of the tenant `acme` unless `fields` names another, with a receiver of its own. */
   endpoint(respond?: Respond, fields?: object): Promise<{ id: string; receiver: Receiver }>;
   /** `payload` is JSON text, and is sent as it is. */
   publish(type: string, options?: { payload?: string; tenant?: string }): Promise<Json>;
   close(): Promise<void>;
+}
+
+function framingPage(link: string): string {
+  return `<!doctype html><html lang="en"><title>Customer area</title><link rel="icon" href="data:,">
+    <body style="margin: 0"><iframe title="Webhooks" src="${link}" allow="clipboard-write"
+      style="display: block; width: 100%; height: 100vh; border: 0"></iframe>`;
 }
 
 export async function startSite(settings: Environment = {}): Promise<Site> {
@@ -32,7 +48,10 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
   const env = { ...testEnvironment(database.url), PORT: String(port), ...settings };
   const api = createApiClient(url, ADMIN_KEY);
   const processes: ChasquiProcess[] = [];
+  const workers: ChasquiProcess[] = [];
   const receivers: Receiver[] = [];
+  const framingServers: Server[] = [];
+  const origins = [url];
 
   async function run(args: string[], ready: RegExp): Promise<ChasquiProcess> {
     const child = spawnChasqui(args, env);
@@ -51,7 +70,22 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
     setupLink: await printedLink(web),
     startWeb: async () => void (web = await runWeb()),
     stopWeb: async () => void (await web.stop()),
-    startWorker: async () => void (await run(["worker"], READY.worker)),
+    startWorker: async () => void workers.push(await run(["worker"], READY.worker)),
+    stopWorkers: async () => void (await Promise.all(workers.splice(0).map((worker) => worker.stop()))),
+    portalLink: async ({ tenant = "acme", ...fields } = {}) =>
+      (await api.ok("POST", `/v1/tenants/${encodeURIComponent(tenant)}/portal-sessions`, fields)).url,
+    origins,
+    async framingSite(link) {
+      const server = createServer((_, response) =>
+        response.setHeader("content-type", "text/html").end(framingPage(link)),
+      );
+      framingServers.push(server);
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      // To a browser, localhost and 127.0.0.1 are different sites.
+      const origin = `http://localhost:${(server.address() as AddressInfo).port}`;
+      origins.push(origin);
+      return origin;
+    },
     resetLink: async (email) => printedLink(await run(["reset-password", email], LINK)),
     async endpoint(respond, fields) {
       const receiver = await startReceiver(respond);
@@ -66,6 +100,7 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
     async close() {
       await Promise.all(processes.map((child) => child.stop("SIGKILL")));
       await Promise.all(receivers.map((receiver) => receiver.close()));
+      for (const server of framingServers) server.close().closeAllConnections();
       await database.drop();
     },
   };

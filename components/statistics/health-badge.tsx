@@ -1,0 +1,25 @@
+import { Check, Minus, TriangleAlert, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { StatusBadge, type StatusLook } from "@/components/ui/status";
+import { Tooltip } from "@/components/ui/tooltip";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Health } from "@/lib/contracts/statistics";
+import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
+
+const LOOKS: Record<Health, StatusLook> = {
+  failing: { tone: "danger", icon: X },
+  flaky: { tone: "warning", icon: TriangleAlert },
+  healthy: { tone: "success", icon: Check },
+  idle: { tone: "neutral", icon: Minus },
+};
+
+export function HealthBadge({ health }: { health: Health }): ReactNode {
+  const t = useMessages(statisticsMessages);
+  return (
+    <Tooltip content={t(`healthMeans.${health}`)}>
+      <span>
+        <StatusBadge {...LOOKS[health]}>{t(`health.${health}`)}</StatusBadge>
+      </span>
+    </Tooltip>
+  );
+}

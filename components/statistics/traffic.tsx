@@ -1,0 +1,89 @@
+import dynamic from "next/dynamic";
+import { useState, type ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { Segments } from "@/components/ui/segments";
+import { ErrorState, LoadingState } from "@/components/ui/states";
+import { useStatistics } from "@/lib/client/api/statistics";
+import { formatDuration } from "@/lib/client/format";
+import { usePreferences } from "@/lib/client/preferences";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Range, Statistics } from "@/lib/contracts/statistics";
+import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
+import { Figure } from "./figure";
+
+// The chart library is the largest script of all, so it comes only when there is something to draw.
+const TrafficChart = dynamic(async () => (await import("./traffic-chart")).TrafficChart, { ssr: false });
+
+const RANGES: Range[] = ["1h", "24h", "7d", "30d"];
+export const DEFAULT_RANGE: Range = "24h";
+
+function Plot({ statistics, kind }: { statistics: Statistics; kind: "requests" | "latency" }): ReactNode {
+  const t = useMessages(statisticsMessages);
+  if (statistics.totals.success_rate === null)
+    return <p className="mt-4 grid h-44 place-items-center rounded-md bg-sunken text-muted">{t("quiet")}</p>;
+  return (
+    <div role="img" aria-label={t(`${kind}Chart`)} className="mt-4 h-44 text-xs tabular-nums">
+      <TrafficChart statistics={statistics} kind={kind} />
+    </div>
+  );
+}
+
+function Measures({ statistics }: { statistics: Statistics }): ReactNode {
+  const t = useMessages(statisticsMessages);
+  const { locale } = usePreferences();
+  const { delivered, failed, success_rate, mean_ms, longest_ms } = statistics.totals;
+  const duration = (ms: number | null): string | null => (ms === null ? null : formatDuration(locale, Math.round(ms)));
+  // Rounded down, so that 100% means that nothing failed.
+  const rate = success_rate === null ? null : Math.floor((1000 * delivered) / (delivered + failed)) / 1000;
+  return (
+    <div className="@container">
+      <div className="grid grid-cols-1 gap-x-10 gap-y-6 @2xl:grid-cols-[minmax(0,5fr)_minmax(0,3fr)]">
+        <div>
+          <dl className="flex flex-wrap gap-x-7 gap-y-2">
+            <Figure name={t("delivered")} swatch="bg-chart-success">
+              {delivered.toLocaleString(locale)}
+            </Figure>
+            <Figure name={t("failed")} swatch="bg-chart-danger">
+              {failed.toLocaleString(locale)}
+            </Figure>
+            <Figure name={t("successRate")}>
+              {rate?.toLocaleString(locale, { style: "percent", maximumFractionDigits: 1 })}
+            </Figure>
+          </dl>
+          <Plot statistics={statistics} kind="requests" />
+        </div>
+        <div>
+          <dl className="flex flex-wrap gap-x-7 gap-y-2">
+            <Figure name={t("meanLatency")} swatch="bg-accent">
+              {duration(mean_ms)}
+            </Figure>
+            <Figure name={t("longest")}>{duration(longest_ms)}</Figure>
+          </dl>
+          <Plot statistics={statistics} kind="latency" />
+        </div>
+      </div>
+    </div>
+  );
+}
+
+/** Requests and latency over time, of one endpoint, one tenant, or all that the caller sees. */
+export function Traffic({ tenantId, endpointId }: { tenantId?: string; endpointId?: string }): ReactNode {
+  const t = useMessages(statisticsMessages);
+  const [range, setRange] = useState(DEFAULT_RANGE);
+  const { data, error, refetch } = useStatistics({ range, tenant_id: tenantId, endpoint_id: endpointId });
+  const waiting = error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState lines={6} className="h-60" />;
+  const picker = (
+    <Segments
+      label={t("range")}
+      value={range}
+      options={RANGES}
+      render={(one) => t(`ranges.${one}`)}
+      onChange={setRange}
+    />
+  );
+  return (
+    <Card title={t("traffic")} description={t("trafficNote")} actions={picker}>
+      {data ? <Measures statistics={data} /> : waiting}
+    </Card>
+  );
+}

@@ -1,0 +1,48 @@
+import { defineMessages } from "@/lib/i18n/define-messages";
+
+export const statisticsMessages = defineMessages({
+  en: {
+    health: { failing: "Failing", flaky: "Flaky", healthy: "Healthy", idle: "Idle" },
+    healthMeans: {
+      failing: "The latest request failed.",
+      flaky: "More than 5% of recent requests failed.",
+      healthy: "Recent requests were acknowledged.",
+      idle: "No request in the last 24 hours.",
+    },
+    lastDay: "Last 24 hours: {delivered, number} delivered, {failed, number} failed",
+    traffic: "Traffic",
+    trafficNote: "Each request counts, retries included.",
+    range: "Period",
+    ranges: { "1h": "1 h", "24h": "24 h", "7d": "7 d", "30d": "30 d" },
+    delivered: "Delivered",
+    failed: "Failed",
+    successRate: "Success rate",
+    meanLatency: "Mean latency",
+    longest: "Longest",
+    requestsChart: "Delivered and failed requests over time",
+    latencyChart: "Mean latency over time",
+    quiet: "No requests in this period",
+  },
+  es: {
+    health: { failing: "Fallando", flaky: "Inestable", healthy: "Saludable", idle: "Sin tráfico" },
+    healthMeans: {
+      failing: "La última petición falló.",
+      flaky: "Falló más del 5 % de las peticiones recientes.",
+      healthy: "Las peticiones recientes se confirmaron.",
+      idle: "Ninguna petición en las últimas 24 horas.",
+    },
+    lastDay: "Últimas 24 horas. Entregadas: {delivered, number}; fallidas: {failed, number}",
+    traffic: "Tráfico",
+    trafficNote: "Cuenta cada petición, también los reintentos.",
+    range: "Periodo",
+    ranges: { "1h": "1 h", "24h": "24 h", "7d": "7 d", "30d": "30 d" },
+    delivered: "Entregadas",
+    failed: "Fallidas",
+    successRate: "Tasa de éxito",
+    meanLatency: "Latencia media",
+    longest: "Máxima",
+    requestsChart: "Peticiones entregadas y fallidas a lo largo del tiempo",
+    latencyChart: "Latencia media a lo largo del tiempo",
+    quiet: "No hubo peticiones en este periodo",
+  },
+});
