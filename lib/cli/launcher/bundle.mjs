@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { build, buildSync, context, stop } from "esbuild";
 import { projectRoot } from "../../platform/project-root.mjs";
 import { distFolder } from "./build-lock.mjs";
@@ -53,8 +53,7 @@ function save({ outputFiles = [] }) {
     renameSync(`${path}.${process.pid}`, path);
   }
   if (missing.length > 0) removeOldBundles(outputFiles.map(({ path }) => path));
-  // The entry comes before the chunks, including those that are imported lazily.
-  const [entry] = outputFiles;
+  const entry = outputFiles.find(({ path }) => basename(path).startsWith("entry-"));
   if (!entry) throw new Error("The bundler wrote nothing.");
   return entry.path;
 }
