@@ -11,6 +11,7 @@ import { runCommandLine } from "./run-command-line";
 
 const entry = fileURLToPath(import.meta.url);
 const NO_BUILD = "serve the pages as they were last built";
+const YES = "install PostgreSQL without asking, if it is needed";
 
 function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError("Use a number from 0 to 65535.");
@@ -31,7 +32,7 @@ function startCommand(name: string, description: string, reload: boolean): Comma
     .command(name)
     .description(description)
     .option("--local", "allow deliveries to this machine, for this run")
-    .option("-y, --yes", "install PostgreSQL without asking, if it is needed")
+    .option("-y, --yes", YES)
     .action(async (options: StartOptions) => {
       const { start } = await import("./commands/start");
       await start({ ...options, entry, reload, build: !reload && options.build });
@@ -40,6 +41,15 @@ function startCommand(name: string, description: string, reload: boolean): Comma
 
 startCommand("start", "run the database, the web server and the worker", false).option("--no-build", NO_BUILD);
 startCommand("dev", "the same, reloading when the source changes", true);
+
+program
+  .command("demo")
+  .description("run a throw-away installation with sample tenants and live traffic")
+  .option("-y, --yes", YES)
+  .option("--no-build", NO_BUILD)
+  .action(async (options: { yes?: boolean; build: boolean }) => {
+    await (await import("./commands/demo")).demo({ ...options, entry, reload: false });
+  });
 
 program
   .command("web")

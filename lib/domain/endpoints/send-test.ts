@@ -2,14 +2,14 @@ import type { PublishedEvent, TestEventInput } from "@/lib/contracts/events";
 import { JsonText } from "@/lib/contracts/json-text";
 import { Problem } from "@/lib/contracts/problems";
 import type { Context } from "@/lib/domain/context";
-import { publishTest } from "@/lib/domain/events/publish";
+import { publishTest, TEST_OPERATION } from "@/lib/domain/events/publish";
 import { getEndpoint, requireEndpointTenant } from "./get";
 
 const TEST_TYPE = "webhook.test";
 
 async function repeatsTest({ services, idempotencyKey: key }: Context, tenant_id: string): Promise<boolean> {
   if (key === undefined) return false;
-  return (await services.db.prisma.idempotencyKey.count({ where: { tenant_id, operation: "publish_test", key } })) > 0;
+  return (await services.db.prisma.idempotencyKey.count({ where: { tenant_id, operation: TEST_OPERATION, key } })) > 0;
 }
 
 export async function sendTest(

@@ -52,6 +52,8 @@ export async function publishEvent(context: Context, input: PublishInput, waitSe
   return found(event);
 }
 
+export const TEST_OPERATION = "publish_test";
+
 /** Publishes to one endpoint alone, whatever its filters. */
 export async function publishTest(
   context: Context,
@@ -60,7 +62,7 @@ export async function publishTest(
   waitSeconds: number,
 ): Promise<PublishedEvent> {
   const { claim, ...draft } = draftOf(context, input, context.idempotencyKey, "");
-  const ownClaim = claim && { ...claim, operation: "publish_test", fingerprint: `${testEndpointId} ${input.type}` };
+  const ownClaim = claim && { ...claim, operation: TEST_OPERATION, fingerprint: `${testEndpointId} ${input.type}` };
   const [event] = await publish(context, [{ ...draft, testEndpointId, claim: ownClaim }], waitSeconds);
   return found(event);
 }

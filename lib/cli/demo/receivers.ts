@@ -1,0 +1,46 @@
+import { once } from "node:events";
+import { createServer, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+
+export type Behaviour = "healthy" | "flaky" | "slow" | "unauthorized" | "no-content" | "down";
+
+export interface Receivers {
+  urlOf(behaviour: Behaviour): string;
+  close(): void;
+}
+
+function answer(response: ServerResponse, afterMs: [least: number, most: number], status: number, body?: object): void {
+  const [least, most] = afterMs;
+  const send = (): unknown =>
+    response.writeHead(status, body && { "content-type": "application/json" }).end(JSON.stringify(body));
+  setTimeout(send, least + Math.random() * (most - least)).unref();
+}
+
+const BEHAVIOURS: Record<string, (response: ServerResponse) => void> = {
+  healthy: (response) => answer(response, [20, 90], 200, { received: true }),
+  flaky: (response) =>
+    Math.random() < 0.3
+      ? answer(response, [200, 600], 503, { error: "no database connection available" })
+      : answer(response, [60, 250], 200, { ok: true }),
+  slow: (response) => answer(response, [1500, 5000], 200, { status: "processed" }),
+  unauthorized: (response) => answer(response, [15, 40], 401, { error: "signature does not match" }),
+  "no-content": (response) => answer(response, [20, 60], 204),
+  down: (response) => response.socket?.resetAndDestroy(),
+} satisfies Record<Behaviour, unknown>;
+
+/** One server on loopback, whose behaviour is the first part of the path. */
+export async function startReceivers(): Promise<Receivers> {
+  const server: Server = createServer((request, response) => {
+    const name = request.url?.split("/")[1] ?? "";
+    request.resume().on("end", () => {
+      if (Object.hasOwn(BEHAVIOURS, name)) BEHAVIOURS[name]?.(response);
+      else answer(response, [0, 0], 404, { error: "no such path" });
+    });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  return {
+    urlOf: (behaviour) => `http://127.0.0.1:${port}/${behaviour}/webhooks`,
+    close: () => server.close().closeAllConnections(),
+  };
+}
