@@ -1,9 +1,14 @@
 import { ClipboardList, LinkIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { CopyableFact } from "@/components/log/copyable-fact";
+import { CancelDelivery } from "@/components/replays/cancel-delivery";
+import { ReplayControl } from "@/components/replays/replay-control";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Fact, Facts } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { useBasePath } from "@/lib/client/api-provider";
+import { mayChange } from "@/lib/client/api/deliveries";
+import { useEvent } from "@/lib/client/api/events";
 import { useCaller } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
@@ -13,22 +18,24 @@ import { DeliveryStatusBadge, explainStatus } from "./delivery-status";
 import { supportSummary } from "./support-summary";
 import { logQuery } from "./use-log-address";
 
-function CopyableFact({ name, value }: { name: string; value: string }): ReactNode {
-  const t = useMessages(deliveryPanelMessages);
-  return (
-    <Fact name={name}>
-      <code className="text-xs">{value}</code>
-      <CopyButton text={value} label={t("copyFact", { name })} className="ml-auto" />
-    </Fact>
-  );
+interface DeliveryOverviewProps {
+  delivery: Delivery;
+  onSelect: (id: string) => void;
 }
 
-export function DeliveryOverview({ delivery }: { delivery: Delivery }): ReactNode {
+export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps): ReactNode {
   const t = useMessages(deliveryPanelMessages);
   const statusText = useMessages(deliveryStatusMessages);
   const seesAllTenants = useCaller().tenant_id === null;
-  const link = `${location.origin}${useBasePath()}/deliveries${logQuery({ delivery: delivery.id })}`;
+  const basePath = useBasePath();
+  const link = `${location.origin}${basePath}/deliveries${logQuery({ delivery: delivery.id })}`;
   const { proves, caveat } = explainStatus(statusText, delivery);
+  const { event_id, endpoint_id } = delivery;
+  const others = useEvent(event_id).data?.deliveries.filter(
+    (other) => other.endpoint_id === endpoint_id && other.id !== delivery.id,
+  );
+  const history = [delivery, ...(others ?? [])].sort((a, b) => (a.id < b.id ? 1 : -1));
+  const [latest = delivery] = history;
 
   return (
     <div className="p-4 sm:px-5">
@@ -46,6 +53,12 @@ export function DeliveryOverview({ delivery }: { delivery: Delivery }): ReactNod
       </div>
       <p className="mt-2 font-medium">{proves}</p>
       <p className="mb-3 text-muted">{caveat}</p>
+      <ReplayControl
+        target={{ eventId: event_id, endpointId: endpoint_id, url: delivery.endpoint_url, history }}
+        className="mb-3"
+      >
+        {mayChange(delivery) && <CancelDelivery id={delivery.id} />}
+      </ReplayControl>
       <Facts>
         {seesAllTenants && <Fact name={t("fact.tenant")}>{delivery.tenant_name}</Fact>}
         <Fact name={t("fact.created")}>
@@ -54,12 +67,26 @@ export function DeliveryOverview({ delivery }: { delivery: Delivery }): ReactNod
         {delivery.replay && (
           <>
             <Fact name={t("fact.replayedBy")}>{delivery.replay.actor.name}</Fact>
-            <Fact name={t("fact.replayReason")}>{delivery.replay.reason}</Fact>
+            <Fact name={t("fact.replayReason")}>
+              <span className="py-1 whitespace-pre-line">{delivery.replay.reason}</span>
+            </Fact>
           </>
         )}
+        {latest !== delivery && (
+          <Fact name={t("fact.latestReplay")}>
+            <button
+              type="button"
+              onClick={() => onSelect(latest.id)}
+              className="flex items-center gap-2 rounded-sm text-accent hover:underline"
+            >
+              <DeliveryStatusBadge status={latest.status} />
+              <Time value={latest.created_at} />
+            </button>
+          </Fact>
+        )}
         <CopyableFact name={t("fact.url")} value={delivery.endpoint_url} />
-        <CopyableFact name={t("fact.endpoint")} value={delivery.endpoint_id} />
-        <CopyableFact name={t("fact.event")} value={delivery.event_id} />
+        <CopyableFact name={t("fact.endpoint")} value={endpoint_id} href={`${basePath}/endpoints/${endpoint_id}`} />
+        <CopyableFact name={t("fact.event")} value={event_id} href={`${basePath}/events?event=${event_id}`} />
         <CopyableFact name={t("fact.delivery")} value={delivery.id} />
       </Facts>
     </div>

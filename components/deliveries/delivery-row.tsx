@@ -1,7 +1,8 @@
 import { TriangleAlert } from "lucide-react";
-import { memo, useRef, type MouseEvent, type ReactNode } from "react";
+import { memo, type ReactNode } from "react";
+import { LogRow, RowLink, type LogRowProps } from "@/components/log/log-table";
 import { cn } from "@/components/ui/cn";
-import { Cell, Row } from "@/components/ui/table";
+import { Cell } from "@/components/ui/table";
 import { Countdown, Time } from "@/components/ui/time";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
@@ -20,32 +21,20 @@ export const COLUMNS = {
   created: "w-35 text-right @max-xl:hidden",
 };
 
-interface DeliveryRowProps {
+interface DeliveryRowProps extends LogRowProps {
   delivery: Delivery;
-  href: string;
-  selected: boolean;
-  /** Tab stops at one row; the arrow keys reach the rest. */
-  tabStop: boolean;
   showTenant: boolean;
-  onSelect: (id: string) => void;
+  showEndpoint: boolean;
 }
 
 export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): ReactNode {
-  const { delivery, href, selected, tabStop, showTenant, onSelect } = props;
+  const { delivery, showTenant, showEndpoint, ...row } = props;
   const t = useMessages(deliveryStatusMessages);
-  const link = useRef<HTMLAnchorElement>(null);
   const endpoint = delivery.endpoint_url.replace(/^https?:\/\//, "");
   const response = <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />;
 
-  function open(event: MouseEvent): void {
-    if (event.metaKey || event.ctrlKey || event.shiftKey) return;
-    event.preventDefault();
-    link.current?.focus({ preventScroll: true });
-    onSelect(delivery.id);
-  }
-
   return (
-    <Row selected={selected} onClick={open}>
+    <LogRow {...row}>
       <Cell className="@max-xl:py-2">
         <DeliveryStatusBadge status={delivery.status} />
         <div className="mt-1 text-xs text-muted @xl:hidden">
@@ -54,15 +43,7 @@ export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): R
       </Cell>
       <Cell>
         <div className="flex items-center gap-2">
-          <a
-            ref={link}
-            href={href}
-            tabIndex={tabStop ? 0 : -1}
-            aria-current={selected || undefined}
-            className="scroll-my-12 truncate font-mono text-xs leading-5 font-medium outline-none"
-          >
-            {delivery.event_type}
-          </a>
+          <RowLink {...row}>{delivery.event_type}</RowLink>
           {delivery.trigger !== "automatic" && (
             <span className="rounded-sm border px-1 text-xs text-muted">{t(`trigger.${delivery.trigger}`)}</span>
           )}
@@ -75,9 +56,11 @@ export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): R
         </div>
       </Cell>
       {showTenant && <Cell className={COLUMNS.tenant}>{delivery.tenant_name}</Cell>}
-      <Cell className={cn(COLUMNS.endpoint, "text-muted")} title={delivery.endpoint_url}>
-        {endpoint}
-      </Cell>
+      {showEndpoint && (
+        <Cell className={cn(COLUMNS.endpoint, "text-muted")} title={delivery.endpoint_url}>
+          {endpoint}
+        </Cell>
+      )}
       <Cell className={cn(COLUMNS.response, !delivery.last_error && "text-muted")}>{response}</Cell>
       <Cell className={cn(COLUMNS.attempts, delivery.attempts <= 1 && "text-muted")}>{delivery.attempts}</Cell>
       <Cell className={COLUMNS.nextRetry}>
@@ -86,6 +69,6 @@ export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): R
       <Cell className={cn(COLUMNS.created, "text-muted")}>
         <Time value={delivery.created_at} />
       </Cell>
-    </Row>
+    </LogRow>
   );
 });

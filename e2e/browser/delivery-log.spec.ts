@@ -147,7 +147,7 @@ test("a pasted id finds its delivery, event or endpoint, and the keyboard walks 
   await site.publish("b.middle", { tenant: "shop" });
   await site.publish("c.newest");
   await page.goto("/deliveries?status=failed");
-  const search = page.getByRole("textbox", { name: "Find by id" });
+  const search = page.getByRole("textbox", { name: "Find by id or payload" });
   async function paste(text: string) {
     await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
     await search.press("ControlOrMeta+V");

@@ -35,6 +35,8 @@ export interface ApiClient {
   get<Answer>(path: string, query?: QueryValues, signal?: AbortSignal): Promise<Answer>;
   /** The body unparsed, for a payload: parsing would reorder its keys and round its numbers. */
   getText(path: string, signal?: AbortSignal): Promise<string>;
+  /** For a file, which may be too large for a string. */
+  getBlob(path: string, query: QueryValues): Promise<Blob>;
   /** A string is sent as it is, for JSON whose bytes matter. */
   send<Answer>(
     method: "POST" | "PUT" | "PATCH" | "DELETE",
@@ -69,15 +71,20 @@ function parse<Answer>(text: string): Answer {
 export function createApiClient({ locale, token, onOutcome }: ApiClientOptions): ApiClient {
   const headers = { "accept-language": locale, ...(token && { authorization: `Bearer ${token}` }) };
 
-  async function request(target: string, init: RequestInit): Promise<string> {
+  async function exchange<Body>(
+    target: string,
+    init: RequestInit,
+    read: (response: Response) => Promise<Body>,
+  ): Promise<Body> {
     let failure: ApiError;
     try {
       const response = await fetch(target, { headers, credentials: token ? "omit" : "same-origin", ...init });
-      const text = await response.text();
       if (response.ok) {
+        const body = await read(response);
         onOutcome(null);
-        return text;
+        return body;
       }
+      const text = await response.text();
       const isProblem = response.headers.get("content-type")?.startsWith("application/problem+json");
       failure = new ApiError(response.status, isProblem ? parse(text) : undefined);
     } catch (error) {
@@ -88,9 +95,13 @@ export function createApiClient({ locale, token, onOutcome }: ApiClientOptions):
     throw failure;
   }
 
+  const request = (target: string, init: RequestInit): Promise<string> =>
+    exchange(target, init, (response) => response.text());
+
   return {
     get: async (target, query, signal) => parse(await request(withQuery(target, query), { signal })),
     getText: (target, signal) => request(target, { signal }),
+    getBlob: (target, query) => exchange(withQuery(target, query), {}, (response) => response.blob()),
     send: async (method, target, body = {}, idempotencyKey) =>
       parse(
         await request(target, {

@@ -16,7 +16,7 @@ export async function copyText(text: string): Promise<boolean> {
   }
 }
 
-export function downloadText(fileName: string, text: string): void {
+export function downloadText(fileName: string, text: string | Blob): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: fileName }).click();
   URL.revokeObjectURL(href);

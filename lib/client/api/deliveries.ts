@@ -1,19 +1,15 @@
-import {
-  useInfiniteQuery,
-  useMutation,
-  useQuery,
-  type UseInfiniteQueryResult,
-  type UseMutationResult,
-  type UseQueryResult,
-} from "@tanstack/react-query";
-import { path, type ApiClient, type ApiError, type QueryValues } from "@/lib/client/api-client";
+import { useInfiniteQuery, useQuery, type UseInfiniteQueryResult, type UseQueryResult } from "@tanstack/react-query";
+import { ApiError, path, type ApiClient, type QueryValues } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
 import { liveUnlessRefused } from "@/lib/client/live";
+import { downloadText } from "@/lib/client/save";
+import { useAction, type Action } from "@/lib/client/use-action";
+import { useLiveLog, type LiveLog } from "@/lib/client/use-live-log";
 import type { Attempt, Delivery, DeliveryFilters, DeliveryStatus, PENDING_STATUSES } from "@/lib/contracts/deliveries";
 import type { Page } from "@/lib/contracts/pages";
 
 /** The filters as they stand in a URL. The server checks them. */
-export type LogFilters = Partial<Record<Exclude<keyof DeliveryFilters, "ids" | "q" | "replay_id">, string | null>>;
+export type LogFilters = Partial<Record<Exclude<keyof DeliveryFilters, "ids">, string | null>>;
 
 /** Typed from the contract, whose own `isPending` would bring zod into the page. */
 const PENDING: { [Status in DeliveryStatus]: Status extends (typeof PENDING_STATUSES)[number] ? true : false } = {
@@ -30,12 +26,45 @@ export function mayChange(delivery: Delivery): boolean {
   return PENDING[delivery.status];
 }
 
-export function fetchDeliveries(api: ApiClient, query: QueryValues, signal?: AbortSignal): Promise<Page<Delivery>> {
+function fetchDeliveries(api: ApiClient, query: QueryValues, signal?: AbortSignal): Promise<Page<Delivery>> {
   return api.get("/v1/deliveries", query, signal);
 }
 
-export function fetchDelivery(api: ApiClient, id: string, signal?: AbortSignal): Promise<Delivery> {
+function fetchDelivery(api: ApiClient, id: string, signal?: AbortSignal): Promise<Delivery> {
   return api.get(path`/v1/deliveries/${id}`, {}, signal);
+}
+
+/** Those of `ids` that still exist. For a tenant, one that is gone fails the whole request, so it is sought by halves. */
+async function fetchExisting(api: ApiClient, ids: string[]): Promise<Delivery[]> {
+  try {
+    return (await fetchDeliveries(api, { ids: ids.join(","), limit: ids.length })).data;
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.status !== 404) throw error;
+    if (ids.length === 1) return [];
+    const half = Math.ceil(ids.length / 2);
+    return [...(await fetchExisting(api, ids.slice(0, half))), ...(await fetchExisting(api, ids.slice(half)))];
+  }
+}
+
+async function refreshPending(api: ApiClient, rows: Delivery[]): Promise<Delivery[]> {
+  const ids = rows.filter(mayChange).map((row) => row.id);
+  if (ids.length === 0) return rows;
+  const current = new Map((await fetchExisting(api, ids)).map((row) => [row.id, row]));
+  return rows.flatMap((row) => (mayChange(row) ? (current.get(row.id) ?? []) : row));
+}
+
+export function useDeliveryLog(filters: LogFilters, hold: boolean): LiveLog<Delivery> {
+  return useLiveLog({ noun: "deliveries", route: "/v1/deliveries", refresh: refreshPending }, filters, hold);
+}
+
+/** Without it, Excel reads a CSV file in the computer's legacy encoding. */
+const BYTE_ORDER_MARK = "\uFEFF";
+
+export function useDeliveryExport(): Action<LogFilters, void> {
+  return useAction([], async (api, filters) => {
+    const csv = await api.getBlob("/v1/deliveries", { ...filters, format: "csv" });
+    downloadText("deliveries.csv", new Blob([BYTE_ORDER_MARK, csv]));
+  });
 }
 
 export function useDelivery(id: string, known?: Delivery): UseQueryResult<Delivery> {
@@ -61,10 +90,4 @@ export function useAttempts(delivery: Delivery): UseInfiniteQueryResult<Attempt[
     select: ({ pages }) => pages.flatMap((page) => page.data),
     placeholderData: (previous) => previous,
   });
-}
-
-/** Has the server check filters before they are applied, so that its complaint can stand beside the field. */
-export function useFilterCheck(): UseMutationResult<unknown, ApiError, LogFilters> {
-  const api = useApi();
-  return useMutation({ mutationFn: (filters) => fetchDeliveries(api, { ...filters, limit: 1 }) });
 }

@@ -1,6 +1,27 @@
-import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
 import { path } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
+import { bodyWithJson } from "@/lib/client/json-text";
+import { liveUnlessRefused } from "@/lib/client/live";
+import { readAllPages } from "@/lib/client/read-all-pages";
+import { useAction, type Action } from "@/lib/client/use-action";
+import { useLiveLog, type Filters, type LiveLog } from "@/lib/client/use-live-log";
+import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { EventDetail, PublishedEvent, WebhookEvent } from "@/lib/contracts/events";
+
+export function useEventLog(filters: Filters, hold: boolean): LiveLog<WebhookEvent> {
+  return useLiveLog({ noun: "events", route: "/v1/webhook-events" }, filters, hold);
+}
+
+/** With its deliveries, and without its payload. One live reader keeps it fresh for the others. */
+export function useEvent(id: string, live = true): UseQueryResult<EventDetail> {
+  const api = useApi();
+  return useQuery({
+    queryKey: ["events", id, "detail"],
+    queryFn: ({ signal }) => api.get<EventDetail>(path`/v1/webhook-events/${id}`, { include_payload: false }, signal),
+    refetchInterval: live && liveUnlessRefused,
+  });
+}
 
 /** A payload never changes and may be large, so it is fetched once and forgotten soon. */
 export function usePayload(eventId: string): UseQueryResult<string> {
@@ -10,5 +31,36 @@ export function usePayload(eventId: string): UseQueryResult<string> {
     queryFn: ({ signal }) => api.getText(path`/v1/webhook-events/${eventId}/payload`, signal),
     staleTime: "static",
     gcTime: 10_000,
+  });
+}
+
+/** Every endpoint that an event of this tenant could go to. */
+export function useTenantEndpoints(tenantId: string): UseQueryResult<Endpoint[]> {
+  const api = useApi();
+  return useQuery({
+    queryKey: ["endpoints", "of-tenant", tenantId],
+    queryFn: ({ signal }) => readAllPages<Endpoint>(api, "/v1/webhook-endpoints", { tenant_id: tenantId }, signal),
+  });
+}
+
+export interface EventDraft {
+  tenant_id: string;
+  type: string;
+  channels: string[];
+  occurred_at: string | null;
+  payload: string;
+}
+
+export function usePublish(): Action<EventDraft, PublishedEvent> {
+  return useAction(["events", "deliveries", "event-types", "tenants"], (api, { payload, ...fields }, key) =>
+    api.send("POST", "/v1/webhook-events", bodyWithJson(fields, { payload }), key),
+  );
+}
+
+export function useErasePayload(eventId: string): Action<string, void> {
+  const queryClient = useQueryClient();
+  return useAction(["events", "deliveries", "replay-checks"], async (api, reason) => {
+    await api.send("DELETE", path`/v1/webhook-events/${eventId}/payload`, { reason });
+    queryClient.removeQueries({ queryKey: ["events", eventId, "payload"] });
   });
 }

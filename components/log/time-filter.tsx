@@ -2,17 +2,16 @@ import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Field, Form } from "@/components/ui/field";
 import { FilterChip, FilterOption } from "@/components/ui/filter-chip";
-import type { LogFilters } from "@/lib/client/api/deliveries";
 import { formatTime, toLocalInput } from "@/lib/client/format";
 import { usePreferences } from "@/lib/client/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
-import type { LogAddress } from "./use-log-address";
+import type { Address } from "./use-address";
 
 const PRESET_HOURS = [1, 24, 7 * 24];
 const LATEST_INPUT = "9999-12-30T00:00";
 
-type Range = Pick<LogFilters, "since" | "until">;
+type Range = Partial<Record<"since" | "until", string | null>>;
 
 function lastHours(hours: number): Range {
   return { since: new Date(Date.now() - hours * 3_600_000).toISOString(), until: null };
@@ -58,7 +57,7 @@ function RangeEditor({ range, onApply }: { range: Range; onApply: (range: Range)
 }
 
 /** A preset becomes a fixed time, so a link to the view means the same tomorrow. */
-export function TimeFilter({ address: { filters, setFilters } }: { address: LogAddress }): ReactNode {
+export function TimeFilter({ address: { filters, setFilters } }: { address: Address }): ReactNode {
   const t = useMessages(deliveryLogMessages);
   const { locale } = usePreferences();
   const since = formatTime(locale, filters.since ?? "", "short");

@@ -1,23 +1,39 @@
-import { ArrowUp, Pause } from "lucide-react";
+import { ArrowUp, Pause, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { Tooltip } from "@/components/ui/tooltip";
-import type { DeliveryLog } from "@/lib/client/api/delivery-log";
+import type { LiveLog } from "@/lib/client/use-live-log";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 
 const LABEL = "flex items-center gap-1.5 text-xs font-medium text-muted";
 
-export function LiveIndicator({ log }: { log: DeliveryLog }): ReactNode {
+interface LiveIndicatorProps {
+  log: LiveLog<unknown>;
+  /** Words the count of rows that wait. */
+  unseenLabel: (count: number, more: boolean) => string;
+}
+
+export function LiveIndicator({ log, unseenLabel }: LiveIndicatorProps): ReactNode {
   const t = useMessages(deliveryLogMessages);
   const { count, more } = log.unseen;
   if (count > 0) {
     return (
       <Button variant="primary" size="sm" onClick={log.showNewest} className="tabular-nums">
         <ArrowUp />
-        {t(more ? "live.unseenMore" : "live.unseen", { count })}
+        {unseenLabel(count, more)}
       </Button>
+    );
+  }
+  if (log.search) {
+    return (
+      !log.search.needsTenant && (
+        <Button variant="ghost" size="sm" aria-label={t("search.again")} busy={log.search.running} onClick={log.retry}>
+          {!log.search.running && <RotateCw />}
+          <span className="max-sm:hidden">{t("search.again")}</span>
+        </Button>
+      )
     );
   }
   if (log.isHeld && !log.error) {

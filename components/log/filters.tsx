@@ -1,0 +1,109 @@
+import type { ReactNode } from "react";
+import { TenantPicker } from "@/components/tenants/tenant-picker";
+import { Button, type ButtonProps } from "@/components/ui/button";
+import { Field, Form } from "@/components/ui/field";
+import { FilterChip } from "@/components/ui/filter-chip";
+import { ErrorNote } from "@/components/ui/states";
+import { useCaller } from "@/lib/client/caller";
+import { useFilterCheck } from "@/lib/client/use-live-log";
+import { useMessages } from "@/lib/client/use-messages";
+import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
+import type { Address } from "./use-address";
+
+const EXAMPLES = {
+  type: "invoice.paid",
+  response_status: "500",
+  endpoint_id: "ep_…",
+  event_id: "evt_…",
+  replay_id: "rpl_…",
+};
+
+type TextName = keyof typeof EXAMPLES;
+type Apply = (value: string | null) => void;
+
+interface FilterProps {
+  address: Address;
+  name: TextName | "status" | "tenant_id";
+  /** In place of the filter's own value. */
+  shown?: string;
+  children: (apply: Apply) => ReactNode;
+}
+
+export function Filter({ address: { filters, setFilters }, name, shown, children }: FilterProps): ReactNode {
+  const t = useMessages(deliveryLogMessages);
+  return (
+    <FilterChip
+      label={t(`filter.${name}`)}
+      value={filters[name] && (shown ?? filters[name])}
+      onClear={() => setFilters({ [name]: null })}
+    >
+      {(close) =>
+        children((value) => {
+          setFilters({ [name]: value });
+          close();
+        })
+      }
+    </FilterChip>
+  );
+}
+
+function TextEditor({ name, value, onApply }: { name: TextName; value: string; onApply: Apply }): ReactNode {
+  const t = useMessages(deliveryLogMessages);
+  const check = useFilterCheck();
+
+  function submit(values: Record<string, string>): void {
+    const typed = values[name]?.trim() || null;
+    check.mutate({ [name]: typed }, { onSuccess: () => onApply(typed) });
+  }
+
+  return (
+    <Form onSubmit={submit} className="gap-3">
+      <Field
+        label={t(`filter.${name}`)}
+        name={name}
+        defaultValue={value}
+        placeholder={EXAMPLES[name]}
+        autoComplete="off"
+        autoCapitalize="off"
+        spellCheck={false}
+        error={check.error?.messageFor(name)}
+      />
+      <ErrorNote error={check.error} fields={[name]} />
+      <Button type="submit" variant="primary" busy={check.isPending}>
+        {t("filter.apply")}
+      </Button>
+    </Form>
+  );
+}
+
+export function TextFilter({ address, name }: { address: Address; name: TextName }): ReactNode {
+  return (
+    <Filter address={address} name={name}>
+      {(apply) => <TextEditor name={name} value={address.filters[name] ?? ""} onApply={apply} />}
+    </Filter>
+  );
+}
+
+/** `name` is the chosen tenant's, once a row has told it. */
+export function TenantFilter({ address, name }: { address: Address; name?: string }): ReactNode {
+  if (useCaller().tenant_id !== null) return null;
+  return (
+    <Filter address={address} name="tenant_id" shown={name}>
+      {(apply) => <TenantPicker onPick={apply} />}
+    </Filter>
+  );
+}
+
+export function ClearFilters({
+  address,
+  ...look
+}: { address: Address } & Pick<ButtonProps, "variant" | "size">): ReactNode {
+  const t = useMessages(deliveryLogMessages);
+  return (
+    address.isFiltered && (
+      <Button {...look} onClick={() => address.setFilters(null)}>
+        {t("filter.clear")}
+      </Button>
+    )
+  );
+}

@@ -1,0 +1,32 @@
+import { useQueryState, useQueryStates, type parseAsString } from "nuqs";
+import { useCallback } from "react";
+import type { Filters } from "@/lib/client/use-live-log";
+
+export interface Address {
+  filters: Filters;
+  isFiltered: boolean;
+  /** Changes the filters that it is given. Null clears them all. */
+  setFilters: (filters: Filters | null) => void;
+  selectedId: string | null;
+  select: (id: string | null) => void;
+}
+
+/** What a side panel shows, kept in the address under `name`. */
+export function useSelection(name: string): Pick<Address, "selectedId" | "select"> {
+  const [selectedId, setSelection] = useQueryState(name);
+  // Opening the panel is one step in the browser's history; walking from row to row adds none.
+  const history = selectedId ? "replace" : "push";
+  const select = useCallback((id: string | null) => void setSelection(id, { history }), [setSelection, history]);
+  return { selectedId: selectedId || null, select };
+}
+
+/** A log's state lives in the address, so any view of it can be linked to. */
+export function useAddress(parsers: Record<string, typeof parseAsString>, selection: string): Address {
+  const [filters, setFilters] = useQueryStates(parsers, { history: "push" });
+  return {
+    filters: Object.fromEntries(Object.entries(filters).filter(([, value]) => value)),
+    isFiltered: Object.values(filters).some(Boolean),
+    setFilters: (changes) => void setFilters(changes),
+    ...useSelection(selection),
+  };
+}

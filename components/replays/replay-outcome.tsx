@@ -1,0 +1,58 @@
+import { Lightbulb } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { DeliveryStatusBadge, explainStatus, ResponseCode } from "@/components/deliveries/delivery-status";
+import { logQuery } from "@/components/deliveries/use-log-address";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/status";
+import { Countdown } from "@/components/ui/time";
+import { useBasePath } from "@/lib/client/api-provider";
+import { useDelivery } from "@/lib/client/api/deliveries";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Delivery } from "@/lib/contracts/deliveries";
+import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
+import { replayMessages } from "@/lib/i18n/messages/ui/replay";
+
+/** A replay that was accepted is only queued. This follows it to what the receiver says. */
+export function ReplayOutcome({ queued, onClose }: { queued: Delivery; onClose: () => void }): ReactNode {
+  const t = useMessages(replayMessages);
+  const statusText = useMessages(deliveryStatusMessages);
+  const basePath = useBasePath();
+  const delivery = useDelivery(queued.id, queued).data ?? queued;
+  const { proves, caveat } = explainStatus(statusText, delivery);
+  return (
+    <>
+      <div role="status" className="rounded-md border p-3">
+        <div className="flex items-center gap-2">
+          <DeliveryStatusBadge status={delivery.status} />
+          <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />
+          {delivery.status === "retrying" && delivery.next_retry_at && (
+            <span aria-live="off" className="ml-auto text-xs text-muted">
+              <Countdown to={delivery.next_retry_at} />
+            </span>
+          )}
+        </div>
+        <p className="mt-2 font-medium">{proves}</p>
+        <p className="text-muted">{caveat}</p>
+        {delivery.diagnosis && (
+          <Callout tone="warning" icon={Lightbulb} className="mt-3">
+            {delivery.diagnosis}
+          </Callout>
+        )}
+      </div>
+      <div className="flex flex-wrap justify-end gap-2">
+        <Button asChild>
+          <Link
+            href={`${basePath}/deliveries${logQuery({ event_id: queued.event_id, delivery: queued.id })}`}
+            prefetch={false}
+          >
+            {t("seeDelivery")}
+          </Link>
+        </Button>
+        <Button autoFocus variant="primary" onClick={onClose}>
+          {t("done")}
+        </Button>
+      </div>
+    </>
+  );
+}

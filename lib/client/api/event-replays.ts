@@ -1,0 +1,41 @@
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { path } from "@/lib/client/api-client";
+import { useApi } from "@/lib/client/api-provider";
+import { liveUnlessRefused } from "@/lib/client/live";
+import { useAction, type Action } from "@/lib/client/use-action";
+import type { Delivery, EndpointRetry } from "@/lib/contracts/deliveries";
+import type { ReplayCheck, ReplayInput } from "@/lib/contracts/replays";
+
+const AFFECTED = ["deliveries", "events", "replay-checks"];
+
+/** Live, so a cooldown counts down on the server's clock. A deleted endpoint gives a 404. */
+export function useReplayCheck(eventId: string, endpointId: string): UseQueryResult<ReplayCheck> {
+  const api = useApi();
+  return useQuery({
+    queryKey: ["replay-checks", eventId, endpointId],
+    queryFn: ({ signal }) =>
+      api.get<ReplayCheck>(path`/v1/webhook-events/${eventId}/replay-check`, { endpoint_id: endpointId }, signal),
+    refetchInterval: liveUnlessRefused,
+    gcTime: 0,
+  });
+}
+
+export function useReplay(eventId: string): Action<ReplayInput, Delivery> {
+  return useAction(AFFECTED, (api, input, key) =>
+    api.send("POST", path`/v1/webhook-events/${eventId}/replays`, input, key),
+  );
+}
+
+/** Makes one delivery due, or without one all that wait on the endpoint. */
+export function useRetryNow(endpointId: string): Action<string | undefined, Delivery | EndpointRetry> {
+  return useAction(AFFECTED, (api, deliveryId) =>
+    api.send(
+      "POST",
+      deliveryId ? path`/v1/deliveries/${deliveryId}/retry` : path`/v1/webhook-endpoints/${endpointId}/retry`,
+    ),
+  );
+}
+
+export function useCancelDelivery(id: string): Action<void, Delivery> {
+  return useAction(AFFECTED, (api) => api.send("POST", path`/v1/deliveries/${id}/cancel`));
+}
