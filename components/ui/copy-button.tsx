@@ -8,8 +8,8 @@ import { Button, IconButton } from "./button";
 const FEEDBACK_MS = 1800;
 
 interface CopyButtonProps {
-  /** A function puts off the work of making the text until the click. */
-  text: string | (() => string);
+  /** A function puts off the work of making the text, or of fetching it, until the click. */
+  text: string | (() => string | Promise<string>);
   label: string;
   icon?: LucideIcon;
   /** Otherwise the label is the icon's tooltip. */
@@ -28,7 +28,9 @@ export function CopyButton({ text, label, icon = Copy, showLabel, className }: C
   }, [outcome]);
 
   function copy(): void {
-    void copyText(typeof text === "string" ? text : text()).then((done) => setOutcome(done ? "copied" : "copyFailed"));
+    void Promise.resolve(typeof text === "string" ? text : text())
+      .then(copyText, () => false)
+      .then((done) => setOutcome(done ? "copied" : "copyFailed"));
   }
 
   const Icon = outcome ? { copied: Check, copyFailed: X }[outcome] : icon;

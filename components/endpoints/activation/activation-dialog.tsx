@@ -1,0 +1,82 @@
+import { useState, type ReactNode } from "react";
+import { Consequences } from "@/components/endpoints/consequences";
+import { typedTime } from "@/components/endpoints/form/typed-values";
+import { Choice, ChoiceGroup } from "@/components/ui/choices";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Field, Form } from "@/components/ui/field";
+import { ErrorNote, LoadingState } from "@/components/ui/states";
+import { useActivationHistory, useChangeActivation, type ActivationVerb } from "@/lib/client/api/activation";
+import type { LiveEndpoint } from "@/lib/client/api/endpoints";
+import { useMessages } from "@/lib/client/use-messages";
+import { activationMessages } from "@/lib/i18n/messages/ui/activation";
+
+interface ActivationDialogProps {
+  endpoint: LiveEndpoint;
+  verb: ActivationVerb;
+  onClose: () => void;
+}
+
+export function ActivationDialog({ endpoint, verb, onClose }: ActivationDialogProps): ReactNode {
+  const t = useMessages(activationMessages);
+  // Such as the end of a maintenance gap that has not begun.
+  const [laterOnly] = useState(endpoint.active === (verb === "activate"));
+  const [later, setLater] = useState(laterOnly);
+  const [timeMissing, setTimeMissing] = useState(false);
+  const history = useActivationHistory(endpoint.id);
+  const change = useChangeActivation(endpoint.id, verb);
+  const callsOff = verb === "deactivate" && !later && endpoint.activates_at !== null;
+
+  function submit(values: Record<string, string>): void {
+    const at = later ? typedTime(values.at) : null;
+    setTimeMissing(later && at === null);
+    if (!later || at) change.mutate({ at, reason: values.reason?.trim() || null }, { onSuccess: onClose });
+  }
+
+  return (
+    <Dialog title={t(`${verb}.title`)} description={endpoint.url} onClose={onClose}>
+      <Form onSubmit={submit}>
+        {history.data && (
+          <Consequences
+            lines={[
+              [t("subject.new"), t(`${verb}.new`)],
+              [t("subject.pending"), t(`${verb}.pending`, { count: endpoint.activity.pending })],
+              [t("subject.past"), t(`${verb}.past`, { count: history.data.skippedSince })],
+            ]}
+          />
+        )}
+        {!history.data && (history.error ? <ErrorNote error={history.error} /> : <LoadingState lines={3} />)}
+        {!laterOnly && (
+          <ChoiceGroup label={t("when")}>
+            <Choice
+              type="radio"
+              name="when"
+              label={t("now")}
+              hint={callsOff && t("deactivate.callsOff")}
+              checked={!later}
+              onChange={() => setLater(false)}
+            />
+            <Choice type="radio" name="when" label={t("later")} checked={later} onChange={() => setLater(true)} />
+          </ChoiceGroup>
+        )}
+        {later && (
+          <Field
+            type="datetime-local"
+            name="at"
+            label={t("at")}
+            hint={t("atHint")}
+            error={timeMissing ? t("atMissing") : change.error?.messageFor("at")}
+          />
+        )}
+        <Field
+          name="reason"
+          label={t("reason")}
+          hint={t("reasonHint")}
+          autoComplete="off"
+          error={change.error?.messageFor("reason")}
+        />
+        <ErrorNote error={change.error} fields={["at", "reason"]} />
+        <DialogActions busy={change.isPending}>{t(later ? `${verb}.schedule` : `${verb}.submit`)}</DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,110 @@
+import { ChevronRight, History, Pause, Pencil, Play } from "lucide-react";
+import Link from "next/link";
+import { useState, type ReactNode } from "react";
+import { HealthBadge } from "@/components/statistics/health-badge";
+import { Button, IconButton } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy-button";
+import { DocumentTitle } from "@/components/ui/page";
+import { useBasePath } from "@/lib/client/api-provider";
+import type { LiveEndpoint } from "@/lib/client/api/endpoints";
+import { useCaller, useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
+import { ActivationDialog } from "./activation/activation-dialog";
+import { EndpointState } from "./endpoint-state";
+import { TABS, useEndpointLink, type EndpointTab } from "./links";
+import { UrlDialog } from "./settings/url-dialog";
+
+function Breadcrumb({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
+  const t = useMessages(endpointMessages);
+  const list = `${useBasePath()}/endpoints`;
+  const seesAllTenants = useCaller().tenant_id === null;
+  return (
+    <nav aria-label={t("breadcrumb")} className="flex h-7 items-center gap-1 text-muted">
+      <Link href={list} className="hover:text-ink">
+        {t("title")}
+      </Link>
+      <ChevronRight className="size-3" />
+      {seesAllTenants && (
+        <>
+          <Link
+            href={`${list}?${new URLSearchParams({ tenant_id: endpoint.tenant_id })}`}
+            className="max-w-1/2 shrink-0 truncate hover:text-ink"
+          >
+            {endpoint.tenant_name}
+          </Link>
+          <ChevronRight className="size-3" />
+        </>
+      )}
+      <code className="truncate text-xs">{endpoint.id}</code>
+      <CopyButton text={endpoint.id} label={t("copyId")} />
+    </nav>
+  );
+}
+
+export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint; onRecover: () => void }): ReactNode {
+  const t = useMessages(endpointMessages);
+  const canManage = useCan("manage_endpoints");
+  const canReplay = useCan("replay");
+  const [dialog, setDialog] = useState<"activate" | "deactivate" | "url" | null>(null);
+  const close = (): void => setDialog(null);
+  const { active, activity, description } = endpoint;
+  const verb = active ? "deactivate" : "activate";
+  return (
+    <div className="px-4 pt-3 pb-3 md:px-6">
+      <DocumentTitle>{endpoint.url}</DocumentTitle>
+      <Breadcrumb endpoint={endpoint} />
+      <div className="flex flex-wrap items-start gap-x-6 gap-y-3">
+        <div className="grid min-w-0 flex-1 basis-80 grid-cols-1 gap-1.5">
+          <div className="flex items-start gap-1">
+            <h1 className="line-clamp-3 text-base leading-7 font-semibold wrap-anywhere sm:text-lg">{endpoint.url}</h1>
+            {canManage && <IconButton icon={Pencil} label={t("changeUrl")} onClick={() => setDialog("url")} />}
+          </div>
+          <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted">
+            <EndpointState endpoint={endpoint} />
+            <HealthBadge health={activity.health} />
+            <span className="tabular-nums">{t("pending", { count: activity.pending })}</span>
+            {description && <span className="min-w-0 border-l pl-2 wrap-anywhere">{description}</span>}
+          </div>
+        </div>
+        <div className="flex gap-2">
+          {canReplay && (
+            <Button onClick={onRecover}>
+              <History />
+              {t("recover")}
+            </Button>
+          )}
+          {canManage && (
+            <Button variant={active ? "secondary" : "primary"} onClick={() => setDialog(verb)}>
+              {active ? <Pause /> : <Play />}
+              {t(verb)}
+            </Button>
+          )}
+        </div>
+      </div>
+      {dialog === "url" && <UrlDialog endpoint={endpoint} onClose={close} />}
+      {dialog && dialog !== "url" && <ActivationDialog endpoint={endpoint} verb={dialog} onClose={close} />}
+    </div>
+  );
+}
+
+export function EndpointTabs({ id, current }: { id: string; current: EndpointTab }): ReactNode {
+  const t = useMessages(endpointMessages);
+  const linkTo = useEndpointLink();
+  return (
+    <nav aria-label={t("sections")} className="flex gap-3.5 overflow-x-auto border-b px-4 sm:gap-6 md:px-6">
+      {TABS.map((tab) => (
+        <Link
+          key={tab}
+          href={linkTo(id, tab)}
+          prefetch={false}
+          scroll={false}
+          aria-current={tab === current ? "page" : undefined}
+          className="border-b-2 border-transparent py-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
+        >
+          {t(`tab.${tab}`)}
+        </Link>
+      ))}
+    </nav>
+  );
+}

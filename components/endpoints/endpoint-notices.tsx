@@ -1,0 +1,117 @@
+import { CalendarClock, CircleAlert, History } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { ErrorNote } from "@/components/ui/states";
+import { Callout, type StatusLook } from "@/components/ui/status";
+import { Countdown, Time } from "@/components/ui/time";
+import { useUnschedule } from "@/lib/client/api/activation";
+import { useLastFailure, type LiveEndpoint } from "@/lib/client/api/endpoints";
+import { RECENT_DAYS, useBulkReplays, useMissed } from "@/lib/client/api/recovery";
+import { useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import { activationMessages } from "@/lib/i18n/messages/ui/activation";
+import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
+import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
+import { useEndpointLink } from "./links";
+import { ReplayCard } from "./recovery/replay-progress";
+
+interface NoticesProps {
+  endpoint: LiveEndpoint;
+  onRecover: () => void;
+}
+
+function Notice({ action, children, ...look }: StatusLook & { action: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <Callout {...look} className="*:last:flex-1">
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+        <div className="min-w-0 flex-1 basis-64">{children}</div>
+        {action}
+      </div>
+    </Callout>
+  );
+}
+
+function Failing({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
+  const t = useMessages(endpointMessages);
+  const linkTo = useEndpointLink();
+  const { data: failure } = useLastFailure(endpoint);
+  const link = (
+    <Button asChild size="sm">
+      <Link href={linkTo(endpoint.id, "deliveries", { delivery: failure?.id })} prefetch={false}>
+        {t("failing.see")}
+      </Link>
+    </Button>
+  );
+  return (
+    <Notice tone="danger" icon={CircleAlert} action={link}>
+      <p className="font-medium">{t("failing.title")}</p>
+      <p>{failure?.diagnosis}</p>
+    </Notice>
+  );
+}
+
+function RecoveryOffer({ endpoint, onRecover }: NoticesProps): ReactNode {
+  const t = useMessages(recoveryMessages);
+  const { data: missed } = useMissed(endpoint);
+  if (!missed || missed.failed + missed.waiting === 0) return null;
+  const button = (
+    <Button variant="primary" onClick={onRecover}>
+      {t("offer.action")}
+    </Button>
+  );
+  return (
+    <Notice tone="accent" icon={History} action={button}>
+      <p className="font-medium">{t("offer.title")}</p>
+      <p>
+        {missed.failed > 0 && `${t("offer.failed", { count: missed.failed, days: RECENT_DAYS })} `}
+        {missed.waiting > 0 && t("offer.waiting", { count: missed.waiting })}
+      </p>
+    </Notice>
+  );
+}
+
+function Schedule({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
+  const t = useMessages(activationMessages);
+  const canManage = useCan("manage_endpoints");
+  const unschedule = useUnschedule(endpoint.id);
+  const changes = (["activates_at", "deactivates_at"] as const)
+    .flatMap((name) => (endpoint[name] ? [{ name, at: endpoint[name] }] : []))
+    .sort((a, b) => a.at.localeCompare(b.at));
+  if (changes.length === 0) return null;
+  const button = canManage && (
+    <Button size="sm" busy={unschedule.isPending} onClick={() => unschedule.mutate()}>
+      {t("schedule.callOff", { count: changes.length })}
+    </Button>
+  );
+  return (
+    <>
+      <Notice tone="neutral" icon={CalendarClock} action={button}>
+        {changes.map(({ name, at }) => (
+          <p key={name}>
+            <span className="font-medium">{t(`schedule.${name}`)}</span> <Time value={at} /> (<Countdown to={at} />)
+          </p>
+        ))}
+      </Notice>
+      <ErrorNote error={unschedule.error} />
+    </>
+  );
+}
+
+/** What needs saying on every tab. */
+export function EndpointNotices({ endpoint, onRecover }: NoticesProps): ReactNode {
+  const canReplay = useCan("replay");
+  const running = useBulkReplays(endpoint.id).data?.filter(({ status }) => status === "running");
+  const health = endpoint.active ? endpoint.activity.health : null;
+  const isAnswering = health === "healthy" || health === "flaky";
+  return (
+    <div className="grid grid-cols-1 gap-2 px-4 pb-2 empty:hidden md:px-6">
+      {health === "failing" && <Failing endpoint={endpoint} />}
+      {isAnswering && canReplay && running?.length === 0 && <RecoveryOffer endpoint={endpoint} onRecover={onRecover} />}
+      <Schedule endpoint={endpoint} />
+      {running?.map((replay) => (
+        <ReplayCard key={replay.id} endpoint={endpoint} replay={replay} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,118 @@
+"use client";
+
+import { CircleCheck, Unplug } from "lucide-react";
+import dynamic from "next/dynamic";
+import Link from "next/link";
+import { useParams } from "next/navigation";
+import { parseAsBoolean, parseAsStringLiteral, useQueryStates } from "nuqs";
+import { useState, type ReactNode } from "react";
+import { DeliveryLog } from "@/components/deliveries/delivery-log";
+import { Traffic } from "@/components/statistics/traffic";
+import { Button } from "@/components/ui/button";
+import { cn } from "@/components/ui/cn";
+import { PageHeader } from "@/components/ui/page";
+import { EmptyState, ErrorState, LoadingState } from "@/components/ui/states";
+import { Callout } from "@/components/ui/status";
+import { useBasePath } from "@/lib/client/api-provider";
+import { useEndpoint, type LiveEndpoint } from "@/lib/client/api/endpoints";
+import { useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
+import { ActivationTimeline } from "./activation/activation-timeline";
+import { EndpointHeader, EndpointTabs } from "./endpoint-header";
+import { EndpointNotices } from "./endpoint-notices";
+import { TABS, type EndpointTab } from "./links";
+import { RecoverDialog } from "./recovery/recover-dialog";
+import { LatestRecovery } from "./recovery/replay-progress";
+import { SecretCard } from "./secret/secret-card";
+import { EndpointSettings } from "./settings/endpoint-settings";
+import { TestCard } from "./test-card";
+
+// It reads the policy's contract, which brings zod along.
+const VerificationCard = dynamic(async () => (await import("./secret/verification-card")).VerificationCard, {
+  loading: () => <LoadingState />,
+});
+
+const ADDRESS = { tab: parseAsStringLiteral(TABS).withDefault("overview"), created: parseAsBoolean };
+
+function Overview({ endpoint, isNew }: { endpoint: LiveEndpoint; isNew: boolean }): ReactNode {
+  const t = useMessages(endpointMessages);
+  const canManage = useCan("manage_endpoints");
+  return (
+    <>
+      {isNew && (
+        <Callout role="status" tone="success" icon={CircleCheck}>
+          {t("created")}
+        </Callout>
+      )}
+      {canManage && (
+        <div className="grid grid-cols-1 gap-4 xl:grid-cols-2">
+          <SecretCard endpoint={endpoint} />
+          <TestCard endpoint={endpoint} />
+        </div>
+      )}
+      <Traffic endpointId={endpoint.id} />
+      <LatestRecovery endpoint={endpoint} />
+    </>
+  );
+}
+
+interface EndpointPageProps {
+  endpoint: LiveEndpoint;
+  onDeleting: (deleting: boolean) => void;
+}
+
+function EndpointPage({ endpoint, onDeleting }: EndpointPageProps): ReactNode {
+  const [{ tab, created }] = useQueryStates(ADDRESS);
+  const [recovering, setRecovering] = useState(false);
+  const recover = (): void => setRecovering(true);
+  const panels: Record<Exclude<EndpointTab, "deliveries">, ReactNode> = {
+    overview: <Overview endpoint={endpoint} isNew={created === true} />,
+    activation: <ActivationTimeline endpoint={endpoint} />,
+    secret: (
+      <>
+        <SecretCard endpoint={endpoint} />
+        <VerificationCard endpoint={endpoint} />
+      </>
+    ),
+    settings: <EndpointSettings endpoint={endpoint} onDeleting={onDeleting} />,
+  };
+  return (
+    <>
+      <EndpointHeader endpoint={endpoint} onRecover={recover} />
+      <EndpointNotices endpoint={endpoint} onRecover={recover} />
+      <EndpointTabs id={endpoint.id} current={tab} />
+      {tab === "deliveries" ? (
+        <div className="pt-3">
+          <DeliveryLog fixed={{ endpoint_id: endpoint.id }} />
+        </div>
+      ) : (
+        <div className={cn("grid grid-cols-1 gap-4 p-4 md:p-6", tab !== "overview" && "max-w-4xl")}>{panels[tab]}</div>
+      )}
+      {recovering && <RecoverDialog endpoint={endpoint} onClose={() => setRecovering(false)} />}
+    </>
+  );
+}
+
+export function EndpointScreen(): ReactNode {
+  const t = useMessages(endpointMessages);
+  const basePath = useBasePath();
+  const { id } = useParams<{ id: string }>();
+  const [deleting, setDeleting] = useState(false);
+  const { data: endpoint, error, refetch } = useEndpoint(id, { live: !deleting });
+  const isGone = error?.status === 404;
+  if (endpoint && !isGone) return <EndpointPage key={id} endpoint={endpoint} onDeleting={setDeleting} />;
+  return (
+    <>
+      <PageHeader title="Endpoint" />
+      {isGone && (
+        <EmptyState icon={Unplug} title={t("gone.title")} description={t("gone.description")}>
+          <Button asChild>
+            <Link href={`${basePath}/endpoints`}>{t("gone.back")}</Link>
+          </Button>
+        </EmptyState>
+      )}
+      {!isGone && (error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="px-6" />)}
+    </>
+  );
+}

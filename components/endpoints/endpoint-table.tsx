@@ -1,0 +1,106 @@
+import { Webhook } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { HealthBadge } from "@/components/statistics/health-badge";
+import { Sparkline } from "@/components/statistics/sparkline";
+import { cn } from "@/components/ui/cn";
+import { PagedList } from "@/components/ui/paged-list";
+import { EmptyState } from "@/components/ui/states";
+import { Cell, HeaderCell, Row, Table } from "@/components/ui/table";
+import { useEndpoints, type LiveEndpoint } from "@/lib/client/api/endpoints";
+import { useMessages } from "@/lib/client/use-messages";
+import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
+import { EndpointState } from "./endpoint-state";
+import { useEndpointLink } from "./links";
+
+const COLUMNS = {
+  tenant: "w-[18%] @max-4xl:hidden",
+  state: "w-28 @max-xl:hidden",
+  health: "w-32 @max-xl:hidden",
+  traffic: "w-36 @max-3xl:hidden",
+  pending: "w-28 text-right @max-xl:hidden",
+};
+
+function EndpointRow({ endpoint, showTenant }: { endpoint: LiveEndpoint; showTenant: boolean }): ReactNode {
+  const t = useMessages(endpointMessages);
+  const linkTo = useEndpointLink();
+  const { activity, description, event_types: types } = endpoint;
+  return (
+    <Row className="relative">
+      <Cell className="py-2">
+        <Link
+          href={linkTo(endpoint.id)}
+          prefetch={false}
+          className="font-mono text-xs font-medium outline-none after:absolute after:inset-0"
+        >
+          {endpoint.url}
+        </Link>
+        <div className="truncate text-xs text-muted">
+          {showTenant && <span className="@4xl:hidden">{endpoint.tenant_name} · </span>}
+          {description || types.join(", ") || t("allEvents")}
+        </div>
+        <div className="mt-1.5 flex items-center gap-1.5 text-xs text-muted @xl:hidden">
+          <EndpointState endpoint={endpoint} />
+          <HealthBadge health={activity.health} />
+          {activity.pending > 0 && <span className="ml-auto">{t("pending", { count: activity.pending })}</span>}
+        </div>
+      </Cell>
+      {showTenant && <Cell className={COLUMNS.tenant}>{endpoint.tenant_name}</Cell>}
+      <Cell className={COLUMNS.state}>
+        <EndpointState endpoint={endpoint} />
+      </Cell>
+      <Cell className={COLUMNS.health}>
+        <HealthBadge health={activity.health} />
+      </Cell>
+      <Cell className={COLUMNS.traffic}>
+        <Sparkline activity={activity} />
+      </Cell>
+      <Cell className={cn(COLUMNS.pending, activity.pending === 0 && "text-muted")}>
+        {t("number", { count: activity.pending })}
+      </Cell>
+    </Row>
+  );
+}
+
+export function EndpointTable({
+  endpoints,
+  showTenant,
+}: {
+  endpoints: LiveEndpoint[];
+  showTenant: boolean;
+}): ReactNode {
+  const t = useMessages(endpointMessages);
+  const columns = (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[]).filter((name) => showTenant || name !== "tenant");
+  return (
+    <Table aria-label={t("title")}>
+      <thead>
+        <tr>
+          <HeaderCell>URL</HeaderCell>
+          {columns.map((name) => (
+            <HeaderCell key={name} className={COLUMNS[name]}>
+              {t(`column.${name}`)}
+            </HeaderCell>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {endpoints.map((endpoint) => (
+          <EndpointRow key={endpoint.id} endpoint={endpoint} showTenant={showTenant} />
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+/** One tenant's endpoints, for a page about that tenant. */
+export function EndpointList({ tenantId }: { tenantId: string }): ReactNode {
+  const t = useMessages(endpointMessages);
+  return (
+    <PagedList
+      list={useEndpoints({ tenant_id: tenantId })}
+      empty={<EmptyState icon={Webhook} title={t("empty.title")} description={t("empty.description")} />}
+    >
+      {(endpoints) => <EndpointTable endpoints={endpoints} showTenant={false} />}
+    </PagedList>
+  );
+}

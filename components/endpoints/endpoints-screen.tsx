@@ -1,0 +1,90 @@
+"use client";
+
+import { Plus, Search, SearchX, Webhook } from "lucide-react";
+import { parseAsBoolean, parseAsString, useQueryStates } from "nuqs";
+import type { ReactNode } from "react";
+import { TenantPicker } from "@/components/tenants/tenant-picker";
+import { Button } from "@/components/ui/button";
+import { Input } from "@/components/ui/field";
+import { FilterChip } from "@/components/ui/filter-chip";
+import { PageHeader } from "@/components/ui/page";
+import { PagedList } from "@/components/ui/paged-list";
+import { EmptyState } from "@/components/ui/states";
+import { useEndpoints } from "@/lib/client/api/endpoints";
+import { useCaller, useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
+import { EndpointTable } from "./endpoint-table";
+import { NewEndpointDialog } from "./form/new-endpoint-dialog";
+
+const ADDRESS = { q: parseAsString.withDefault(""), tenant_id: parseAsString, new: parseAsBoolean.withDefault(false) };
+
+export function EndpointsScreen(): ReactNode {
+  const t = useMessages(endpointMessages);
+  const [address, setAddress] = useQueryStates(ADDRESS);
+  const seesAllTenants = useCaller().tenant_id === null;
+  const canManage = useCan("manage_endpoints");
+  const filters = { q: address.q.trim() || null, tenant_id: (seesAllTenants && address.tenant_id) || null };
+  const list = useEndpoints(filters);
+  const tenantName = list.data?.find(({ tenant_id }) => tenant_id === filters.tenant_id)?.tenant_name;
+  const openForm = (): void => void setAddress({ new: true });
+
+  const empty =
+    filters.q || filters.tenant_id ? (
+      <EmptyState icon={SearchX} title={t("noMatch.title")} description={t("noMatch.description")}>
+        <Button onClick={() => void setAddress(null)}>{t("noMatch.clear")}</Button>
+      </EmptyState>
+    ) : (
+      <EmptyState icon={Webhook} title={t("empty.title")} description={t("empty.description")}>
+        {canManage && <Button onClick={openForm}>{t("empty.add")}</Button>}
+      </EmptyState>
+    );
+
+  return (
+    <>
+      <PageHeader title={t("title")}>
+        {canManage && (
+          <Button variant="primary" onClick={openForm}>
+            <Plus />
+            {t("new")}
+          </Button>
+        )}
+      </PageHeader>
+      <div role="search" className="flex flex-wrap items-center gap-1.5 px-4 pb-3 md:px-6">
+        <div className="relative w-full sm:w-72">
+          <Search className="pointer-events-none absolute top-1/2 left-2 -translate-y-1/2 text-muted" />
+          <Input
+            type="search"
+            aria-label={t("search")}
+            placeholder={t(seesAllTenants ? "searchHint" : "searchHintOwn")}
+            value={address.q}
+            onChange={(event) => void setAddress({ q: event.target.value })}
+            className="h-7 pl-7"
+          />
+        </div>
+        {seesAllTenants && (
+          <FilterChip
+            label={t("column.tenant")}
+            value={tenantName ?? filters.tenant_id}
+            onClear={() => void setAddress({ tenant_id: null })}
+          >
+            {(close) => (
+              <TenantPicker
+                onPick={(tenant_id) => {
+                  void setAddress({ tenant_id });
+                  close();
+                }}
+              />
+            )}
+          </FilterChip>
+        )}
+      </div>
+      <PagedList list={list} empty={empty}>
+        {(endpoints) => <EndpointTable endpoints={endpoints} showTenant={seesAllTenants} />}
+      </PagedList>
+      {address.new && canManage && (
+        <NewEndpointDialog tenantId={filters.tenant_id} onClose={() => void setAddress({ new: null })} />
+      )}
+    </>
+  );
+}

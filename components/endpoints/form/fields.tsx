@@ -1,0 +1,135 @@
+import { useState, type ComponentProps, type ReactNode } from "react";
+import { RetrySchedule } from "@/components/policies/retry-schedule";
+import { Field, SelectField, TextareaField } from "@/components/ui/field";
+import { ErrorNote } from "@/components/ui/states";
+import type { ApiError } from "@/lib/client/api-client";
+import type { EndpointFields } from "@/lib/client/api/endpoints";
+import { usePolicies } from "@/lib/client/api/policies";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Endpoint } from "@/lib/contracts/endpoints";
+import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
+import { typedNumber, VERBATIM } from "./typed-values";
+
+/** The fields that a new endpoint and a stored one share. */
+interface FieldProps {
+  endpoint?: Endpoint;
+  error: ApiError | null;
+}
+
+export function UrlField({ error, ...input }: FieldProps & ComponentProps<"input">): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  return (
+    <Field
+      {...VERBATIM}
+      {...input}
+      label="URL"
+      name="url"
+      inputMode="url"
+      placeholder="https://example.com/webhooks"
+      hint={t("urlHint")}
+      error={error?.messageFor("url")}
+      className="font-mono text-xs"
+    />
+  );
+}
+
+export function DescriptionField({ endpoint, error }: FieldProps): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  return (
+    <Field
+      label={t("description")}
+      name="description"
+      autoComplete="off"
+      defaultValue={endpoint?.description}
+      error={error?.messageFor("description")}
+    />
+  );
+}
+
+export function PolicyField({ endpoint, error }: FieldProps): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  const [name, setName] = useState(endpoint?.policy ?? "standard");
+  const policies = usePolicies();
+  const policy = policies.data?.find((each) => each.name === name);
+  return (
+    <div className="grid grid-cols-1 gap-2">
+      <SelectField
+        label={t("policy")}
+        name="policy"
+        value={name}
+        onChange={(event) => setName(event.target.value)}
+        hint={t(endpoint && endpoint.policy !== name ? "policyChangeHint" : "policyHint")}
+        error={error?.messageFor("policy")}
+      >
+        {(policies.data ?? [{ name }]).map((each) => (
+          <option key={each.name}>{each.name}</option>
+        ))}
+      </SelectField>
+      <ErrorNote error={policies.error} />
+      {policy && <RetrySchedule policy={policy} />}
+    </div>
+  );
+}
+
+export function ChannelsField({ endpoint, error }: FieldProps): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  return (
+    <TextareaField
+      {...VERBATIM}
+      label={t("channels")}
+      name="channels"
+      rows={2}
+      defaultValue={endpoint?.channels.join("\n")}
+      hint={t("channelsHint")}
+      error={error?.messageFor("channels")}
+    />
+  );
+}
+
+export const LIMIT_FIELDS = ["max_concurrency", "idempotency_header"];
+
+export function readLimits(values: Record<string, string>): EndpointFields {
+  return {
+    max_concurrency: typedNumber(values.max_concurrency),
+    idempotency_header: values.idempotency_header?.trim() || null,
+  };
+}
+
+export function LimitFields({ endpoint, error }: FieldProps): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  return (
+    <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
+      <Field
+        {...VERBATIM}
+        label={t("concurrency")}
+        name="max_concurrency"
+        inputMode="numeric"
+        defaultValue={endpoint?.max_concurrency}
+        hint={t("concurrencyHint")}
+        error={error?.messageFor("max_concurrency")}
+      />
+      <Field
+        {...VERBATIM}
+        label={t("idempotency")}
+        name="idempotency_header"
+        defaultValue={endpoint?.idempotency_header ?? ""}
+        hint={t("idempotencyHint")}
+        error={error?.messageFor("idempotency_header")}
+      />
+    </div>
+  );
+}
+
+export function BroughtSecretField({ error }: FieldProps): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  return (
+    <Field
+      {...VERBATIM}
+      label={t("secret")}
+      name="secret"
+      hint={t("secretHint")}
+      error={error?.messageFor("secret")}
+      className="font-mono text-xs"
+    />
+  );
+}

@@ -1,0 +1,94 @@
+import { Plus, Trash2 } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Button, IconButton } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
+import type { ApiError } from "@/lib/client/api-client";
+import { useMessages } from "@/lib/client/use-messages";
+import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
+import { VERBATIM } from "./typed-values";
+
+interface HeaderRow {
+  key: number;
+  name: string;
+  value: string;
+  /** Of a stored header. Sending it back keeps the stored value. */
+  mask?: string;
+}
+
+export interface HeaderDraft {
+  rows: HeaderRow[];
+  /** Null goes back to the stored headers. */
+  setRows: (rows: HeaderRow[] | null) => void;
+  headers: Record<string, string>;
+  /** A JSON object cannot carry these to the API, so they are refused here. */
+  repeated: HeaderRow[];
+  /** The fields whose complaints the editor shows. */
+  fields: string[];
+}
+
+export function useHeaderDraft(stored: Record<string, string> = {}): HeaderDraft {
+  const [edited, setRows] = useState<HeaderRow[] | null>(null);
+  const rows = edited ?? Object.entries(stored).map(([name, mask], key) => ({ key, name, value: "", mask }));
+  const filled = rows.filter(({ name, value }) => name.trim() || value);
+  const names = filled.map(({ name }) => name.trim());
+  return {
+    rows,
+    setRows,
+    headers: Object.fromEntries(filled.map(({ name, value, mask }) => [name.trim(), value || (mask ?? "")])),
+    repeated: filled.filter(({ name }, place) => names.indexOf(name.trim()) < place),
+    fields: names.map((name) => `headers.${name}`),
+  };
+}
+
+interface HeaderEditorProps {
+  draft: HeaderDraft;
+  error: ApiError | null;
+  onRemove?: () => void;
+}
+
+export function HeaderEditor({ draft, error, onRemove }: HeaderEditorProps): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  const { rows, setRows, repeated } = draft;
+  const change = (row: HeaderRow, changes: Partial<HeaderRow>): void =>
+    setRows(rows.map((each) => (each === row ? { ...row, ...changes } : each)));
+  const add = (): void => setRows([...rows, { key: (rows.at(-1)?.key ?? 0) + 1, name: "", value: "" }]);
+  return (
+    <div className="grid grid-cols-1 gap-3">
+      {rows.map((row) => (
+        <div key={row.key} className="grid grid-cols-[minmax(0,1fr)_minmax(0,1fr)_auto] items-start gap-2">
+          <Field
+            {...VERBATIM}
+            label={t("headers.name")}
+            value={row.name}
+            readOnly={row.mask !== undefined}
+            autoFocus={row.name === ""}
+            onChange={(event) => change(row, { name: event.target.value })}
+            error={repeated.includes(row) ? t("headers.repeated") : error?.messageFor(`headers.${row.name.trim()}`)}
+            className="font-mono text-xs"
+          />
+          <Field
+            {...VERBATIM}
+            label={t("headers.value")}
+            value={row.value}
+            placeholder={row.mask && t("headers.kept")}
+            onChange={(event) => change(row, { value: event.target.value })}
+            className="font-mono text-xs"
+          />
+          <IconButton
+            icon={Trash2}
+            label={t("headers.remove", { name: row.name })}
+            onClick={() => {
+              setRows(rows.filter((each) => each !== row));
+              onRemove?.();
+            }}
+            className="mt-7.5"
+          />
+        </div>
+      ))}
+      <Button size="sm" onClick={add} className="justify-self-start">
+        <Plus />
+        {t("headers.add")}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,108 @@
+import { ChevronRight } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useRef, useState, type ReactNode } from "react";
+import { useEndpointLink } from "@/components/endpoints/links";
+import { EventTypePicker } from "@/components/event-types/event-type-picker";
+import { TenantField } from "@/components/tenants/tenant-field";
+import { Choice } from "@/components/ui/choices";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Form } from "@/components/ui/field";
+import { ErrorNote } from "@/components/ui/states";
+import type { ApiError } from "@/lib/client/api-client";
+import { useCreateEndpoint } from "@/lib/client/api/endpoints";
+import { useCaller, useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
+import {
+  BroughtSecretField,
+  ChannelsField,
+  DescriptionField,
+  LIMIT_FIELDS,
+  LimitFields,
+  PolicyField,
+  readLimits,
+  UrlField,
+} from "./fields";
+import { HeaderEditor, useHeaderDraft } from "./header-editor";
+import { typedLines } from "./typed-values";
+
+const MAIN_FIELDS = ["tenant_id", "url", "description", "event_types", "policy"];
+
+export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | null; onClose: () => void }): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  const router = useRouter();
+  const linkTo = useEndpointLink();
+  const ownTenant = useCaller().tenant_id;
+  const canRoute = useCan("route_endpoints");
+  const [tenant, setTenant] = useState(ownTenant ?? tenantId ?? "");
+  const [eventTypes, setEventTypes] = useState<string[]>([]);
+  const headerDraft = useHeaderDraft();
+  const more = useRef<HTMLDetailsElement>(null);
+  const create = useCreateEndpoint();
+  const { error } = create;
+  const tuckedFields = ["channels", "secret", ...LIMIT_FIELDS, ...headerDraft.fields];
+  const showMore = (): void => more.current?.setAttribute("open", "");
+
+  function uncover(refusal: ApiError): void {
+    if (tuckedFields.some((field) => refusal.messageFor(field))) showMore();
+  }
+
+  function submit(values: Record<string, string>): void {
+    if (headerDraft.repeated.length > 0) return showMore();
+    const fields = {
+      tenant_id: tenant.trim() || undefined,
+      url: values.url,
+      description: values.description,
+      event_types: eventTypes,
+      policy: values.policy,
+      channels: typedLines(values.channels),
+      headers: headerDraft.headers,
+      secret: values.secret || null,
+      active: !values.inactive,
+      ...readLimits(values),
+    };
+    create.mutate(fields, {
+      onSuccess: ({ id }) => router.replace(linkTo(id, "overview", { created: "true" })),
+      onError: uncover,
+    });
+  }
+
+  return (
+    <Dialog wide title={t("new.title")} description={t("new.description")} onClose={onClose}>
+      <Form onSubmit={submit}>
+        {ownTenant === null && (
+          <TenantField label={t("tenant")} value={tenant} onChange={setTenant} error={error?.messageFor("tenant_id")} />
+        )}
+        <UrlField error={error} />
+        <DescriptionField error={error} />
+        <EventTypePicker
+          label={t("eventTypes")}
+          value={eventTypes}
+          onChange={setEventTypes}
+          tenantId={ownTenant ?? undefined}
+          error={error?.messageFor("event_types")}
+        />
+        {canRoute && <PolicyField error={error} />}
+        <details ref={more} className="group/more border-t pt-3">
+          <summary className="flex cursor-pointer list-none items-center gap-1.5 rounded-sm py-0.5 font-medium">
+            <ChevronRight className="text-muted transition-transform group-open/more:rotate-90" />
+            {t("new.more")}
+          </summary>
+          <div className="mt-3 grid grid-cols-1 gap-4">
+            {canRoute && <ChannelsField error={error} />}
+            <fieldset className="min-w-0">
+              <legend className="font-medium">{t("headers.title")}</legend>
+              <p className="mb-2 text-xs text-muted">{t("headers.description")}</p>
+              <HeaderEditor draft={headerDraft} error={error} />
+            </fieldset>
+            <LimitFields error={error} />
+            <BroughtSecretField error={error} />
+            <Choice type="checkbox" name="inactive" label={t("new.inactive")} hint={t("new.inactiveHint")} />
+          </div>
+        </details>
+        <ErrorNote error={error} fields={[...MAIN_FIELDS, ...tuckedFields]} />
+        <DialogActions busy={create.isPending || create.isSuccess}>{t("new.submit")}</DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

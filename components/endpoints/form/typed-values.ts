@@ -1,0 +1,21 @@
+/** For a control that holds a URL, a name or a secret, which the browser must not correct or remember. */
+export const VERBATIM = { autoComplete: "off", autoCapitalize: "off", spellCheck: false } as const;
+
+/** Anything but digits goes as text, for the API to refuse: NaN would travel as null, and clear the field. */
+export function typedNumber(text = ""): number | string | null {
+  const trimmed = text.trim();
+  return /^\d{1,15}$/.test(trimmed) ? Number(trimmed) : trimmed || null;
+}
+
+export function typedLines(text = ""): string[] {
+  return text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+/** The time in a `datetime-local` input, or null while it holds none. */
+export function typedTime(text = ""): string | null {
+  const time = new Date(text);
+  return Number.isNaN(time.getTime()) ? null : time.toISOString();
+}

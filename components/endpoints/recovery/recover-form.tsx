@@ -1,0 +1,101 @@
+import { useState, type ReactNode } from "react";
+import { typedTime } from "@/components/endpoints/form/typed-values";
+import { Choice, ChoiceGroup } from "@/components/ui/choices";
+import { DialogActions } from "@/components/ui/dialog";
+import { Field, Form } from "@/components/ui/field";
+import { ErrorNote, LoadingState } from "@/components/ui/states";
+import type { ApiError } from "@/lib/client/api-client";
+import { recentStart, useRecoveryPreview, type ReplayRange } from "@/lib/client/api/recovery";
+import { toLocalInput } from "@/lib/client/format";
+import { useMessages } from "@/lib/client/use-messages";
+import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
+import { LeftOutList } from "./replay-progress";
+
+export interface Recovery {
+  replay: (ReplayRange & { reason: string }) | null;
+  retry: boolean;
+}
+
+interface RecoverFormProps {
+  endpointId: string;
+  busy: boolean;
+  error: ApiError | null;
+  onSubmit: (recovery: Recovery) => void;
+}
+
+export function RecoverForm({ endpointId, busy, error, onSubmit }: RecoverFormProps): ReactNode {
+  const t = useMessages(recoveryMessages);
+  const [sinceText, setSinceText] = useState(() => toLocalInput(recentStart()));
+  const [untilText, setUntilText] = useState("");
+  const [wanted, setWanted] = useState({ waiting: true, failed: true, skipped: false });
+  const since = typedTime(sinceText);
+  // The API replays skipped events only along with failed ones.
+  const range = since ? { since, until: typedTime(untilText), outside_window: wanted.skipped } : null;
+  const preview = useRecoveryPreview(endpointId, range);
+  const counts = preview.data;
+  const toReplay = counts && (wanted.failed || (wanted.skipped && counts.skipped > 0)) ? counts.total : 0;
+  const toRetry = counts && wanted.waiting ? counts.waiting : 0;
+  const refusal = preview.error ?? error;
+
+  function submit({ reason = "" }: Record<string, string>): void {
+    onSubmit({ replay: range && toReplay > 0 ? { ...range, reason } : null, retry: toRetry > 0 });
+  }
+
+  return (
+    <Form onSubmit={submit}>
+      <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
+        <Field
+          type="datetime-local"
+          label={t("since")}
+          value={sinceText}
+          onChange={(event) => setSinceText(event.target.value)}
+          hint={t("sinceHint")}
+          error={since ? refusal?.messageFor("since") : t("sinceMissing")}
+        />
+        <Field
+          type="datetime-local"
+          label={t("until")}
+          value={untilText}
+          onChange={(event) => setUntilText(event.target.value)}
+          hint={t("untilHint")}
+          error={refusal?.messageFor("until")}
+        />
+      </div>
+      {preview.isPending && <LoadingState lines={3} />}
+      {counts && (
+        <div aria-busy={preview.isPlaceholderData} className="grid gap-3 rounded-md border bg-sunken p-3">
+          <ChoiceGroup label={t("what")}>
+            {(["waiting", "failed", "skipped"] as const).map((kind) => {
+              const implied = kind === "failed" && wanted.skipped && counts.skipped > 0;
+              return (
+                <Choice
+                  key={kind}
+                  type="checkbox"
+                  checked={counts[kind] > 0 && (wanted[kind] || implied)}
+                  disabled={counts[kind] === 0 || implied}
+                  onChange={(event) => setWanted({ ...wanted, [kind]: event.target.checked })}
+                  label={t(`${kind}.label`, { count: counts[kind] })}
+                  hint={t(`${kind}.hint`)}
+                />
+              );
+            })}
+          </ChoiceGroup>
+          <LeftOutList leftOut={counts.left_out} />
+        </div>
+      )}
+      <div hidden={counts != null && toReplay === 0}>
+        <Field
+          name="reason"
+          label={t("reason")}
+          hint={t("reasonHint")}
+          autoComplete="off"
+          error={error?.messageFor("reason")}
+        />
+      </div>
+      <ErrorNote error={refusal} fields={["since", "until", "reason"]} />
+      <DialogActions busy={busy || preview.isPlaceholderData} disabled={toReplay + toRetry === 0}>
+        {t("submit", { count: toReplay + toRetry })}
+      </DialogActions>
+    </Form>
+  );
+}

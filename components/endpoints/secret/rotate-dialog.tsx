@@ -1,0 +1,78 @@
+import { useState, type ReactNode } from "react";
+import { BroughtSecretField } from "@/components/endpoints/form/fields";
+import { Choice, ChoiceGroup } from "@/components/ui/choices";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Form, SelectField } from "@/components/ui/field";
+import { ErrorNote, ErrorState, LoadingState } from "@/components/ui/states";
+import { useEndpointPolicy } from "@/lib/client/api/endpoints";
+import { useRotateSecret } from "@/lib/client/api/secrets";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Endpoint } from "@/lib/contracts/endpoints";
+import { carriesManySignatures } from "@/lib/contracts/policy";
+import { secretMessages } from "@/lib/i18n/messages/ui/secret";
+
+const OVERLAP_HOURS = [1, 24, 7 * 24, 30 * 24];
+
+interface RotateProps {
+  endpoint: Endpoint;
+  onRotated: () => void;
+}
+
+function RotateForm({ endpoint, signsWithBoth, onRotated }: RotateProps & { signsWithBoth: boolean }): ReactNode {
+  const t = useMessages(secretMessages);
+  const [revoke, setRevoke] = useState(!signsWithBoth);
+  const rotate = useRotateSecret(endpoint.id);
+
+  function submit({ hours, secret }: Record<string, string>): void {
+    const input = { overlap_seconds: revoke ? 0 : Number(hours) * 3600, secret: secret || undefined };
+    rotate.mutate(input, { onSuccess: onRotated });
+  }
+
+  return (
+    <Form onSubmit={submit}>
+      <ChoiceGroup label={t("rotate.old")}>
+        <Choice
+          type="radio"
+          name="old"
+          checked={!revoke}
+          onChange={() => setRevoke(false)}
+          label={t("rotate.keep")}
+          hint={t(signsWithBoth ? "rotate.keepBoth" : "rotate.keepOldOnly")}
+        />
+        <Choice
+          type="radio"
+          name="old"
+          checked={revoke}
+          onChange={() => setRevoke(true)}
+          label={t("rotate.revoke")}
+          hint={t("rotate.revokeHint")}
+        />
+      </ChoiceGroup>
+      {!revoke && (
+        <SelectField name="hours" label={t("rotate.overlap")} defaultValue={24}>
+          {OVERLAP_HOURS.map((hours) => (
+            <option key={hours} value={hours}>
+              {hours > 24 ? t("rotate.days", { count: hours / 24 }) : t("rotate.hours", { count: hours })}
+            </option>
+          ))}
+        </SelectField>
+      )}
+      <BroughtSecretField error={rotate.error} />
+      <ErrorNote error={rotate.error} fields={["secret"]} />
+      <DialogActions variant={revoke ? "danger" : "primary"} busy={rotate.isPending}>
+        {t(revoke ? "rotate.submitRevoke" : "rotate.submit")}
+      </DialogActions>
+    </Form>
+  );
+}
+
+export function RotateDialog({ onClose, ...props }: RotateProps & { onClose: () => void }): ReactNode {
+  const t = useMessages(secretMessages);
+  const { data: policy, error, refetch } = useEndpointPolicy(props.endpoint);
+  return (
+    <Dialog title={t("rotate.title")} description={t("rotate.description")} onClose={onClose}>
+      {policy && <RotateForm {...props} signsWithBoth={carriesManySignatures(policy)} />}
+      {!policy && (error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />)}
+    </Dialog>
+  );
+}

@@ -1,0 +1,96 @@
+import { CircleCheck, Eye, EyeOff, Hourglass, RefreshCw } from "lucide-react";
+import dynamic from "next/dynamic";
+import { useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { CopyButton } from "@/components/ui/copy-button";
+import { ErrorNote } from "@/components/ui/states";
+import { Callout } from "@/components/ui/status";
+import { Countdown, Time } from "@/components/ui/time";
+import { useRevealSecret } from "@/lib/client/api/secrets";
+import { useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Endpoint } from "@/lib/contracts/endpoints";
+import { secretMessages } from "@/lib/i18n/messages/ui/secret";
+
+// It reads the policy's contract, which brings zod along.
+const RotateDialog = dynamic(async () => (await import("./rotate-dialog")).RotateDialog, { loading: () => null });
+
+const MASK = "•".repeat(32);
+
+function SecretValue({ endpointId }: { endpointId: string }): ReactNode {
+  const t = useMessages(secretMessages);
+  const reveal = useRevealSecret(endpointId);
+  const copy = useRevealSecret(endpointId);
+  const secret = reveal.data?.secret;
+
+  async function readForCopy(): Promise<string> {
+    const answer = await copy.mutateAsync();
+    copy.reset();
+    return answer.secret;
+  }
+
+  return (
+    <>
+      <div className="flex flex-wrap items-center justify-end gap-1.5 rounded-md border bg-sunken p-1.5 pl-3">
+        <code translate="no" className="min-w-0 flex-1 basis-60 text-xs break-all">
+          {secret ?? (
+            <span role="img" aria-label={t("masked")}>
+              {MASK}
+            </span>
+          )}
+        </code>
+        <Button size="sm" busy={reveal.isPending} onClick={() => (secret ? reveal.reset() : reveal.mutate())}>
+          {!reveal.isPending && (secret ? <EyeOff /> : <Eye />)}
+          {t(secret ? "hide" : "reveal")}
+        </Button>
+        <CopyButton showLabel label={t("copy")} text={readForCopy} />
+      </div>
+      <ErrorNote error={reveal.error ?? copy.error} />
+      <p className="text-xs text-muted">{t("audited")}</p>
+    </>
+  );
+}
+
+function Overlap({ rotation }: { rotation: NonNullable<Endpoint["rotation"]> }): ReactNode {
+  const t = useMessages(secretMessages);
+  const { signs_from, previous_expires_at: end } = rotation;
+  return (
+    <Callout tone="warning" icon={Hourglass}>
+      <p className="font-medium">
+        {t("overlap.expires")} <Countdown to={end} /> (<Time value={end} />)
+      </p>
+      <p>{t(signs_from < end ? "overlap.both" : "overlap.oldOnly")}</p>
+    </Callout>
+  );
+}
+
+export function SecretCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const t = useMessages(secretMessages);
+  const canManage = useCan("manage_endpoints");
+  const [stage, setStage] = useState<"idle" | "rotating" | "rotated">("idle");
+  const rotate = canManage && (
+    <Button onClick={() => setStage("rotating")}>
+      <RefreshCw />
+      {t("rotate.open")}
+    </Button>
+  );
+  return (
+    <Card title={t("title")} description={t("description")} actions={rotate}>
+      <div className="grid grid-cols-1 gap-2">
+        {/* A revealed secret is hidden again when the endpoint changes, since it may have been rotated. */}
+        {canManage && <SecretValue key={endpoint.updated_at} endpointId={endpoint.id} />}
+        {!canManage && <p className="text-muted">{t("notAllowed")}</p>}
+        {stage === "rotated" && (
+          <Callout role="status" tone="success" icon={CircleCheck}>
+            {t("rotate.done")}
+          </Callout>
+        )}
+        {endpoint.rotation && <Overlap rotation={endpoint.rotation} />}
+      </div>
+      {stage === "rotating" && (
+        <RotateDialog endpoint={endpoint} onRotated={() => setStage("rotated")} onClose={() => setStage("idle")} />
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,52 @@
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { Consequences } from "@/components/endpoints/consequences";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Form } from "@/components/ui/field";
+import { ErrorNote } from "@/components/ui/states";
+import { useBasePath } from "@/lib/client/api-provider";
+import { useDeleteEndpoint, type LiveEndpoint } from "@/lib/client/api/endpoints";
+import { useMessages } from "@/lib/client/use-messages";
+import { activationMessages } from "@/lib/i18n/messages/ui/activation";
+import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
+
+interface DeleteDialogProps {
+  endpoint: LiveEndpoint;
+  /** Lets the page stop asking about an endpoint that is about to be gone. */
+  onDeleting: (deleting: boolean) => void;
+  onClose: () => void;
+}
+
+export function DeleteDialog({ endpoint, onDeleting, onClose }: DeleteDialogProps): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  const subject = useMessages(activationMessages);
+  const router = useRouter();
+  const basePath = useBasePath();
+  const remove = useDeleteEndpoint(endpoint.id);
+
+  function submit(): void {
+    onDeleting(true);
+    remove.mutateAsync().then(
+      () => router.replace(`${basePath}/endpoints`),
+      () => onDeleting(false),
+    );
+  }
+
+  return (
+    <Dialog title={t("delete.question")} description={endpoint.url} onClose={onClose}>
+      <Form onSubmit={submit}>
+        <Consequences
+          lines={[
+            [subject("subject.pending"), t("delete.pending", { count: endpoint.activity.pending })],
+            [subject("subject.past"), t("delete.past")],
+          ]}
+        />
+        <p>{t("delete.final")}</p>
+        <ErrorNote error={remove.error} />
+        <DialogActions variant="danger" busy={remove.isPending || remove.isSuccess}>
+          {t("delete.submit")}
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

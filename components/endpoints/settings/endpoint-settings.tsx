@@ -1,0 +1,159 @@
+import { useState, type ReactNode } from "react";
+import {
+  ChannelsField,
+  DescriptionField,
+  LIMIT_FIELDS,
+  LimitFields,
+  PolicyField,
+  readLimits,
+} from "@/components/endpoints/form/fields";
+import { HeaderEditor, useHeaderDraft } from "@/components/endpoints/form/header-editor";
+import { typedLines } from "@/components/endpoints/form/typed-values";
+import { EventTypePicker } from "@/components/event-types/event-type-picker";
+import { RetrySchedule } from "@/components/policies/retry-schedule";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Fact, Facts } from "@/components/ui/page";
+import { useEndpointPolicy, type LiveEndpoint } from "@/lib/client/api/endpoints";
+import { useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
+import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
+import { DeleteDialog } from "./delete-dialog";
+import { SettingsForm } from "./settings-form";
+import { UrlDialog } from "./url-dialog";
+
+interface Props {
+  endpoint: LiveEndpoint;
+}
+
+function General({ endpoint }: Props): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  const [eventTypes, setEventTypes] = useState(endpoint.event_types);
+  return (
+    <Card title={t("general.title")} description={t("general.description")}>
+      <SettingsForm
+        endpoint={endpoint}
+        fields={["description", "event_types"]}
+        read={({ description }) => ({ description, event_types: eventTypes })}
+      >
+        {(error, onEdit) => (
+          <>
+            <DescriptionField endpoint={endpoint} error={error} />
+            <EventTypePicker
+              label={t("eventTypes")}
+              value={eventTypes}
+              onChange={(types) => {
+                setEventTypes(types);
+                onEdit();
+              }}
+              tenantId={endpoint.tenant_id}
+              error={error?.messageFor("event_types")}
+            />
+          </>
+        )}
+      </SettingsForm>
+    </Card>
+  );
+}
+
+function Routing({ endpoint }: Props): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  const canRoute = useCan("route_endpoints");
+  const { data: policy } = useEndpointPolicy(endpoint);
+  if (!canRoute) return <Card title={t("retries")}>{policy && <RetrySchedule policy={policy} />}</Card>;
+  return (
+    <Card title={t("routing")}>
+      <SettingsForm
+        endpoint={endpoint}
+        fields={["policy", "channels"]}
+        read={({ policy, channels }) => ({ policy, channels: typedLines(channels) })}
+      >
+        {(error) => (
+          <>
+            <PolicyField endpoint={endpoint} error={error} />
+            <ChannelsField endpoint={endpoint} error={error} />
+          </>
+        )}
+      </SettingsForm>
+    </Card>
+  );
+}
+
+function CustomHeaders({ endpoint }: Props): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  const draft = useHeaderDraft(endpoint.headers);
+  return (
+    <Card title={t("headers.title")} description={t("headers.description")}>
+      <SettingsForm
+        endpoint={endpoint}
+        fields={draft.fields}
+        read={() => (draft.repeated.length > 0 ? null : { headers: draft.headers })}
+        onSaved={() => draft.setRows(null)}
+      >
+        {(error, onEdit) => <HeaderEditor draft={draft} error={error} onRemove={onEdit} />}
+      </SettingsForm>
+    </Card>
+  );
+}
+
+function ReadOnlySettings({ endpoint }: Props): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  const list = (items: string[], otherwise: "all" | "none"): string => items.join(", ") || t(otherwise);
+  return (
+    <Card title={t("general.title")}>
+      <Facts>
+        <Fact name={t("eventTypes")}>{list(endpoint.event_types, "all")}</Fact>
+        <Fact name={t("channels")}>{list(endpoint.channels, "all")}</Fact>
+        <Fact name={t("policy")}>{endpoint.policy}</Fact>
+        <Fact name={t("headers.title")}>{list(Object.keys(endpoint.headers), "none")}</Fact>
+        <Fact name={t("concurrency")}>{endpoint.max_concurrency}</Fact>
+        {endpoint.idempotency_header && <Fact name={t("idempotency")}>{endpoint.idempotency_header}</Fact>}
+      </Facts>
+    </Card>
+  );
+}
+
+export function EndpointSettings({ endpoint, onDeleting }: Props & { onDeleting: (is: boolean) => void }): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  const pageText = useMessages(endpointMessages);
+  const canManage = useCan("manage_endpoints");
+  const [dialog, setDialog] = useState<"url" | "delete" | null>(null);
+  const close = (): void => setDialog(null);
+  if (!canManage) {
+    return (
+      <>
+        <ReadOnlySettings endpoint={endpoint} />
+        <Routing endpoint={endpoint} />
+      </>
+    );
+  }
+  return (
+    <>
+      <Card
+        title="URL"
+        description={<code className="text-xs wrap-anywhere">{endpoint.url}</code>}
+        actions={<Button onClick={() => setDialog("url")}>{pageText("changeUrl")}</Button>}
+      />
+      <General endpoint={endpoint} />
+      <Routing endpoint={endpoint} />
+      <CustomHeaders endpoint={endpoint} />
+      <Card title={t("limits")}>
+        <SettingsForm endpoint={endpoint} fields={LIMIT_FIELDS} read={readLimits}>
+          {(error) => <LimitFields endpoint={endpoint} error={error} />}
+        </SettingsForm>
+      </Card>
+      <Card
+        title={t("delete.title")}
+        description={t("delete.description")}
+        actions={
+          <Button className="text-danger" onClick={() => setDialog("delete")}>
+            {t("delete.submit")}
+          </Button>
+        }
+      />
+      {dialog === "url" && <UrlDialog endpoint={endpoint} onClose={close} />}
+      {dialog === "delete" && <DeleteDialog endpoint={endpoint} onDeleting={onDeleting} onClose={close} />}
+    </>
+  );
+}

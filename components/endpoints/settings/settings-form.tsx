@@ -1,0 +1,52 @@
+import { Check } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Form } from "@/components/ui/field";
+import { ErrorNote } from "@/components/ui/states";
+import type { ApiError } from "@/lib/client/api-client";
+import { useChangeEndpoint, type EndpointFields } from "@/lib/client/api/endpoints";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Endpoint } from "@/lib/contracts/endpoints";
+import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
+
+interface SettingsFormProps {
+  endpoint: Endpoint;
+  /** Those that show their own complaints. */
+  fields: string[];
+  /** Null holds the form back. */
+  read: (values: Record<string, string>) => EndpointFields | null;
+  onSaved?: () => void;
+  /** `onEdit` is for a control that changes without an input event. */
+  children: (error: ApiError | null, onEdit: () => void) => ReactNode;
+}
+
+/** One group of an endpoint's settings, saved by itself. */
+export function SettingsForm({ endpoint, fields, read, onSaved, children }: SettingsFormProps): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  const change = useChangeEndpoint(endpoint.id);
+
+  function submit(values: Record<string, string>): void {
+    const changes = read(values);
+    if (changes) change.mutate(changes, { onSuccess: onSaved });
+  }
+
+  function forgetSaved(): void {
+    if (change.isSuccess) change.reset();
+  }
+
+  return (
+    <Form onSubmit={submit} onChange={forgetSaved}>
+      {children(change.error, forgetSaved)}
+      <ErrorNote error={change.error} fields={fields} />
+      <div className="flex items-center justify-end gap-3">
+        <span role="status" className="flex items-center gap-1 text-success">
+          {change.isSuccess && <Check />}
+          {change.isSuccess && t("saved")}
+        </span>
+        <Button type="submit" busy={change.isPending}>
+          {t("save")}
+        </Button>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,80 @@
+import { Send } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { AttemptTimeline } from "@/components/deliveries/attempt-timeline";
+import { DeliveryStatusBadge } from "@/components/deliveries/delivery-status";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Form, Input, Labelled } from "@/components/ui/field";
+import { ErrorNote, LoadingState } from "@/components/ui/states";
+import { useDelivery } from "@/lib/client/api/deliveries";
+import { useSendTest } from "@/lib/client/api/endpoints";
+import { usePagedList } from "@/lib/client/use-paged-list";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Endpoint } from "@/lib/contracts/endpoints";
+import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
+import { TEXT_LINK, useEndpointLink } from "./links";
+
+function TestAnswer({ deliveryId }: { deliveryId: string }): ReactNode {
+  const t = useMessages(endpointMessages);
+  const linkTo = useEndpointLink();
+  const { data: delivery, error } = useDelivery(deliveryId);
+  if (!delivery) return error ? <ErrorNote error={error} /> : <LoadingState lines={2} />;
+  return (
+    <>
+      <div className="mb-2 flex items-center justify-between gap-2">
+        <span role="status">
+          <DeliveryStatusBadge status={delivery.status} />
+        </span>
+        <Link href={linkTo(delivery.endpoint_id, "deliveries", { delivery: delivery.id })} className={TEXT_LINK}>
+          {t("test.open")}
+        </Link>
+      </div>
+      <AttemptTimeline delivery={delivery} />
+    </>
+  );
+}
+
+export function TestCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const t = useMessages(endpointMessages);
+  const test = useSendTest(endpoint.id);
+  const catalogue = usePagedList<{ name: string }>("event-types", "/v1/event-types", { tenant_id: endpoint.tenant_id });
+  const deliveryId = test.data?.deliveries[0]?.id;
+  return (
+    <Card title={t("test.title")} description={t(endpoint.active ? "test.description" : "test.inactive")}>
+      <Form onSubmit={({ type }) => test.mutate({ type: type?.trim() || null })} className="gap-2">
+        <Labelled label={t("test.type")} hint={t("test.typeHint")} error={test.error?.messageFor("type")}>
+          {(control) => (
+            <div className="flex gap-2">
+              <Input
+                {...control}
+                name="type"
+                list={`${control.id}-types`}
+                placeholder="webhook.test"
+                autoComplete="off"
+                autoCapitalize="off"
+                spellCheck={false}
+                className="font-mono text-xs"
+              />
+              <datalist id={`${control.id}-types`}>
+                {catalogue.data?.map(({ name }) => (
+                  <option key={name} value={name} />
+                ))}
+              </datalist>
+              <Button type="submit" variant="primary" size="lg" busy={test.isPending} disabled={!endpoint.active}>
+                {!test.isPending && <Send />}
+                {t("test.send")}
+              </Button>
+            </div>
+          )}
+        </Labelled>
+        <ErrorNote error={test.error} fields={["type"]} />
+      </Form>
+      {deliveryId && (
+        <div className="mt-4 border-t pt-3">
+          <TestAnswer key={deliveryId} deliveryId={deliveryId} />
+        </div>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,73 @@
+import type { Policy } from "@/lib/contracts/policy";
+import { concatenation, literal, planVerification, signedParts, TOLERANCE_SECONDS } from "./plan";
+import type { Notes, Plan, Source } from "./plan";
+
+/** `id` is one of Python's own names. */
+const RENAMED: Record<string, string> = { id: "event_id" };
+
+const KEYS = {
+  text: "secret.encode()",
+  base64: 'base64.b64decode(secret.removeprefix("whsec_"))',
+  hex: 'bytes.fromhex(secret.removeprefix("whsec_"))',
+};
+
+const REFUSE = "    return False";
+
+function read(name: string, source: Source): string[] {
+  if (source === "envelope") {
+    const caught = "except (ValueError, KeyError, TypeError):";
+    return ["try:", `    ${name} = str(json.loads(body)["id"])`, caught, REFUSE];
+  }
+  return "header" in source
+    ? [`${name} = headers.get(${literal(source.header.toLowerCase())}, "")`]
+    : [`found = re.match(${literal(source.pattern)}, received)`, `${name} = found[1] if found else ""`];
+}
+
+function checkAge({ age }: Plan, notes: Notes): string[] {
+  if (age === "unsigned") return [];
+  if (age === "frozen") return [`# ${notes.frozen}`];
+  const isStale = `abs(time.time() - float(timestamp)) > ${TOLERANCE_SECONDS}`;
+  return [`# ${notes.age}`, `if not timestamp.isdecimal() or ${isStale}:`, REFUSE];
+}
+
+function modulesOf({ key, encoding, values, age }: Plan): string[] {
+  const used = {
+    base64: key === "base64" || encoding === "base64",
+    hmac: true,
+    json: values.some(([, source]) => source === "envelope"),
+    re: values.some(([, source]) => source !== "envelope" && "pattern" in source),
+    time: age === "checked",
+  };
+  return Object.entries(used).flatMap(([name, isUsed]) => (isUsed ? [name] : []));
+}
+
+export function pythonSnippet(policy: Policy, notes: Notes): string {
+  const plan = planVerification(policy);
+  const steps = [
+    "headers = {name.lower(): value for name, value in headers.items()}",
+    ...read("received", { header: plan.signatureHeader }),
+    ...plan.values.flatMap(([name, source]) => read(RENAMED[name] ?? name, source)),
+    ...checkAge(plan, notes),
+    "",
+    `key = ${KEYS[plan.key]}`,
+    `content = ${signedParts(plan, (text) => `(${text}).encode()`, RENAMED).join(" + ")}`,
+    `digest = hmac.digest(key, content, "${plan.algorithm}")`,
+    `signature = ${plan.encoding === "hex" ? "digest.hex()" : "base64.b64encode(digest).decode()"}`,
+    `expected = ${concatenation(plan.expected, RENAMED)}`,
+    ...(plan.separator === null
+      ? ["return hmac.compare_digest(received.encode(), expected.encode())"]
+      : [
+          `# ${notes.overlap}`,
+          `parts = received.split("${plan.separator}")`,
+          "return any(hmac.compare_digest(part.encode(), expected.encode()) for part in parts)",
+        ]),
+  ];
+  const imports = modulesOf(plan).map((name) => `import ${name}`);
+  return `${imports.join("\n")}
+
+
+# ${notes.rawBody}
+def verify(body: bytes, headers, secret: str) -> bool:
+${steps.map((step) => step && `    ${step}`).join("\n")}
+`;
+}
