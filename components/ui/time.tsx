@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useNow } from "@/lib/client/browser-state";
-import { formatTime, formatUtc, formatWait } from "@/lib/client/format";
+import { formatAge, formatTime, formatUtc, formatWait } from "@/lib/client/format";
 import { usePreferences } from "@/lib/client/preferences";
 import { Tooltip } from "./tooltip";
 
@@ -25,4 +25,11 @@ export function Countdown({ to }: { to: string }): ReactNode {
   const { locale } = usePreferences();
   const now = useNow();
   return <WithUtc value={to}>{formatWait(locale, Date.parse(to) - now)}</WithUtc>;
+}
+
+/** How long ago a time was, counting up. */
+export function Age({ since }: { since: string }): ReactNode {
+  const { locale } = usePreferences();
+  const now = useNow();
+  return <WithUtc value={since}>{formatAge(locale, now - Date.parse(since))}</WithUtc>;
 }

@@ -51,3 +51,11 @@ export function toLocalInput(time: string | null | undefined): string {
   if (Number.isNaN(date.getTime())) return "";
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
+
+/** Such as "5 min". */
+export function formatAge(locale: Locale, milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  if (seconds < 90) return `${seconds} s`;
+  if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;
+  return seconds < 48 * 3600 ? formatAmount(locale, seconds / 3600, "h") : formatAmount(locale, seconds / 86_400, "d");
+}
