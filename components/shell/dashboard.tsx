@@ -2,7 +2,7 @@
 
 import { MenuIcon } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { Button, IconButton } from "@/components/ui/button";
+import { IconButton } from "@/components/ui/button";
 import { Sheet } from "@/components/ui/sheet";
 import { ErrorState, LoadingState } from "@/components/ui/states";
 import { ApiProvider } from "@/lib/client/api-provider";
@@ -15,6 +15,8 @@ import { AccountMenu } from "./account-menu";
 import { Logo } from "./logo";
 import { Navigation } from "./navigation";
 import { OutageBanner } from "./outage-banner";
+import { SkipLink } from "./skip-link";
+import { WorkerBanner } from "./worker-banner";
 
 function goToSignIn(): void {
   location.replace(signInAddress(location));
@@ -31,9 +33,7 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
   return (
     <CallerContext value={caller ?? null}>
       <header className="z-20 flex border-b bg-canvas lg:fixed lg:inset-y-0 lg:w-54 lg:flex-col lg:border-r lg:border-b-0">
-        <Button asChild className="fixed top-2 left-2 z-50 not-focus:sr-only">
-          <a href="#content">{t("skipToContent")}</a>
-        </Button>
+        <SkipLink />
         <div className="flex h-12 w-full items-center justify-between px-4 lg:h-14">
           <Logo />
           <IconButton icon={MenuIcon} label={t("openMenu")} onClick={() => setMenuOpen(true)} className="lg:hidden" />
@@ -50,6 +50,7 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
         </Sheet>
       )}
       <main id="content" className="lg:pl-54">
+        {caller && <WorkerBanner />}
         {caller ? children : waiting}
         <OutageBanner />
       </main>

@@ -1,5 +1,6 @@
 "use client";
 
+import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { AuthCard, AuthLayout } from "@/components/auth/auth-layout";
 import { Button } from "@/components/ui/button";
@@ -8,11 +9,12 @@ import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 
 export function NotFoundScreen(): ReactNode {
   const t = useMessages(shellMessages);
+  const home = usePathname().startsWith("/portal/") ? "/portal" : "/";
   return (
     <AuthLayout>
       <AuthCard title={t("notFound.title")} description={t("notFound.description")}>
         <Button asChild size="lg">
-          <a href="/">{t("notFound.action")}</a>
+          <a href={home}>{t("notFound.action")}</a>
         </Button>
       </AuthCard>
     </AuthLayout>

@@ -10,7 +10,7 @@ export function TenantName({ id, name }: { id: string; name: string }): ReactNod
   return (
     <>
       <span className="truncate">{name}</span>
-      {id !== name && <code className="max-w-2/5 shrink-0 truncate text-xs text-muted">{id}</code>}
+      {id !== name && <code className="max-w-2/5 shrink-0 truncate text-xs font-normal text-muted">{id}</code>}
     </>
   );
 }

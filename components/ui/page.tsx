@@ -1,7 +1,10 @@
-import { useId, type ReactNode } from "react";
+import { createContext, use, useId, type ReactNode } from "react";
+
+/** What the tab's title ends with. */
+export const SiteNameContext = createContext("Chasqui");
 
 export function DocumentTitle({ children }: { children: string }): ReactNode {
-  return <title>{`${children} · Chasqui`}</title>;
+  return <title>{`${children} · ${use(SiteNameContext)}`}</title>;
 }
 
 /** A screen's heading and the tab's title. `children` stand at the far end. */

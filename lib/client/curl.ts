@@ -37,11 +37,11 @@ export function curlCommand({ url, headers, body }: CurlRequest): string {
   return piped ? `printf -- ${shellQuote(printfFormat(body))} | ${command}` : command;
 }
 
-/** A call to Chasqui's own API, with the key that `npm start` has the newcomer export. */
-export function apiCommand(url: string, body: object): string {
+/** A call to Chasqui's own API, with `key`, or else the one that `npm start` has the newcomer export. */
+export function apiCommand(url: string, body: object, key?: string): string {
   return joinLines([
     `curl ${url.includes("[") ? "--globoff " : ""}${shellQuote(url)}`,
-    '-H "Authorization: Bearer $CHASQUI_KEY"',
+    key ? `-H ${shellQuote(`Authorization: Bearer ${key}`)}` : '-H "Authorization: Bearer $CHASQUI_KEY"',
     "-H 'Content-Type: application/json'",
     `-d ${shellQuote(JSON.stringify(body))}`,
   ]);

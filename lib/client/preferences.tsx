@@ -10,25 +10,32 @@ interface PreferenceControls extends Preferences {
 
 const PreferencesContext = createContext<PreferenceControls | null>(null);
 
+/** Puts a language and a theme in force, wherever they are kept. */
+export function PreferencesScope(props: PreferenceControls & { children: ReactNode }): ReactNode {
+  const { locale, theme, choose, children } = props;
+
+  useLayoutEffect(() => {
+    document.documentElement.lang = locale;
+    document.documentElement.dataset.theme = theme;
+  }, [locale, theme]);
+
+  const controls = useMemo(() => ({ locale, theme, choose }), [locale, theme, choose]);
+  return <PreferencesContext value={controls}>{children}</PreferencesContext>;
+}
+
 export function PreferencesProvider({ initial, children }: { initial: Preferences; children: ReactNode }): ReactNode {
   const [preferences, setPreferences] = useState(initial);
 
-  useLayoutEffect(() => {
-    document.documentElement.lang = preferences.locale;
-    document.documentElement.dataset.theme = preferences.theme;
-  }, [preferences]);
+  const choose: PreferenceControls["choose"] = (name, value) => {
+    savePreference(name, value);
+    setPreferences({ ...preferences, [name]: value });
+  };
 
-  const controls = useMemo<PreferenceControls>(
-    () => ({
-      ...preferences,
-      choose(name, value): void {
-        savePreference(name, value);
-        setPreferences({ ...preferences, [name]: value });
-      },
-    }),
-    [preferences],
+  return (
+    <PreferencesScope {...preferences} choose={choose}>
+      {children}
+    </PreferencesScope>
   );
-  return <PreferencesContext value={controls}>{children}</PreferencesContext>;
 }
 
 export function usePreferences(): PreferenceControls {

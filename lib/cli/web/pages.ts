@@ -1,6 +1,7 @@
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
 import { projectRoot } from "@/lib/platform/project-root.mjs";
 import type { Services } from "@/lib/platform/services";
+import { securityHeaders } from "./security-headers";
 
 type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -10,7 +11,8 @@ export interface Pages {
 }
 
 /** Next is loaded by the first request for a page, so a process that only serves the API never pays for it. */
-export function createPages({ settings, log }: Services, httpServer: Server): Pages {
+export function createPages(services: Services, httpServer: Server): Pages {
+  const { settings, log } = services;
   let loading: Promise<{ serve: PageHandler; close(): Promise<void> }> | undefined;
 
   async function load(): NonNullable<typeof loading> {
@@ -22,6 +24,7 @@ export function createPages({ settings, log }: Services, httpServer: Server): Pa
   }
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    response.setHeaders(await securityHeaders(services, request.url ?? "/"));
     loading ??= load().catch((error: unknown) => {
       loading = undefined;
       throw error;

@@ -1,7 +1,11 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { path } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
+import { useAction, type Action } from "@/lib/client/use-action";
+import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
 import type { Page } from "@/lib/contracts/pages";
-import type { Tenant } from "@/lib/contracts/tenants";
+import type { PutTenantInput, Tenant } from "@/lib/contracts/tenants";
+import { SUMMARY_INTERVAL_MS } from "./statistics";
 
 const SUGGESTIONS = 8;
 
@@ -12,4 +16,26 @@ export function useTenantSearch(text: string): UseQueryResult<Page<Tenant>> {
     queryFn: ({ signal }) => api.get<Page<Tenant>>("/v1/tenants", { q: text || null, limit: SUGGESTIONS }, signal),
     placeholderData: keepPreviousData,
   });
+}
+
+export function useTenants(text: string): PagedList<Tenant> {
+  const query = { q: text || null, include_activity: true };
+  return usePagedList("tenants", "/v1/tenants", query, { refetchInterval: SUMMARY_INTERVAL_MS });
+}
+
+export function useTenant(id: string): UseQueryResult<Tenant> {
+  const api = useApi();
+  return useQuery({
+    queryKey: ["tenants", "one", id],
+    queryFn: ({ signal }) => api.get<Tenant>(path`/v1/tenants/${id}`, {}, signal),
+  });
+}
+
+export function useRenameTenant(id: string): Action<PutTenantInput, Tenant> {
+  return useAction(["tenants", "endpoints"], (api, input) => api.send("PUT", path`/v1/tenants/${id}`, input));
+}
+
+/** `onErased` runs before anything is read again, so that nothing asks for the tenant that has gone. */
+export function useEraseTenant(id: string, onErased: () => Promise<unknown>): Action<void, unknown> {
+  return useAction(["tenants"], (api) => api.send("DELETE", path`/v1/tenants/${id}`).then(onErased));
 }

@@ -1,0 +1,1 @@
+export { TenantsScreen as default } from "@/components/tenants/tenants-screen";

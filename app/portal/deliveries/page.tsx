@@ -1,0 +1,1 @@
+export { DeliveriesScreen as default } from "@/components/deliveries/deliveries-screen";

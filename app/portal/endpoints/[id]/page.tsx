@@ -1,0 +1,1 @@
+export { EndpointScreen as default } from "@/components/endpoints/endpoint-screen";

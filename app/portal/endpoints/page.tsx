@@ -1,0 +1,1 @@
+export { EndpointsScreen as default } from "@/components/endpoints/endpoints-screen";

@@ -1,0 +1,85 @@
+import { CircleCheck } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { HealthBadge } from "@/components/statistics/health-badge";
+import { dayTotals, Sparkline } from "@/components/statistics/sparkline";
+import { Card } from "@/components/ui/card";
+import { ErrorState, LoadingState } from "@/components/ui/states";
+import { path } from "@/lib/client/api-client";
+import { useBasePath } from "@/lib/client/api-provider";
+import { useFailingEndpoints } from "@/lib/client/api/statistics";
+import { useCaller } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import type { FailingEndpoints } from "@/lib/contracts/endpoints";
+import { overviewMessages } from "@/lib/i18n/messages/ui/overview";
+
+function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): ReactNode {
+  const t = useMessages(overviewMessages);
+  const basePath = useBasePath();
+  const isOperator = useCaller().tenant_id === null;
+  const { activity } = endpoint;
+  const owner = isOperator ? endpoint.tenant_name : endpoint.description;
+  return (
+    <li className="relative flex flex-wrap gap-x-6 gap-y-2 border-t px-4 py-3 hover:bg-sunken md:px-5">
+      <div className="min-w-0 flex-1 basis-72">
+        <div className="flex items-center gap-2">
+          {activity && <HealthBadge health={activity.health} />}
+          <Link
+            href={basePath + path`/endpoints/${endpoint.id}`}
+            className="flex min-w-0 items-baseline gap-2 rounded-sm after:absolute after:inset-0"
+          >
+            {owner && <span className="max-w-48 shrink-0 truncate font-medium">{owner}</span>}{" "}
+            <code className="truncate text-xs">{endpoint.url}</code>
+          </Link>
+        </div>
+        {last_failure?.diagnosis && (
+          <p className="mt-1.5 wrap-anywhere text-muted">
+            {last_failure.diagnosis}{" "}
+            <Link
+              href={`${basePath}/deliveries?endpoint_id=${endpoint.id}&delivery=${last_failure.id}`}
+              className="relative whitespace-nowrap text-accent underline underline-offset-2"
+            >
+              {t("attention.lastFailure")}
+            </Link>
+          </p>
+        )}
+      </div>
+      {activity && (
+        <div className="flex items-center gap-x-3 gap-y-1 text-xs text-muted tabular-nums xl:w-48 xl:flex-col xl:items-end">
+          <Sparkline activity={activity} />
+          {t("attention.counts", { failed: dayTotals(activity).failed, pending: activity.pending })}
+        </div>
+      )}
+    </li>
+  );
+}
+
+function Troubles(): ReactNode {
+  const t = useMessages(overviewMessages);
+  const { data, error, refetch } = useFailingEndpoints();
+  if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="px-5" />;
+  if (data.data.length === 0) {
+    return (
+      <p className="flex items-center justify-center gap-2 border-t px-4 py-12 text-muted">
+        <CircleCheck className="text-success" />
+        {t("attention.none")}
+      </p>
+    );
+  }
+  return (
+    <ol>
+      {data.data.map((trouble) => (
+        <Trouble key={trouble.endpoint.id} {...trouble} />
+      ))}
+    </ol>
+  );
+}
+
+export function NeedsAttention(): ReactNode {
+  const t = useMessages(overviewMessages);
+  return (
+    <Card flush title={t("attention.title")} description={t("attention.description")}>
+      <Troubles />
+    </Card>
+  );
+}

@@ -1,0 +1,72 @@
+import { Eye, Languages } from "lucide-react";
+import { useLayoutEffect, type ReactNode } from "react";
+import { OutageBanner } from "@/components/shell/outage-banner";
+import { PreferenceChoices } from "@/components/shell/preference-choices";
+import { useScreens } from "@/components/shell/screens";
+import { SkipLink } from "@/components/shell/skip-link";
+import { WorkerBanner } from "@/components/shell/worker-banner";
+import { Button } from "@/components/ui/button";
+import { Menu } from "@/components/ui/menu";
+import { SiteNameContext } from "@/components/ui/page";
+import { Callout } from "@/components/ui/status";
+import { TabLinks } from "@/components/ui/tab-links";
+import { brandTokens } from "@/lib/client/brand-colors";
+import { useCaller, useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Branding } from "@/lib/contracts/portal";
+import { portalMessages } from "@/lib/i18n/messages/ui/portal";
+import { shellMessages } from "@/lib/i18n/messages/ui/shell";
+import { Brand } from "./brand";
+
+/** On the root, because dialogs and menus are drawn outside the frame. */
+function useBrandColor(color: string | null): void {
+  useLayoutEffect(() => {
+    const { style } = document.documentElement;
+    const tokens = Object.entries(brandTokens(color));
+    for (const [name, value] of tokens) style.setProperty(name, value);
+    return (): void => tokens.forEach(([name]) => style.removeProperty(name));
+  }, [color]);
+}
+
+/** One low bar and no sidebar: the site around an iframe has its own. */
+export function PortalFrame({ branding, children }: { branding: Branding; children: ReactNode }): ReactNode {
+  const t = useMessages(portalMessages);
+  const shell = useMessages(shellMessages);
+  const { tenant_name } = useCaller();
+  const mayChange = useCan("manage_endpoints");
+  const screens = useScreens().filter((screen) => screen.inPortal);
+  useBrandColor(branding.color);
+  const preferences = (
+    <Button variant="ghost" aria-label={shell("preferences")} className="size-7 px-0">
+      <Languages />
+    </Button>
+  );
+
+  return (
+    <SiteNameContext value={branding.name ?? t("name")}>
+      <header className="flex flex-wrap items-end border-b bg-canvas lg:flex-nowrap">
+        <SkipLink />
+        <div className="flex h-12 max-w-1/2 items-center pl-4 md:pl-6 lg:max-w-64 lg:pr-2">
+          <Brand {...branding} />
+        </div>
+        <TabLinks label={shell("navigation")} links={screens} className="max-lg:order-last max-lg:w-full lg:*:h-12" />
+        <div className="flex h-12 min-w-0 flex-1 items-center justify-end gap-2 px-3 md:pr-5">
+          <span className="truncate text-muted">{tenant_name}</span>
+          <Menu trigger={preferences} align="end">
+            <PreferenceChoices />
+          </Menu>
+        </div>
+      </header>
+      <main id="content">
+        <WorkerBanner />
+        {!mayChange && (
+          <Callout tone="neutral" icon={Eye} className="rounded-none border-b bg-sunken px-4 md:px-6">
+            <strong className="font-semibold">{t("readOnly.title")}</strong> {t("readOnly.description")}
+          </Callout>
+        )}
+        {children}
+        <OutageBanner />
+      </main>
+    </SiteNameContext>
+  );
+}

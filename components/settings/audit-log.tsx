@@ -1,0 +1,93 @@
+import { ScrollText } from "lucide-react";
+import { parseAsString, useQueryStates } from "nuqs";
+import type { ReactNode } from "react";
+import { TimeFilter } from "@/components/log/time-filter";
+import { TenantPicker } from "@/components/tenants/tenant-picker";
+import { Button } from "@/components/ui/button";
+import { Field, Form } from "@/components/ui/field";
+import { FilterChip, FilterOption } from "@/components/ui/filter-chip";
+import { PagedList } from "@/components/ui/paged-list";
+import { EmptyState } from "@/components/ui/states";
+import { useAuditLog, type AuditFilters } from "@/lib/client/api/audit-log";
+import { useMessages } from "@/lib/client/use-messages";
+import { auditMessages } from "@/lib/i18n/messages/ui/audit";
+import { AuditTable } from "./audit-table";
+
+const FILTERS = {
+  action: parseAsString,
+  tenant_id: parseAsString,
+  target_id: parseAsString,
+  since: parseAsString,
+  until: parseAsString,
+} satisfies Record<keyof AuditFilters, unknown>;
+
+/** Read from the messages, since the contract's own list would bring zod into the page. */
+const ACTIONS = Object.entries(auditMessages.en.deeds).flatMap(([noun, verbs]) =>
+  Object.keys(verbs).map((verb) => `${noun}.${verb}`),
+);
+
+type Apply = (value: string | null) => void;
+
+function actionOptions(apply: Apply): ReactNode {
+  return (
+    <div className="-m-2 max-h-80 overflow-y-auto">
+      {ACTIONS.map((action) => (
+        <FilterOption key={action} onSelect={() => apply(action)}>
+          <code className="text-xs">{action}</code>
+        </FilterOption>
+      ))}
+    </div>
+  );
+}
+
+export function AuditLog(): ReactNode {
+  const t = useMessages(auditMessages);
+  const [filters, setFilters] = useQueryStates(FILTERS, { history: "push" });
+  const entries = useAuditLog(filters);
+  const isFiltered = Object.values(filters).some((value) => value !== null);
+  const wording = isFiltered ? "noMatch" : "empty";
+  const empty = (
+    <div className="border-t">
+      <EmptyState icon={ScrollText} title={t(`${wording}.title`)} description={t(`${wording}.description`)} />
+    </div>
+  );
+
+  const chip = (name: "action" | "tenant_id" | "target_id", editor: (apply: Apply) => ReactNode): ReactNode => (
+    <FilterChip label={t(`filter.${name}`)} value={filters[name]} onClear={() => void setFilters({ [name]: null })}>
+      {(close) =>
+        editor((value) => {
+          void setFilters({ [name]: value });
+          close();
+        })
+      }
+    </FilterChip>
+  );
+
+  return (
+    <>
+      <div role="search" className="flex flex-wrap items-center gap-1.5 px-4 py-3 md:px-6">
+        {chip("action", actionOptions)}
+        {chip("tenant_id", (apply) => (
+          <TenantPicker onPick={apply} />
+        ))}
+        {chip("target_id", (apply) => (
+          <Form onSubmit={({ id }) => apply(id?.trim() || null)} className="gap-3">
+            <Field label={t("filter.targetId")} name="id" defaultValue={filters.target_id ?? ""} placeholder="ep_…" />
+            <Button type="submit" variant="primary">
+              {t("filter.apply")}
+            </Button>
+          </Form>
+        ))}
+        <TimeFilter address={{ filters, setFilters: (range) => void setFilters(range) }} />
+        {isFiltered && (
+          <Button variant="ghost" size="sm" onClick={() => void setFilters(null)}>
+            {t("filter.clear")}
+          </Button>
+        )}
+      </div>
+      <PagedList list={entries} empty={empty}>
+        {(rows) => <AuditTable entries={rows} onTarget={(target_id) => void setFilters({ target_id })} />}
+      </PagedList>
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import { path } from "@/lib/client/api-client";
+import type { AuditAction, AuditEntry } from "@/lib/contracts/audit";
+
+type NounOf<Action> = Action extends `${infer Before}.${string}` ? Before : never;
+type Noun = NounOf<AuditAction>;
+
+/** These leave nothing to open. */
+const ENDINGS: AuditAction[] = ["endpoint.deleted", "event_type.deleted", "policy.deleted", "tenant.erased"];
+
+/** One of an entry's details as text, or "" if it has none. */
+export function detailOf({ details }: AuditEntry, name: string): string {
+  const value = details[name];
+  if (Array.isArray(value)) return value.join(", ");
+  return typeof value === "string" || typeof value === "number" || typeof value === "boolean" ? String(value) : "";
+}
+
+/** The page that shows what an entry is about. Keys, operators and the portal's settings are shown only to admins. */
+export function targetAddress(entry: AuditEntry, isAdmin: boolean): string | null {
+  const { action, target_id: id, tenant_id } = entry;
+  if (ENDINGS.includes(action)) return null;
+  if (action === "portal.opened") return path`/tenants?tenant=${tenant_id ?? ""}`;
+  if (action === "event.replayed") return path`/deliveries?delivery=${detailOf(entry, "delivery_id")}`;
+  const settings = (tab: string): string | null => (isAdmin ? `/settings?tab=${tab}` : null);
+  const addresses: Record<Noun, string | null> = {
+    api_key: settings("keys"),
+    bulk_replay: path`/endpoints/${detailOf(entry, "endpoint_id")}`,
+    delivery: path`/deliveries?delivery=${id}`,
+    endpoint: path`/endpoints/${id}`,
+    event: path`/events?event=${id}`,
+    event_type: "/event-types",
+    installation: null,
+    operator: settings("operators"),
+    policy: "/policies",
+    portal: settings("portal"),
+    secret: path`/endpoints/${id}`,
+    tenant: path`/tenants?tenant=${id}`,
+  };
+  return addresses[action.split(".")[0] as Noun];
+}

@@ -1,0 +1,85 @@
+import { useState, type ReactNode } from "react";
+import { Choice, ChoiceGroup } from "@/components/ui/choices";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Field, Form } from "@/components/ui/field";
+import { ShownOnce } from "@/components/ui/shown-once";
+import { ErrorNote } from "@/components/ui/states";
+import { useChangeRole, useInviteOperator } from "@/lib/client/api/operators";
+import { useCaller } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import type { OperatorRole } from "@/lib/contracts/access";
+import type { Operator } from "@/lib/contracts/operators";
+import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
+
+const ROLES: OperatorRole[] = ["viewer", "support", "admin"];
+
+function RoleChoices({ value, onChange }: { value: OperatorRole; onChange: (role: OperatorRole) => void }): ReactNode {
+  const t = useMessages(settingsMessages);
+  return (
+    <ChoiceGroup label={t("operators.role")}>
+      {ROLES.map((role) => (
+        <Choice
+          key={role}
+          type="radio"
+          name="role"
+          checked={role === value}
+          onChange={() => onChange(role)}
+          label={t(`operators.roles.${role}`)}
+          hint={t(`operators.roleHints.${role}`)}
+        />
+      ))}
+    </ChoiceGroup>
+  );
+}
+
+export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const t = useMessages(settingsMessages);
+  const invite = useInviteOperator();
+  const [role, setRole] = useState<OperatorRole>("viewer");
+  return (
+    <Dialog title={t("invitations.invite")} onClose={onClose}>
+      {invite.data ? (
+        <ShownOnce
+          value={invite.data.url}
+          note={t("invitations.once", { email: invite.data.email })}
+          copyLabel={t("invitations.copy")}
+          onDone={onClose}
+        />
+      ) : (
+        <Form onSubmit={({ email = "" }) => invite.mutate({ email, role })}>
+          <Field
+            label={t("invitations.email")}
+            name="email"
+            type="email"
+            autoComplete="off"
+            hint={t("invitations.emailHint")}
+            error={invite.error?.messageFor("email")}
+          />
+          <RoleChoices value={role} onChange={setRole} />
+          <ErrorNote error={invite.error} fields={["email"]} />
+          <DialogActions busy={invite.isPending}>{t("invitations.create")}</DialogActions>
+        </Form>
+      )}
+    </Dialog>
+  );
+}
+
+export function RoleDialog({ operator, onClose }: { operator: Operator; onClose: () => void }): ReactNode {
+  const t = useMessages(settingsMessages);
+  const isCaller = useCaller().actor.id === operator.id;
+  const change = useChangeRole(operator.id, isCaller);
+  const [role, setRole] = useState(operator.role);
+  return (
+    <Dialog
+      title={t("operators.changeTitle", { name: operator.name })}
+      description={t(isCaller ? "operators.changeOwn" : "operators.changeOther")}
+      onClose={onClose}
+    >
+      <Form onSubmit={() => change.mutate(role, { onSuccess: onClose })}>
+        <RoleChoices value={role} onChange={setRole} />
+        <ErrorNote error={change.error} />
+        <DialogActions busy={change.isPending}>{t("save")}</DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

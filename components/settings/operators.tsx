@@ -1,0 +1,99 @@
+import { Plus } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { PagedList } from "@/components/ui/paged-list";
+import { Time } from "@/components/ui/time";
+import { useInvitations, useOperators, useRemoveOperator, useWithdrawInvitation } from "@/lib/client/api/operators";
+import { useCaller } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Invitation, Operator } from "@/lib/contracts/operators";
+import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
+import { InviteDialog, RoleDialog } from "./operator-dialogs";
+import { Removal } from "./removal";
+import { Entry, NoEntries, SettingsColumn } from "./settings-column";
+
+function OperatorEntry({ operator }: { operator: Operator }): ReactNode {
+  const t = useMessages(settingsMessages);
+  const { id, name, email, role } = operator;
+  const isCaller = useCaller().actor.id === id;
+  const remove = useRemoveOperator(id);
+  const [changing, setChanging] = useState(false);
+  return (
+    <Entry
+      title={isCaller ? t("operators.you", { name }) : name}
+      details={`${t(`operators.roles.${role}`)} · ${email}`}
+    >
+      <Button size="sm" aria-label={t("operators.changeTitle", { name })} onClick={() => setChanging(true)}>
+        {t("operators.change")}
+      </Button>
+      <Removal
+        verb={t("operators.remove")}
+        title={t("operators.removeTitle", { name })}
+        consequence={t(isCaller ? "operators.removeOwn" : "operators.removeOther")}
+        action={remove}
+      />
+      {changing && <RoleDialog operator={operator} onClose={() => setChanging(false)} />}
+    </Entry>
+  );
+}
+
+function InvitationEntry({ id, email, role, expires_at }: Invitation): ReactNode {
+  const t = useMessages(settingsMessages);
+  const withdraw = useWithdrawInvitation(id);
+  const details = (
+    <>
+      {t(`operators.roles.${role}`)} · {t("invitations.expires")} <Time value={expires_at} />
+    </>
+  );
+  return (
+    <Entry title={email} details={details}>
+      <Removal
+        verb={t("invitations.withdraw")}
+        title={t("invitations.withdrawTitle", { email })}
+        consequence={t("invitations.withdrawConsequence")}
+        action={withdraw}
+      />
+    </Entry>
+  );
+}
+
+export function Operators(): ReactNode {
+  const t = useMessages(settingsMessages);
+  const operators = useOperators();
+  const invitations = useInvitations();
+  const [inviting, setInviting] = useState(false);
+  const invite = (
+    <Button variant="primary" onClick={() => setInviting(true)}>
+      <Plus />
+      {t("invitations.invite")}
+    </Button>
+  );
+  return (
+    <SettingsColumn>
+      <Card flush title={t("tabs.operators")} description={t("operators.description")} actions={invite}>
+        <PagedList list={operators} empty={null}>
+          {(rows) => (
+            <ul>
+              {rows.map((row) => (
+                <OperatorEntry key={row.id} operator={row} />
+              ))}
+            </ul>
+          )}
+        </PagedList>
+      </Card>
+      <Card flush title={t("invitations.title")}>
+        <PagedList list={invitations} empty={<NoEntries>{t("invitations.none")}</NoEntries>}>
+          {(rows) => (
+            <ul>
+              {rows.map((row) => (
+                <InvitationEntry key={row.id} {...row} />
+              ))}
+            </ul>
+          )}
+        </PagedList>
+      </Card>
+      {inviting && <InviteDialog onClose={() => setInviting(false)} />}
+    </SettingsColumn>
+  );
+}

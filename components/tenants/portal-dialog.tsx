@@ -1,0 +1,71 @@
+import { ExternalLink } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Choice, ChoiceGroup } from "@/components/ui/choices";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Form, SelectField } from "@/components/ui/field";
+import { ShownOnce } from "@/components/ui/shown-once";
+import { ErrorNote } from "@/components/ui/states";
+import { useCreatePortalSession } from "@/lib/client/api/portal";
+import { formatTime } from "@/lib/client/format";
+import { usePreferences } from "@/lib/client/preferences";
+import { useMessages } from "@/lib/client/use-messages";
+import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
+import type { TenantDialogProps } from "./tenant-dialogs";
+
+const LIFE_SECONDS = { hour: 3600, day: 86_400, week: 7 * 86_400 };
+
+export function PortalDialog({ tenant, onClose }: TenantDialogProps): ReactNode {
+  const t = useMessages(tenantMessages);
+  const { locale } = usePreferences();
+  const create = useCreatePortalSession(tenant.id);
+
+  function submit({ access, life }: Record<string, string>): void {
+    create.mutate({ read_only: access === "readOnly", expires_in_seconds: Number(life) });
+  }
+
+  return (
+    <Dialog title={t("portal.title", { name: tenant.name })} onClose={onClose}>
+      {create.data ? (
+        <ShownOnce
+          value={create.data.url}
+          note={t("portal.ready", { time: formatTime(locale, create.data.expires_at, "short") })}
+          copyLabel={t("portal.copy")}
+          onDone={onClose}
+        >
+          <Button asChild>
+            <a href={create.data.url} target="_blank" rel="noreferrer">
+              <ExternalLink />
+              {t("portal.newTab")}
+            </a>
+          </Button>
+        </ShownOnce>
+      ) : (
+        <Form onSubmit={submit}>
+          <ChoiceGroup label={t("portal.access")}>
+            {(["writable", "readOnly"] as const).map((access) => (
+              <Choice
+                key={access}
+                type="radio"
+                name="access"
+                value={access}
+                defaultChecked={access === "writable"}
+                label={t(`portal.${access}`)}
+                hint={t(`portal.${access}Hint`)}
+              />
+            ))}
+          </ChoiceGroup>
+          <SelectField label={t("portal.life")} name="life" hint={t("portal.actor")}>
+            {(["hour", "day", "week"] as const).map((life) => (
+              <option key={life} value={LIFE_SECONDS[life]}>
+                {t(`portal.${life}`)}
+              </option>
+            ))}
+          </SelectField>
+          <ErrorNote error={create.error} />
+          <DialogActions busy={create.isPending}>{t("portal.create")}</DialogActions>
+        </Form>
+      )}
+    </Dialog>
+  );
+}

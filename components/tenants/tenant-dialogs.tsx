@@ -1,0 +1,59 @@
+import { useState, type ReactNode } from "react";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Field, Form } from "@/components/ui/field";
+import { ErrorNote } from "@/components/ui/states";
+import { useEraseTenant, useRenameTenant } from "@/lib/client/api/tenants";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Tenant } from "@/lib/contracts/tenants";
+import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
+
+export interface TenantDialogProps {
+  tenant: Tenant;
+  onClose: () => void;
+}
+
+export function RenameDialog({ tenant, onClose }: TenantDialogProps): ReactNode {
+  const t = useMessages(tenantMessages);
+  const rename = useRenameTenant(tenant.id);
+  return (
+    <Dialog title={t("rename.title")} description={t("rename.description")} onClose={onClose}>
+      <Form onSubmit={({ name }) => rename.mutate({ name }, { onSuccess: onClose })}>
+        <Field label={t("name")} name="name" defaultValue={tenant.name} error={rename.error?.messageFor("name")} />
+        <ErrorNote error={rename.error} fields={["name"]} />
+        <DialogActions busy={rename.isPending}>{t("rename.action")}</DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
+
+export function EraseDialog(props: TenantDialogProps & { onErased: () => Promise<unknown> }): ReactNode {
+  const { tenant, onClose, onErased } = props;
+  const t = useMessages(tenantMessages);
+  const erase = useEraseTenant(tenant.id, onErased);
+  const [mistyped, setMistyped] = useState(false);
+
+  function submit({ id = "" }: Record<string, string>): void {
+    const matches = id.trim() === tenant.id;
+    setMistyped(!matches);
+    if (matches) erase.mutate();
+  }
+
+  return (
+    <Dialog title={t("erase.title", { name: tenant.name })} description={t("erase.consequence")} onClose={onClose}>
+      <Form onSubmit={submit} className="wrap-anywhere">
+        <Field
+          label={t("erase.confirm", { id: tenant.id })}
+          name="id"
+          autoComplete="off"
+          autoCapitalize="off"
+          spellCheck={false}
+          error={mistyped ? t("erase.mistyped") : undefined}
+        />
+        <ErrorNote error={erase.error} />
+        <DialogActions variant="danger" busy={erase.isPending}>
+          {t("erase.action")}
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

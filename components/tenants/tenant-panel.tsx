@@ -1,0 +1,89 @@
+import { AppWindow, Pencil } from "lucide-react";
+import Link from "next/link";
+import { useState, type ReactNode } from "react";
+import { EndpointList } from "@/components/endpoints/endpoint-table";
+import { Traffic } from "@/components/statistics/traffic";
+import { Button, IconButton } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy-button";
+import { Fact, Facts, Section } from "@/components/ui/page";
+import { Sheet } from "@/components/ui/sheet";
+import { ErrorState, LoadingState } from "@/components/ui/states";
+import { Time } from "@/components/ui/time";
+import { useTenant } from "@/lib/client/api/tenants";
+import { useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Tenant } from "@/lib/contracts/tenants";
+import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
+import { PortalDialog } from "./portal-dialog";
+import { EraseDialog, RenameDialog } from "./tenant-dialogs";
+
+const LOGS = { deliveries: "/deliveries?", events: "/events?", audit: "/settings?tab=audit&" } as const;
+
+function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => Promise<unknown> }): ReactNode {
+  const t = useMessages(tenantMessages);
+  const mayManage = useCan("manage_tenants");
+  const [dialog, setDialog] = useState<"portal" | "rename" | "erase" | null>(null);
+  const dialogProps = { tenant, onClose: (): void => setDialog(null) };
+  const ofTenant = new URLSearchParams({ tenant_id: tenant.id });
+  return (
+    <>
+      <div className="grid grid-cols-1 gap-3 p-4 sm:px-5">
+        <Facts>
+          <Fact name={t("name")}>
+            <span className="flex-1">{tenant.name}</span>
+            {mayManage && <IconButton icon={Pencil} label={t("rename.title")} onClick={() => setDialog("rename")} />}
+          </Fact>
+          <Fact name={t("id")}>
+            <code className="flex-1 text-xs">{tenant.id}</code>
+            <CopyButton text={tenant.id} label={t("copyId")} />
+          </Fact>
+          <Fact name={t("created")}>
+            <Time value={tenant.created_at} style="long" />
+          </Fact>
+        </Facts>
+        <div className="mb-1 flex flex-wrap gap-2">
+          {mayManage && (
+            <Button variant="primary" size="sm" onClick={() => setDialog("portal")}>
+              <AppWindow />
+              {t("portal.open")}
+            </Button>
+          )}
+          {(["deliveries", "events", "audit"] as const).map((log) => (
+            <Button key={log} asChild size="sm">
+              <Link href={`${LOGS[log]}${ofTenant}`}>{t(`logs.${log}`)}</Link>
+            </Button>
+          ))}
+        </div>
+      </div>
+      <Section title={t("column.endpoints")}>
+        <div className="-mx-4 -mb-4.25 sm:-mx-5">
+          <EndpointList tenantId={tenant.id} />
+        </div>
+      </Section>
+      <div className="border-t *:rounded-none *:border-0">
+        <Traffic tenantId={tenant.id} />
+      </div>
+      {mayManage && (
+        <Section title={t("erase.section")}>
+          <p className="-mt-2 mb-3 text-muted">{t("erase.consequence")}</p>
+          <Button size="sm" className="text-danger" onClick={() => setDialog("erase")}>
+            {t("erase.action")}
+          </Button>
+        </Section>
+      )}
+      {dialog === "portal" && <PortalDialog {...dialogProps} />}
+      {dialog === "rename" && <RenameDialog {...dialogProps} />}
+      {dialog === "erase" && <EraseDialog {...dialogProps} onErased={onErased} />}
+    </>
+  );
+}
+
+export function TenantPanel({ id, onClose }: { id: string; onClose: () => Promise<unknown> }): ReactNode {
+  const { data: tenant, error, refetch } = useTenant(id);
+  const waiting = error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="p-5" />;
+  return (
+    <Sheet title={tenant?.name ?? id} onClose={() => void onClose()}>
+      {tenant && error?.status !== 404 ? <TenantDetails key={id} tenant={tenant} onErased={onClose} /> : waiting}
+    </Sheet>
+  );
+}

@@ -1,0 +1,65 @@
+import type { ReactNode } from "react";
+import { HealthBadge } from "@/components/statistics/health-badge";
+import { dayTotals, Sparkline } from "@/components/statistics/sparkline";
+import { Cell, HeaderCell, Row, Table } from "@/components/ui/table";
+import { usePreferences } from "@/lib/client/preferences";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Tenant } from "@/lib/contracts/tenants";
+import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
+import { TenantName } from "./tenant-picker";
+
+const COUNTS = [
+  { name: "delivered", className: "w-24 text-right @max-2xl:hidden" },
+  { name: "failed", className: "w-24 text-right @max-2xl:hidden" },
+  { name: "pending", className: "w-26 text-right @max-xl:hidden" },
+  { name: "endpoints", className: "w-28 text-right @max-4xl:hidden" },
+] as const;
+
+interface TenantTableProps {
+  tenants: Tenant[];
+  selectedId: string | null;
+  onSelect: (id: string) => void;
+}
+
+export function TenantTable({ tenants, selectedId, onSelect }: TenantTableProps): ReactNode {
+  const t = useMessages(tenantMessages);
+  const { locale } = usePreferences();
+  return (
+    <Table aria-label={t("title")}>
+      <thead>
+        <tr>
+          <HeaderCell>{t("column.name")}</HeaderCell>
+          <HeaderCell className="w-29">{t("column.health")}</HeaderCell>
+          <HeaderCell className="w-30 @max-md:hidden">{t("column.activity")}</HeaderCell>
+          {COUNTS.map(({ name, className }) => (
+            <HeaderCell key={name} className={className}>
+              {t(`column.${name}`)}
+            </HeaderCell>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {tenants.map(({ id, name, endpoints, activity }) => {
+          const counts = { ...(activity && dayTotals(activity)), pending: activity?.pending, endpoints };
+          return (
+            <Row key={id} selected={id === selectedId} onClick={() => onSelect(id)}>
+              <Cell>
+                {/* Its click reaches the row. */}
+                <button type="button" className="flex w-full items-baseline gap-2 font-medium outline-none">
+                  <TenantName id={id} name={name} />
+                </button>
+              </Cell>
+              <Cell>{activity && <HealthBadge health={activity.health} />}</Cell>
+              <Cell className="@max-md:hidden">{activity && <Sparkline activity={activity} />}</Cell>
+              {COUNTS.map(({ name, className }) => (
+                <Cell key={name} className={counts[name] ? className : `${className} text-muted`}>
+                  {counts[name]?.toLocaleString(locale)}
+                </Cell>
+              ))}
+            </Row>
+          );
+        })}
+      </tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,53 @@
+"use client";
+
+import { Building2, Search, SearchX } from "lucide-react";
+import { parseAsString, useQueryState } from "nuqs";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { cn } from "@/components/ui/cn";
+import { Input } from "@/components/ui/field";
+import { PageHeader } from "@/components/ui/page";
+import { PagedList } from "@/components/ui/paged-list";
+import { EmptyState } from "@/components/ui/states";
+import { useTenants } from "@/lib/client/api/tenants";
+import { useMessages } from "@/lib/client/use-messages";
+import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
+import { TenantPanel } from "./tenant-panel";
+import { TenantTable } from "./tenant-table";
+
+export function TenantsScreen(): ReactNode {
+  const t = useMessages(tenantMessages);
+  const [text, setText] = useQueryState("q", parseAsString.withDefault(""));
+  const [selectedId, select] = useQueryState("tenant", { history: "push" });
+  const tenants = useTenants(text.trim());
+  const empty = text.trim() ? (
+    <EmptyState icon={SearchX} title={t("noMatch.title")} description={t("noMatch.description")}>
+      <Button onClick={() => void setText(null)}>{t("noMatch.clear")}</Button>
+    </EmptyState>
+  ) : (
+    <EmptyState icon={Building2} title={t("empty.title")} description={t("empty.description")} />
+  );
+
+  return (
+    <div className={cn(selectedId && "xl:pr-sheet")}>
+      <PageHeader title={t("title")} />
+      <div role="search" className="px-4 pb-3 md:px-6">
+        <div className="relative sm:w-72">
+          <Search className="pointer-events-none absolute top-1.75 left-2 text-muted" />
+          <Input
+            type="search"
+            aria-label={t("search")}
+            placeholder={t("search")}
+            value={text}
+            onChange={(event) => void setText(event.target.value)}
+            className="h-7 pl-7"
+          />
+        </div>
+      </div>
+      <PagedList list={tenants} empty={<div className="border-t">{empty}</div>}>
+        {(rows) => <TenantTable tenants={rows} selectedId={selectedId} onSelect={(id) => void select(id)} />}
+      </PagedList>
+      {selectedId && <TenantPanel id={selectedId} onClose={() => select(null)} />}
+    </div>
+  );
+}

@@ -1,0 +1,16 @@
+import { path } from "@/lib/client/api-client";
+import { useAction, type Action } from "@/lib/client/use-action";
+import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
+import type { ApiKey, CreateApiKeyInput, CreatedApiKey } from "@/lib/contracts/api-keys";
+
+export function useApiKeys(): PagedList<ApiKey> {
+  return usePagedList("api-keys", "/v1/api-keys");
+}
+
+export function useCreateApiKey(): Action<CreateApiKeyInput, CreatedApiKey> {
+  return useAction(["api-keys"], (api, input, key) => api.send("POST", "/v1/api-keys", input, key));
+}
+
+export function useRevokeApiKey(id: string): Action<void, unknown> {
+  return useAction(["api-keys"], (api) => api.send("DELETE", path`/v1/api-keys/${id}`));
+}

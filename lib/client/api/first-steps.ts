@@ -1,0 +1,37 @@
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import type { ApiClient } from "@/lib/client/api-client";
+import { useApi } from "@/lib/client/api-provider";
+import { LIVE_INTERVAL_MS } from "@/lib/client/live";
+import type { Delivery } from "@/lib/contracts/deliveries";
+import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Page } from "@/lib/contracts/pages";
+import { fetchDeliveries } from "./deliveries";
+
+export interface FirstSteps {
+  /** The newest one. */
+  endpoint?: Endpoint;
+  /** One that was acknowledged, or else the newest. Tests do not count, since nothing was published for them. */
+  delivery?: Delivery;
+  isComplete: boolean;
+}
+
+async function fetchFirstSteps(api: ApiClient, signal: AbortSignal): Promise<FirstSteps> {
+  const published = async (status?: string): Promise<Delivery | undefined> =>
+    (await fetchDeliveries(api, { status }, signal)).data.find((delivery) => delivery.trigger !== "test");
+  const [endpoints, delivered] = await Promise.all([
+    api.get<Page<Endpoint>>("/v1/webhook-endpoints", { limit: 1 }, signal),
+    published("delivered"),
+  ]);
+  const delivery = delivered ?? (await published());
+  return { endpoint: endpoints.data[0], delivery, isComplete: delivery?.status === "delivered" };
+}
+
+/** How far the caller is from a first delivery. Live until it lands. */
+export function useFirstSteps(): UseQueryResult<FirstSteps> {
+  const api = useApi();
+  return useQuery({
+    queryKey: ["deliveries", "first-steps"],
+    queryFn: ({ signal }) => fetchFirstSteps(api, signal),
+    refetchInterval: ({ state }) => (state.data?.isComplete ? false : LIVE_INTERVAL_MS),
+  });
+}

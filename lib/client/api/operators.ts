@@ -1,0 +1,32 @@
+import { path } from "@/lib/client/api-client";
+import { useAction, type Action } from "@/lib/client/use-action";
+import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
+import type { OperatorRole } from "@/lib/contracts/access";
+import type { CreatedInvitation, Invitation, InviteInput, Operator } from "@/lib/contracts/operators";
+
+export function useOperators(): PagedList<Operator> {
+  return usePagedList("operators", "/v1/operators");
+}
+
+export function useInvitations(): PagedList<Invitation> {
+  return usePagedList("operators", "/v1/operator-invitations");
+}
+
+export function useInviteOperator(): Action<InviteInput, CreatedInvitation> {
+  return useAction(["operators"], (api, input, key) => api.send("POST", "/v1/operator-invitations", input, key));
+}
+
+export function useWithdrawInvitation(id: string): Action<void, unknown> {
+  return useAction(["operators"], (api) => api.send("DELETE", path`/v1/operator-invitations/${id}`));
+}
+
+/** After changing their own role, the caller may no longer be allowed the list. */
+export function useChangeRole(id: string, isCaller: boolean): Action<OperatorRole, Operator> {
+  return useAction(["me", ...(isCaller ? [] : ["operators"])], (api, role) =>
+    api.send("PATCH", path`/v1/operators/${id}`, { role }),
+  );
+}
+
+export function useRemoveOperator(id: string): Action<void, unknown> {
+  return useAction(["operators"], (api) => api.send("DELETE", path`/v1/operators/${id}`));
+}

@@ -1,0 +1,82 @@
+import { useEffect, useSyncExternalStore } from "react";
+import { LOCALES } from "@/lib/i18n/locales";
+import { THEMES, type Preferences } from "./preference-cookies";
+
+const STORAGE_KEY = "chasqui_portal";
+const CHANGED = "chasqui:portal-link";
+
+/** The link's fields, as a query string. Where a frame is denied storage, this is the only copy. */
+let kept: string | undefined;
+
+function readKept(): string {
+  try {
+    return (kept ??= sessionStorage.getItem(STORAGE_KEY) ?? "");
+  } catch {
+    return "";
+  }
+}
+
+function keep(fields: string): void {
+  kept = fields;
+  try {
+    sessionStorage.setItem(STORAGE_KEY, fields);
+  } catch {
+    // Reloading the page around the frame brings the link again.
+  }
+  dispatchEvent(new Event(CHANGED));
+}
+
+function keptWith(changes: Iterable<[string, string]>): string {
+  const fields = new URLSearchParams(readKept());
+  for (const [name, value] of changes) fields.set(name, value);
+  return fields.toString();
+}
+
+function linkInAddress(): URLSearchParams | null {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  return fields.has("token") ? fields : null;
+}
+
+function subscribe(notify: () => void): () => void {
+  const events = ["hashchange", CHANGED];
+  for (const event of events) addEventListener(event, notify);
+  return () => events.forEach((event) => removeEventListener(event, notify));
+}
+
+export interface PortalLink extends Partial<Preferences> {
+  /** Absent when the link has none, or one that a header cannot carry. */
+  token?: string;
+}
+
+/** A portal keeps its language and theme with its link: a frame has no cookies, and the dashboard's are not its own. */
+export function savePortalPreference(name: keyof Preferences, value: string): void {
+  keep(keptWith([[name, value]]));
+}
+
+/** The link that opened this tab, moved out of the address. Null until the page runs in the browser. */
+export function usePortalLink(): PortalLink | null {
+  const isInAddress = useSyncExternalStore(
+    subscribe,
+    () => linkInAddress() !== null,
+    () => false,
+  );
+  const text = useSyncExternalStore(
+    subscribe,
+    () => keptWith(linkInAddress() ?? []),
+    () => null,
+  );
+
+  useEffect(() => {
+    if (!isInAddress || text === null) return;
+    history.replaceState(null, "", location.pathname + location.search);
+    keep(text);
+  }, [isInAddress, text]);
+
+  if (text === null) return null;
+  const fields = new URLSearchParams(text);
+  return {
+    token: fields.get("token")?.match(/^[\w-]+$/)?.[0],
+    locale: LOCALES.find((locale) => locale === fields.get("locale")),
+    theme: THEMES.find((theme) => theme === fields.get("theme")),
+  };
+}

@@ -1,0 +1,149 @@
+import { defineMessages } from "@/lib/i18n/define-messages";
+
+/** Each of `deeds` follows the name of whoever did it. */
+export const auditMessages = defineMessages({
+  en: {
+    title: "Audit log",
+    time: "Time",
+    what: "What happened",
+    reason: "Reason: {reason}",
+    scheduled: ", from {time}",
+    sameTarget: "Show only this target",
+    filter: {
+      action: "Action",
+      tenant_id: "Tenant",
+      target_id: "Target",
+      targetId: "Id of the target",
+      apply: "Apply",
+      clear: "Clear filters",
+    },
+    empty: {
+      title: "Nothing recorded yet",
+      description: "Each change, replay and revealed secret is recorded here, with who did it.",
+    },
+    noMatch: { title: "No entry matches", description: "Remove a filter, or widen the time range." },
+    actors: { api_key: "API key", portal: "portal", system: "system" },
+    deeds: {
+      api_key: {
+        created: "created {scope, select, admin {the admin key} read {the read key} other {the publish key}} {name}",
+        revoked: "revoked the key {name}",
+      },
+      bulk_replay: { cancelled: "cancelled a bulk replay", started: "started a bulk replay" },
+      delivery: { cancelled: "cancelled a delivery", retried: "retried a delivery early" },
+      endpoint: {
+        activated: "activated an endpoint",
+        changed: "changed an endpoint ({fields})",
+        created: "created the endpoint {url}",
+        deactivated: "deactivated an endpoint",
+        deleted: "deleted the endpoint {url}",
+        retried: "retried all that was waiting on an endpoint",
+        unscheduled: "cancelled the scheduled change of an endpoint",
+      },
+      event: { payload_erased: "erased the payload of an event", replayed: "replayed an event of type {type}" },
+      event_type: {
+        changed: "changed the event type {target}",
+        created: "declared the event type {target}",
+        deleted: "deleted the event type {target}",
+      },
+      installation: { rekeyed: "encrypted the stored secrets with a new key" },
+      operator: {
+        changed: "made {name} {role, select, admin {an admin} support {support staff} other {a viewer}}",
+        invitation_withdrawn: "withdrew an invitation",
+        invited: "invited {email} as {role, select, admin {an admin} support {support staff} other {a viewer}}",
+        joined: "joined as {role, select, admin {an admin} support {support staff} other {a viewer}}",
+        password_reset: "set a new password",
+        removed: "removed the operator {name}",
+        reset_requested: "created a link to reset a password",
+      },
+      policy: {
+        changed: "changed the policy {target} ({fields})",
+        created: "created the policy {target}",
+        deleted: "deleted the policy {target}",
+      },
+      portal: {
+        changed: "changed the portal settings",
+        opened: "created a {read_only, select, true {read-only portal} other {writable portal}} link for {name}",
+      },
+      secret: {
+        revealed: "revealed a signing secret",
+        rotated:
+          "rotated a signing secret, {overlap_seconds, select, 0 {revoking the old one} other {with an overlap}}",
+      },
+      tenant: { erased: "erased the tenant {target}", named: "named a tenant {name}" },
+    },
+  },
+  es: {
+    title: "Auditoría",
+    time: "Fecha",
+    what: "Qué pasó",
+    reason: "Motivo: {reason}",
+    scheduled: ", a partir del {time}",
+    sameTarget: "Mostrar solo este objeto",
+    filter: {
+      action: "Acción",
+      tenant_id: "Cliente",
+      target_id: "Objeto",
+      targetId: "Id del objeto",
+      apply: "Aplicar",
+      clear: "Quitar filtros",
+    },
+    empty: {
+      title: "Aún no hay registros",
+      description: "Aquí queda cada cambio, reenvío y secreto revelado, con quién lo hizo.",
+    },
+    noMatch: { title: "Ningún registro coincide", description: "Quita un filtro o amplía el periodo." },
+    actors: { api_key: "clave de API", portal: "portal", system: "sistema" },
+    deeds: {
+      api_key: {
+        created:
+          "creó la clave {scope, select, admin {de administración} read {de lectura} other {de publicación}} {name}",
+        revoked: "revocó la clave {name}",
+      },
+      bulk_replay: { cancelled: "canceló un reenvío masivo", started: "inició un reenvío masivo" },
+      delivery: { cancelled: "canceló una entrega", retried: "adelantó el reintento de una entrega" },
+      endpoint: {
+        activated: "activó un endpoint",
+        changed: "modificó un endpoint ({fields})",
+        created: "creó el endpoint {url}",
+        deactivated: "desactivó un endpoint",
+        deleted: "eliminó el endpoint {url}",
+        retried: "reintentó todo lo que esperaba en un endpoint",
+        unscheduled: "canceló el cambio programado de un endpoint",
+      },
+      event: { payload_erased: "borró el contenido de un evento", replayed: "reenvió un evento de tipo {type}" },
+      event_type: {
+        changed: "modificó el tipo de evento {target}",
+        created: "declaró el tipo de evento {target}",
+        deleted: "eliminó el tipo de evento {target}",
+      },
+      installation: { rekeyed: "cifró los secretos guardados con una clave nueva" },
+      operator: {
+        changed:
+          "dio a {name} el rol {role, select, admin {de administración} support {de soporte} other {de lectura}}",
+        invitation_withdrawn: "retiró una invitación",
+        invited:
+          "invitó a {email} con el rol {role, select, admin {de administración} support {de soporte} other {de lectura}}",
+        joined: "se unió con el rol {role, select, admin {de administración} support {de soporte} other {de lectura}}",
+        password_reset: "cambió su contraseña",
+        removed: "quitó al operador {name}",
+        reset_requested: "creó un enlace para restablecer una contraseña",
+      },
+      policy: {
+        changed: "modificó la política {target} ({fields})",
+        created: "creó la política {target}",
+        deleted: "eliminó la política {target}",
+      },
+      portal: {
+        changed: "modificó los ajustes del portal",
+        opened:
+          "creó un enlace del portal {read_only, select, true {de solo lectura} other {con escritura}} para {name}",
+      },
+      secret: {
+        revealed: "reveló un secreto de firma",
+        rotated:
+          "rotó un secreto de firma {overlap_seconds, select, 0 {y revocó el anterior} other {con un periodo de transición}}",
+      },
+      tenant: { erased: "borró el cliente {target}", named: "puso el nombre {name} a un cliente" },
+    },
+  },
+});
