@@ -5,6 +5,7 @@ import { HealthBadge } from "@/components/statistics/health-badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { DocumentTitle } from "@/components/ui/page";
+import { TabLinks } from "@/components/ui/tab-links";
 import { useBasePath } from "@/lib/client/api-provider";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useCaller, useCan } from "@/lib/client/caller";
@@ -91,20 +92,6 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
 export function EndpointTabs({ id, current }: { id: string; current: EndpointTab }): ReactNode {
   const t = useMessages(endpointMessages);
   const linkTo = useEndpointLink();
-  return (
-    <nav aria-label={t("sections")} className="flex gap-3.5 overflow-x-auto border-b px-4 sm:gap-6 md:px-6">
-      {TABS.map((tab) => (
-        <Link
-          key={tab}
-          href={linkTo(id, tab)}
-          prefetch={false}
-          scroll={false}
-          aria-current={tab === current ? "page" : undefined}
-          className="border-b-2 border-transparent py-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
-        >
-          {t(`tab.${tab}`)}
-        </Link>
-      ))}
-    </nav>
-  );
+  const links = TABS.map((tab) => ({ label: t(`tab.${tab}`), href: linkTo(id, tab), isCurrent: tab === current }));
+  return <TabLinks label={t("sections")} links={links} className="border-b" />;
 }

@@ -83,9 +83,7 @@ function EndpointPage({ endpoint, onDeleting }: EndpointPageProps): ReactNode {
       <EndpointNotices endpoint={endpoint} onRecover={recover} />
       <EndpointTabs id={endpoint.id} current={tab} />
       {tab === "deliveries" ? (
-        <div className="pt-3">
-          <DeliveryLog fixed={{ endpoint_id: endpoint.id }} />
-        </div>
+        <DeliveryLog fixed={{ endpoint_id: endpoint.id }} />
       ) : (
         <div className={cn("grid grid-cols-1 gap-4 p-4 md:p-6", tab !== "overview" && "max-w-4xl")}>{panels[tab]}</div>
       )}

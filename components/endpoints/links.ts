@@ -12,7 +12,7 @@ type Linker = (id: string, tab?: EndpointTab, query?: Record<string, string | nu
 export function useEndpointLink(): Linker {
   const basePath = useBasePath();
   return (id, tab = "overview", query = {}) => {
-    const pairs = Object.entries({ tab: tab === "overview" ? null : tab, ...query });
+    const pairs = Object.entries<string | null | undefined>({ tab: tab === "overview" ? null : tab, ...query });
     const search = new URLSearchParams(pairs.filter((pair): pair is [string, string] => Boolean(pair[1]))).toString();
     return basePath + path`/endpoints/${id}` + (search && `?${search}`);
   };

@@ -9,7 +9,7 @@ import { Form, Input, Labelled } from "@/components/ui/field";
 import { ErrorNote, LoadingState } from "@/components/ui/states";
 import { useDelivery } from "@/lib/client/api/deliveries";
 import { useSendTest } from "@/lib/client/api/endpoints";
-import { usePagedList } from "@/lib/client/use-paged-list";
+import { useEventTypes } from "@/lib/client/api/event-types";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
@@ -38,7 +38,7 @@ function TestAnswer({ deliveryId }: { deliveryId: string }): ReactNode {
 export function TestCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const t = useMessages(endpointMessages);
   const test = useSendTest(endpoint.id);
-  const catalogue = usePagedList<{ name: string }>("event-types", "/v1/event-types", { tenant_id: endpoint.tenant_id });
+  const catalogue = useEventTypes("", endpoint.tenant_id);
   const deliveryId = test.data?.deliveries[0]?.id;
   return (
     <Card title={t("test.title")} description={t(endpoint.active ? "test.description" : "test.inactive")}>

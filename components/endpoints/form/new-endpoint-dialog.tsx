@@ -79,7 +79,7 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
           label={t("eventTypes")}
           value={eventTypes}
           onChange={setEventTypes}
-          tenantId={ownTenant ?? undefined}
+          tenantId={tenant}
           error={error?.messageFor("event_types")}
         />
         {canRoute && <PolicyField error={error} />}

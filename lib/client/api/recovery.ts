@@ -7,7 +7,7 @@ import type { Delivery, EndpointRetry } from "@/lib/contracts/deliveries";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { Page } from "@/lib/contracts/pages";
 import type { BulkReplay, BulkReplayPreview } from "@/lib/contracts/replays";
-import { fetchDeliveries, mayChange } from "./deliveries";
+import { mayChange } from "./deliveries";
 import type { LiveEndpoint } from "./endpoints";
 
 /** How far back a recovery looks, unless it is told otherwise. */
@@ -78,7 +78,7 @@ async function countOutcome(api: ApiClient, replay_id: string, signal: AbortSign
   const deliveries: Delivery[] = [];
   let cursor: string | null = null;
   for (let pages = 0; pages < OUTCOME_PAGES && (pages === 0 || cursor !== null); pages += 1) {
-    const page = await fetchDeliveries(api, { replay_id, cursor, limit: LIMITS.pageSize }, signal);
+    const page: Page<Delivery> = await api.get("/v1/deliveries", { replay_id, cursor, limit: LIMITS.pageSize }, signal);
     deliveries.push(...page.data);
     cursor = page.next_cursor;
   }

@@ -72,7 +72,7 @@ export const activationMessages = defineMessages({
     schedule: {
       activates_at: "Se activa el",
       deactivates_at: "Se desactiva el",
-      callOff: "{count, plural, one {Anular} other {Anular ambos}}",
+      callOff: "{count, plural, one {Anular el cambio} other {Anular ambos}}",
     },
     subject: { new: "Eventos nuevos", pending: "Pendientes", past: "Eventos pasados" },
     activate: {
