@@ -1,4 +1,4 @@
-import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
 import { path } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
 import { bodyWithJson, memberText } from "@/lib/client/json-text";
@@ -27,6 +27,8 @@ export function useEventType(name: string | null): UseQueryResult<EventTypeText>
       return { ...entry, schema: memberText(json, "schema"), example: memberText(json, "example") };
     },
     enabled: name !== null,
+    // The editor starts from it, so it must not come from an earlier visit.
+    gcTime: 0,
   });
 }
 
@@ -38,6 +40,11 @@ export function useSaveEventType(): Action<EventTypeText, CatalogueEntry> {
   );
 }
 
-export function useDeleteEventType(name: string): Action<void, unknown> {
-  return useAction(["event-types"], (api) => api.send("DELETE", path`/v1/event-types/${name}`));
+/** Only the lists are read again: the entry itself would be a 404. */
+export function useDeleteEventType(name: string): Action<void, void> {
+  const queryClient = useQueryClient();
+  return useAction([], async (api) => {
+    await api.send("DELETE", path`/v1/event-types/${name}`);
+    void queryClient.invalidateQueries({ queryKey: ["event-types", "list"] });
+  });
 }

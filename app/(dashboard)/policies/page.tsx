@@ -1,0 +1,1 @@
+export { PoliciesScreen as default } from "@/components/policies/policies-screen";

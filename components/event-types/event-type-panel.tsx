@@ -1,0 +1,95 @@
+import { Pencil, SearchX } from "lucide-react";
+import Link from "next/link";
+import { useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Form } from "@/components/ui/field";
+import { JsonViewer } from "@/components/ui/json-viewer";
+import { Section } from "@/components/ui/page";
+import { Sheet } from "@/components/ui/sheet";
+import { EmptyState, ErrorNote, ErrorState, LoadingState } from "@/components/ui/states";
+import { useBasePath } from "@/lib/client/api-provider";
+import { useDeleteEventType, useEventType, type EventTypeText } from "@/lib/client/api/event-types";
+import { useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import { eventTypeMessages } from "@/lib/i18n/messages/ui/event-types";
+import { EventTypeDialog } from "./event-type-dialog";
+
+function DeleteDialog(props: { name: string; onDeleted: () => void; onClose: () => void }): ReactNode {
+  const { name, onDeleted, onClose } = props;
+  const t = useMessages(eventTypeMessages);
+  const remove = useDeleteEventType(name);
+  return (
+    <Dialog title={t("deleteTitle", { name })} description={t("deleteEffect")} onClose={onClose}>
+      <Form onSubmit={() => remove.mutate(undefined, { onSuccess: onDeleted })}>
+        <ErrorNote error={remove.error} />
+        <DialogActions variant="danger" busy={remove.isPending}>
+          {t("delete")}
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
+
+function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => void }): ReactNode {
+  const t = useMessages(eventTypeMessages);
+  const basePath = useBasePath();
+  const mayEdit = useCan("manage_installation");
+  const [dialog, setDialog] = useState<"edit" | "delete" | null>(null);
+  const close = (): void => setDialog(null);
+  const { name, declared, description } = entry;
+  return (
+    <div>
+      <div className="grid grid-cols-1 gap-3 p-4 sm:px-5">
+        {description && <p className="wrap-anywhere whitespace-pre-line">{description}</p>}
+        {!declared && <p className="text-muted">{t("undeclared")}</p>}
+        <div className="flex flex-wrap gap-1.5">
+          {mayEdit && (
+            <Button size="sm" onClick={() => setDialog("edit")}>
+              <Pencil />
+              {t(declared ? "edit" : "describe")}
+            </Button>
+          )}
+          <Button size="sm" asChild>
+            <Link href={`${basePath}/events?${new URLSearchParams({ type: name })}`} prefetch={false}>
+              {t("seeEvents")}
+            </Link>
+          </Button>
+          {mayEdit && declared && (
+            <Button size="sm" variant="ghost" onClick={() => setDialog("delete")} className="ml-auto">
+              {t("delete")}
+            </Button>
+          )}
+        </div>
+      </div>
+      {(["example", "schema"] as const).map((part) => (
+        <Section key={part} title={t(part)}>
+          {entry[part] === null ? (
+            <p className="text-muted">{t(part === "schema" ? "noSchema" : "noExample")}</p>
+          ) : (
+            <JsonViewer text={entry[part]} fileName={`${name}.${part}.json`} />
+          )}
+        </Section>
+      ))}
+      {dialog === "edit" && <EventTypeDialog entry={entry} onClose={close} />}
+      {dialog === "delete" && <DeleteDialog name={name} onDeleted={onDeleted} onClose={close} />}
+    </div>
+  );
+}
+
+export function EventTypePanel({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+  const t = useMessages(eventTypeMessages);
+  const { data: entry, error, refetch } = useEventType(name);
+
+  function content(): ReactNode {
+    if (error?.status === 404) return <EmptyState icon={SearchX} title={t("notFound")} description={name} />;
+    if (entry) return <Entry key={name} entry={entry} onDeleted={onClose} />;
+    return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="px-5" />;
+  }
+
+  return (
+    <Sheet title={<code>{name}</code>} onClose={onClose}>
+      {content()}
+    </Sheet>
+  );
+}

@@ -1,0 +1,46 @@
+import { Eraser } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Form, TextareaField } from "@/components/ui/field";
+import { ErrorNote } from "@/components/ui/states";
+import { useErasePayload } from "@/lib/client/api/events";
+import { useMessages } from "@/lib/client/use-messages";
+import { eventMessages } from "@/lib/i18n/messages/ui/events";
+
+function EraseDialog({ eventId, onClose }: { eventId: string; onClose: () => void }): ReactNode {
+  const t = useMessages(eventMessages);
+  const erase = useErasePayload(eventId);
+  return (
+    <Dialog title={t("erase.title")} description={t("erase.effect")} onClose={onClose}>
+      <Form onSubmit={({ reason = "" }) => erase.mutate(reason, { onSuccess: onClose })}>
+        <TextareaField
+          name="reason"
+          rows={2}
+          required
+          label={t("erase.reason")}
+          hint={t("erase.reasonHint")}
+          error={erase.error?.messageFor("reason")}
+        />
+        <ErrorNote error={erase.error} fields={["reason"]} />
+        <DialogActions variant="danger" busy={erase.isPending}>
+          {t("erase.open")}
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
+
+export function ErasePayload({ eventId }: { eventId: string }): ReactNode {
+  const t = useMessages(eventMessages);
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button size="sm" variant="ghost" onClick={() => setOpen(true)} className="mt-2 -ml-2">
+        <Eraser />
+        {t("erase.open")}
+      </Button>
+      {open && <EraseDialog eventId={eventId} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

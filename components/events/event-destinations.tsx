@@ -1,0 +1,129 @@
+import { ChevronRight } from "lucide-react";
+import Link from "next/link";
+import { useState, type ReactNode } from "react";
+import { DeliveryStatusBadge, ResponseCode } from "@/components/deliveries/delivery-status";
+import { logQuery } from "@/components/deliveries/use-log-address";
+import { ReplayControl } from "@/components/replays/replay-control";
+import type { ReplayTarget } from "@/components/replays/replay-dialog";
+import { Button } from "@/components/ui/button";
+import { ErrorState, LoadingState } from "@/components/ui/states";
+import { Time } from "@/components/ui/time";
+import { useBasePath } from "@/lib/client/api-provider";
+import { useTenantEndpoints } from "@/lib/client/api/events";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Delivery } from "@/lib/contracts/deliveries";
+import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { EventDetail } from "@/lib/contracts/events";
+import { commonMessages } from "@/lib/i18n/messages/ui/common";
+import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
+import { eventMessages } from "@/lib/i18n/messages/ui/events";
+import { whyNotSent } from "./why-not-sent";
+
+/** Each one that is shown keeps asking whether it can be replayed to. */
+const SHOWN_AT_A_TIME = 6;
+
+const LISTED_FILTERS = 5;
+
+interface Destination extends ReplayTarget {
+  /** Missing when it was deleted. */
+  endpoint?: Endpoint;
+}
+
+/** Those that the event was published to come first, deleted ones included. A replay does not change the order. */
+function destinationsOf(event: EventDetail, endpoints: Endpoint[]): Destination[] {
+  const urls = new Map([
+    ...event.deliveries.map(({ endpoint_id, endpoint_url }) => [endpoint_id, endpoint_url] as const),
+    ...endpoints.map(({ id, url }) => [id, url] as const),
+  ]);
+  const rank = ({ history }: Destination): number => Number(history.every(({ trigger }) => trigger === "replay"));
+  return [...urls]
+    .map(([endpointId, url]) => ({
+      eventId: event.id,
+      endpointId,
+      url,
+      history: event.deliveries.filter((delivery) => delivery.endpoint_id === endpointId),
+      endpoint: endpoints.find(({ id }) => id === endpointId),
+    }))
+    .sort((a, b) => rank(a) - rank(b) || a.endpointId.localeCompare(b.endpointId));
+}
+
+function DeliveryLink({ delivery }: { delivery: Delivery }): ReactNode {
+  const t = useMessages(deliveryStatusMessages);
+  const href = `${useBasePath()}/deliveries${logQuery({ event_id: delivery.event_id, delivery: delivery.id })}`;
+  return (
+    <Link
+      href={href}
+      prefetch={false}
+      className="-mx-1.5 flex min-h-8 flex-wrap items-center gap-x-2 rounded-md px-1.5 hover:bg-sunken"
+    >
+      <DeliveryStatusBadge status={delivery.status} />
+      <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />
+      {delivery.trigger !== "automatic" && (
+        <span className="rounded-sm border px-1 text-xs text-muted">{t(`trigger.${delivery.trigger}`)}</span>
+      )}
+      <span className="ml-auto flex items-center gap-1 text-xs text-muted">
+        <Time value={delivery.created_at} />
+        <ChevronRight />
+      </span>
+      {delivery.reason && <span className="w-full pb-1 text-xs text-muted">{t(`proves.${delivery.reason}`)}</span>}
+    </Link>
+  );
+}
+
+function NotSent({ event, endpoint }: { event: EventDetail; endpoint: Endpoint }): ReactNode {
+  const t = useMessages(eventMessages);
+  const why = whyNotSent(event, endpoint);
+  const filters = why === "type" ? endpoint.event_types : endpoint.channels;
+  const list = filters.slice(0, LISTED_FILTERS).join(", ") + (filters.length > LISTED_FILTERS ? ", …" : "");
+  return (
+    <p className="py-1 wrap-anywhere text-muted">
+      <span className="font-medium text-ink">{t("notSent.title")}</span> {t(`notSent.${why}`, { list })}
+    </p>
+  );
+}
+
+/** For each of the tenant's endpoints, the event's deliveries there or why it has none. */
+export function EventDestinations({ event }: { event: EventDetail }): ReactNode {
+  const t = useMessages(eventMessages);
+  const common = useMessages(commonMessages);
+  const basePath = useBasePath();
+  const [shown, setShown] = useState(SHOWN_AT_A_TIME);
+  const { data: endpoints, error, refetch } = useTenantEndpoints(event.tenant_id);
+  if (!endpoints) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState lines={2} />;
+  const destinations = destinationsOf(event, endpoints);
+  if (destinations.length === 0) return <p className="text-muted">{t("noEndpoints")}</p>;
+  return (
+    <>
+      <ul className="divide-y rounded-md border">
+        {destinations.slice(0, shown).map(({ endpoint, ...target }) => (
+          <li key={target.endpointId} className="p-3">
+            <div className="mb-1 wrap-anywhere">
+              {endpoint ? (
+                <Link
+                  href={`${basePath}/endpoints/${endpoint.id}`}
+                  prefetch={false}
+                  className="rounded-sm font-mono text-xs font-medium text-accent hover:underline"
+                >
+                  {target.url}
+                </Link>
+              ) : (
+                <code className="text-xs font-medium">{target.url}</code>
+              )}
+              <p className="text-xs text-muted">{endpoint ? endpoint.description : t("deletedEndpoint")}</p>
+            </div>
+            {target.history.map((delivery) => (
+              <DeliveryLink key={delivery.id} delivery={delivery} />
+            ))}
+            {endpoint && target.history.length === 0 && <NotSent event={event} endpoint={endpoint} />}
+            {endpoint && <ReplayControl target={target} className="mt-1.5" />}
+          </li>
+        ))}
+      </ul>
+      {destinations.length > shown && (
+        <Button size="sm" className="mt-2" onClick={() => setShown(shown + SHOWN_AT_A_TIME)}>
+          {common("showMore")}
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import type { ReactNode } from "react";
+import { LogRow, LogTable, RowLink } from "@/components/log/log-table";
+import type { Address } from "@/components/log/use-address";
+import { cn } from "@/components/ui/cn";
+import { Cell } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { useCaller } from "@/lib/client/caller";
+import { formatBytes } from "@/lib/client/format";
+import { usePreferences } from "@/lib/client/preferences";
+import { useMessages } from "@/lib/client/use-messages";
+import type { WebhookEvent } from "@/lib/contracts/events";
+import { eventMessages } from "@/lib/i18n/messages/ui/events";
+
+const COLUMNS = {
+  type: "",
+  tenant: "w-[22%] @max-xl:hidden",
+  id: "w-62 @max-4xl:hidden",
+  deliveries: "w-29 text-right @max-xl:w-32",
+  payload: "w-24 text-right @max-3xl:hidden",
+  occurred: "w-38 text-right @max-xl:hidden",
+};
+
+interface EventTableProps {
+  rows: WebhookEvent[];
+  address: Address;
+  hrefOf: (id: string) => string;
+  onInUse: (inUse: boolean) => void;
+}
+
+export function EventTable({ address, ...table }: EventTableProps): ReactNode {
+  const t = useMessages(eventMessages);
+  const { locale } = usePreferences();
+  const showTenant = useCaller().tenant_id === null;
+  const columns = (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[])
+    .filter((name) => showTenant || name !== "tenant")
+    .map((name) => ({ label: t(name), className: COLUMNS[name] }));
+  return (
+    <LogTable label={t("title")} columns={columns} selection={address} {...table}>
+      {(event, row) => (
+        <LogRow key={row.id} {...row}>
+          <Cell className="@max-xl:py-2">
+            <RowLink {...row}>{event.type}</RowLink>
+            <div className="mt-1 truncate text-xs text-muted @xl:hidden">
+              <Time value={event.occurred_at} />
+              {showTenant && ` · ${event.tenant_name}`}
+            </div>
+          </Cell>
+          {showTenant && <Cell className={COLUMNS.tenant}>{event.tenant_name}</Cell>}
+          <Cell className={cn(COLUMNS.id, "font-mono text-xs text-muted")}>{event.id}</Cell>
+          <Cell className={COLUMNS.deliveries}>
+            {event.delivery_count || (
+              <span className="rounded-sm border px-1 text-xs text-muted">{t("noEndpoint")}</span>
+            )}
+          </Cell>
+          <Cell className={cn(COLUMNS.payload, "text-muted")}>
+            {event.payload_erased ? t("erased") : formatBytes(locale, event.payload_bytes)}
+          </Cell>
+          <Cell className={cn(COLUMNS.occurred, "text-muted")}>
+            <Time value={event.occurred_at} />
+          </Cell>
+        </LogRow>
+      )}
+    </LogTable>
+  );
+}

@@ -1,0 +1,106 @@
+"use client";
+
+import { Plus, Zap } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { createSerializer, parseAsString } from "nuqs";
+import { useState, type ReactNode } from "react";
+import { logQuery } from "@/components/deliveries/use-log-address";
+import { TenantFilter, TextFilter } from "@/components/log/filters";
+import { LiveIndicator } from "@/components/log/live-indicator";
+import { LogBody } from "@/components/log/log-body";
+import { LogSearch, type IdKind } from "@/components/log/log-search";
+import { neighboursOf } from "@/components/log/panel-steps";
+import { TimeFilter } from "@/components/log/time-filter";
+import { useAddress } from "@/components/log/use-address";
+import { Button } from "@/components/ui/button";
+import { cn } from "@/components/ui/cn";
+import { PageHeader } from "@/components/ui/page";
+import { EmptyState } from "@/components/ui/states";
+import { useBasePath } from "@/lib/client/api-provider";
+import { useEventLog } from "@/lib/client/api/events";
+import { useIsScrolled } from "@/lib/client/browser-state";
+import { useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import { eventMessages } from "@/lib/i18n/messages/ui/events";
+import { EventPanel } from "./event-panel";
+import { EventTable } from "./event-table";
+import { PublishDialog } from "./publish-dialog";
+
+const FILTERS = {
+  type: parseAsString,
+  tenant_id: parseAsString,
+  since: parseAsString,
+  until: parseAsString,
+  q: parseAsString,
+};
+
+const eventsQuery = createSerializer({ ...FILTERS, event: parseAsString });
+
+export function EventsScreen(): ReactNode {
+  const t = useMessages(eventMessages);
+  const router = useRouter();
+  const basePath = useBasePath();
+  const mayPublish = useCan("publish");
+  const address = useAddress(FILTERS, "event");
+  const { filters, selectedId, select } = address;
+  const [inUse, setInUse] = useState(false);
+  const [publishing, setPublishing] = useState(false);
+  const scrolled = useIsScrolled();
+  const log = useEventLog(filters, inUse || scrolled || selectedId !== null);
+  const rows = log.rows ?? [];
+
+  function jumpTo(kind: IdKind, id: string): void {
+    if (kind === "event_id") select(id);
+    else router.push(`${basePath}/deliveries${logQuery({ [kind]: id })}`);
+  }
+
+  function showPublished(id: string): void {
+    setPublishing(false);
+    log.retry();
+    select(id);
+  }
+
+  return (
+    <div className={cn(selectedId && "xl:pr-sheet")}>
+      <PageHeader title={t("title")}>
+        <LiveIndicator log={log} unseenLabel={(count, more) => t(more ? "unseenMore" : "unseen", { count })} />
+        {mayPublish && (
+          <Button variant="primary" onClick={() => setPublishing(true)} className="ml-1">
+            <Plus />
+            {t("publish.open")}
+          </Button>
+        )}
+      </PageHeader>
+      <LogBody
+        log={log}
+        address={address}
+        filters={
+          <>
+            <LogSearch address={address} onId={jumpTo} />
+            <TextFilter address={address} name="type" />
+            <TenantFilter address={address} name={rows[0]?.tenant_name} />
+            <TimeFilter address={address} />
+          </>
+        }
+        empty={<EmptyState icon={Zap} title={t("empty.title")} description={t("empty.description")} />}
+        words={{ shown: t("shown", { count: rows.length }), older: t("loadOlder"), noMatch: t("noMatch") }}
+      >
+        <EventTable
+          rows={rows}
+          address={address}
+          hrefOf={(event) => eventsQuery({ ...filters, event })}
+          onInUse={setInUse}
+        />
+      </LogBody>
+      {selectedId && <EventPanel id={selectedId} neighbours={neighboursOf(rows, selectedId)} onSelect={select} />}
+      {publishing && (
+        <PublishDialog
+          tenantId={filters.tenant_id ?? ""}
+          type={filters.type ?? ""}
+          onPublished={showPublished}
+          onClose={() => setPublishing(false)}
+        />
+      )}
+    </div>
+  );
+}

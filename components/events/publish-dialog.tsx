@@ -1,0 +1,107 @@
+import { useId, useState, type ReactNode } from "react";
+import { TenantField } from "@/components/tenants/tenant-field";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Field, Form } from "@/components/ui/field";
+import { JsonField, useJsonInput } from "@/components/ui/json-field";
+import { ErrorNote } from "@/components/ui/states";
+import { useEventType, useEventTypes } from "@/lib/client/api/event-types";
+import { usePublish } from "@/lib/client/api/events";
+import { useMessages } from "@/lib/client/use-messages";
+import { LIMITS } from "@/lib/contracts/limits";
+import { eventMessages } from "@/lib/i18n/messages/ui/events";
+
+interface PublishDialogProps {
+  /** What the form starts with. */
+  tenantId: string;
+  type: string;
+  onPublished: (eventId: string) => void;
+  onClose: () => void;
+}
+
+export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialogProps): ReactNode {
+  const t = useMessages(eventMessages);
+  const listId = useId();
+  const publish = usePublish();
+  const [tenantId, setTenantId] = useState(initial.tenantId);
+  const [typed, setTyped] = useState(initial.type);
+  const type = typed.trim();
+  const payload = useJsonInput("");
+  const suggestions = useEventTypes(type.slice(0, LIMITS.nameLength)).data;
+  const { data: entry } = useEventType(
+    suggestions?.find(({ name, example }) => name === type && example)?.name ?? null,
+  );
+  const example = entry?.example;
+  const errorOf = (field: string): string | undefined => publish.error?.messageFor(field);
+
+  function submit(values: Record<string, string>): void {
+    if (!payload.check()) return;
+    const channels = values.channels?.split(",").flatMap((channel) => channel.trim() || []) ?? [];
+    const occurred_at = values.occurred_at ? (new Date(values.occurred_at).toJSON() ?? values.occurred_at) : null;
+    const draft = { tenant_id: tenantId.trim(), type, channels, occurred_at, payload: payload.text };
+    publish.mutate(draft, { onSuccess: ({ id }) => onPublished(id) });
+  }
+
+  return (
+    <Dialog wide title={t("publish.title")} description={t("publish.description")} onClose={onClose}>
+      <Form onSubmit={submit}>
+        <div className="grid gap-4 sm:grid-cols-2">
+          <TenantField label={t("tenant")} value={tenantId} onChange={setTenantId} error={errorOf("tenant_id")} />
+          <Field
+            label={t("type")}
+            placeholder="invoice.paid"
+            list={listId}
+            autoComplete="off"
+            autoCapitalize="off"
+            spellCheck={false}
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+            error={errorOf("type")}
+          />
+          <datalist id={listId}>
+            {suggestions?.map(({ name }) => (
+              <option key={name} value={name} />
+            ))}
+          </datalist>
+        </div>
+        <div className="relative">
+          {example && example !== payload.text && (
+            <Button
+              size="sm"
+              variant="ghost"
+              onClick={() => payload.setText(example)}
+              className="absolute -top-1 right-0 h-6 text-accent"
+            >
+              {t("publish.useExample")}
+            </Button>
+          )}
+          <JsonField
+            {...payload.field}
+            label={t("payload")}
+            placeholder='{"invoice": "F-1042"}'
+            hint={t("publish.payloadHint")}
+            error={errorOf("payload")}
+          />
+        </div>
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Field
+            name="channels"
+            label={t("channels")}
+            hint={t("publish.channelsHint")}
+            autoComplete="off"
+            error={errorOf("channels")}
+          />
+          <Field
+            name="occurred_at"
+            type="datetime-local"
+            label={t("occurred")}
+            hint={t("publish.occurredHint")}
+            error={errorOf("occurred_at")}
+          />
+        </div>
+        <ErrorNote error={publish.error} fields={["tenant_id", "type", "payload", "channels", "occurred_at"]} />
+        <DialogActions busy={publish.isPending}>{t("publish.open")}</DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
+import type { Policy } from "@/lib/contracts/policy";
+import { draftOf, readDraft } from "./policy-draft";
+
+const standard = BUILT_IN_POLICIES.standard!;
+const homeMade: Policy = {
+  ...standard,
+  retry: { delays_seconds: [0, 0.05, 90, 3960] },
+  jitter: 0.07,
+  signature: {
+    algorithm: "sha1",
+    key: "hex",
+    content: '{id}\n"\\"\\n{body}',
+    encoding: "base64",
+    format: "s={signature}",
+  },
+};
+
+test.each(Object.entries({ ...BUILT_IN_POLICIES, homeMade }))("%s comes through the editor unchanged", (_, policy) => {
+  const { fields, faults } = readDraft(draftOf(policy));
+  expect(faults).toEqual({});
+  expect({ ...fields, adaptive: policy.adaptive }).toEqual(policy);
+});
+
+test("what cannot be read is named, and hidden fields are ignored", () => {
+  const typed = { "retry.delays_seconds": "1 min, soon", "retry.factor": "x", jitter: "120", max_pending: "many" };
+  expect(readDraft({ ...draftOf(homeMade), ...typed, "signature.content": "\\q{body}" }).faults).toEqual({
+    "retry.delays_seconds": "spans",
+    jitter: "percent",
+    max_pending: "number",
+    "signature.content": "escape",
+  });
+});

@@ -1,0 +1,127 @@
+import type { ReactNode } from "react";
+import { Field, SelectField } from "@/components/ui/field";
+import { useMessages } from "@/lib/client/use-messages";
+import { policySchema, type Policy } from "@/lib/contracts/policy";
+import { policyFieldMessages } from "@/lib/i18n/messages/ui/policy-fields";
+import { CHOICES, HEADER_ROLES, readDraft, type ChoiceName, type PolicyDraft, type TextName } from "./policy-draft";
+import { RetrySchedule } from "./retry-schedule";
+import { optionLabel } from "./policy-traits";
+
+interface PolicyFieldsProps {
+  base: Policy;
+  draft: PolicyDraft;
+  onChange: (changes: Partial<PolicyDraft>) => void;
+  errorOf: (name: keyof PolicyDraft) => string | undefined;
+}
+
+const scheduleSchema = policySchema.shape.retry;
+
+function Group({ title, note, children }: { title: string; note?: string; children: ReactNode }): ReactNode {
+  return (
+    <fieldset className="-mx-5 min-w-0 border-t px-5 pt-4">
+      <legend className="float-left w-full font-semibold">{title}</legend>
+      {note && <p className="clear-left text-xs text-muted">{note}</p>}
+      <div className="clear-left grid grid-cols-1 gap-4 pt-3 sm:grid-cols-2">{children}</div>
+    </fieldset>
+  );
+}
+
+export function PolicyFields({ base, draft, onChange, errorOf }: PolicyFieldsProps): ReactNode {
+  const t = useMessages(policyFieldMessages);
+  const { retry, jitter } = readDraft(draft).fields;
+
+  const labelOf = (name: keyof PolicyDraft): string =>
+    t(name === "retry" || name === "signature" ? `label.${name}.kind` : `label.${name}`);
+
+  const text = (name: TextName, hint?: string): ReactNode => (
+    <Field
+      key={name}
+      label={labelOf(name)}
+      hint={hint}
+      error={errorOf(name)}
+      autoComplete="off"
+      autoCapitalize="off"
+      spellCheck={false}
+      className={/^(signature|headers)\./.test(name) ? "font-mono text-xs" : undefined}
+      value={draft[name]}
+      onChange={(event) => onChange({ [name]: event.target.value })}
+    />
+  );
+
+  const choice = (name: ChoiceName): ReactNode => (
+    <SelectField
+      label={labelOf(name)}
+      error={errorOf(name)}
+      value={draft[name]}
+      onChange={(event) => onChange({ [name]: event.target.value })}
+    >
+      {CHOICES[name].map((option) => (
+        <option key={option} value={option}>
+          {optionLabel(t, name, option)}
+        </option>
+      ))}
+    </SelectField>
+  );
+
+  return (
+    <>
+      <Group title={t("group.retries")} note={t("hint.spans")}>
+        {choice("retry")}
+        {text("jitter")}
+        {draft.retry === "delays" ? (
+          <div className="col-span-full">{text("retry.delays_seconds", t("hint.delays"))}</div>
+        ) : (
+          <div className="col-span-full grid grid-cols-2 gap-4 sm:grid-cols-4">
+            {text("retry.first_seconds")}
+            {text("retry.factor")}
+            {text("retry.max_seconds")}
+            {text("retry.give_up_seconds")}
+          </div>
+        )}
+        <div className="col-span-full">
+          {scheduleSchema.safeParse(retry).success ? (
+            <RetrySchedule policy={{ ...base, retry, jitter: jitter || 0 }} />
+          ) : (
+            <p className="grid min-h-20 place-items-center rounded-md border border-dashed p-3 text-center text-muted">
+              {t("hint.noSchedule")}
+            </p>
+          )}
+        </div>
+      </Group>
+      <Group title={t("group.requests")}>
+        {choice("success")}
+        {text("timeout_seconds")}
+        {choice("redirects")}
+        {choice("envelope")}
+        {text("max_pending", t("hint.max_pending"))}
+        {choice("on_url_change")}
+      </Group>
+      <Group title={t("group.signature")}>
+        {choice("signature")}
+        {choice("resign_retries")}
+        {draft.signature === "custom" && (
+          <>
+            <div className="col-span-full grid grid-cols-1 gap-4 sm:grid-cols-3">
+              {choice("signature.algorithm")}
+              {choice("signature.key")}
+              {choice("signature.encoding")}
+            </div>
+            {text(
+              "signature.content",
+              t("hint.content", { required: "{body}", others: "{id}, {timestamp}", lineBreak: "\\n" }),
+            )}
+            {text("signature.format", t("hint.format", { required: "{signature}", others: "{id}, {timestamp}" }))}
+          </>
+        )}
+      </Group>
+      <Group title={t("group.headers")} note={t("hint.headers")}>
+        {HEADER_ROLES.map((role) => text(`headers.${role}`))}
+      </Group>
+      <Group title={t("group.replays")}>
+        {text("replay_window_days")}
+        {text("replay_cooldown_seconds")}
+        {choice("replay_blocked_by")}
+      </Group>
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import { CopyPlus, Pencil } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Form } from "@/components/ui/field";
+import { Section } from "@/components/ui/page";
+import { Sheet } from "@/components/ui/sheet";
+import { ErrorNote } from "@/components/ui/states";
+import { useDeletePolicy } from "@/lib/client/api/policies";
+import { useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import type { NamedPolicy } from "@/lib/contracts/policies";
+import { policyMessages } from "@/lib/i18n/messages/ui/policies";
+import type { PolicyEdit } from "./policy-editor";
+import { useTraits } from "./policy-traits";
+import { RetrySchedule } from "./retry-schedule";
+import { TraitValue } from "./trait-value";
+
+function DeleteDialog(props: { name: string; onDeleted: () => void; onClose: () => void }): ReactNode {
+  const { name, onDeleted, onClose } = props;
+  const t = useMessages(policyMessages);
+  const remove = useDeletePolicy(name);
+  return (
+    <Dialog title={t("deleteTitle", { name })} description={t("deleteEffect")} onClose={onClose}>
+      <Form onSubmit={() => remove.mutate(undefined, { onSuccess: onDeleted })}>
+        <ErrorNote error={remove.error} />
+        <DialogActions variant="danger" busy={remove.isPending}>
+          {t("delete")}
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
+
+interface PolicyPanelProps {
+  policy: NamedPolicy;
+  onEdit: (edit: PolicyEdit) => void;
+  onClose: () => void;
+}
+
+export function PolicyPanel({ policy, onEdit, onClose }: PolicyPanelProps): ReactNode {
+  const t = useMessages(policyMessages);
+  const groups = useTraits()(policy);
+  const mayEdit = useCan("manage_installation");
+  const [deleting, setDeleting] = useState(false);
+  return (
+    <Sheet title={<code>{policy.name}</code>} onClose={onClose}>
+      <div tabIndex={0} role="group" aria-label={policy.name} className="-outline-offset-2">
+        <div className="grid grid-cols-1 gap-3 p-4 sm:px-5">
+          <p className="wrap-anywhere text-muted">
+            {policy.built_in ? t("readOnly") : t("madeFrom", { name: policy.extends ?? "" })}
+          </p>
+          <RetrySchedule policy={policy} />
+          {mayEdit && (
+            <div className="flex flex-wrap gap-1.5">
+              {!policy.built_in && (
+                <Button size="sm" onClick={() => onEdit({ policy, extending: false })}>
+                  <Pencil />
+                  {t("edit")}
+                </Button>
+              )}
+              <Button size="sm" onClick={() => onEdit({ policy, extending: true })}>
+                <CopyPlus />
+                {t("extend")}
+              </Button>
+              {!policy.built_in && (
+                <Button size="sm" variant="ghost" onClick={() => setDeleting(true)} className="ml-auto">
+                  {t("delete")}
+                </Button>
+              )}
+            </div>
+          )}
+        </div>
+        {groups.map(({ title, traits }) => (
+          <Section key={title} title={title}>
+            <dl className="grid gap-2">
+              {traits.map((trait) => (
+                <div key={trait.label} className="grid grid-cols-[2fr_3fr] gap-4">
+                  <dt className="text-muted">{trait.label}</dt>
+                  <dd>
+                    <TraitValue trait={trait} />
+                  </dd>
+                </div>
+              ))}
+            </dl>
+          </Section>
+        ))}
+      </div>
+      {deleting && <DeleteDialog name={policy.name} onDeleted={onClose} onClose={() => setDeleting(false)} />}
+    </Sheet>
+  );
+}

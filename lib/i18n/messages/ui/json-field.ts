@@ -1,0 +1,12 @@
+import { defineMessages } from "@/lib/i18n/define-messages";
+
+export const jsonFieldMessages = defineMessages({
+  en: {
+    syntax: "This is not valid JSON: see line {line, number}, column {column, number}.",
+    shape: "Must be a JSON object or array.",
+  },
+  es: {
+    syntax: "No es JSON válido: revisa la línea {line, number}, columna {column, number}.",
+    shape: "Debe ser un objeto o un array JSON.",
+  },
+});
