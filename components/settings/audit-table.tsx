@@ -13,12 +13,15 @@ import { auditMessages } from "@/lib/i18n/messages/ui/audit";
 import { detailOf, targetAddress } from "./audit-target";
 
 const DETAILS = ["name", "email", "role", "scope", "url", "type", "fields", "read_only", "overlap_seconds"];
+/** A change made at once is still stamped a moment after its entry. */
+const AT_ONCE_MS = 1000;
 
 function Sentence({ entry }: { entry: AuditEntry }): ReactNode {
   const t = useMessages(auditMessages);
   const { locale } = usePreferences();
   const address = targetAddress(entry, useCan("manage_installation"));
   const at = detailOf(entry, "at");
+  const isScheduled = Date.parse(at) - Date.parse(entry.created_at) > AT_ONCE_MS;
   const deed = t(`deeds.${entry.action}`, {
     ...Object.fromEntries(DETAILS.map((name) => [name, detailOf(entry, name)])),
     target: entry.target_id,
@@ -38,7 +41,7 @@ function Sentence({ entry }: { entry: AuditEntry }): ReactNode {
       ) : (
         deed
       )}
-      {at > entry.created_at && t("scheduled", { time: formatTime(locale, at, "short") })}
+      {isScheduled && t("scheduled", { time: formatTime(locale, at, "short") })}
     </p>
   );
 }

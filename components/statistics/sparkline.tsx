@@ -7,7 +7,7 @@ import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
 const HEIGHT = 20;
 const STEP = 4;
 /** One failure among thousands still shows. */
-const SHORTEST_BAR = 2;
+const SHORTEST_BAR = 1;
 
 export function dayTotals({ delivered, failed }: Activity): { delivered: number; failed: number } {
   const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);

@@ -11,8 +11,8 @@ import { TenantName } from "./tenant-picker";
 const COUNTS = [
   { name: "delivered", className: "w-24 text-right @max-2xl:hidden" },
   { name: "failed", className: "w-24 text-right @max-2xl:hidden" },
-  { name: "pending", className: "w-26 text-right @max-xl:hidden" },
   { name: "endpoints", className: "w-28 text-right @max-4xl:hidden" },
+  { name: "pending", className: "w-28 text-right @max-xl:hidden" },
 ] as const;
 
 interface TenantTableProps {

@@ -33,7 +33,7 @@ test("a newcomer is sent to the set-up link, which signs them in and then stops 
   await page.getByLabel("E-mail").fill(OPERATOR.email);
   await page.getByLabel("Password").fill(OPERATOR.password);
   await page.keyboard.press("Enter");
-  await expect(heading(page)).toHaveText("Deliveries");
+  await expect(heading(page)).toHaveText("Overview");
   await expect(page.getByRole("button", { name: OPERATOR.name })).toBeVisible();
 
   await page.goto(site.setupLink);
@@ -75,10 +75,10 @@ test("a reset link sets a new password, and an open dashboard notices that its s
   await expect(page.getByLabel("E-mail")).toHaveValue(operator.email);
   await page.getByLabel("Password").fill("another long password");
   await page.getByRole("button", { name: "Save and sign in" }).click();
-  await expect(heading(page)).toHaveText("Deliveries");
+  await expect(heading(page)).toHaveText("Overview");
 
   await page.context().clearCookies();
   await expect(heading(page)).toHaveText("Sign in");
   await signIn(page, "another long password");
-  await expect(heading(page)).toHaveText("Deliveries");
+  await expect(heading(page)).toHaveText("Overview");
 });

@@ -82,7 +82,8 @@ export const test = base.extend<Fixtures>({
       const complaints: string[] = [];
       page.on("console", (message) => {
         const text = message.text();
-        const foreseen = text.startsWith("Failed to load") && expected.some((cause) => text.includes(String(cause)));
+        const isRefusal = /^(Failed to load|Framing |Refused to frame)/.test(text);
+        const foreseen = isRefusal && expected.some((cause) => text.includes(String(cause)));
         if (["error", "warning"].includes(message.type()) && !foreseen)
           complaints.push(`${text} ${message.location().url}`);
       });

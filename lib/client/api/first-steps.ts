@@ -5,7 +5,6 @@ import { LIVE_INTERVAL_MS } from "@/lib/client/live";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import type { Endpoint } from "@/lib/contracts/endpoints";
 import type { Page } from "@/lib/contracts/pages";
-import { fetchDeliveries } from "./deliveries";
 
 export interface FirstSteps {
   /** The newest one. */
@@ -16,8 +15,10 @@ export interface FirstSteps {
 }
 
 async function fetchFirstSteps(api: ApiClient, signal: AbortSignal): Promise<FirstSteps> {
-  const published = async (status?: string): Promise<Delivery | undefined> =>
-    (await fetchDeliveries(api, { status }, signal)).data.find((delivery) => delivery.trigger !== "test");
+  const published = async (status?: string): Promise<Delivery | undefined> => {
+    const { data } = await api.get<Page<Delivery>>("/v1/deliveries", { status }, signal);
+    return data.find((delivery) => delivery.trigger !== "test");
+  };
   const [endpoints, delivered] = await Promise.all([
     api.get<Page<Endpoint>>("/v1/webhook-endpoints", { limit: 1 }, signal),
     published("delivered"),

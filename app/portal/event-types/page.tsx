@@ -1,0 +1,1 @@
+export { EventTypesScreen as default } from "@/components/event-types/event-types-screen";

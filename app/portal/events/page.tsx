@@ -1,0 +1,1 @@
+export { EventsScreen as default } from "@/components/events/events-screen";

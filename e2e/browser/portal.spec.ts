@@ -1,0 +1,114 @@
+import { expect, expectAccessible, test } from "./support/fixtures";
+
+test("a portal keeps its link out of the address, survives a reload, and gives way to a new link", async ({
+  page,
+  site,
+  openPortal,
+}) => {
+  const heading = page.getByRole("heading", { level: 1 });
+  await site.endpoint(200);
+  await site.endpoint(200, { tenant_id: "andes" });
+  await site.publish("acme.only");
+  await site.publish("andes.only", { tenant: "andes" });
+
+  await page.goto("/portal");
+  await expect(heading).toHaveText("This page needs a portal link");
+  await expectAccessible(page);
+
+  await openPortal({ locale: "es" });
+  await expect(heading).toHaveText("Resumen");
+  await expect(page.getByText("Los envíos están en pausa.")).toBeVisible();
+  const links = page.getByRole("navigation").getByRole("link");
+  await expect(links).toHaveText(["Resumen", "Entregas", "Eventos", "Endpoints", "Tipos de evento"]);
+  await expectAccessible(page);
+  await links.nth(1).click();
+  await expect(page.getByRole("link", { name: "acme.only" })).toBeVisible();
+  await page.reload();
+  await expect(heading).toHaveText("Entregas");
+  await expect(page.locator("html")).toHaveAttribute("lang", "es");
+  await expect(page.getByRole("link", { name: "acme.only" })).toBeVisible();
+
+  // Only the fragment changes, so the page is not loaded again. No answer comes, so what shows was in memory.
+  await page.route("**/v1/deliveries*", () => {});
+  const { hash } = new URL(await site.portalLink({ tenant: "andes", locale: "en" }));
+  await page.goto(`/portal/deliveries${hash}`);
+  await expect(page.getByRole("banner")).toContainText("andes");
+  await expect(heading).toHaveText("Deliveries");
+  await expect(page).toHaveURL("/portal/deliveries");
+  await expect(page.getByText("acme")).toHaveCount(0);
+  await page.unrouteAll();
+  await page.reload();
+  await expect(page.getByRole("link", { name: "andes.only" })).toBeVisible();
+  expect(await page.context().cookies()).toEqual([]);
+});
+
+test("a listed origin frames the portal with no cookie; no other can, and none can frame the dashboard", async ({
+  page,
+  site,
+  openFramedPortal,
+  expectRefusals,
+}) => {
+  const policyOf = async (path: string) => (await page.request.get(path)).headers()["content-security-policy"];
+  expect(await policyOf("/portal")).toMatch(/frame-ancestors 'none'$/);
+
+  const portal = await openFramedPortal();
+  const listed = new URL(page.url()).origin;
+  await portal.getByRole("link", { name: "Deliveries" }).click();
+  await expect(portal.getByRole("heading", { level: 1 })).toHaveText("Deliveries");
+  for (const choice of ["Dark", "Español"]) {
+    await portal.getByRole("button", { name: "Language and theme" }).click();
+    await portal.getByRole("menuitemradio", { name: choice }).click();
+  }
+  const reloaded = page.waitForEvent("framenavigated");
+  await portal.locator("html").evaluate(() => location.reload());
+  await reloaded;
+  await expect(portal.getByRole("heading", { level: 1 })).toHaveText("Entregas");
+  await expect(portal.locator("html")).toHaveAttribute("data-theme", "dark");
+  expect(await page.context().cookies()).toEqual([]);
+
+  for (const path of ["/", "/sign-in", "/portals", "/settings?/portal"])
+    expect(await policyOf(path)).toMatch(/frame-ancestors 'none'$/);
+
+  expectRefusals("frame-ancestors");
+  const stranger = await site.framingSite(await site.portalLink());
+  const aroundDashboard = await site.framingSite(`${site.url}/sign-in`);
+  await site.api.ok("PATCH", "/v1/portal-settings", { origins: [listed, aroundDashboard] });
+  for (const origin of [stranger, aroundDashboard]) {
+    const refused = page.waitForEvent("requestfailed", (request) => request.isNavigationRequest());
+    await page.goto(origin);
+    expect((await refused).failure()?.errorText).toBe("net::ERR_BLOCKED_BY_RESPONSE");
+  }
+});
+
+test("a frame that is denied storage still works, and asks its page for a new link when its own ends", async ({
+  page,
+  site,
+  openFramedPortal,
+  expectRefusals,
+}) => {
+  expectRefusals(401);
+  await page.addInitScript(() => {
+    Object.defineProperty(window, "sessionStorage", {
+      get() {
+        throw new DOMException("Access is denied", "SecurityError");
+      },
+    });
+    addEventListener("message", ({ data }) => (document.title = data.type));
+  });
+  const portal = await openFramedPortal();
+  const heading = portal.getByRole("heading", { level: 1 });
+  await expect(heading).toHaveText("Overview");
+
+  const show = (link: string) => page.locator("iframe").evaluate((frame, src) => frame.setAttribute("src", src), link);
+  const session = await site.api.ok("POST", "/v1/tenants/andes/portal-sessions", {});
+  await show(session.url);
+  await expect(portal.getByRole("banner")).toContainText("andes");
+  await site.api.ok("DELETE", `/v1/api-keys/${session.id}`);
+  await expect(heading).toHaveText("This link has expired");
+  await expect(portal.getByText("Reload this page to get a new link.")).toBeVisible();
+  await expect(page).toHaveTitle("chasqui.portal.link_needed");
+
+  await show(await site.portalLink());
+  await portal.getByRole("link", { name: "Deliveries" }).click();
+  await expect(heading).toHaveText("Deliveries");
+});
