@@ -16,6 +16,10 @@ import { EndpointState } from "./endpoint-state";
 import { TABS, useEndpointLink, type EndpointTab } from "./links";
 import { UrlDialog } from "./settings/url-dialog";
 
+function breakableAtSlashes(url: string): ReactNode {
+  return url.split(/(?<=\/)(?!\/)/).flatMap((part, place) => [part, <wbr key={place} />]);
+}
+
 function Breadcrumb({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
   const t = useMessages(endpointMessages);
   const list = `${useBasePath()}/endpoints`;
@@ -58,7 +62,9 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
       <div className="flex flex-wrap items-start gap-x-6 gap-y-3">
         <div className="grid min-w-0 flex-1 basis-80 grid-cols-1 gap-1.5">
           <div className="flex items-start gap-1">
-            <h1 className="line-clamp-3 text-base leading-7 font-semibold wrap-anywhere sm:text-lg">{endpoint.url}</h1>
+            <h1 className="line-clamp-3 text-base leading-7 font-semibold wrap-anywhere sm:text-lg">
+              {breakableAtSlashes(endpoint.url)}
+            </h1>
             {canManage && <IconButton icon={Pencil} label={t("changeUrl")} onClick={() => setDialog("url")} />}
           </div>
           <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted">

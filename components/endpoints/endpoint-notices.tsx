@@ -1,6 +1,6 @@
 import { CalendarClock, CircleAlert, History } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { ErrorNote } from "@/components/ui/states";
 import { Callout, type StatusLook } from "@/components/ui/status";
@@ -46,19 +46,30 @@ function Failing({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
   return (
     <Notice tone="danger" icon={CircleAlert} action={link}>
       <p className="font-medium">{t("failing.title")}</p>
-      <p>{failure?.diagnosis}</p>
+      <p className="min-h-lh">{failure?.diagnosis}</p>
     </Notice>
   );
 }
 
-function RecoveryOffer({ endpoint, onRecover }: NoticesProps): ReactNode {
+/** Failing, or back with something missed. The counts outlast a failure, so a flaky endpoint's page does not jump. */
+function Standing({ endpoint, onRecover }: NoticesProps): ReactNode {
   const t = useMessages(recoveryMessages);
-  const { data: missed } = useMissed(endpoint);
-  if (!missed || missed.failed + missed.waiting === 0) return null;
+  const canReplay = useCan("replay");
+  const [dismissed, setDismissed] = useState(false);
+  const { health } = endpoint.activity;
+  const mayOffer = canReplay && !dismissed && (health === "healthy" || health === "flaky");
+  const { data: missed } = useMissed(endpoint, { enabled: mayOffer });
+  if (health === "failing") return <Failing endpoint={endpoint} />;
+  if (!mayOffer || !missed || missed.failed + missed.waiting === 0) return null;
   const button = (
-    <Button variant="primary" onClick={onRecover}>
-      {t("offer.action")}
-    </Button>
+    <div className="flex flex-wrap gap-1">
+      <Button variant="primary" onClick={onRecover}>
+        {t("offer.action")}
+      </Button>
+      <Button variant="ghost" onClick={() => setDismissed(true)} className="text-ink">
+        {t("offer.dismiss")}
+      </Button>
+    </div>
   );
   return (
     <Notice tone="accent" icon={History} action={button}>
@@ -100,14 +111,13 @@ function Schedule({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
 
 /** What needs saying on every tab. */
 export function EndpointNotices({ endpoint, onRecover }: NoticesProps): ReactNode {
-  const canReplay = useCan("replay");
-  const running = useBulkReplays(endpoint.id).data?.filter(({ status }) => status === "running");
-  const health = endpoint.active ? endpoint.activity.health : null;
-  const isAnswering = health === "healthy" || health === "flaky";
+  const replays = useBulkReplays(endpoint.id).data;
+  const running = replays?.filter(({ status }) => status === "running");
   return (
     <div className="grid grid-cols-1 gap-2 px-4 pb-2 empty:hidden md:px-6">
-      {health === "failing" && <Failing endpoint={endpoint} />}
-      {isAnswering && canReplay && running?.length === 0 && <RecoveryOffer endpoint={endpoint} onRecover={onRecover} />}
+      {endpoint.active && running?.length === 0 && (
+        <Standing key={replays?.[0]?.id} endpoint={endpoint} onRecover={onRecover} />
+      )}
       <Schedule endpoint={endpoint} />
       {running?.map((replay) => (
         <ReplayCard key={replay.id} endpoint={endpoint} replay={replay} />

@@ -21,7 +21,7 @@ import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { ActivationTimeline } from "./activation/activation-timeline";
 import { EndpointHeader, EndpointTabs } from "./endpoint-header";
 import { EndpointNotices } from "./endpoint-notices";
-import { TABS, type EndpointTab } from "./links";
+import { TABS, TEXT_LINK, useEndpointLink, type EndpointTab } from "./links";
 import { RecoverDialog } from "./recovery/recover-dialog";
 import { LatestRecovery } from "./recovery/replay-progress";
 import { SecretCard } from "./secret/secret-card";
@@ -37,6 +37,7 @@ const ADDRESS = { tab: parseAsStringLiteral(TABS).withDefault("overview"), creat
 
 function Overview({ endpoint, isNew }: { endpoint: LiveEndpoint; isNew: boolean }): ReactNode {
   const t = useMessages(endpointMessages);
+  const linkTo = useEndpointLink();
   const canManage = useCan("manage_endpoints");
   return (
     <>
@@ -46,8 +47,12 @@ function Overview({ endpoint, isNew }: { endpoint: LiveEndpoint; isNew: boolean 
         </Callout>
       )}
       {canManage && (
-        <div className="grid grid-cols-1 gap-4 xl:grid-cols-2">
-          <SecretCard endpoint={endpoint} />
+        <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-2">
+          <SecretCard endpoint={endpoint}>
+            <Link href={linkTo(endpoint.id, "secret")} className={cn(TEXT_LINK, "justify-self-start")}>
+              {t("howToVerify")}
+            </Link>
+          </SecretCard>
           <TestCard endpoint={endpoint} />
         </div>
       )}

@@ -1,19 +1,33 @@
 import type { Page } from "@playwright/test";
+import { startReceiver, type Receiver } from "@/e2e/support/receiver";
 import { verifyWebhook } from "@/lib/protocol/verify";
-import { expect, expectAccessible, OPERATOR, readClipboard, test } from "./support/fixtures";
+import { expect, expectAccessible, OPERATOR, readClipboard, test as base } from "./support/fixtures";
 
 const MARKUP = '<img src=x onerror="alert(1)"><b>bold</b>';
 const ENDPOINTS = "/v1/webhook-endpoints";
+
+const test = base.extend<{ receiver: Receiver }>({
+  /** One that no endpoint points to yet, with a worker running. */
+  async receiver({ site }, provide) {
+    const receiver = await startReceiver((_request, response) => response.end(MARKUP));
+    await site.startWorker();
+    await provide(receiver);
+    await receiver.close();
+  },
+});
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const card = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 const openTab = (page: Page, name: string) =>
   page.getByRole("navigation", { name: "Sections of this endpoint" }).getByRole("link", { name }).click();
 
-test("a new operator goes from the set-up link to an acknowledged test", async ({ page, site, expectRefusals }) => {
+test("a new operator goes from the set-up link to an acknowledged test", async ({
+  page,
+  site,
+  receiver,
+  expectRefusals,
+}) => {
   expectRefusals(422);
-  const receiver = await site.receiver((_request, response) => response.end(MARKUP));
-  await site.startWorker();
   await page.goto(site.setupLink);
   await page.getByLabel("Name").fill(OPERATOR.name);
   await page.getByLabel("E-mail").fill(OPERATOR.email);
@@ -34,7 +48,7 @@ test("a new operator goes from the set-up link to an acknowledged test", async (
   await form.getByLabel("Requests at a time").fill("many");
   await form.getByText("More options").click();
   await button(page, "Create endpoint").click();
-  await expect(form.getByLabel("Requests at a time")).toBeVisible();
+  await expect(form.getByLabel("Requests at a time")).toBeFocused();
   await expect(form.getByLabel("Requests at a time")).toHaveAttribute("aria-invalid", "true");
   await form.getByLabel("Requests at a time").fill("8");
   await button(page, "Create endpoint").click();
@@ -111,7 +125,7 @@ test("reactivating shows the gap and its skipped events, and sends nothing old",
   await expect(dialog).toContainText("2 skipped events are not sent");
   await expect(dialog).toContainText("1 held delivery goes on");
   await dialog.getByRole("button", { name: "Activate" }).click();
-  await expect(periods).toHaveText([/^ActiveNow/, /^Inactive.*2 events skipped/, /^Active/]);
+  await expect(periods).toHaveText([/^ActiveCurrent/, /^Inactive.*2 events skipped/, /^Active/]);
   await expect(periods.nth(1)).toContainText(`Deactivated by ${OPERATOR.name}: ${MARKUP}`);
   await expectAccessible(page);
 
@@ -146,7 +160,7 @@ test("an endpoint is found, changed without losing its masked headers, and delet
 }) => {
   expectRefusals(404, 422);
   const { id, receiver } = await site.endpoint(200, { description: "Billing", headers: { "X-Token": "stored value" } });
-  await site.endpoint(200, { tenant_id: "other" });
+  const other = await site.endpoint(200, { tenant_id: "other" });
   await page.goto("/endpoints");
   await expect(page.locator("tbody tr")).toHaveCount(2);
   await expectAccessible(page);
@@ -163,7 +177,7 @@ test("an endpoint is found, changed without losing its masked headers, and delet
   for (const [typed, complaint] of [
     ["X-Token", /already/],
     ["Host", /Host/],
-    ["two words", /./],
+    ["two words", /no spaces/],
   ] as const) {
     await name.fill(typed);
     await headers.getByRole("button", { name: "Save" }).click();
@@ -171,6 +185,11 @@ test("an endpoint is found, changed without losing its masked headers, and delet
   }
   await expectAccessible(page);
   await name.fill("X-Region");
+  const value = headers.getByLabel("Value").last();
+  await value.fill("Cañete");
+  await headers.getByRole("button", { name: "Save" }).click();
+  await expect(value).toHaveAccessibleDescription(/ASCII/);
+  await value.fill("south");
   await headers.getByRole("button", { name: "Save" }).click();
   await expect(headers.getByRole("status")).toHaveText("Saved");
   await card(page, "Policy and channels").getByLabel("Delivery policy").selectOption("cobrix");
@@ -187,7 +206,7 @@ test("an endpoint is found, changed without losing its masked headers, and delet
 
   const dialog = page.getByRole("dialog");
   await card(page, "URL").getByRole("button").click();
-  await dialog.getByRole("textbox").fill((await site.receiver()).url);
+  await dialog.getByRole("textbox").fill(other.receiver.url);
   await expect(dialog).toContainText("the 2 custom headers will be cleared: X-Token, X-Region");
   await dialog.getByRole("group", { name: "1 pending delivery" }).getByLabel("Stop them").check();
   await expectAccessible(page);

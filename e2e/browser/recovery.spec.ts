@@ -63,7 +63,7 @@ test("a tenant's developer, in a framed portal, mends a refusing receiver and re
   expect(accepted).toEqual([]);
   await expectAccessible(page);
 
-  await site.stopWorker();
+  await site.stopWorkers();
   await dialog.getByLabel("Reason").fill("Fixed the receiver");
   await button("Recover 5 events").dblclick();
   await expect(dialog.getByRole("progressbar")).toHaveAttribute("aria-valuenow", "0");

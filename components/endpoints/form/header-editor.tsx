@@ -4,6 +4,7 @@ import { Button, IconButton } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import type { ApiError } from "@/lib/client/api-client";
 import { useMessages } from "@/lib/client/use-messages";
+import { LIMITS } from "@/lib/contracts/limits";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 import { VERBATIM } from "./typed-values";
 
@@ -26,6 +27,11 @@ export interface HeaderDraft {
   fields: string[];
 }
 
+/** As the API names it in a complaint. */
+function fieldOf(name: string): string {
+  return /[^\w$]/.test(name) ? `headers[${JSON.stringify(name)}]` : `headers.${name}`;
+}
+
 export function useHeaderDraft(stored: Record<string, string> = {}): HeaderDraft {
   const [edited, setRows] = useState<HeaderRow[] | null>(null);
   const rows = edited ?? Object.entries(stored).map(([name, mask], key) => ({ key, name, value: "", mask }));
@@ -36,7 +42,7 @@ export function useHeaderDraft(stored: Record<string, string> = {}): HeaderDraft
     setRows,
     headers: Object.fromEntries(filled.map(({ name, value, mask }) => [name.trim(), value || (mask ?? "")])),
     repeated: filled.filter(({ name }, place) => names.indexOf(name.trim()) < place),
-    fields: names.map((name) => `headers.${name}`),
+    fields: names.map(fieldOf),
   };
 }
 
@@ -52,6 +58,15 @@ export function HeaderEditor({ draft, error, onRemove }: HeaderEditorProps): Rea
   const change = (row: HeaderRow, changes: Partial<HeaderRow>): void =>
     setRows(rows.map((each) => (each === row ? { ...row, ...changes } : each)));
   const add = (): void => setRows([...rows, { key: (rows.at(-1)?.key ?? 0) + 1, name: "", value: "" }]);
+
+  // The API has one field for a header's name and its value.
+  function complaintsAbout(row: HeaderRow): { name?: string; value?: string } {
+    if (repeated.includes(row)) return { name: t("headers.repeated") };
+    const message = error?.messageFor(fieldOf(row.name.trim()));
+    const isBadValue = /[^\t -~]/.test(row.value) || row.value.length > LIMITS.headerValueLength;
+    return isBadValue ? { value: message } : { name: message };
+  }
+
   return (
     <div className="grid grid-cols-1 gap-3">
       {rows.map((row) => (
@@ -63,7 +78,7 @@ export function HeaderEditor({ draft, error, onRemove }: HeaderEditorProps): Rea
             readOnly={row.mask !== undefined}
             autoFocus={row.name === ""}
             onChange={(event) => change(row, { name: event.target.value })}
-            error={repeated.includes(row) ? t("headers.repeated") : error?.messageFor(`headers.${row.name.trim()}`)}
+            error={complaintsAbout(row).name}
             className="font-mono text-xs"
           />
           <Field
@@ -71,6 +86,7 @@ export function HeaderEditor({ draft, error, onRemove }: HeaderEditorProps): Rea
             label={t("headers.value")}
             value={row.value}
             placeholder={row.mask && t("headers.kept")}
+            error={complaintsAbout(row).value}
             onChange={(event) => change(row, { value: event.target.value })}
             className="font-mono text-xs"
           />

@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useRef, useState, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 import { useEndpointLink } from "@/components/endpoints/links";
 import { EventTypePicker } from "@/components/event-types/event-type-picker";
 import { TenantField } from "@/components/tenants/tenant-field";
@@ -8,7 +8,6 @@ import { Choice } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/field";
 import { ErrorNote } from "@/components/ui/states";
-import type { ApiError } from "@/lib/client/api-client";
 import { useCreateEndpoint } from "@/lib/client/api/endpoints";
 import { useCaller, useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
@@ -37,18 +36,22 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
   const [tenant, setTenant] = useState(ownTenant ?? tenantId ?? "");
   const [eventTypes, setEventTypes] = useState<string[]>([]);
   const headerDraft = useHeaderDraft();
-  const more = useRef<HTMLDetailsElement>(null);
+  const form = useRef<HTMLFormElement>(null);
   const create = useCreateEndpoint();
   const { error } = create;
   const tuckedFields = ["channels", "secret", ...LIMIT_FIELDS, ...headerDraft.fields];
-  const showMore = (): void => more.current?.setAttribute("open", "");
 
-  function uncover(refusal: ApiError): void {
-    if (tuckedFields.some((field) => refusal.messageFor(field))) showMore();
+  // The form is long, so the complaint may be scrolled away or tucked away.
+  function goToComplaint(): void {
+    const field = form.current?.querySelector<HTMLElement>("[aria-invalid=true]");
+    field?.closest("details")?.setAttribute("open", "");
+    field?.focus();
   }
 
+  useEffect(goToComplaint, [error]);
+
   function submit(values: Record<string, string>): void {
-    if (headerDraft.repeated.length > 0) return showMore();
+    if (headerDraft.repeated.length > 0) return goToComplaint();
     const fields = {
       tenant_id: tenant.trim() || undefined,
       url: values.url,
@@ -63,13 +66,12 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
     };
     create.mutate(fields, {
       onSuccess: ({ id }) => router.replace(linkTo(id, "overview", { created: "true" })),
-      onError: uncover,
     });
   }
 
   return (
     <Dialog wide title={t("new.title")} description={t("new.description")} onClose={onClose}>
-      <Form onSubmit={submit}>
+      <Form ref={form} onSubmit={submit} className="**:scroll-mb-24">
         {ownTenant === null && (
           <TenantField label={t("tenant")} value={tenant} onChange={setTenant} error={error?.messageFor("tenant_id")} />
         )}
@@ -83,7 +85,7 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
           error={error?.messageFor("event_types")}
         />
         {canRoute && <PolicyField error={error} />}
-        <details ref={more} className="group/more border-t pt-3">
+        <details className="group/more border-t pt-3">
           <summary className="flex cursor-pointer list-none items-center gap-1.5 rounded-sm py-0.5 font-medium">
             <ChevronRight className="text-muted transition-transform group-open/more:rotate-90" />
             {t("new.more")}
@@ -100,8 +102,10 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
             <Choice type="checkbox" name="inactive" label={t("new.inactive")} hint={t("new.inactiveHint")} />
           </div>
         </details>
-        <ErrorNote error={error} fields={[...MAIN_FIELDS, ...tuckedFields]} />
-        <DialogActions busy={create.isPending || create.isSuccess}>{t("new.submit")}</DialogActions>
+        <div className="sticky -bottom-3 -mx-5 -mb-5 grid gap-2 rounded-b-lg border-t bg-surface px-5 pt-2 pb-3 sm:-bottom-[8vh]">
+          <ErrorNote error={error} fields={[...MAIN_FIELDS, ...tuckedFields]} />
+          <DialogActions busy={create.isPending || create.isSuccess}>{t("new.submit")}</DialogActions>
+        </div>
       </Form>
     </Dialog>
   );

@@ -27,10 +27,12 @@ export function RecoverForm({ endpointId, busy, error, onSubmit }: RecoverFormPr
   const t = useMessages(recoveryMessages);
   const [sinceText, setSinceText] = useState(() => toLocalInput(recentStart()));
   const [untilText, setUntilText] = useState("");
+  // A half-typed time reads as an empty one, which would widen the range.
+  const [untilPartial, setUntilPartial] = useState(false);
   const [wanted, setWanted] = useState({ waiting: true, failed: true, skipped: false });
   const since = typedTime(sinceText);
   // The API replays skipped events only along with failed ones.
-  const range = since ? { since, until: typedTime(untilText), outside_window: wanted.skipped } : null;
+  const range = since && !untilPartial ? { since, until: typedTime(untilText), outside_window: wanted.skipped } : null;
   const preview = useRecoveryPreview(endpointId, range);
   const counts = preview.data;
   const toReplay = counts && (wanted.failed || (wanted.skipped && counts.skipped > 0)) ? counts.total : 0;
@@ -56,9 +58,13 @@ export function RecoverForm({ endpointId, busy, error, onSubmit }: RecoverFormPr
           type="datetime-local"
           label={t("until")}
           value={untilText}
-          onChange={(event) => setUntilText(event.target.value)}
+          onChange={(event) => {
+            setUntilText(event.target.value);
+            setUntilPartial(false);
+          }}
+          onBlur={(event) => setUntilPartial(event.target.validity.badInput)}
           hint={t("untilHint")}
-          error={refusal?.messageFor("until")}
+          error={untilPartial ? t("untilPartial") : refusal?.messageFor("until")}
         />
       </div>
       {preview.isPending && <LoadingState lines={3} />}

@@ -65,7 +65,7 @@ function Overlap({ rotation }: { rotation: NonNullable<Endpoint["rotation"]> }):
   );
 }
 
-export function SecretCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
+export function SecretCard({ endpoint, children }: { endpoint: Endpoint; children?: ReactNode }): ReactNode {
   const t = useMessages(secretMessages);
   const canManage = useCan("manage_endpoints");
   const [stage, setStage] = useState<"idle" | "rotating" | "rotated">("idle");
@@ -87,6 +87,7 @@ export function SecretCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
           </Callout>
         )}
         {endpoint.rotation && <Overlap rotation={endpoint.rotation} />}
+        {children}
       </div>
       {stage === "rotating" && (
         <RotateDialog endpoint={endpoint} onRotated={() => setStage("rotated")} onClose={() => setStage("idle")} />

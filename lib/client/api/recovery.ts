@@ -39,7 +39,10 @@ export function useRecoveryPreview(id: string, range: ReplayRange | null): UseQu
 }
 
 /** What the endpoint has missed lately. The API counts only for an active one. */
-export function useMissed({ id, active, activity }: LiveEndpoint): UseQueryResult<BulkReplayPreview> {
+export function useMissed(
+  { id, active, activity }: LiveEndpoint,
+  { enabled = true } = {},
+): UseQueryResult<BulkReplayPreview> {
   const api = useApi();
   return useQuery({
     queryKey: ["endpoints", "missed", id, { drained: activity.pending === 0 }],
@@ -47,7 +50,7 @@ export function useMissed({ id, active, activity }: LiveEndpoint): UseQueryResul
     placeholderData: keepPreviousData,
     refetchInterval: MISSED_INTERVAL_MS,
     gcTime: 0,
-    enabled: active,
+    enabled: enabled && active,
   });
 }
 

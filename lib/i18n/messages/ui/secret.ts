@@ -50,7 +50,7 @@ export const secretMessages = defineMessages({
   },
   es: {
     title: "Secreto de firma",
-    description: "El receptor lo usa para comprobar que una solicitud es auténtica.",
+    description: "El receptor lo usa para comprobar que una petición es auténtica.",
     masked: "El secreto está oculto",
     reveal: "Mostrar",
     hide: "Ocultar",
@@ -59,7 +59,7 @@ export const secretMessages = defineMessages({
     notAllowed: "Tu acceso no incluye los secretos.",
     overlap: {
       expires: "El secreto anterior vence",
-      both: "Hasta entonces, cada solicitud se firma con ambos.",
+      both: "Hasta entonces, cada petición se firma con ambos.",
       oldOnly: "Hasta entonces firma solo el anterior, y después solo el nuevo. Haz que el receptor acepte ambos.",
     },
     rotate: {
@@ -68,10 +68,10 @@ export const secretMessages = defineMessages({
       description: "Un secreto nuevo reemplaza al actual.",
       old: "El secreto actual",
       keep: "Conservarlo un tiempo",
-      keepBoth: "Las solicitudes llevan ambas firmas, así que el receptor puede cambiar en cualquier momento.",
+      keepBoth: "Las peticiones llevan ambas firmas, así que el receptor puede cambiar en cualquier momento.",
       keepOldOnly: "Este formato admite una sola firma: el secreto actual firma hasta que termine la transición.",
       revoke: "Se filtró: revocar ahora",
-      revokeHint: "Los secretos anteriores dejan de firmar ya. El receptor rechazará solicitudes hasta tener el nuevo.",
+      revokeHint: "Los secretos anteriores dejan de firmar ya. El receptor rechazará peticiones hasta tener el nuevo.",
       overlap: "Transición",
       hours: "{count, plural, one {# hora} other {# horas}}",
       days: "{count, number} días",
@@ -81,8 +81,8 @@ export const secretMessages = defineMessages({
     },
     verify: {
       title: "Verificar la firma",
-      description: "Escrito para la firma y los encabezados de este endpoint. No necesita ninguna biblioteca.",
-      header: "Encabezado",
+      description: "Escrito para la firma y las cabeceras de este endpoint. No necesita ninguna biblioteca.",
+      header: "Cabecera",
       content: "Texto firmado",
       algorithm: "Algoritmo",
       language: "Lenguaje de programación",
@@ -90,7 +90,7 @@ export const secretMessages = defineMessages({
     },
     notes: {
       rawBody: "Pasa el cuerpo tal como llegó, antes de interpretar el JSON.",
-      age: "Rechaza una solicitud antigua que alguien vuelva a enviar.",
+      age: "Rechaza una petición antigua que alguien vuelva a enviar.",
       frozen: "Los reintentos repiten la primera marca de tiempo, así que no se comprueba su antigüedad.",
       overlap: "Durante una rotación hay una firma por cada secreto vigente.",
     },
