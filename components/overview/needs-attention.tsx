@@ -22,13 +22,13 @@ function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): 
   return (
     <li className="relative flex flex-wrap gap-x-6 gap-y-2 border-t px-4 py-3 hover:bg-sunken md:px-5">
       <div className="min-w-0 flex-1 basis-72">
-        <div className="flex items-center gap-2">
+        <div className="flex items-start gap-2">
           {activity && <HealthBadge health={activity.health} />}
           <Link
             href={basePath + path`/endpoints/${endpoint.id}`}
-            className="flex min-w-0 items-baseline gap-2 rounded-sm after:absolute after:inset-0"
+            className="flex min-w-0 flex-wrap items-baseline gap-x-2 rounded-sm after:absolute after:inset-0"
           >
-            {owner && <span className="max-w-48 shrink-0 truncate font-medium">{owner}</span>}{" "}
+            {owner && <span className="truncate font-medium">{owner}</span>}{" "}
             <code className="truncate text-xs">{endpoint.url}</code>
           </Link>
         </div>

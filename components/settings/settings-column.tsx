@@ -12,7 +12,7 @@ export function Entry(props: { title: ReactNode; details: ReactNode; children: R
         <div className="flex flex-wrap items-center gap-x-2 font-medium">{props.title}</div>
         <p className="text-xs text-muted">{props.details}</p>
       </div>
-      {props.children}
+      <div className="flex gap-2">{props.children}</div>
     </li>
   );
 }

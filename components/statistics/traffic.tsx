@@ -20,7 +20,7 @@ export const DEFAULT_RANGE: Range = "24h";
 function Plot({ statistics, kind }: { statistics: Statistics; kind: "requests" | "latency" }): ReactNode {
   const t = useMessages(statisticsMessages);
   if (statistics.totals.success_rate === null)
-    return <p className="mt-4 grid h-44 place-items-center rounded-md bg-sunken text-muted">{t("quiet")}</p>;
+    return <p className="mt-4 grid h-20 place-items-center rounded-md bg-sunken text-muted @2xl:h-44">{t("quiet")}</p>;
   return (
     <div role="img" aria-label={t(`${kind}Chart`)} className="mt-4 h-44 text-xs tabular-nums">
       <TrafficChart statistics={statistics} kind={kind} />
