@@ -2,12 +2,11 @@ import { Pencil, SearchX } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Form } from "@/components/ui/field";
+import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { JsonViewer } from "@/components/ui/json-viewer";
 import { Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
-import { EmptyState, ErrorNote, ErrorState, LoadingState } from "@/components/ui/states";
+import { EmptyState, ErrorState, LoadingState } from "@/components/ui/states";
 import { useBasePath } from "@/lib/client/api-provider";
 import { useDeleteEventType, useEventType, type EventTypeText } from "@/lib/client/api/event-types";
 import { useCan } from "@/lib/client/caller";
@@ -15,26 +14,11 @@ import { useMessages } from "@/lib/client/use-messages";
 import { eventTypeMessages } from "@/lib/i18n/messages/ui/event-types";
 import { EventTypeDialog } from "./event-type-dialog";
 
-function DeleteDialog(props: { name: string; onDeleted: () => void; onClose: () => void }): ReactNode {
-  const { name, onDeleted, onClose } = props;
-  const t = useMessages(eventTypeMessages);
-  const remove = useDeleteEventType(name);
-  return (
-    <Dialog title={t("deleteTitle", { name })} description={t("deleteEffect")} onClose={onClose}>
-      <Form onSubmit={() => remove.mutate(undefined, { onSuccess: onDeleted })}>
-        <ErrorNote error={remove.error} />
-        <DialogActions variant="danger" busy={remove.isPending}>
-          {t("delete")}
-        </DialogActions>
-      </Form>
-    </Dialog>
-  );
-}
-
 function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => void }): ReactNode {
   const t = useMessages(eventTypeMessages);
   const basePath = useBasePath();
   const mayEdit = useCan("manage_installation");
+  const remove = useDeleteEventType(entry.name);
   const [dialog, setDialog] = useState<"edit" | "delete" | null>(null);
   const close = (): void => setDialog(null);
   const { name, declared, description } = entry;
@@ -72,7 +56,16 @@ function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => vo
         </Section>
       ))}
       {dialog === "edit" && <EventTypeDialog entry={entry} onClose={close} />}
-      {dialog === "delete" && <DeleteDialog name={name} onDeleted={onDeleted} onClose={close} />}
+      {dialog === "delete" && (
+        <DeleteDialog
+          title={t("deleteTitle", { name })}
+          consequence={t("deleteEffect")}
+          verb={t("delete")}
+          action={remove}
+          onDeleted={onDeleted}
+          onClose={close}
+        />
+      )}
     </div>
   );
 }

@@ -57,7 +57,11 @@ function RangeEditor({ range, onApply }: { range: Range; onApply: (range: Range)
 }
 
 /** A preset becomes a fixed time, so a link to the view means the same tomorrow. */
-export function TimeFilter({ address: { filters, setFilters } }: { address: Address }): ReactNode {
+export function TimeFilter({
+  address: { filters, setFilters },
+}: {
+  address: Pick<Address, "filters" | "setFilters">;
+}): ReactNode {
   const t = useMessages(deliveryLogMessages);
   const { locale } = usePreferences();
   const since = formatTime(locale, filters.since ?? "", "short");

@@ -1,11 +1,9 @@
 import { CopyPlus, Pencil } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Form } from "@/components/ui/field";
+import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
-import { ErrorNote } from "@/components/ui/states";
 import { useDeletePolicy } from "@/lib/client/api/policies";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
@@ -15,22 +13,6 @@ import type { PolicyEdit } from "./policy-editor";
 import { useTraits } from "./policy-traits";
 import { RetrySchedule } from "./retry-schedule";
 import { TraitValue } from "./trait-value";
-
-function DeleteDialog(props: { name: string; onDeleted: () => void; onClose: () => void }): ReactNode {
-  const { name, onDeleted, onClose } = props;
-  const t = useMessages(policyMessages);
-  const remove = useDeletePolicy(name);
-  return (
-    <Dialog title={t("deleteTitle", { name })} description={t("deleteEffect")} onClose={onClose}>
-      <Form onSubmit={() => remove.mutate(undefined, { onSuccess: onDeleted })}>
-        <ErrorNote error={remove.error} />
-        <DialogActions variant="danger" busy={remove.isPending}>
-          {t("delete")}
-        </DialogActions>
-      </Form>
-    </Dialog>
-  );
-}
 
 interface PolicyPanelProps {
   policy: NamedPolicy;
@@ -42,6 +24,7 @@ export function PolicyPanel({ policy, onEdit, onClose }: PolicyPanelProps): Reac
   const t = useMessages(policyMessages);
   const groups = useTraits()(policy);
   const mayEdit = useCan("manage_installation");
+  const remove = useDeletePolicy(policy.name);
   const [deleting, setDeleting] = useState(false);
   return (
     <Sheet title={<code>{policy.name}</code>} onClose={onClose}>
@@ -86,7 +69,16 @@ export function PolicyPanel({ policy, onEdit, onClose }: PolicyPanelProps): Reac
           </Section>
         ))}
       </div>
-      {deleting && <DeleteDialog name={policy.name} onDeleted={onClose} onClose={() => setDeleting(false)} />}
+      {deleting && (
+        <DeleteDialog
+          title={t("deleteTitle", { name: policy.name })}
+          consequence={t("deleteEffect")}
+          verb={t("delete")}
+          action={remove}
+          onDeleted={onClose}
+          onClose={() => setDeleting(false)}
+        />
+      )}
     </Sheet>
   );
 }

@@ -20,7 +20,7 @@ test("the empty log's command publishes an event, whose delivery then changes st
 }) => {
   const unanswered: ServerResponse[] = [];
   const { receiver } = await site.endpoint((_, response) => unanswered.push(response));
-  await page.goto("/");
+  await page.goto("/deliveries");
   await expect(page.getByRole("heading", { name: "No deliveries yet" })).toBeVisible();
   await expectAccessible(page);
 

@@ -1,0 +1,32 @@
+import type { ReactNode } from "react";
+import type { Action } from "@/lib/client/use-action";
+import { Dialog, DialogActions } from "./dialog";
+import { Form } from "./field";
+import { ErrorNote } from "./states";
+
+interface DeleteDialogProps {
+  title: string;
+  consequence: string;
+  verb: string;
+  action: Action<void, unknown>;
+  onDeleted: () => void;
+  onClose: () => void;
+}
+
+/** Asks before what cannot be undone. */
+export function DeleteDialog({ title, consequence, verb, action, onDeleted, onClose }: DeleteDialogProps): ReactNode {
+  function close(): void {
+    action.reset();
+    onClose();
+  }
+  return (
+    <Dialog title={title} description={consequence} onClose={close}>
+      <Form onSubmit={() => action.mutate(undefined, { onSuccess: onDeleted })}>
+        <ErrorNote error={action.error} />
+        <DialogActions variant="danger" busy={action.isPending}>
+          {verb}
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,87 @@
+import { createHmac } from "node:crypto";
+import { expect, expectAccessible, test } from "./support/fixtures";
+
+test("an operator makes a policy with a home-made signature, and puts an endpoint on it", async ({
+  dashboard: page,
+  site,
+  expectRefusals,
+}) => {
+  expectRefusals(422, 409);
+  await site.startWorker();
+  const { receiver } = await site.endpoint(200, { tenant_id: "other" });
+  await page.goto("/policies");
+  await expect(page.getByRole("row", { name: /^Success is/ }).getByRole("cell")).toHaveText([
+    "Any 2xx",
+    "Any 2xx",
+    "Exactly 200",
+    "Any 2xx",
+    "Any 2xx",
+  ]);
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "New policy" }).click();
+  const editor = page.getByRole("dialog", { name: /New policy|Edit legacy/ });
+  const field = (name: string) => editor.getByLabel(name, { exact: true });
+  const create = () => editor.getByRole("button", { name: "Create policy" }).click();
+  await field("Name").fill("legacy");
+  await field("Based on").selectOption("cobrix");
+  await expect(editor.getByRole("figure")).toContainText("5 attempts over 26 h 35 min");
+  await field("Waits").fill("30 s, soon");
+  await create();
+  await expect(field("Waits")).toBeFocused();
+  await expect(field("Waits")).toHaveAccessibleDescription(/Must be times/);
+  await field("Waits").fill("30 s, 1.5 h");
+  await expect(editor.getByRole("figure")).toContainText("3 attempts over 1 h 30 min");
+  await field("Body").selectOption("none");
+  await field("Scheme").selectOption("custom");
+  await field("HMAC").selectOption("sha512");
+  await field("Signed text").fill("v0\\n{body}");
+  await field("Header value").fill("sha512=");
+  await editor.getByRole("textbox", { name: "Signature", exact: true }).fill("X-Legacy-Signature");
+  await create();
+  await expect(field("Header value")).toHaveAccessibleDescription("Must contain {signature} exactly once.");
+  await expectAccessible(page);
+  await field("Header value").fill("sha512={signature}");
+  await create();
+  const panel = page.getByRole("dialog", { name: "legacy", exact: true });
+  await expect(panel).toContainText("Made from cobrix.");
+  await expectAccessible(page);
+
+  await panel.getByRole("button", { name: "Edit" }).click();
+  await field("Schedule").selectOption("backoff");
+  await field("First wait").fill("40 d");
+  await editor.getByRole("button", { name: "Save" }).click();
+  await expect(field("First wait")).toHaveAttribute("aria-invalid", "true");
+  await field("First wait").fill("1 h");
+  await editor.getByRole("button", { name: "Save" }).click();
+  await expect(panel.getByRole("figure")).toContainText("25 attempts over 24 h");
+
+  await page.goto("/endpoints?new=true&tenant_id=acme");
+  const form = page.getByRole("dialog", { name: "New endpoint" });
+  await form.getByLabel("URL").fill(`${receiver.url}/legacy`);
+  await form.getByLabel("Event types").fill("invoice.*");
+  await page.keyboard.press("Enter");
+  await form.getByLabel("Delivery policy").selectOption("legacy");
+  await expect(form.getByRole("figure")).toContainText("25 attempts over 24 h");
+  await form.getByText("More options").click();
+  const secret = "a secret that the receiver already has";
+  await form.getByLabel("Your own secret").fill(secret);
+  await form.getByRole("button", { name: "Create endpoint" }).click();
+  await expect(page).toHaveURL(/\/endpoints\/ep_/);
+  expect((await site.publish("order.created")).deliveries).toEqual([]);
+  const event = await site.publish("invoice.paid", { payload: '{"total":10}' });
+  const [request] = await receiver.waitForRequests(1);
+  const signature = createHmac("sha512", secret).update('v0\n{"total":10}').digest("hex");
+  expect(request?.headers["x-legacy-signature"]).toBe(`sha512=${signature}`);
+
+  await page.goto("/policies?policy=legacy");
+  await panel.getByRole("button", { name: "Delete" }).click();
+  const confirmation = page.getByRole("dialog", { name: "Delete legacy?" });
+  await confirmation.getByRole("button", { name: "Delete" }).click();
+  await expect(confirmation.getByRole("alert")).toContainText("1 endpoint uses this policy");
+  await site.api.ok("DELETE", `/v1/webhook-endpoints/${event.deliveries[0].endpoint_id}`);
+  await confirmation.getByRole("button", { name: "Delete" }).click();
+  await expect(page.getByRole("region", { name: "Your policies" })).toContainText("None yet.");
+  await page.setViewportSize({ width: 375, height: 800 });
+  await expectAccessible(page);
+});
