@@ -54,7 +54,7 @@ function DeliveryLink({ delivery }: { delivery: Delivery }): ReactNode {
     <Link
       href={href}
       prefetch={false}
-      className="-mx-1.5 flex min-h-8 flex-wrap items-center gap-x-2 rounded-md px-1.5 hover:bg-sunken"
+      className="-mx-1.5 flex flex-wrap items-center gap-x-2 gap-y-1 rounded-md p-1.5 hover:bg-sunken"
     >
       <DeliveryStatusBadge status={delivery.status} />
       <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />
@@ -65,7 +65,7 @@ function DeliveryLink({ delivery }: { delivery: Delivery }): ReactNode {
         <Time value={delivery.created_at} />
         <ChevronRight />
       </span>
-      {delivery.reason && <span className="w-full pb-1 text-xs text-muted">{t(`proves.${delivery.reason}`)}</span>}
+      {delivery.reason && <span className="w-full text-xs text-muted">{t(`proves.${delivery.reason}`)}</span>}
     </Link>
   );
 }

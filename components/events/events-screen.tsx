@@ -1,6 +1,6 @@
 "use client";
 
-import { Plus, Zap } from "lucide-react";
+import { Inbox, Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { createSerializer, parseAsString } from "nuqs";
 import { useState, type ReactNode } from "react";
@@ -65,7 +65,7 @@ export function EventsScreen(): ReactNode {
       <PageHeader title={t("title")}>
         <LiveIndicator log={log} unseenLabel={(count, more) => t(more ? "unseenMore" : "unseen", { count })} />
         {mayPublish && (
-          <Button variant="primary" onClick={() => setPublishing(true)} className="ml-1">
+          <Button size="sm" onClick={() => setPublishing(true)} className="ml-1">
             <Plus />
             {t("publish.open")}
           </Button>
@@ -82,7 +82,7 @@ export function EventsScreen(): ReactNode {
             <TimeFilter address={address} />
           </>
         }
-        empty={<EmptyState icon={Zap} title={t("empty.title")} description={t("empty.description")} />}
+        empty={<EmptyState icon={Inbox} title={t("empty.title")} description={t("empty.description")} />}
         words={{ shown: t("shown", { count: rows.length }), older: t("loadOlder"), noMatch: t("noMatch") }}
       >
         <EventTable

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
-import { TONES } from "@/components/ui/status";
 import { usePreferences } from "@/lib/client/preferences";
 import { formatSpan } from "@/lib/client/time-span";
 import { useMessages } from "@/lib/client/use-messages";
@@ -9,7 +8,7 @@ import { nextRetryDelaySeconds, plannedDelaysSeconds } from "@/lib/contracts/ret
 import { retryScheduleMessages } from "@/lib/i18n/messages/ui/retry-schedule";
 
 const MOST_STEPS = 16;
-const KNOT = "grid h-5 min-w-5 place-items-center rounded-full px-1.5 text-xs font-semibold";
+const KNOT = "grid h-5 min-w-5 place-items-center rounded-full px-1 text-xs leading-none font-semibold";
 
 interface Step {
   delay: number;
@@ -77,7 +76,7 @@ export function RetrySchedule({ policy }: { policy: Policy }): ReactNode {
               >
                 {wait}
               </span>
-              <span aria-hidden className={cn(KNOT, TONES.accent)}>
+              <span aria-hidden className={cn(KNOT, "border border-accent/40 bg-surface text-accent")}>
                 {lastAttempt}
               </span>
             </li>

@@ -47,7 +47,7 @@ test("an event is published by hand, explains each endpoint, is replayed to one,
     /created after/,
   ]);
   await expectAccessible(page);
-  await endpoints.nth(1).getByRole("button", { name: "Replay outside the window" }).click();
+  await endpoints.nth(1).getByRole("button", { name: "Replay anyway" }).click();
   const replay = page.getByRole("dialog", { name: "Replay this event" });
   await replay.getByLabel("Reason").fill("Wanted there too");
   await replay.getByRole("checkbox").check();

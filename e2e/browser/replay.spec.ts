@@ -112,7 +112,7 @@ test("each refusal is explained on the button before anyone clicks it", async ({
   await open(skipped);
   await expectRefusal("Cannot replay: endpoint inactive", /Activate it first/);
   await site.api.ok("POST", `${route}/activate`, {});
-  await button(page, "Replay outside the window").click();
+  await button(page, "Replay anyway").click();
   const dialog = replayDialog(page);
   await dialog.getByLabel("Reason").fill("They asked for it");
   await dialog.getByRole("button", { name: "Replay" }).click();

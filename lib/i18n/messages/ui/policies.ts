@@ -17,8 +17,7 @@ export const policyMessages = defineMessages({
     },
     builtIn: {
       title: "Built-in policies",
-      description:
-        "The default, and four that follow the rules of Cobrix, Cufy and Pruff. What equals the default is dimmed.",
+      description: "The default, and four modelled on Cobrix, Cufy and Pruff. What equals the default is dimmed.",
     },
     readOnly: "Built in, so it cannot be changed.",
     madeFrom: "Made from {name}.",
@@ -57,8 +56,7 @@ export const policyMessages = defineMessages({
     },
     builtIn: {
       title: "Políticas incluidas",
-      description:
-        "La predeterminada y cuatro que siguen las reglas de Cobrix, Cufy y Pruff. Lo que no cambia aparece atenuado.",
+      description: "La predeterminada y cuatro basadas en Cobrix, Cufy y Pruff. Lo que no cambia aparece atenuado.",
     },
     readOnly: "Viene incluida, así que no se puede modificar.",
     madeFrom: "Creada a partir de {name}.",

@@ -29,7 +29,7 @@ export const replayMessages = defineMessages({
       other: "Cannot replay",
     },
     outside: {
-      open: "Replay outside the window",
+      open: "Replay anyway",
       consent: "Send it although this endpoint was never meant to get it",
       hint: "The event fell outside its activation window or its filters, so the receiver may not expect it.",
       required: "Tick the box to confirm that it should be sent.",
@@ -76,7 +76,7 @@ export const replayMessages = defineMessages({
       other: "No se puede reenviar",
     },
     outside: {
-      open: "Reenviar fuera de la ventana",
+      open: "Reenviar de todos modos",
       consent: "Enviarlo aunque no estaba destinado a este endpoint",
       hint: "El evento quedó fuera de su ventana de activación o de sus filtros, así que el receptor quizá no lo espere.",
       required: "Marca la casilla para confirmar el envío.",
