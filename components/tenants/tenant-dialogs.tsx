@@ -26,16 +26,16 @@ export function RenameDialog({ tenant, onClose }: TenantDialogProps): ReactNode 
   );
 }
 
-export function EraseDialog(props: TenantDialogProps & { onErased: () => Promise<unknown> }): ReactNode {
+export function EraseDialog(props: TenantDialogProps & { onErased: () => void }): ReactNode {
   const { tenant, onClose, onErased } = props;
   const t = useMessages(tenantMessages);
-  const erase = useEraseTenant(tenant.id, onErased);
+  const erase = useEraseTenant(tenant.id);
   const [mistyped, setMistyped] = useState(false);
 
   function submit({ id = "" }: Record<string, string>): void {
     const matches = id.trim() === tenant.id;
     setMistyped(!matches);
-    if (matches) erase.mutate();
+    if (matches) erase.mutate(undefined, { onSuccess: onErased });
   }
 
   return (

@@ -19,7 +19,7 @@ import { EraseDialog, RenameDialog } from "./tenant-dialogs";
 
 const LOGS = { deliveries: "/deliveries?", events: "/events?", audit: "/settings?tab=audit&" } as const;
 
-function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => Promise<unknown> }): ReactNode {
+function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => void }): ReactNode {
   const t = useMessages(tenantMessages);
   const mayManage = useCan("manage_tenants");
   const [dialog, setDialog] = useState<"portal" | "rename" | "erase" | null>(null);
@@ -78,11 +78,11 @@ function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => P
   );
 }
 
-export function TenantPanel({ id, onClose }: { id: string; onClose: () => Promise<unknown> }): ReactNode {
+export function TenantPanel({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
   const { data: tenant, error, refetch } = useTenant(id);
   const waiting = error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="p-5" />;
   return (
-    <Sheet title={tenant?.name ?? id} onClose={() => void onClose()}>
+    <Sheet title={tenant?.name ?? id} onClose={onClose}>
       {tenant && error?.status !== 404 ? <TenantDetails key={id} tenant={tenant} onErased={onClose} /> : waiting}
     </Sheet>
   );

@@ -3,6 +3,7 @@
 import { Building2, Search, SearchX } from "lucide-react";
 import { parseAsString, useQueryState } from "nuqs";
 import type { ReactNode } from "react";
+import { useSelection } from "@/components/log/use-address";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { Input } from "@/components/ui/field";
@@ -18,7 +19,7 @@ import { TenantTable } from "./tenant-table";
 export function TenantsScreen(): ReactNode {
   const t = useMessages(tenantMessages);
   const [text, setText] = useQueryState("q", parseAsString.withDefault(""));
-  const [selectedId, select] = useQueryState("tenant", { history: "push" });
+  const { selectedId, select } = useSelection("tenant");
   const tenants = useTenants(text.trim());
   const empty = text.trim() ? (
     <EmptyState icon={SearchX} title={t("noMatch.title")} description={t("noMatch.description")}>
@@ -45,7 +46,7 @@ export function TenantsScreen(): ReactNode {
         </div>
       </div>
       <PagedList list={tenants} empty={<div className="border-t">{empty}</div>}>
-        {(rows) => <TenantTable tenants={rows} selectedId={selectedId} onSelect={(id) => void select(id)} />}
+        {(rows) => <TenantTable tenants={rows} selectedId={selectedId} onSelect={select} />}
       </PagedList>
       {selectedId && <TenantPanel id={selectedId} onClose={() => select(null)} />}
     </div>

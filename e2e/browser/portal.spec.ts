@@ -1,4 +1,14 @@
+import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./support/fixtures";
+
+async function reloadFrame(page: Page) {
+  const [frame] = page.mainFrame().childFrames();
+  await frame!.evaluate(() => {
+    document.body.hidden = true;
+    location.reload();
+  });
+  await expect(frame!.locator("body")).toBeVisible();
+}
 
 test("a portal keeps its link out of the address, survives a reload, and gives way to a new link", async ({
   page,
@@ -59,9 +69,7 @@ test("a listed origin frames the portal with no cookie; no other can, and none c
     await portal.getByRole("button", { name: "Language and theme" }).click();
     await portal.getByRole("menuitemradio", { name: choice }).click();
   }
-  const reloaded = page.waitForEvent("framenavigated");
-  await portal.locator("html").evaluate(() => location.reload());
-  await reloaded;
+  await reloadFrame(page);
   await expect(portal.getByRole("heading", { level: 1 })).toHaveText("Entregas");
   await expect(portal.locator("html")).toHaveAttribute("data-theme", "dark");
   expect(await page.context().cookies()).toEqual([]);
@@ -102,6 +110,8 @@ test("a frame that is denied storage still works, and asks its page for a new li
   const show = (link: string) => page.locator("iframe").evaluate((frame, src) => frame.setAttribute("src", src), link);
   const session = await site.api.ok("POST", "/v1/tenants/andes/portal-sessions", {});
   await show(session.url);
+  await expect(portal.getByRole("banner")).toContainText("andes");
+  await reloadFrame(page);
   await expect(portal.getByRole("banner")).toContainText("andes");
   await site.api.ok("DELETE", `/v1/api-keys/${session.id}`);
   await expect(heading).toHaveText("This link has expired");

@@ -5,12 +5,16 @@ import { THEMES, type Preferences } from "./preference-cookies";
 const STORAGE_KEY = "chasqui_portal";
 const CHANGED = "chasqui:portal-link";
 
-/** The link's fields, as a query string. Where a frame is denied storage, this is the only copy. */
+/** A browser that blocks third-party cookies denies a frame its storage too. The frame's name outlives a reload. */
+const NAME_PREFIX = `${STORAGE_KEY}:`;
+
+/** The link's fields, as a query string. */
 let kept: string | undefined;
 
-function readKept(): string {
+function readStored(): string {
+  if (window.name.startsWith(NAME_PREFIX)) return window.name.slice(NAME_PREFIX.length);
   try {
-    return (kept ??= sessionStorage.getItem(STORAGE_KEY) ?? "");
+    return sessionStorage.getItem(STORAGE_KEY) ?? "";
   } catch {
     return "";
   }
@@ -21,13 +25,14 @@ function keep(fields: string): void {
   try {
     sessionStorage.setItem(STORAGE_KEY, fields);
   } catch {
-    // Reloading the page around the frame brings the link again.
+    // Never a tab's own name, which could follow it to the next site.
+    if (window.parent !== window) window.name = NAME_PREFIX + fields;
   }
   dispatchEvent(new Event(CHANGED));
 }
 
 function keptWith(changes: Iterable<[string, string]>): string {
-  const fields = new URLSearchParams(readKept());
+  const fields = new URLSearchParams((kept ??= readStored()));
   for (const [name, value] of changes) fields.set(name, value);
   return fields.toString();
 }

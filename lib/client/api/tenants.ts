@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { keepPreviousData, useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
 import { path } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
 import { useAction, type Action } from "@/lib/client/use-action";
@@ -35,7 +35,11 @@ export function useRenameTenant(id: string): Action<PutTenantInput, Tenant> {
   return useAction(["tenants", "endpoints"], (api, input) => api.send("PUT", path`/v1/tenants/${id}`, input));
 }
 
-/** `onErased` runs before anything is read again, so that nothing asks for the tenant that has gone. */
-export function useEraseTenant(id: string, onErased: () => Promise<unknown>): Action<void, unknown> {
-  return useAction(["tenants"], (api) => api.send("DELETE", path`/v1/tenants/${id}`).then(onErased));
+export function useEraseTenant(id: string): Action<void, void> {
+  const queryClient = useQueryClient();
+  return useAction([], async (api) => {
+    await api.send("DELETE", path`/v1/tenants/${id}`);
+    // Only the list: the panel would ask for the tenant that has gone.
+    void queryClient.invalidateQueries({ queryKey: ["tenants", "list"] });
+  });
 }
