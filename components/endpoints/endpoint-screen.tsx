@@ -47,7 +47,7 @@ function Overview({ endpoint, isNew }: { endpoint: LiveEndpoint; isNew: boolean 
         </Callout>
       )}
       {canManage && (
-        <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-2">
+        <div className="grid grid-cols-1 gap-4 xl:grid-cols-2">
           <SecretCard endpoint={endpoint}>
             <Link href={linkTo(endpoint.id, "secret")} className={cn(TEXT_LINK, "justify-self-start")}>
               {t("howToVerify")}

@@ -41,7 +41,9 @@ function Strip({ periods }: { periods: Period[] }): ReactNode {
               <span className="rounded-sm bg-surface px-1">{t("number", { count: period.skipped })}</span>
             )}
           </div>
-          <div className="mt-1 truncate font-normal text-muted">{period.tense !== "past" && t(period.tense)}</div>
+          <div className="mt-1 truncate font-normal text-muted max-sm:hidden">
+            {period.tense !== "past" && t(period.tense)}
+          </div>
         </div>
       ))}
     </div>
