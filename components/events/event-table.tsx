@@ -15,7 +15,7 @@ const COLUMNS = {
   type: "",
   tenant: "w-[22%] @max-xl:hidden",
   id: "w-62 @max-4xl:hidden",
-  deliveries: "w-29 text-right @max-xl:w-32",
+  deliveries: "w-29 text-right @max-xl:w-32 @max-xl:pr-4",
   payload: "w-24 text-right @max-3xl:hidden",
   occurred: "w-38 text-right @max-xl:hidden",
 };

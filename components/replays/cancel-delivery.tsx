@@ -13,7 +13,7 @@ export function CancelDelivery({ id }: { id: string }): ReactNode {
   const close = (): void => setOpen(false);
   return (
     <>
-      <Button size="sm" variant="ghost" onClick={() => setOpen(true)}>
+      <Button size="sm" onClick={() => setOpen(true)}>
         {t("cancel.open")}
       </Button>
       {open && (

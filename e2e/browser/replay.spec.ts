@@ -13,6 +13,7 @@ async function endpointOn(site: Site, name: string, policy: object, status = 200
 }
 
 test("support goes from a customer's name and an invoice number to a replay, and to its audit entry", async ({
+  operator,
   signInAs,
   site,
   expectRefusals,
@@ -80,6 +81,7 @@ test("support goes from a customer's name and an invoice number to a replay, and
   await page.getByRole("link", { name: "Settings" }).click();
   const entry = page.getByRole("row").filter({ hasText: "The support replayed an event of type invoice.paid" });
   await expect(entry).toContainText(reason);
+  await expect(entry).not.toContainText(operator.name);
   await expect(page.locator("#injected")).toHaveCount(0);
 });
 

@@ -44,7 +44,7 @@ export const policyMessages = defineMessages({
     title: "Políticas",
     policy: "Política",
     name: "Nombre",
-    nameHint: "Por ejemplo, facturacion. No se puede cambiar después.",
+    nameHint: "Por ejemplo, cobros-v1. No se puede cambiar después.",
     base: "Basada en",
     schedule: "Calendario",
     changed: "Modificada",
