@@ -211,6 +211,7 @@ test("an endpoint is found, changed without losing its masked headers, and delet
   await dialog.getByRole("group", { name: "1 pending delivery" }).getByLabel("Stop them").check();
   await expectAccessible(page);
   await dialog.getByRole("button", { name: "Change URL" }).click();
+  await expect(dialog).toBeHidden();
   await expect(headers.getByLabel("Header name")).toHaveCount(0);
   expect(await site.api.ok("GET", `/v1/deliveries/${event.deliveries[0].id}`)).toMatchObject({ reason: "url_changed" });
 
