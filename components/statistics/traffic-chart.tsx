@@ -74,7 +74,7 @@ export function TrafficChart(props: { statistics: Statistics; kind: "requests" |
         tickFormatter={(value: number) =>
           isLatency
             ? formatDuration(locale, value).replace(" ", "\u00a0")
-            : value.toLocaleString(locale, { notation: "compact" })
+            : value.toLocaleString(locale, { notation: "compact", maximumSignificantDigits: 3 })
         }
       />
       <Tooltip
