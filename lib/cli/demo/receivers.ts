@@ -16,7 +16,7 @@ function answer(response: ServerResponse, afterMs: [least: number, most: number]
   setTimeout(send, least + Math.random() * (most - least)).unref();
 }
 
-const BEHAVIOURS: Record<string, (response: ServerResponse) => void> = {
+const BEHAVIOURS: Record<Behaviour, (response: ServerResponse) => void> = {
   healthy: (response) => answer(response, [20, 90], 200, { received: true }),
   flaky: (response) =>
     Math.random() < 0.3
@@ -26,14 +26,14 @@ const BEHAVIOURS: Record<string, (response: ServerResponse) => void> = {
   unauthorized: (response) => answer(response, [15, 40], 401, { error: "signature does not match" }),
   "no-content": (response) => answer(response, [20, 60], 204),
   down: (response) => response.socket?.resetAndDestroy(),
-} satisfies Record<Behaviour, unknown>;
+};
 
 /** One server on loopback, whose behaviour is the first part of the path. */
 export async function startReceivers(): Promise<Receivers> {
   const server: Server = createServer((request, response) => {
     const name = request.url?.split("/")[1] ?? "";
     request.resume().on("end", () => {
-      if (Object.hasOwn(BEHAVIOURS, name)) BEHAVIOURS[name]?.(response);
+      if (Object.hasOwn(BEHAVIOURS, name)) BEHAVIOURS[name as Behaviour](response);
       else answer(response, [0, 0], 404, { error: "no such path" });
     });
   });
