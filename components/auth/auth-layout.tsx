@@ -15,6 +15,10 @@ import { Quipu } from "./quipu";
 
 /** The frame of the pages that need no session. */
 export function AuthLayout({ children }: { children: ReactNode }): ReactNode {
+  return <AuthFrame logo={<Logo />}>{children}</AuthFrame>;
+}
+
+export function AuthFrame({ logo, children }: { logo: ReactNode; children: ReactNode }): ReactNode {
   const t = useMessages(shellMessages);
   const trigger = (
     <Button variant="ghost" size="sm">
@@ -26,7 +30,7 @@ export function AuthLayout({ children }: { children: ReactNode }): ReactNode {
     <ApiProvider>
       <div className="min-h-dvh bg-canvas">
         <header className="flex h-14 items-center justify-between px-4">
-          <Logo />
+          {logo}
           <Menu trigger={trigger} align="end">
             <PreferenceChoices />
           </Menu>

@@ -52,15 +52,17 @@ function Failing({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
 }
 
 /** Failing, or back with something missed. The counts outlast a failure, so a flaky endpoint's page does not jump. */
-function Standing({ endpoint, onRecover }: NoticesProps): ReactNode {
+function Standing({ endpoint, onRecover, lastRecoveryId }: NoticesProps & { lastRecoveryId?: string }): ReactNode {
   const t = useMessages(recoveryMessages);
   const canReplay = useCan("replay");
   const [dismissed, setDismissed] = useState(false);
-  const { health } = endpoint.activity;
+  const { health, pending } = endpoint.activity;
   const mayOffer = canReplay && !dismissed && (health === "healthy" || health === "flaky");
-  const { data: missed } = useMissed(endpoint, { enabled: mayOffer });
+  const { data: missed } = useMissed(endpoint, { enabled: mayOffer, lastRecoveryId });
+  // Those that were counted as waiting go out by themselves in time.
+  const waiting = Math.min(missed?.waiting ?? 0, pending);
   if (health === "failing") return <Failing endpoint={endpoint} />;
-  if (!mayOffer || !missed || missed.failed + missed.waiting === 0) return null;
+  if (!mayOffer || !missed || missed.failed + waiting === 0) return null;
   const button = (
     <div className="flex flex-wrap gap-1">
       <Button variant="primary" onClick={onRecover}>
@@ -76,7 +78,7 @@ function Standing({ endpoint, onRecover }: NoticesProps): ReactNode {
       <p className="font-medium">{t("offer.title")}</p>
       <p>
         {missed.failed > 0 && `${t("offer.failed", { count: missed.failed, days: RECENT_DAYS })} `}
-        {missed.waiting > 0 && t("offer.waiting", { count: missed.waiting })}
+        {waiting > 0 && t("offer.waiting", { count: waiting })}
       </p>
     </Notice>
   );
@@ -112,11 +114,12 @@ function Schedule({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
 /** What needs saying on every tab. */
 export function EndpointNotices({ endpoint, onRecover }: NoticesProps): ReactNode {
   const replays = useBulkReplays(endpoint.id).data;
+  const lastRecoveryId = replays?.[0]?.id;
   const running = replays?.filter(({ status }) => status === "running");
   return (
     <div className="grid grid-cols-1 gap-2 px-4 pb-2 empty:hidden md:px-6">
       {endpoint.active && running?.length === 0 && (
-        <Standing key={replays?.[0]?.id} endpoint={endpoint} onRecover={onRecover} />
+        <Standing key={lastRecoveryId} lastRecoveryId={lastRecoveryId} endpoint={endpoint} onRecover={onRecover} />
       )}
       <Schedule endpoint={endpoint} />
       {running?.map((replay) => (

@@ -7,6 +7,7 @@ import { useParams } from "next/navigation";
 import { parseAsBoolean, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { useState, type ReactNode } from "react";
 import { DeliveryLog } from "@/components/deliveries/delivery-log";
+import { useLogAddress } from "@/components/deliveries/use-log-address";
 import { Traffic } from "@/components/statistics/traffic";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
@@ -69,6 +70,7 @@ interface EndpointPageProps {
 
 function EndpointPage({ endpoint, onDeleting }: EndpointPageProps): ReactNode {
   const [{ tab, created }] = useQueryStates(ADDRESS);
+  const { selectedId } = useLogAddress();
   const [recovering, setRecovering] = useState(false);
   const recover = (): void => setRecovering(true);
   const panels: Record<Exclude<EndpointTab, "deliveries">, ReactNode> = {
@@ -84,9 +86,11 @@ function EndpointPage({ endpoint, onDeleting }: EndpointPageProps): ReactNode {
   };
   return (
     <>
-      <EndpointHeader endpoint={endpoint} onRecover={recover} />
-      <EndpointNotices endpoint={endpoint} onRecover={recover} />
-      <EndpointTabs id={endpoint.id} current={tab} />
+      <div className={cn(tab === "deliveries" && selectedId && "xl:pr-sheet")}>
+        <EndpointHeader endpoint={endpoint} onRecover={recover} />
+        <EndpointNotices endpoint={endpoint} onRecover={recover} />
+        <EndpointTabs id={endpoint.id} current={tab} />
+      </div>
       {tab === "deliveries" ? (
         <DeliveryLog fixed={{ endpoint_id: endpoint.id }} />
       ) : (

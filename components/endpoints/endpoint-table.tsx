@@ -27,7 +27,7 @@ function EndpointRow({ endpoint, showTenant }: { endpoint: LiveEndpoint; showTen
   const { activity, description, event_types: types } = endpoint;
   return (
     <Row className="relative">
-      <Cell className="py-2">
+      <Cell className="py-2 @max-xl:pr-4 md:@max-xl:pr-6">
         <Link
           href={linkTo(endpoint.id)}
           prefetch={false}

@@ -2,34 +2,52 @@
 
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import { AuthCard, AuthLayout } from "@/components/auth/auth-layout";
+import { AuthCard, AuthFrame, AuthLayout } from "@/components/auth/auth-layout";
+import { Brand } from "@/components/portal/brand";
 import { Button } from "@/components/ui/button";
+import { SiteNameContext } from "@/components/ui/page";
 import { useMessages } from "@/lib/client/use-messages";
+import { portalMessages } from "@/lib/i18n/messages/ui/portal";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
+
+function useIsInPortal(): boolean {
+  return usePathname().split("/")[1] === "portal";
+}
+
+/** A tenant is the operator's customer, and is never shown Chasqui's name. */
+function Frame({ children }: { children: ReactNode }): ReactNode {
+  const t = useMessages(portalMessages);
+  if (!useIsInPortal()) return <AuthLayout>{children}</AuthLayout>;
+  return (
+    <SiteNameContext value={t("name")}>
+      <AuthFrame logo={<Brand />}>{children}</AuthFrame>
+    </SiteNameContext>
+  );
+}
 
 export function NotFoundScreen(): ReactNode {
   const t = useMessages(shellMessages);
-  const home = usePathname().startsWith("/portal/") ? "/portal" : "/";
+  const home = useIsInPortal() ? "/portal" : "/";
   return (
-    <AuthLayout>
+    <Frame>
       <AuthCard title={t("notFound.title")} description={t("notFound.description")}>
         <Button asChild size="lg">
           <a href={home}>{t("notFound.action")}</a>
         </Button>
       </AuthCard>
-    </AuthLayout>
+    </Frame>
   );
 }
 
 export function CrashScreen(): ReactNode {
   const t = useMessages(shellMessages);
   return (
-    <AuthLayout>
+    <Frame>
       <AuthCard title={t("crash.title")} description={t("crash.description")}>
         <Button size="lg" onClick={() => location.reload()}>
           {t("crash.action")}
         </Button>
       </AuthCard>
-    </AuthLayout>
+    </Frame>
   );
 }

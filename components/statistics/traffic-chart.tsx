@@ -54,7 +54,8 @@ export function TrafficChart(props: { statistics: Statistics; kind: "requests" |
       data={series}
       accessibilityLayer={false}
       barCategoryGap="16%"
-      margin={{ top: 8, right: 4, bottom: 0, left: 0 }}
+      // The last label is centred on the last bucket, so up to half of it lies beyond the plot.
+      margin={{ top: 8, right: 20, bottom: 0, left: 0 }}
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
       <XAxis

@@ -1,4 +1,4 @@
-import dynamic from "next/dynamic";
+import { useQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Segments } from "@/components/ui/segments";
@@ -11,19 +11,26 @@ import type { Range, Statistics } from "@/lib/contracts/statistics";
 import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
 import { Figure } from "./figure";
 
-// The chart library is the largest script of all, so it comes only when there is something to draw.
-const TrafficChart = dynamic(async () => (await import("./traffic-chart")).TrafficChart, { ssr: false });
+/** The largest script of all, so the page does not wait for it. Not `dynamic`, whose fallback React holds for 300 ms. */
+function useChartLibrary(): typeof import("./traffic-chart") | undefined {
+  return useQuery({ queryKey: ["chart-library"], queryFn: () => import("./traffic-chart"), staleTime: Infinity }).data;
+}
 
 const RANGES: Range[] = ["1h", "24h", "7d", "30d"];
 export const DEFAULT_RANGE: Range = "24h";
 
 function Plot({ statistics, kind }: { statistics: Statistics; kind: "requests" | "latency" }): ReactNode {
   const t = useMessages(statisticsMessages);
+  const library = useChartLibrary();
   if (statistics.totals.success_rate === null)
     return <p className="mt-4 grid h-20 place-items-center rounded-md bg-sunken text-muted @2xl:h-44">{t("quiet")}</p>;
   return (
     <div role="img" aria-label={t(`${kind}Chart`)} className="mt-4 h-44 text-xs tabular-nums">
-      <TrafficChart statistics={statistics} kind={kind} />
+      {library ? (
+        <library.TrafficChart statistics={statistics} kind={kind} />
+      ) : (
+        <div className="h-full animate-pulse rounded-md bg-hover" />
+      )}
     </div>
   );
 }
@@ -71,6 +78,8 @@ export function Traffic({ tenantId, endpointId }: { tenantId?: string; endpointI
   const t = useMessages(statisticsMessages);
   const [range, setRange] = useState(DEFAULT_RANGE);
   const { data, error, refetch } = useStatistics({ range, tenant_id: tenantId, endpoint_id: endpointId });
+  // Fetched beside the statistics, not after them.
+  useChartLibrary();
   const waiting = error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState lines={6} className="h-60" />;
   const picker = (
     <Segments

@@ -21,7 +21,13 @@ const ReachableContext = createContext<boolean | null>(null);
 function createQueryClient(): QueryClient {
   // The server may be on this very machine, so the browser's idea of being offline is ignored.
   const networkMode = "always";
-  return new QueryClient({ defaultOptions: { queries: { networkMode, retry: false }, mutations: { networkMode } } });
+  return new QueryClient({
+    defaultOptions: {
+      queries: { networkMode, retry: false },
+      // What is sent or answered may be a password, a key or a link, so it goes when its form does.
+      mutations: { networkMode, gcTime: 0 },
+    },
+  });
 }
 
 /** All that differs between the dashboard and a portal, as far as a screen is concerned. */

@@ -3,6 +3,9 @@ import type { ApiError } from "./api-client";
 /** How often a live view asks again. React Query stops asking while the tab is hidden. */
 export const LIVE_INTERVAL_MS = 1000;
 
+/** For totals, which cost more to count than a page of the log, and which nobody waits on. */
+export const SUMMARY_INTERVAL_MS = 3 * LIVE_INTERVAL_MS;
+
 /** A `refetchInterval`. Asking again cannot mend a request that was refused. */
 export function liveUnlessRefused({ state }: { state: { error: ApiError | null } }): number | false {
   return state.error && state.error.status >= 400 && state.error.status < 500 ? false : LIVE_INTERVAL_MS;

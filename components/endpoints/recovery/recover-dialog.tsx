@@ -1,5 +1,5 @@
 import { Pause, RotateCw } from "lucide-react";
-import type { ReactNode } from "react";
+import { useRef, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { ErrorNote } from "@/components/ui/states";
@@ -16,14 +16,24 @@ export function RecoverDialog({ endpoint, onClose }: { endpoint: LiveEndpoint; o
   const start = useStartBulkReplay(endpoint.id);
   const retry = useRetryEndpoint(endpoint.id);
   const replay = useBulkReplays(endpoint.id).data?.find(({ id }) => id === start.data?.id) ?? start.data;
+  // `isPending` comes a moment too late for a double click.
+  const starting = useRef(false);
   const begun = start.isSuccess || retry.isSuccess;
 
   // The replay goes first: its reason may be refused, and then nothing has happened yet.
   function recover(recovery: Recovery): void {
     const retryIfWanted = (): void => (recovery.retry ? retry.mutate() : retry.reset());
-    if (recovery.replay) return start.mutate(recovery.replay, { onSuccess: retryIfWanted });
-    start.reset();
-    retryIfWanted();
+    if (starting.current) return;
+    if (!recovery.replay) {
+      start.reset();
+      return retryIfWanted();
+    }
+    starting.current = true;
+    // A callback given to `mutate` is dropped when the dialog closes. A refusal shows as `start.error`.
+    void start
+      .mutateAsync(recovery.replay)
+      .then(retryIfWanted, retry.reset)
+      .finally(() => (starting.current = false));
   }
 
   return (

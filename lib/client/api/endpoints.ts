@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { path } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
-import { liveUnlessRefused } from "@/lib/client/live";
+import { liveUnlessRefused, SUMMARY_INTERVAL_MS } from "@/lib/client/live";
 import { useAction, type Action } from "@/lib/client/use-action";
 import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
 import type { Delivery } from "@/lib/contracts/deliveries";
@@ -10,8 +10,6 @@ import type { PublishedEvent } from "@/lib/contracts/events";
 import type { NamedPolicy } from "@/lib/contracts/policies";
 import type { Activity } from "@/lib/contracts/statistics";
 
-const LIST_INTERVAL_MS = 3000;
-
 export type LiveEndpoint = Endpoint & { activity: Activity };
 
 /** A request's fields as they were typed. The server checks them. */
@@ -19,7 +17,7 @@ export type EndpointFields = Partial<Record<keyof Endpoint | "secret" | "pending
 
 export function useEndpoints(filters: { tenant_id?: string | null; q?: string | null }): PagedList<LiveEndpoint> {
   const query = { ...filters, include_activity: true };
-  return usePagedList("endpoints", "/v1/webhook-endpoints", query, { refetchInterval: LIST_INTERVAL_MS });
+  return usePagedList("endpoints", "/v1/webhook-endpoints", query, { refetchInterval: SUMMARY_INTERVAL_MS });
 }
 
 export function useEndpoint(id: string, { live = true } = {}): UseQueryResult<LiveEndpoint> {
@@ -47,7 +45,7 @@ export function useLastFailure({ id, tenant_id }: Endpoint): UseQueryResult<Deli
     queryKey: ["endpoints", "last-failure", tenant_id],
     queryFn: ({ signal }) => api.get<FailingEndpoints>("/v1/stats/failing-endpoints", { tenant_id }, signal),
     select: ({ data }) => data.find(({ endpoint }) => endpoint.id === id)?.last_failure ?? null,
-    refetchInterval: LIST_INTERVAL_MS,
+    refetchInterval: SUMMARY_INTERVAL_MS,
   });
 }
 

@@ -1,6 +1,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { ApiClient } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
+import { useCaller } from "@/lib/client/caller";
 import { LIVE_INTERVAL_MS } from "@/lib/client/live";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import type { Endpoint } from "@/lib/contracts/endpoints";
@@ -27,12 +28,14 @@ async function fetchFirstSteps(api: ApiClient, signal: AbortSignal): Promise<Fir
   return { endpoint: endpoints.data[0], delivery, isComplete: delivery?.status === "delivered" };
 }
 
-/** How far the caller is from a first delivery. Live until it lands. */
+/** How far the caller is from a first delivery. Live until it lands, or for a tenant until there is an endpoint. */
 export function useFirstSteps(): UseQueryResult<FirstSteps> {
   const api = useApi();
+  const isTenant = useCaller().tenant_id !== null;
   return useQuery({
     queryKey: ["deliveries", "first-steps"],
     queryFn: ({ signal }) => fetchFirstSteps(api, signal),
-    refetchInterval: ({ state }) => (state.data?.isComplete ? false : LIVE_INTERVAL_MS),
+    refetchInterval: ({ state: { data } }) =>
+      (isTenant ? data?.endpoint : data?.isComplete) ? false : LIVE_INTERVAL_MS,
   });
 }

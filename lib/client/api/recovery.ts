@@ -1,18 +1,15 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { path, type ApiClient } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
-import { LIVE_INTERVAL_MS, liveUnlessRefused } from "@/lib/client/live";
+import { liveUnlessRefused } from "@/lib/client/live";
 import { useAction, type Action } from "@/lib/client/use-action";
-import type { Delivery, EndpointRetry } from "@/lib/contracts/deliveries";
-import { LIMITS } from "@/lib/contracts/limits";
+import type { EndpointRetry } from "@/lib/contracts/deliveries";
+import type { Endpoint } from "@/lib/contracts/endpoints";
 import type { Page } from "@/lib/contracts/pages";
 import type { BulkReplay, BulkReplayPreview } from "@/lib/contracts/replays";
-import { mayChange } from "./deliveries";
-import type { LiveEndpoint } from "./endpoints";
 
 /** How far back a recovery looks, unless it is told otherwise. */
 export const RECENT_DAYS = 7;
-const MISSED_INTERVAL_MS = 10_000;
 
 export interface ReplayRange {
   since: string;
@@ -34,21 +31,24 @@ export function useRecoveryPreview(id: string, range: ReplayRange | null): UseQu
     queryKey: ["recovery-preview", id, range],
     queryFn: () => range && preview(api, id, range),
     placeholderData: keepPreviousData,
+    refetchOnWindowFocus: false,
     gcTime: 0,
   });
 }
 
-/** What the endpoint has missed lately. The API counts only for an active one. */
+/**
+ * What an active endpoint has missed lately. Counting is costly, so it is not live: it is repeated when it is enabled
+ * again, when the endpoint is changed, and after a recovery.
+ */
 export function useMissed(
-  { id, active, activity }: LiveEndpoint,
-  { enabled = true } = {},
+  { id, active }: Endpoint,
+  { enabled = true, lastRecoveryId }: { enabled?: boolean; lastRecoveryId?: string } = {},
 ): UseQueryResult<BulkReplayPreview> {
   const api = useApi();
   return useQuery({
-    queryKey: ["endpoints", "missed", id, { drained: activity.pending === 0 }],
+    queryKey: ["endpoints", "missed", id, lastRecoveryId],
     queryFn: () => preview(api, id, { since: recentStart() }),
-    placeholderData: keepPreviousData,
-    refetchInterval: MISSED_INTERVAL_MS,
+    refetchOnWindowFocus: false,
     gcTime: 0,
     enabled: enabled && active,
   });
@@ -63,45 +63,6 @@ export function useBulkReplays(endpointId: string): UseQueryResult<BulkReplay[]>
       api.get<Page<BulkReplay>>(path`/v1/webhook-endpoints/${endpointId}/replays`, { limit: 10 }, signal),
     select: (page) => page.data,
     refetchInterval: liveUnlessRefused,
-  });
-}
-
-export interface ReplayOutcome {
-  delivered: number;
-  failed: number;
-  pending: number;
-  /** False when there are more deliveries than were counted. */
-  complete: boolean;
-  lastDiagnosis: string | null;
-}
-
-const OUTCOME_PAGES = 4;
-
-async function countOutcome(api: ApiClient, replay_id: string, signal: AbortSignal): Promise<ReplayOutcome> {
-  const deliveries: Delivery[] = [];
-  let cursor: string | null = null;
-  for (let pages = 0; pages < OUTCOME_PAGES && (pages === 0 || cursor !== null); pages += 1) {
-    const page: Page<Delivery> = await api.get("/v1/deliveries", { replay_id, cursor, limit: LIMITS.pageSize }, signal);
-    deliveries.push(...page.data);
-    cursor = page.next_cursor;
-  }
-  return {
-    delivered: deliveries.filter(({ status }) => status === "delivered").length,
-    failed: deliveries.filter(({ status }) => status === "failed").length,
-    pending: deliveries.filter(mayChange).length,
-    complete: cursor === null,
-    lastDiagnosis: deliveries.find(({ diagnosis }) => diagnosis !== null)?.diagnosis ?? null,
-  };
-}
-
-/** What became of a bulk replay's newest deliveries. It is live until they are all over. */
-export function useReplayOutcome({ id, status }: BulkReplay): UseQueryResult<ReplayOutcome> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["bulk-replays", "outcome", id, status],
-    queryFn: ({ signal }) => countOutcome(api, id, signal),
-    placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => (status !== "running" && state.data?.pending === 0 ? false : LIVE_INTERVAL_MS),
   });
 }
 

@@ -7,7 +7,7 @@ import type { RotateSecretInput, Secret } from "@/lib/contracts/secrets";
 /** Not a query: each reading is audited, so it happens only on a click, and is forgotten on `reset`. */
 export function useRevealSecret(id: string): Action<void, Secret> {
   const api = useApi();
-  return useMutation({ mutationFn: () => api.get<Secret>(path`/v1/webhook-endpoints/${id}/secret`), gcTime: 0 });
+  return useMutation({ mutationFn: () => api.get<Secret>(path`/v1/webhook-endpoints/${id}/secret`) });
 }
 
 /** The new secret is dropped from the answer, so that it is only ever read through `useRevealSecret`. */

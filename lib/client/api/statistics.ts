@@ -1,11 +1,8 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useApi } from "@/lib/client/api-provider";
-import { LIVE_INTERVAL_MS } from "@/lib/client/live";
+import { SUMMARY_INTERVAL_MS } from "@/lib/client/live";
 import type { FailingEndpoints } from "@/lib/contracts/endpoints";
 import type { ServiceStatus, Statistics, StatisticsQuery } from "@/lib/contracts/statistics";
-
-/** Totals cost more to count than a page of the log, and nobody waits on one. */
-export const SUMMARY_INTERVAL_MS = 3 * LIVE_INTERVAL_MS;
 
 export function useStatistics(query: StatisticsQuery): UseQueryResult<Statistics> {
   const api = useApi();

@@ -1,11 +1,11 @@
 import { keepPreviousData, useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
 import { path } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
+import { SUMMARY_INTERVAL_MS } from "@/lib/client/live";
 import { useAction, type Action } from "@/lib/client/use-action";
 import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
 import type { Page } from "@/lib/contracts/pages";
 import type { PutTenantInput, Tenant } from "@/lib/contracts/tenants";
-import { SUMMARY_INTERVAL_MS } from "./statistics";
 
 const SUGGESTIONS = 8;
 
