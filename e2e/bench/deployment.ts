@@ -1,30 +1,41 @@
+import { setTimeout } from "node:timers/promises";
 import { withClient } from "@/lib/platform/database/with-client";
 import { createApiClient, type ApiClient } from "../support/api-client";
 import { createTestDatabase } from "../support/database";
 import { ADMIN_KEY, testEnvironment } from "../support/installation";
-import { freePort, READY, spawnChasqui, type ChasquiProcess } from "../support/processes";
+import { freePort, READY, type ChasquiProcess } from "../support/processes";
+import { CHASQUI, type Role } from "./contenders";
 import { inParallel, tenantOf } from "./workload";
 
-/** Chasqui's real processes, with default settings, on a new database. */
+const PATIENCE_MS = 300_000;
+
+/** A contender's real processes, with default settings, on a new database. */
 export interface Deployment {
   url: string;
   api: ApiClient;
   /** A stored key, as an application would use. */
   publishKey: string;
   web: ChasquiProcess;
-  postgresPid: number;
+  /** PostgreSQL, and Redis where it is used. */
+  storePids: Record<string, number>;
   startWorker(): Promise<ChasquiProcess>;
   /** Gives each of `count` tenants one endpoint, and resolves to their ids. */
   addEndpoints(receiverUrl: string, count: number, fields?: object): Promise<string[]>;
   query<Row>(sql: string, values?: unknown[]): Promise<Row[]>;
+  /** Waits for an SQL condition. */
+  until(condition: string): Promise<void>;
 }
 
-export async function withDeployment<Result>(use: (deployment: Deployment) => Promise<Result>): Promise<Result> {
+export async function withDeployment<Result>(
+  use: (deployment: Deployment) => Promise<Result>,
+  contender = CHASQUI,
+): Promise<Result> {
   const database = await createTestDatabase();
-  const env = { ...testEnvironment(database.url), PORT: String(await freePort()) };
+  const extra = await contender.startExtra?.();
+  const env = { ...testEnvironment(database.url), ...extra?.env, PORT: String(await freePort()) };
   const processes: ChasquiProcess[] = [];
-  async function start(role: "web" | "worker", ...flags: string[]): Promise<ChasquiProcess> {
-    const started = spawnChasqui([role, ...flags], env);
+  async function start(role: Role): Promise<ChasquiProcess> {
+    const started = contender.spawn(role, env);
     processes.push(started);
     await started.waitForOutput(READY[role]);
     return started;
@@ -33,17 +44,22 @@ export async function withDeployment<Result>(use: (deployment: Deployment) => Pr
     (await withClient(database.url, (client) => client.query(sql, values))).rows;
 
   try {
-    const web = await start("web", "--no-build");
+    const web = await start("web");
     const url = `http://127.0.0.1:${env.PORT}`;
     const api = createApiClient(url, ADMIN_KEY);
     // So that no run pays for the writes of the one before.
     await query("checkpoint");
+    const [postmaster] = await query<{ file: string }>("select pg_read_file('postmaster.pid') as file");
     return await use({
       url,
       api,
       web,
-      postgresPid: parseInt((await query<{ file: string }>("select pg_read_file('postmaster.pid') as file"))[0]!.file),
+      storePids: { PostgreSQL: parseInt(postmaster!.file), ...extra?.pids },
       query,
+      async until(condition) {
+        const signal = AbortSignal.timeout(PATIENCE_MS);
+        while ((await query(`select where ${condition}`)).length === 0) await setTimeout(100, undefined, { signal });
+      },
       publishKey: (await api.ok("POST", "/v1/api-keys", { name: "Benchmark", scope: "publish" })).key,
       startWorker: () => start("worker"),
       async addEndpoints(receiverUrl, count, fields) {
@@ -59,7 +75,8 @@ export async function withDeployment<Result>(use: (deployment: Deployment) => Pr
     for (const started of processes) console.error(started.output().slice(-4000));
     throw error;
   } finally {
-    await Promise.all(processes.map((started) => started.stop()));
+    await Promise.all(processes.map((started) => started.stop("SIGKILL")));
+    await extra?.stop();
     await database.drop();
   }
 }

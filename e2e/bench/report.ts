@@ -1,4 +1,5 @@
 import { cpus, totalmem } from "node:os";
+import { CHASQUI } from "./contenders";
 import type { Figure } from "./scenario";
 import { LIMIT_LABEL } from "./scenarios/throughput";
 
@@ -8,8 +9,12 @@ export function percentile(values: number[], fraction: number): number {
 
 const number = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
-export function formatFigure({ label, value, unit }: Figure): string {
-  return `${label}: ${number.format(value)} ${unit}`;
+function nameOf({ label, contender }: Figure): string {
+  return contender === undefined ? label : `${label} (${contender})`;
+}
+
+export function formatFigure(figure: Figure): string {
+  return `${nameOf(figure)}: ${number.format(figure.value)} ${figure.unit}`;
 }
 
 export function describeMachine(): string {
@@ -17,20 +22,26 @@ export function describeMachine(): string {
   return `${cpus().length} cores (${process.arch}), ${gibibytes} GiB, Node ${process.versions.node}`;
 }
 
-/** Each figure's median over the rounds, its spread, and for a rate its share of the limit. */
+/** Each figure's median over the rounds and its spread. A rate is also set beside the limit and the best baseline. */
 export function printSummary(figures: Figure[]): void {
-  const valuesOf = (label: string): number[] =>
-    figures.filter((figure) => figure.label === label).map(({ value }) => value);
-  const limit = percentile(valuesOf(LIMIT_LABEL), 0.5);
-  const rows = figures.map(({ label, unit }) => {
-    const values = valuesOf(label);
-    const median = percentile(values, 0.5);
+  const valuesOf = (name: string): number[] =>
+    figures.filter((other) => nameOf(other) === name).map(({ value }) => value);
+  const medianOf = (name: string): number => percentile(valuesOf(name), 0.5);
+  const limit = medianOf(LIMIT_LABEL);
+  const rows = figures.map((figure) => {
+    const name = nameOf(figure);
+    const median = medianOf(name);
+    const baselines = figures.filter(({ label, contender }) => label === figure.label && contender !== CHASQUI.name);
+    const best = Math.max(...baselines.map((other) => medianOf(nameOf(other))));
+    const isRate = figure.unit === "/s";
     const row = {
-      median: `${number.format(median)} ${unit}`,
-      spread: `${number.format(Math.min(...values))} to ${number.format(Math.max(...values))}`,
-      "of the limit": unit === "/s" && limit > 0 ? `${Math.round((100 * median) / limit)}%` : "",
+      median: `${number.format(median)} ${figure.unit}`,
+      spread: `${number.format(Math.min(...valuesOf(name)))} to ${number.format(Math.max(...valuesOf(name)))}`,
+      "of the limit": isRate && limit > 0 ? `${Math.round((100 * median) / limit)}%` : "",
+      "of the best baseline":
+        isRate && figure.contender === CHASQUI.name && best > 0 ? `${(median / best).toFixed(2)}×` : "",
     };
-    return [label, row];
+    return [name, row];
   });
   console.table(Object.fromEntries(rows));
 }

@@ -1,10 +1,9 @@
+import { createHmac } from "node:crypto";
+
 /** Milliseconds on a clock that all processes of one machine share. */
 export function machineNow(): number {
   return Number(process.hrtime.bigint()) / 1e6;
 }
-
-/** Enough for V8 to have compiled the hot path. */
-export const WARM_UP_EVENTS = 20_000;
 
 const WORDS = ["invoice", "paid", "customer", "Lima", "amount", "line", "tax", "renewal", "seat", "credit", "Cusco"];
 
@@ -45,4 +44,22 @@ export async function inParallel(
     while (next < count) await task(next++);
   };
   await Promise.all(Array.from({ length: concurrency }, work));
+}
+
+/** The headers that the standard policy sends, signed. */
+export function standardHeaders(id: string, key: Buffer, body: Buffer): string[] {
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const signature = createHmac("sha256", key).update(`${id}.${timestamp}.`).update(body).digest("base64");
+  const headers = ["content-type", "application/json", "user-agent", "Chasqui", "webhook-event-type", "invoice.paid"];
+  headers.push(
+    "webhook-id",
+    id,
+    "webhook-timestamp",
+    timestamp,
+    "webhook-signature",
+    `v1,${signature}`,
+    "webhook-attempt",
+    "1",
+  );
+  return headers;
 }

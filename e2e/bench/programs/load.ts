@@ -1,8 +1,9 @@
-import { createHmac, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
 import { Client } from "undici";
 import { offer } from "../child";
 import { post } from "../post";
-import { inParallel, machineNow, payloadMaker, tenantOf } from "../workload";
+import { inParallel, machineNow, payloadMaker, standardHeaders, tenantOf } from "../workload";
 
 export interface Load {
   url: string;
@@ -31,28 +32,54 @@ async function drive(
   return startedAt;
 }
 
+function publisher(
+  load: Omit<Load, "connections">,
+  key: string,
+): { headers: string[]; eventOf(sequence: number): string } {
+  const payloadOf = payloadMaker(load.payloadBytes);
+  return {
+    headers: ["content-type", "application/json", "authorization", `Bearer ${key}`],
+    eventOf: (sequence) =>
+      `{"tenant_id":"${tenantOf(sequence, load.endpoints)}","type":"invoice.paid","payload":${payloadOf(sequence)}}`,
+  };
+}
+
 const commands = {
+  /** Publishes on a fixed schedule, whether or not the answers keep up. Resolves to the time of the first. */
+  async publishSteadily({
+    key,
+    perSecond,
+    ...load
+  }: Omit<Load, "connections"> & { key: string; perSecond: number }): Promise<number> {
+    const { headers, eventOf } = publisher(load, key);
+    const idle: Client[] = [];
+    async function send(sequence: number): Promise<number> {
+      const client = idle.pop() ?? new Client(load.url);
+      return post(client, "/v1/webhook-events", headers, eventOf(sequence)).finally(() => idle.push(client));
+    }
+    const sends: Promise<number>[] = [];
+    const startedAt = machineNow();
+    while (sends.length < load.events) {
+      if (machineNow() < startedAt + (sends.length * 1000) / perSecond) await setTimeout(1);
+      else sends.push(send(sends.length));
+    }
+    if ((await Promise.all(sends)).some((status) => status !== 202)) throw new Error("A publish was refused");
+    await Promise.all(idle.map((client) => client.close()));
+    return startedAt;
+  },
   /** The limit: sign and send the request that the standard policy makes, and store nothing. */
   signAndSend(load: Load): Promise<number> {
     const payloadOf = payloadMaker(load.payloadBytes);
     const key = randomBytes(32);
     return drive(load, load.events, 200, (client, sequence) => {
       const id = `evt_${String(sequence).padStart(26, "0")}`;
-      const timestamp = String(Math.floor(Date.now() / 1000));
       const body = Buffer.from(payloadOf(sequence));
-      const signature = createHmac("sha256", key).update(`${id}.${timestamp}.`).update(body).digest("base64");
-      const headers = ["content-type", "application/json", "webhook-id", id, "webhook-timestamp", timestamp];
-      headers.push("webhook-signature", `v1,${signature}`, "webhook-attempt", "1");
-      headers.push("webhook-event-type", "invoice.paid", "user-agent", "Chasqui");
-      return post(client, `/${sequence % load.endpoints}`, headers, body);
+      return post(client, `/${sequence % load.endpoints}`, standardHeaders(id, key, body), body);
     });
   },
   /** Publishes one event a request, or `batchSize` of them. */
   publish({ key, batchSize, ...load }: Load & { key: string; batchSize?: number }): Promise<number> {
-    const payloadOf = payloadMaker(load.payloadBytes);
-    const headers = ["content-type", "application/json", "authorization", `Bearer ${key}`];
-    const eventOf = (sequence: number): string =>
-      `{"tenant_id":"${tenantOf(sequence, load.endpoints)}","type":"invoice.paid","payload":${payloadOf(sequence)}}`;
+    const { headers, eventOf } = publisher(load, key);
     if (batchSize === undefined) {
       return drive(load, load.events, 202, (client, sequence) =>
         post(client, "/v1/webhook-events", headers, eventOf(sequence)),

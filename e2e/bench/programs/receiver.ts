@@ -1,34 +1,41 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { offer } from "../child";
-import { machineNow, sequenceIn, WARM_UP_EVENTS } from "../workload";
+import { machineNow, sequenceIn } from "../workload";
 
 export interface Tally {
-  /** When the warm-up's worth of events had arrived. */
-  warmAt: number;
+  /** When each event arrived, by its number. */
+  arrivals: Float64Array;
   lastAt: number;
   repeats: number;
 }
 
-let seen = new Uint8Array();
+const SLOW_MS = 200;
+
+let tally: Tally = { arrivals: new Float64Array(), lastAt: 0, repeats: 0 };
 let missing = 0;
-let tally: Tally = { warmAt: 0, lastAt: 0, repeats: 0 };
 let onComplete = (): void => undefined;
+const hanging = new Set<ServerResponse>();
 
 function count(sequence: number): void {
-  if (seen.length - missing === WARM_UP_EVENTS) tally.warmAt = machineNow();
-  if (seen[sequence] !== 0) {
+  if (tally.arrivals[sequence] !== 0) {
     tally.repeats += 1;
     return;
   }
-  seen[sequence] = 1;
-  if (--missing > 0) return;
-  tally.lastAt = machineNow();
-  onComplete();
+  tally.lastAt = tally.arrivals[sequence] = machineNow();
+  if (--missing === 0) onComplete();
 }
 
+/** What comes under these paths is background, and is not counted. */
+const BACKGROUND: Record<string, (response: ServerResponse) => unknown> = {
+  "/hang": (response) => hanging.add(response.on("close", () => hanging.delete(response))),
+  "/slow": (response) => setTimeout(() => response.end(), SLOW_MS),
+};
+
 const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
+  const background = BACKGROUND[request.url!.slice(0, 5)];
+  if (background) return void request.resume().on("end", () => background(response));
   request.once("data", (chunk: Buffer) => count(sequenceIn(chunk)));
   request.on("end", () => response.end());
 });
@@ -39,16 +46,14 @@ const commands = {
     return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   },
   /** Starts a count of the events numbered 0 to `events` - 1. */
-  expect(events: number): Promise<void> {
-    seen = new Uint8Array(events);
+  async expect(events: number): Promise<void> {
+    tally = { arrivals: new Float64Array(events), lastAt: 0, repeats: 0 };
     missing = events;
-    tally = { warmAt: 0, lastAt: 0, repeats: 0 };
-    return Promise.resolve();
   },
   /** Resolves once each of them has arrived. */
   complete(timeoutMs: number): Promise<Tally> {
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => reject(new Error(`${missing} of ${seen.length} events never arrived`)), timeoutMs);
+      const timer = setTimeout(() => reject(new Error(`${missing} events never arrived`)), timeoutMs);
       onComplete = () => {
         clearTimeout(timer);
         resolve(tally);
@@ -56,6 +61,7 @@ const commands = {
       if (missing === 0) onComplete();
     });
   },
+  countHanging: async (): Promise<number> => hanging.size,
 };
 
 export type ReceiverCommands = typeof commands;

@@ -1,6 +1,6 @@
 import { withDeployment } from "../deployment";
 import { watchMemory } from "../memory";
-import { rate, receiveAll, type Scenario } from "../scenario";
+import { rate, receiveAll, withWork, type Scenario } from "../scenario";
 import { machineNow } from "../workload";
 import { publishInBatches } from "./throughput";
 
@@ -10,7 +10,7 @@ export const replay: Scenario = (rig) =>
     const { api } = deployment;
     const since = new Date().toISOString();
     const [id] = await deployment.addEndpoints(rig.receiverUrl, 1, { active: false, max_concurrency: 1000 });
-    await publishInBatches({ ...rig, work: { ...rig.work, endpoints: 1 } }, deployment);
+    await publishInBatches(withWork(rig, { endpoints: 1 }), deployment);
     await api.ok("POST", `/v1/webhook-endpoints/${id}/activate`);
     const memory = watchMemory((await deployment.startWorker()).pid);
     const startedAt = machineNow();

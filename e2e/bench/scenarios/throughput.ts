@@ -1,67 +1,72 @@
 import { meterCpu } from "../cpu";
 import { withDeployment, type Deployment } from "../deployment";
-import { rate, receiveAll, type Rig, type Scenario } from "../scenario";
-import { WARM_UP_EVENTS } from "../workload";
+import { contest, rate, receiveAll, warmUpOf, withWork, type Rig, type Scenario } from "../scenario";
 
 export const LIMIT_LABEL = "Sign and send, no storage";
+export const PUBLISH_LABEL = "Single publishes, to receipt";
 
 const SEND_CONNECTIONS = 128;
 const PUBLISH_CONNECTIONS = 256;
 const BATCH_BYTES = 512 * 1024;
+/** A lone endpoint must be allowed as many requests as the others have between them. */
+const TOTAL_CONCURRENCY = 1000;
 
 export function publishInBatches({ load, work }: Rig, { url, publishKey }: Deployment): Promise<number> {
   const batchSize = Math.min(500, Math.ceil(BATCH_BYTES / work.payloadBytes));
   return load.call("publish", { ...work, url, key: publishKey, connections: 4, batchSize });
 }
 
+export function publishSingly({ load, work }: Rig, { url, publishKey }: Deployment): Promise<number> {
+  return load.call("publish", { ...work, url, key: publishKey, connections: PUBLISH_CONNECTIONS });
+}
+
 export const limit: Scenario = async (rig) => {
-  const { sent, lastAt } = await receiveAll(rig, () =>
-    rig.load.call("signAndSend", { ...rig.work, url: rig.receiverUrl, connections: SEND_CONNECTIONS }),
-  );
+  const send = ({ work }: Rig): Promise<number> =>
+    rig.load.call("signAndSend", { ...work, url: rig.receiverUrl, connections: SEND_CONNECTIONS });
+  await receiveAll(warmUpOf(rig), send);
+  const { sent, lastAt } = await receiveAll(rig, send);
   return [rate(LIMIT_LABEL, rig.work.events, sent, lastAt)];
 };
 
 /** A worker starts on a backlog. The clock runs from the end of its warm-up to the last receipt. */
-export const drain: Scenario = (rig) =>
+export const drain = contest((rig, contender) =>
   withDeployment(async (deployment) => {
-    await deployment.addEndpoints(rig.receiverUrl, rig.work.endpoints);
-    const events = rig.work.events + WARM_UP_EVENTS;
-    await publishInBatches({ ...rig, work: { ...rig.work, events } }, deployment);
+    const { events, endpoints } = rig.work;
+    const warmUp = warmUpOf(rig).work.events;
+    const whole = withWork(rig, { events: events + warmUp });
+    await deployment.addEndpoints(
+      rig.receiverUrl,
+      endpoints,
+      endpoints === 1 ? { max_concurrency: TOTAL_CONCURRENCY } : {},
+    );
+    await publishInBatches(whole, deployment);
     const {
-      warmAt,
+      arrivals,
       lastAt,
       sent: cpu,
-    } = await receiveAll(
-      rig,
-      async () => {
-        const worker = await deployment.startWorker();
-        return meterCpu("Drain", {
-          worker: worker.pid,
-          PostgreSQL: deployment.postgresPid,
-          receiver: rig.receiver.pid,
-        });
-      },
-      events,
-    );
-    return [rate("Drain a backlog", rig.work.events, warmAt, lastAt), ...cpu(events)];
-  });
+    } = await receiveAll(whole, async () => {
+      const worker = await deployment.startWorker();
+      return meterCpu("Drain", { worker: worker.pid, ...deployment.storePids, receiver: rig.receiver.pid });
+    });
+    return [rate("Drain a backlog", events, arrivals.sort()[warmUp]!, lastAt), ...cpu(events + warmUp)];
+  }, contender),
+);
 
 /** From the first publish to the last receipt. */
-export const publish: Scenario = (rig) =>
+export const publish = contest((rig, contender) =>
   withDeployment(async (deployment) => {
-    const { url, publishKey: key } = deployment;
     await deployment.addEndpoints(rig.receiverUrl, rig.work.endpoints);
     const worker = await deployment.startWorker();
-    const send = (events: number): Promise<number> =>
-      rig.load.call("publish", { ...rig.work, events, url, key, connections: PUBLISH_CONNECTIONS });
-    await receiveAll(rig, () => send(WARM_UP_EVENTS), WARM_UP_EVENTS);
+    const send = (part: Rig): Promise<number> => publishSingly(part, deployment);
+    await receiveAll(warmUpOf(rig), send);
     const cpu = meterCpu("Publish", {
       load: rig.load.pid,
       web: deployment.web.pid,
-      PostgreSQL: deployment.postgresPid,
+      ...deployment.storePids,
       worker: worker.pid,
       receiver: rig.receiver.pid,
     });
-    const { sent, lastAt } = await receiveAll(rig, () => send(rig.work.events));
-    return [rate("Single publishes, to receipt", rig.work.events, sent, lastAt), ...cpu(rig.work.events)];
-  });
+    const { sent, lastAt } = await receiveAll(rig, send);
+    return [rate(PUBLISH_LABEL, rig.work.events, sent, lastAt), ...cpu(rig.work.events)];
+  }, contender),
+);
