@@ -3,7 +3,8 @@
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
-import { Field, Form } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import { useSetup, useSignIn } from "@/lib/client/api/session";
 import { addressAfterSignIn } from "@/lib/client/sign-in-address";

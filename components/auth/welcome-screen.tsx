@@ -2,7 +2,8 @@
 
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { Field, Form } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { ErrorNote, ErrorState, LoadingState } from "@/components/ui/states";
 import { useOperatorLink, useRedeemLink, useSignIn } from "@/lib/client/api/session";
 import { useFragment } from "@/lib/client/browser-state";

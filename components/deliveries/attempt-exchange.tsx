@@ -1,14 +1,14 @@
-import { Lightbulb, Terminal } from "lucide-react";
+import { Terminal } from "lucide-react";
 import type { ReactNode } from "react";
 import { CodeBlock, HeaderLines } from "@/components/ui/code";
 import { CopyButton } from "@/components/ui/copy-button";
-import { Callout } from "@/components/ui/status";
 import { Tabs } from "@/components/ui/tabs";
 import { useRequestBody } from "@/lib/client/api/request-body";
 import { curlCommand } from "@/lib/client/curl";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Attempt } from "@/lib/contracts/deliveries";
 import { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
+import { Diagnosis } from "./diagnosis";
 
 function Response({ attempt }: { attempt: Attempt }): ReactNode {
   const t = useMessages(deliveryPanelMessages);
@@ -44,11 +44,7 @@ export function AttemptExchange({ attempt }: { attempt: Attempt }): ReactNode {
   const { url, request_headers: headers } = attempt;
   return (
     <div className="flex flex-col gap-3">
-      {attempt.diagnosis && (
-        <Callout tone="warning" icon={Lightbulb}>
-          {attempt.diagnosis}
-        </Callout>
-      )}
+      <Diagnosis text={attempt.diagnosis} />
       {headers && (
         <Tabs
           label={t("attempt.exchange", { number: attempt.number })}

@@ -3,7 +3,7 @@ import { Collapsible } from "radix-ui";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
-import { ErrorState, LoadingState } from "@/components/ui/states";
+import { LoadingOrError } from "@/components/ui/states";
 import { TONES, type StatusLook } from "@/components/ui/status";
 import { Countdown, Time } from "@/components/ui/time";
 import { useAttempts } from "@/lib/client/api/deliveries";
@@ -93,7 +93,7 @@ function AttemptItem({
 export function AttemptTimeline({ delivery }: { delivery: Delivery }): ReactNode {
   const t = useMessages(deliveryPanelMessages);
   const { data: attempts, error, refetch, hasNextPage, isFetchingNextPage, fetchNextPage } = useAttempts(delivery);
-  if (!attempts) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState lines={3} />;
+  if (!attempts) return <LoadingOrError error={error} onRetry={refetch} lines={3} />;
   if (attempts.length === 0) return <p className="text-muted">{t("noAttempts")}</p>;
   return (
     <>

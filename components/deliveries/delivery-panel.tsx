@@ -4,7 +4,7 @@ import { Payload } from "@/components/events/payload";
 import { PanelSteps, type Neighbours } from "@/components/log/panel-steps";
 import { Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
-import { EmptyState, ErrorState, LoadingState } from "@/components/ui/states";
+import { EmptyState, LoadingOrError } from "@/components/ui/states";
 import { useDelivery } from "@/lib/client/api/deliveries";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
@@ -29,7 +29,7 @@ export function DeliveryPanel({ id, known, neighbours, onSelect }: DeliveryPanel
     if (error?.status === 404) {
       return <EmptyState icon={SearchX} title={t("notFound.title")} description={t("notFound.description", { id })} />;
     }
-    if (!delivery) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="px-5" />;
+    if (!delivery) return <LoadingOrError error={error} onRetry={refetch} className="px-5" />;
     return (
       <div key={delivery.id}>
         <DeliveryOverview delivery={delivery} onSelect={onSelect} />

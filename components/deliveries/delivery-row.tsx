@@ -2,6 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { LogRow, RowLink, type LogRowProps } from "@/components/log/log-table";
 import { cn } from "@/components/ui/cn";
+import { Tag } from "@/components/ui/status";
 import { Cell } from "@/components/ui/table";
 import { Countdown, Time } from "@/components/ui/time";
 import { useMessages } from "@/lib/client/use-messages";
@@ -44,9 +45,7 @@ export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): R
       <Cell>
         <div className="flex items-center gap-2">
           <RowLink {...row}>{delivery.event_type}</RowLink>
-          {delivery.trigger !== "automatic" && (
-            <span className="rounded-sm border px-1 text-xs text-muted">{t(`trigger.${delivery.trigger}`)}</span>
-          )}
+          {delivery.trigger !== "automatic" && <Tag>{t(`trigger.${delivery.trigger}`)}</Tag>}
           {delivery.body_dropped && <TriangleAlert role="img" aria-label={t("bodyDropped")} className="text-warning" />}
           <span className="ml-auto text-xs text-muted @xl:hidden">{response}</span>
         </div>

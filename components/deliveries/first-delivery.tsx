@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { CodeBlock, withCode } from "@/components/ui/code";
 import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/states";
-import { useCaller } from "@/lib/client/caller";
+import { useCan } from "@/lib/client/caller";
 import { apiCommand } from "@/lib/client/curl";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
@@ -20,7 +20,7 @@ const STEPS = [
 /** The empty log. Those who may publish also get the commands that fill it. */
 export function FirstDelivery(): ReactNode {
   const t = useMessages(deliveryLogMessages);
-  const mayPublish = useCaller().permissions.includes("publish");
+  const mayPublish = useCan("publish");
   return (
     <EmptyState icon={Send} title={t("empty.title")} description={t("empty.description")}>
       {mayPublish && (

@@ -5,7 +5,6 @@ import { HealthBadge } from "@/components/statistics/health-badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { DocumentTitle } from "@/components/ui/page";
-import { TabLinks } from "@/components/ui/tab-links";
 import { useBasePath } from "@/lib/client/api-provider";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useCaller, useCan } from "@/lib/client/caller";
@@ -13,7 +12,6 @@ import { useMessages } from "@/lib/client/use-messages";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { ActivationDialog } from "./activation/activation-dialog";
 import { EndpointState } from "./endpoint-state";
-import { TABS, useEndpointLink, type EndpointTab } from "./links";
 import { UrlDialog } from "./settings/url-dialog";
 
 function breakableAtSlashes(url: string): ReactNode {
@@ -93,11 +91,4 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
       {dialog && dialog !== "url" && <ActivationDialog endpoint={endpoint} verb={dialog} onClose={close} />}
     </div>
   );
-}
-
-export function EndpointTabs({ id, current }: { id: string; current: EndpointTab }): ReactNode {
-  const t = useMessages(endpointMessages);
-  const linkTo = useEndpointLink();
-  const links = TABS.map((tab) => ({ label: t(`tab.${tab}`), href: linkTo(id, tab), isCurrent: tab === current }));
-  return <TabLinks label={t("sections")} links={links} className="border-b" />;
 }

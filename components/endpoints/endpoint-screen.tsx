@@ -12,7 +12,7 @@ import { Traffic } from "@/components/statistics/traffic";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page";
-import { EmptyState, ErrorState, LoadingState } from "@/components/ui/states";
+import { EmptyState, LoadingOrError, LoadingState } from "@/components/ui/states";
 import { Callout } from "@/components/ui/status";
 import { useBasePath } from "@/lib/client/api-provider";
 import { useEndpoint, type LiveEndpoint } from "@/lib/client/api/endpoints";
@@ -20,8 +20,9 @@ import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { ActivationTimeline } from "./activation/activation-timeline";
-import { EndpointHeader, EndpointTabs } from "./endpoint-header";
+import { EndpointHeader } from "./endpoint-header";
 import { EndpointNotices } from "./endpoint-notices";
+import { EndpointTabs } from "./endpoint-tabs";
 import { TABS, TEXT_LINK, useEndpointLink, type EndpointTab } from "./links";
 import { RecoverDialog } from "./recovery/recover-dialog";
 import { LatestRecovery } from "./recovery/replay-progress";
@@ -119,7 +120,7 @@ export function EndpointScreen(): ReactNode {
           </Button>
         </EmptyState>
       )}
-      {!isGone && (error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="px-6" />)}
+      {!isGone && <LoadingOrError error={error} onRetry={refetch} className="px-6" />}
     </>
   );
 }

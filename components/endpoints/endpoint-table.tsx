@@ -6,7 +6,7 @@ import { Sparkline } from "@/components/statistics/sparkline";
 import { cn } from "@/components/ui/cn";
 import { PagedList } from "@/components/ui/paged-list";
 import { EmptyState } from "@/components/ui/states";
-import { Cell, HeaderCell, Row, Table } from "@/components/ui/table";
+import { Cell, Row, Table } from "@/components/ui/table";
 import { useEndpoints, type LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
@@ -70,24 +70,14 @@ export function EndpointTable({
   showTenant: boolean;
 }): ReactNode {
   const t = useMessages(endpointMessages);
-  const columns = (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[]).filter((name) => showTenant || name !== "tenant");
+  const columns = (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[])
+    .filter((name) => showTenant || name !== "tenant")
+    .map((name) => ({ label: t(`column.${name}`), className: COLUMNS[name] }));
   return (
-    <Table aria-label={t("title")}>
-      <thead>
-        <tr>
-          <HeaderCell>URL</HeaderCell>
-          {columns.map((name) => (
-            <HeaderCell key={name} className={COLUMNS[name]}>
-              {t(`column.${name}`)}
-            </HeaderCell>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {endpoints.map((endpoint) => (
-          <EndpointRow key={endpoint.id} endpoint={endpoint} showTenant={showTenant} />
-        ))}
-      </tbody>
+    <Table label={t("title")} columns={[{ label: "URL" }, ...columns]}>
+      {endpoints.map((endpoint) => (
+        <EndpointRow key={endpoint.id} endpoint={endpoint} showTenant={showTenant} />
+      ))}
     </Table>
   );
 }

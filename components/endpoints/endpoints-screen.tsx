@@ -1,14 +1,15 @@
 "use client";
 
-import { Plus, Search, SearchX, Webhook } from "lucide-react";
+import { Plus, SearchX, Webhook } from "lucide-react";
 import { parseAsBoolean, parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { TenantPicker } from "@/components/tenants/tenant-picker";
 import { Button } from "@/components/ui/button";
-import { Input } from "@/components/ui/field";
+import { cn } from "@/components/ui/cn";
 import { FilterChip } from "@/components/ui/filter-chip";
 import { PageHeader } from "@/components/ui/page";
 import { PagedList } from "@/components/ui/paged-list";
+import { FilterBar, SearchBox } from "@/components/ui/search";
 import { EmptyState } from "@/components/ui/states";
 import { useEndpoints } from "@/lib/client/api/endpoints";
 import { useCaller, useCan } from "@/lib/client/caller";
@@ -50,35 +51,23 @@ export function EndpointsScreen(): ReactNode {
           </Button>
         )}
       </PageHeader>
-      <div role="search" className="flex flex-wrap items-center gap-1.5 px-4 pb-3 md:px-6">
-        <div className="relative w-full sm:w-72">
-          <Search className="pointer-events-none absolute top-1/2 left-2 -translate-y-1/2 text-muted" />
-          <Input
-            type="search"
-            aria-label={t("search")}
-            placeholder={t(seesAllTenants ? "searchHint" : "searchHintOwn")}
-            value={address.q}
-            onChange={(event) => void setAddress({ q: event.target.value })}
-            className="h-7 pl-7"
-          />
-        </div>
+      <FilterBar className={cn(!list.data?.length && "border-b")}>
+        <SearchBox
+          label={t("search")}
+          placeholder={t(seesAllTenants ? "searchHint" : "searchHintOwn")}
+          value={address.q}
+          onChange={(q) => void setAddress({ q })}
+        />
         {seesAllTenants && (
           <FilterChip
             label={t("column.tenant")}
             value={tenantName ?? filters.tenant_id}
-            onClear={() => void setAddress({ tenant_id: null })}
+            onChange={(tenant_id: string | null) => void setAddress({ tenant_id })}
           >
-            {(close) => (
-              <TenantPicker
-                onPick={(tenant_id) => {
-                  void setAddress({ tenant_id });
-                  close();
-                }}
-              />
-            )}
+            {(apply) => <TenantPicker onPick={apply} />}
           </FilterChip>
         )}
-      </div>
+      </FilterBar>
       <PagedList list={list} empty={empty}>
         {(endpoints) => <EndpointTable endpoints={endpoints} showTenant={seesAllTenants} />}
       </PagedList>

@@ -5,7 +5,8 @@ import { AttemptTimeline } from "@/components/deliveries/attempt-timeline";
 import { DeliveryStatusBadge } from "@/components/deliveries/delivery-status";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Form, Input, Labelled } from "@/components/ui/field";
+import { Input, Labelled, VERBATIM } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { ErrorNote, LoadingState } from "@/components/ui/states";
 import { useDelivery } from "@/lib/client/api/deliveries";
 import { useSendTest } from "@/lib/client/api/endpoints";
@@ -51,9 +52,7 @@ export function TestCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
                 name="type"
                 list={`${control.id}-types`}
                 placeholder="webhook.test"
-                autoComplete="off"
-                autoCapitalize="off"
-                spellCheck={false}
+                {...VERBATIM}
                 className="font-mono text-xs"
               />
               <datalist id={`${control.id}-types`}>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Field, Form, TextareaField } from "@/components/ui/field";
+import { Field, TextareaField, VERBATIM } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { JsonField, useJsonInput } from "@/components/ui/json-field";
 import { ErrorNote } from "@/components/ui/states";
 import { useSaveEventType, type EventTypeText } from "@/lib/client/api/event-types";
@@ -43,9 +44,7 @@ export function EventTypeDialog({ entry, onSaved, onClose }: EventTypeDialogProp
             name="name"
             label={t("name")}
             hint={t("nameHint")}
-            autoComplete="off"
-            autoCapitalize="off"
-            spellCheck={false}
+            {...VERBATIM}
             error={taken ?? save.error?.messageFor("name")}
           />
         )}

@@ -6,7 +6,7 @@ import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { JsonViewer } from "@/components/ui/json-viewer";
 import { Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
-import { EmptyState, ErrorState, LoadingState } from "@/components/ui/states";
+import { EmptyState, LoadingOrError } from "@/components/ui/states";
 import { useBasePath } from "@/lib/client/api-provider";
 import { useDeleteEventType, useEventType, type EventTypeText } from "@/lib/client/api/event-types";
 import { useCan } from "@/lib/client/caller";
@@ -77,7 +77,7 @@ export function EventTypePanel({ name, onClose }: { name: string; onClose: () =>
   function content(): ReactNode {
     if (error?.status === 404) return <EmptyState icon={SearchX} title={t("notFound")} description={name} />;
     if (entry) return <Entry key={name} entry={entry} onDeleted={onClose} />;
-    return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="px-5" />;
+    return <LoadingOrError error={error} onRetry={refetch} className="px-5" />;
   }
 
   return (

@@ -2,7 +2,7 @@ import { Plus, X } from "lucide-react";
 import { useState, type FocusEvent, type KeyboardEvent, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Choice } from "@/components/ui/choices";
-import { Input, Labelled } from "@/components/ui/field";
+import { Input, Labelled, VERBATIM } from "@/components/ui/field";
 import { ErrorNote } from "@/components/ui/states";
 import { useEventTypes } from "@/lib/client/api/event-types";
 import { useMessages } from "@/lib/client/use-messages";
@@ -77,9 +77,7 @@ export function EventTypePicker({ label, value, onChange, tenantId, error }: Eve
             <Input
               {...control}
               placeholder={t("picker.placeholder")}
-              autoComplete="off"
-              autoCapitalize="off"
-              spellCheck={false}
+              {...VERBATIM}
               value={text}
               onChange={(event) => setText(event.target.value)}
               onKeyDown={addOnEnter}

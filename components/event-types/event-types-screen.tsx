@@ -1,15 +1,15 @@
 "use client";
 
-import { Plus, Search, SearchX, Tags } from "lucide-react";
+import { Plus, SearchX, Tags } from "lucide-react";
 import { useQueryState } from "nuqs";
 import { useState, type ReactNode } from "react";
 import { LogRow, LogTable, RowLink } from "@/components/log/log-table";
 import { useSelection } from "@/components/log/use-address";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
-import { Input } from "@/components/ui/field";
 import { PageHeader } from "@/components/ui/page";
 import { PagedList } from "@/components/ui/paged-list";
+import { FilterBar, SearchBox } from "@/components/ui/search";
 import { EmptyState } from "@/components/ui/states";
 import { Cell } from "@/components/ui/table";
 import { useEventTypes } from "@/lib/client/api/event-types";
@@ -45,19 +45,14 @@ export function EventTypesScreen(): ReactNode {
           </Button>
         )}
       </PageHeader>
-      <div role="search" className={cn("px-4 pb-3 md:px-6", !list.data?.length && "border-b")}>
-        <div className="relative sm:w-72">
-          <Search className="pointer-events-none absolute inset-y-0 left-2 my-auto text-muted" />
-          <Input
-            aria-label={t("search")}
-            placeholder={t("search")}
-            maxLength={LIMITS.nameLength}
-            value={search}
-            onChange={(event) => void setSearch(event.target.value)}
-            className="pl-7 sm:h-7"
-          />
-        </div>
-      </div>
+      <FilterBar className={cn(!list.data?.length && "border-b")}>
+        <SearchBox
+          label={t("search")}
+          maxLength={LIMITS.nameLength}
+          value={search}
+          onChange={(typed) => void setSearch(typed)}
+        />
+      </FilterBar>
       <PagedList
         list={list}
         empty={

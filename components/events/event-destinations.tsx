@@ -6,7 +6,8 @@ import { logQuery } from "@/components/deliveries/use-log-address";
 import { ReplayControl } from "@/components/replays/replay-control";
 import type { ReplayTarget } from "@/components/replays/replay-dialog";
 import { Button } from "@/components/ui/button";
-import { ErrorState, LoadingState } from "@/components/ui/states";
+import { LoadingOrError } from "@/components/ui/states";
+import { Tag } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
 import { useBasePath } from "@/lib/client/api-provider";
 import { useTenantEndpoints } from "@/lib/client/api/events";
@@ -58,9 +59,7 @@ function DeliveryLink({ delivery }: { delivery: Delivery }): ReactNode {
     >
       <DeliveryStatusBadge status={delivery.status} />
       <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />
-      {delivery.trigger !== "automatic" && (
-        <span className="rounded-sm border px-1 text-xs text-muted">{t(`trigger.${delivery.trigger}`)}</span>
-      )}
+      {delivery.trigger !== "automatic" && <Tag>{t(`trigger.${delivery.trigger}`)}</Tag>}
       <span className="ml-auto flex items-center gap-1 text-xs text-muted">
         <Time value={delivery.created_at} />
         <ChevronRight />
@@ -89,7 +88,7 @@ export function EventDestinations({ event }: { event: EventDetail }): ReactNode 
   const basePath = useBasePath();
   const [shown, setShown] = useState(SHOWN_AT_A_TIME);
   const { data: endpoints, error, refetch } = useTenantEndpoints(event.tenant_id);
-  if (!endpoints) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState lines={2} />;
+  if (!endpoints) return <LoadingOrError error={error} onRetry={refetch} lines={2} />;
   const destinations = destinationsOf(event, endpoints);
   if (destinations.length === 0) return <p className="text-muted">{t("noEndpoints")}</p>;
   return (

@@ -4,7 +4,7 @@ import { CopyableFact } from "@/components/log/copyable-fact";
 import { PanelSteps, type Neighbours } from "@/components/log/panel-steps";
 import { Fact, Facts, Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
-import { EmptyState, ErrorState, LoadingState } from "@/components/ui/states";
+import { EmptyState, LoadingOrError } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { useEvent } from "@/lib/client/api/events";
 import { useCaller, useCan } from "@/lib/client/caller";
@@ -61,7 +61,7 @@ export function EventPanel({ id, neighbours, onSelect }: EventPanelProps): React
       return <EmptyState icon={SearchX} title={t("notFound.title")} description={t("notFound.description", { id })} />;
     }
     if (event) return <EventDetails key={id} event={event} />;
-    return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="px-5" />;
+    return <LoadingOrError error={error} onRetry={refetch} className="px-5" />;
   }
 
   return (

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { LogRow, LogTable, RowLink } from "@/components/log/log-table";
 import type { Address } from "@/components/log/use-address";
 import { cn } from "@/components/ui/cn";
+import { Tag } from "@/components/ui/status";
 import { Cell } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { useCaller } from "@/lib/client/caller";
@@ -47,11 +48,7 @@ export function EventTable({ address, ...table }: EventTableProps): ReactNode {
           </Cell>
           {showTenant && <Cell className={COLUMNS.tenant}>{event.tenant_name}</Cell>}
           <Cell className={cn(COLUMNS.id, "font-mono text-xs text-muted")}>{event.id}</Cell>
-          <Cell className={COLUMNS.deliveries}>
-            {event.delivery_count || (
-              <span className="rounded-sm border px-1 text-xs text-muted">{t("noEndpoint")}</span>
-            )}
-          </Cell>
+          <Cell className={COLUMNS.deliveries}>{event.delivery_count || <Tag>{t("noEndpoint")}</Tag>}</Cell>
           <Cell className={cn(COLUMNS.payload, "text-muted")}>
             {event.payload_erased ? t("erased") : formatBytes(locale, event.payload_bytes)}
           </Cell>

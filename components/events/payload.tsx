@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { JsonViewer } from "@/components/ui/json-viewer";
-import { ErrorState, LoadingState } from "@/components/ui/states";
+import { LoadingOrError } from "@/components/ui/states";
 import { useEvent, usePayload } from "@/lib/client/api/events";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
@@ -14,7 +14,7 @@ function Stored({ eventId }: { eventId: string }): ReactNode {
   const { data, error, refetch } = usePayload(eventId);
   if (error?.problem?.code === "payload_erased") return <Erased />;
   if (data !== undefined) return <JsonViewer text={data} fileName={`${eventId}.json`} />;
-  return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState lines={3} />;
+  return <LoadingOrError error={error} onRetry={refetch} lines={3} />;
 }
 
 export function Payload({ eventId }: { eventId: string }): ReactNode {

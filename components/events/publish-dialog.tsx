@@ -2,11 +2,14 @@ import { useId, useState, type ReactNode } from "react";
 import { TenantField } from "@/components/tenants/tenant-field";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Field, Form } from "@/components/ui/field";
+import { Field, VERBATIM } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { JsonField, useJsonInput } from "@/components/ui/json-field";
 import { ErrorNote } from "@/components/ui/states";
+import { TimeField } from "@/components/ui/time-field";
 import { useEventType, useEventTypes } from "@/lib/client/api/event-types";
 import { usePublish } from "@/lib/client/api/events";
+import { typedTime } from "@/lib/client/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { LIMITS } from "@/lib/contracts/limits";
 import { eventMessages } from "@/lib/i18n/messages/ui/events";
@@ -37,7 +40,7 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
   function submit(values: Record<string, string>): void {
     if (!payload.check()) return;
     const channels = values.channels?.split(",").flatMap((channel) => channel.trim() || []) ?? [];
-    const occurred_at = values.occurred_at ? (new Date(values.occurred_at).toJSON() ?? values.occurred_at) : null;
+    const occurred_at = typedTime(values.occurred_at);
     const draft = { tenant_id: tenantId.trim(), type, channels, occurred_at, payload: payload.text };
     publish.mutate(draft, { onSuccess: ({ id }) => onPublished(id) });
   }
@@ -51,9 +54,7 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
             label={t("type")}
             placeholder="invoice.paid"
             list={listId}
-            autoComplete="off"
-            autoCapitalize="off"
-            spellCheck={false}
+            {...VERBATIM}
             value={typed}
             onChange={(event) => setTyped(event.target.value)}
             error={errorOf("type")}
@@ -91,9 +92,8 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
             autoComplete="off"
             error={errorOf("channels")}
           />
-          <Field
+          <TimeField
             name="occurred_at"
-            type="datetime-local"
             label={t("occurred")}
             hint={t("publish.occurredHint")}
             error={errorOf("occurred_at")}

@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import { TenantPicker } from "@/components/tenants/tenant-picker";
 import { Button, type ButtonProps } from "@/components/ui/button";
-import { Field, Form } from "@/components/ui/field";
-import { FilterChip } from "@/components/ui/filter-chip";
+import { Field, VERBATIM } from "@/components/ui/field";
+import { FilterChip, type Apply } from "@/components/ui/filter-chip";
+import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
+import { useFilterCheck } from "@/lib/client/api/deliveries";
 import { useCaller } from "@/lib/client/caller";
-import { useFilterCheck } from "@/lib/client/use-live-log";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import type { Address } from "./use-address";
@@ -19,7 +20,6 @@ const EXAMPLES = {
 };
 
 type TextName = keyof typeof EXAMPLES;
-type Apply = (value: string | null) => void;
 
 interface FilterProps {
   address: Address;
@@ -35,14 +35,9 @@ export function Filter({ address: { filters, setFilters }, name, shown, children
     <FilterChip
       label={t(`filter.${name}`)}
       value={filters[name] && (shown ?? filters[name])}
-      onClear={() => setFilters({ [name]: null })}
+      onChange={(value: string | null) => setFilters({ [name]: value })}
     >
-      {(close) =>
-        children((value) => {
-          setFilters({ [name]: value });
-          close();
-        })
-      }
+      {children}
     </FilterChip>
   );
 }
@@ -63,9 +58,7 @@ function TextEditor({ name, value, onApply }: { name: TextName; value: string; o
         name={name}
         defaultValue={value}
         placeholder={EXAMPLES[name]}
-        autoComplete="off"
-        autoCapitalize="off"
-        spellCheck={false}
+        {...VERBATIM}
         error={check.error?.messageFor(name)}
       />
       <ErrorNote error={check.error} fields={[name]} />

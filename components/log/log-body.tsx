@@ -2,6 +2,7 @@ import { Hourglass, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
+import { FilterBar } from "@/components/ui/search";
 import { EmptyState, ErrorNote, ErrorState, LoadingState } from "@/components/ui/states";
 import type { LiveLog } from "@/lib/client/use-live-log";
 import { useMessages } from "@/lib/client/use-messages";
@@ -76,13 +77,10 @@ export function LogBody(props: LogBodyProps): ReactNode {
       <div
         className={cn("-mt-1 overflow-x-auto pt-1 [scrollbar-width:none]", address.selectedId && "xl:mask-r-from-95%")}
       >
-        <div
-          role="search"
-          className={cn("flex flex-wrap items-center gap-1.5 px-4 pb-3 md:px-6", address.selectedId && "xl:-mr-sheet")}
-        >
+        <FilterBar className={cn(address.selectedId && "xl:-mr-sheet")}>
           {filters}
           <ClearFilters address={address} variant="ghost" size="sm" />
-        </div>
+        </FilterBar>
       </div>
       {log.rows?.length ? (
         <>

@@ -1,7 +1,8 @@
-import { Search, X } from "lucide-react";
+import { X } from "lucide-react";
 import { useState, type ClipboardEvent, type ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
-import { Form, Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { SearchInput } from "@/components/ui/search";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import type { Address } from "./use-address";
@@ -44,18 +45,14 @@ export function LogSearch({ address, onId }: LogSearchProps): ReactNode {
 
   return (
     <Form onSubmit={() => find(draft.text.trim())} className="relative w-full sm:mr-1 sm:w-60">
-      <Search className="pointer-events-none absolute inset-y-0 left-2 my-auto text-muted" />
-      <Input
+      <SearchInput
         aria-label={t("search.label")}
         placeholder={t("search.placeholder")}
-        autoComplete="off"
-        autoCapitalize="off"
-        spellCheck={false}
         enterKeyHint="search"
         value={draft.text}
         onChange={(event) => setDraft({ searched, text: event.target.value })}
         onPaste={jumpOnPaste}
-        className={searched ? "border-accent/30 bg-accent-soft px-7 sm:h-7" : "pl-7 sm:h-7"}
+        className={searched && "border-accent/30 bg-accent-soft pr-7"}
       />
       {searched && (
         <IconButton

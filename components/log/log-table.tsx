@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from "react";
-import { HeaderCell, Row, Table } from "@/components/ui/table";
+import { Row, Table, type Column } from "@/components/ui/table";
 import type { Address } from "./use-address";
 
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, j: 1, k: -1 };
@@ -43,7 +43,7 @@ export function RowLink({ href, selected, tabStop, children }: LogRowProps & { c
 
 interface LogTableProps<Item> {
   label: string;
-  columns: { label: string; className?: string }[];
+  columns: Column[];
   rows: Item[];
   selection: Pick<Address, "selectedId" | "select">;
   hrefOf: (id: string) => string;
@@ -77,35 +77,26 @@ export function LogTable<Item extends { id: string }>(props: LogTableProps<Item>
   }
 
   return (
-    <Table aria-label={label}>
-      <thead>
-        <tr>
-          {columns.map((column) => (
-            <HeaderCell key={column.label} className={column.className}>
-              {column.label}
-            </HeaderCell>
-          ))}
-        </tr>
-      </thead>
-      <tbody
-        ref={body}
-        onKeyDown={walk}
-        onPointerEnter={() => setPointed(true)}
-        onPointerLeave={() => setPointed(false)}
-        onFocus={(event) => setFocused(event.target.matches(":focus-visible"))}
-        onBlur={() => setFocused(false)}
-      >
-        {rows.map((item) => {
-          const { id } = item;
-          return children(item, {
-            id,
-            href: hrefOf(id),
-            selected: id === selectedId,
-            tabStop: item === tabStop,
-            onSelect: select,
-          });
-        })}
-      </tbody>
+    <Table
+      label={label}
+      columns={columns}
+      ref={body}
+      onKeyDown={walk}
+      onPointerEnter={() => setPointed(true)}
+      onPointerLeave={() => setPointed(false)}
+      onFocus={(event) => setFocused(event.target.matches(":focus-visible"))}
+      onBlur={() => setFocused(false)}
+    >
+      {rows.map((item) => {
+        const { id } = item;
+        return children(item, {
+          id,
+          href: hrefOf(id),
+          selected: id === selectedId,
+          tabStop: item === tabStop,
+          onSelect: select,
+        });
+      })}
     </Table>
   );
 }

@@ -1,15 +1,16 @@
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { Field, Form } from "@/components/ui/field";
 import { FilterChip, FilterOption } from "@/components/ui/filter-chip";
-import { formatTime, toLocalInput } from "@/lib/client/format";
+import { Form } from "@/components/ui/form";
+import { TimeField } from "@/components/ui/time-field";
+import { formatTime } from "@/lib/client/format";
 import { usePreferences } from "@/lib/client/preferences";
+import { toLocalInput, typedTime } from "@/lib/client/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import type { Address } from "./use-address";
 
 const PRESET_HOURS = [1, 24, 7 * 24];
-const LATEST_INPUT = "9999-12-30T00:00";
 
 type Range = Partial<Record<"since" | "until", string | null>>;
 
@@ -22,7 +23,7 @@ function RangeEditor({ range, onApply }: { range: Range; onApply: (range: Range)
   const [backwards, setBackwards] = useState(false);
 
   function submit(values: Record<string, string>): void {
-    const [since, until] = [values.since, values.until].map((local) => (local ? new Date(local).toJSON() : null));
+    const [since, until] = [typedTime(values.since), typedTime(values.until)];
     if (since && until && until <= since) setBackwards(true);
     else onApply({ since, until });
   }
@@ -38,12 +39,10 @@ function RangeEditor({ range, onApply }: { range: Range; onApply: (range: Range)
       </div>
       <Form onSubmit={submit} className="gap-3">
         {(["since", "until"] as const).map((name) => (
-          <Field
+          <TimeField
             key={name}
             label={t(`filter.${name}`)}
             name={name}
-            type="datetime-local"
-            max={LATEST_INPUT}
             defaultValue={toLocalInput(range[name])}
             error={backwards && name === "until" ? t("filter.backwards") : undefined}
           />
@@ -71,17 +70,9 @@ export function TimeFilter({
     <FilterChip
       label={t("filter.time")}
       value={(since || until) && t(`filter.${wording}`, { since, until })}
-      onClear={() => setFilters({ since: null, until: null })}
+      onChange={(range: Range | null) => setFilters(range ?? { since: null, until: null })}
     >
-      {(close) => (
-        <RangeEditor
-          range={filters}
-          onApply={(range) => {
-            setFilters(range);
-            close();
-          }}
-        />
-      )}
+      {(apply) => <RangeEditor range={filters} onApply={apply} />}
     </FilterChip>
   );
 }

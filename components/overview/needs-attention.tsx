@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { HealthBadge } from "@/components/statistics/health-badge";
 import { dayTotals, Sparkline } from "@/components/statistics/sparkline";
 import { Card } from "@/components/ui/card";
-import { ErrorState, LoadingState } from "@/components/ui/states";
+import { LoadingOrError } from "@/components/ui/states";
 import { path } from "@/lib/client/api-client";
 import { useBasePath } from "@/lib/client/api-provider";
 import { useFailingEndpoints } from "@/lib/client/api/statistics";
@@ -57,7 +57,7 @@ function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): 
 function Troubles(): ReactNode {
   const t = useMessages(overviewMessages);
   const { data, error, refetch } = useFailingEndpoints();
-  if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="px-5" />;
+  if (!data) return <LoadingOrError error={error} onRetry={refetch} className="px-5" />;
   if (data.data.length === 0) {
     return (
       <p className="flex items-center justify-center gap-2 border-t px-4 py-12 text-muted">

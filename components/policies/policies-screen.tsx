@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page";
-import { ErrorState, LoadingState } from "@/components/ui/states";
+import { LoadingOrError } from "@/components/ui/states";
 import { Cell } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { usePolicies } from "@/lib/client/api/policies";
@@ -85,7 +85,7 @@ export function PoliciesScreen(): ReactNode {
         )}
       </PageHeader>
       <div className="grid grid-cols-1 gap-4 px-4 pb-6 md:px-6">
-        {!policies && (error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState lines={8} />)}
+        {!policies && <LoadingOrError error={error} onRetry={refetch} lines={8} />}
         {policies && (
           <>
             <CustomPolicies policies={policies.filter((policy) => !policy.built_in)} selection={selection} />

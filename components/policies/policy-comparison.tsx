@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
+import { Tag } from "@/components/ui/status";
 import { useMessages } from "@/lib/client/use-messages";
 import { DEFAULT_POLICY } from "@/lib/contracts/built-in-policies";
 import type { NamedPolicy } from "@/lib/contracts/policies";
@@ -42,9 +43,7 @@ export function PolicyComparison({ policies, onSelect }: PolicyComparisonProps):
                 >
                   {policy.name}
                 </button>
-                {policy.name === DEFAULT_POLICY && (
-                  <span className="ml-2 rounded-sm border px-1 text-xs text-muted">{t("default")}</span>
-                )}
+                {policy.name === DEFAULT_POLICY && <Tag className="ml-2">{t("default")}</Tag>}
                 <div className="text-xs text-muted">
                   <ScheduleSummary policy={policy} />
                 </div>

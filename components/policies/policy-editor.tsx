@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Field, Form, SelectField } from "@/components/ui/field";
+import { Field, SelectField, VERBATIM } from "@/components/ui/field";
+import { Form, goToComplaint } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import { usePolicies, useSavePolicy } from "@/lib/client/api/policies";
 import { useMessages } from "@/lib/client/use-messages";
@@ -33,8 +34,7 @@ export function PolicyEditor({ policy, extending, onSaved, onClose }: PolicyEdit
   const read = readDraft(draft);
   const taken = save.error?.problem?.code === "policy_exists" ? save.error.message : undefined;
 
-  // The form is longer than the screen, so a complaint could be out of sight.
-  useEffect(() => form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus(), [faults, save.error]);
+  useEffect(() => goToComplaint(form.current), [faults, save.error]);
 
   function errorOf(name: keyof PolicyDraft): string | undefined {
     const fault = name in faults && read.faults[name as keyof typeof faults];
@@ -66,9 +66,7 @@ export function PolicyEditor({ policy, extending, onSaved, onClose }: PolicyEdit
               name="name"
               label={t("name")}
               hint={t("nameHint")}
-              autoComplete="off"
-              autoCapitalize="off"
-              spellCheck={false}
+              {...VERBATIM}
               error={taken ?? save.error?.messageFor("name")}
             />
             <SelectField

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Field, SelectField } from "@/components/ui/field";
+import { Field, SelectField, VERBATIM } from "@/components/ui/field";
 import { useMessages } from "@/lib/client/use-messages";
 import { policySchema, type Policy } from "@/lib/contracts/policy";
 import { policyFieldMessages } from "@/lib/i18n/messages/ui/policy-fields";
@@ -39,9 +39,7 @@ export function PolicyFields({ base, draft, onChange, errorOf }: PolicyFieldsPro
       label={labelOf(name)}
       hint={hint}
       error={errorOf(name)}
-      autoComplete="off"
-      autoCapitalize="off"
-      spellCheck={false}
+      {...VERBATIM}
       className={/^(signature|headers)\./.test(name) ? "font-mono text-xs" : undefined}
       value={draft[name]}
       onChange={(event) => onChange({ [name]: event.target.value })}

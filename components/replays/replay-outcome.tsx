@@ -1,10 +1,9 @@
-import { Lightbulb } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { DeliveryStatusBadge, explainStatus, ResponseCode } from "@/components/deliveries/delivery-status";
+import { Diagnosis } from "@/components/deliveries/diagnosis";
 import { logQuery } from "@/components/deliveries/use-log-address";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/status";
 import { Countdown } from "@/components/ui/time";
 import { useBasePath } from "@/lib/client/api-provider";
 import { useDelivery } from "@/lib/client/api/deliveries";
@@ -34,11 +33,7 @@ export function ReplayOutcome({ queued, onClose }: { queued: Delivery; onClose: 
         </div>
         <p className="mt-2 font-medium">{proves}</p>
         <p className="text-muted">{caveat}</p>
-        {delivery.diagnosis && (
-          <Callout tone="warning" icon={Lightbulb} className="mt-3">
-            {delivery.diagnosis}
-          </Callout>
-        )}
+        <Diagnosis text={delivery.diagnosis} className="mt-3" />
       </div>
       <div className="flex flex-wrap justify-end gap-2">
         <Button asChild>

@@ -4,9 +4,11 @@ import type { ReactNode } from "react";
 import { TimeFilter } from "@/components/log/time-filter";
 import { TenantPicker } from "@/components/tenants/tenant-picker";
 import { Button } from "@/components/ui/button";
-import { Field, Form } from "@/components/ui/field";
-import { FilterChip, FilterOption } from "@/components/ui/filter-chip";
+import { Field } from "@/components/ui/field";
+import { FilterChip, FilterOption, type Apply } from "@/components/ui/filter-chip";
+import { Form } from "@/components/ui/form";
 import { PagedList } from "@/components/ui/paged-list";
+import { FilterBar } from "@/components/ui/search";
 import { EmptyState } from "@/components/ui/states";
 import { useAuditLog, type AuditFilters } from "@/lib/client/api/audit-log";
 import { useMessages } from "@/lib/client/use-messages";
@@ -25,8 +27,6 @@ const FILTERS = {
 const ACTIONS = Object.entries(auditMessages.en.deeds).flatMap(([noun, verbs]) =>
   Object.keys(verbs).map((verb) => `${noun}.${verb}`),
 );
-
-type Apply = (value: string | null) => void;
 
 function actionOptions(apply: Apply): ReactNode {
   return (
@@ -53,19 +53,18 @@ export function AuditLog(): ReactNode {
   );
 
   const chip = (name: "action" | "tenant_id" | "target_id", editor: (apply: Apply) => ReactNode): ReactNode => (
-    <FilterChip label={t(`filter.${name}`)} value={filters[name]} onClear={() => void setFilters({ [name]: null })}>
-      {(close) =>
-        editor((value) => {
-          void setFilters({ [name]: value });
-          close();
-        })
-      }
+    <FilterChip
+      label={t(`filter.${name}`)}
+      value={filters[name]}
+      onChange={(value: string | null) => void setFilters({ [name]: value })}
+    >
+      {editor}
     </FilterChip>
   );
 
   return (
     <>
-      <div role="search" className="flex flex-wrap items-center gap-1.5 px-4 py-3 md:px-6">
+      <FilterBar className="pt-3">
         {chip("action", actionOptions)}
         {chip("tenant_id", (apply) => (
           <TenantPicker onPick={apply} />
@@ -84,7 +83,7 @@ export function AuditLog(): ReactNode {
             {t("filter.clear")}
           </Button>
         )}
-      </div>
+      </FilterBar>
       <PagedList list={entries} empty={empty}>
         {(rows) => <AuditTable entries={rows} onTarget={(target_id) => void setFilters({ target_id })} />}
       </PagedList>

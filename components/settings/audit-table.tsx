@@ -2,7 +2,7 @@ import { ListFilter } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
-import { Cell, HeaderCell, Row, Table } from "@/components/ui/table";
+import { Cell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { useCan } from "@/lib/client/caller";
 import { formatTime } from "@/lib/client/format";
@@ -48,39 +48,35 @@ function Sentence({ entry }: { entry: AuditEntry }): ReactNode {
 
 export function AuditTable(props: { entries: AuditEntry[]; onTarget: (targetId: string) => void }): ReactNode {
   const t = useMessages(auditMessages);
+  const columns = [
+    { label: t("time"), className: "w-42 @max-xl:hidden" },
+    { label: t("what"), className: "@max-xl:pl-4" },
+    { label: t("filter.tenant_id"), className: "w-36 @max-3xl:hidden" },
+    { label: t("filter.target_id"), className: "w-76 @max-5xl:hidden" },
+  ];
   return (
-    <Table aria-label={t("title")}>
-      <thead>
-        <tr>
-          <HeaderCell className="w-42 @max-xl:hidden">{t("time")}</HeaderCell>
-          <HeaderCell className="@max-xl:pl-4">{t("what")}</HeaderCell>
-          <HeaderCell className="w-36 @max-3xl:hidden">{t("filter.tenant_id")}</HeaderCell>
-          <HeaderCell className="w-76 @max-5xl:hidden">{t("filter.target_id")}</HeaderCell>
-        </tr>
-      </thead>
-      <tbody>
-        {props.entries.map((entry) => (
-          <Row key={entry.id} className="align-baseline">
-            <Cell className="text-muted @max-xl:hidden">
-              <Time value={entry.created_at} />
-            </Cell>
-            <Cell className="py-2 wrap-anywhere whitespace-normal @max-xl:px-4">
-              <Sentence entry={entry} />
-              {entry.reason && <p className="text-muted">{t("reason", { reason: entry.reason })}</p>}
-              <p className="text-xs text-muted @xl:hidden">
-                <Time value={entry.created_at} /> {entry.tenant_id && `· ${entry.tenant_id}`}
-              </p>
-            </Cell>
-            <Cell className="font-mono text-xs @max-3xl:hidden">{entry.tenant_id}</Cell>
-            <Cell className="@max-5xl:hidden">
-              <div className="flex items-center justify-between gap-1">
-                <code className="truncate text-xs text-muted">{entry.target_id}</code>
-                <IconButton icon={ListFilter} label={t("sameTarget")} onClick={() => props.onTarget(entry.target_id)} />
-              </div>
-            </Cell>
-          </Row>
-        ))}
-      </tbody>
+    <Table label={t("title")} columns={columns}>
+      {props.entries.map((entry) => (
+        <Row key={entry.id} className="align-baseline">
+          <Cell className="text-muted @max-xl:hidden">
+            <Time value={entry.created_at} />
+          </Cell>
+          <Cell className="py-2 wrap-anywhere whitespace-normal @max-xl:px-4">
+            <Sentence entry={entry} />
+            {entry.reason && <p className="text-muted">{t("reason", { reason: entry.reason })}</p>}
+            <p className="text-xs text-muted @xl:hidden">
+              <Time value={entry.created_at} /> {entry.tenant_id && `· ${entry.tenant_id}`}
+            </p>
+          </Cell>
+          <Cell className="font-mono text-xs @max-3xl:hidden">{entry.tenant_id}</Cell>
+          <Cell className="@max-5xl:hidden">
+            <div className="flex items-center justify-between gap-1">
+              <code className="truncate text-xs text-muted">{entry.target_id}</code>
+              <IconButton icon={ListFilter} label={t("sameTarget")} onClick={() => props.onTarget(entry.target_id)} />
+            </div>
+          </Cell>
+        </Row>
+      ))}
     </Table>
   );
 }

@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from "react";
 import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Field, Form } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { ShownOnce } from "@/components/ui/shown-once";
 import { ErrorNote } from "@/components/ui/states";
 import { useChangeRole, useInviteOperator } from "@/lib/client/api/operators";

@@ -1,9 +1,9 @@
-import { Check } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Field, Form, TextareaField } from "@/components/ui/field";
-import { ErrorNote, ErrorState, LoadingState } from "@/components/ui/states";
+import { Field, TextareaField } from "@/components/ui/field";
+import { Form, SavedNote } from "@/components/ui/form";
+import { ErrorNote, LoadingOrError } from "@/components/ui/states";
 import { useChangePortalSettings, usePortalSettings } from "@/lib/client/api/portal";
 import { useMessages } from "@/lib/client/use-messages";
 import type { PortalSettings } from "@/lib/contracts/portal";
@@ -78,10 +78,7 @@ function Editor({ saved }: { saved: PortalSettings }): ReactNode {
         <Button type="submit" variant="primary" busy={save.isPending}>
           {t("save")}
         </Button>
-        <p role="status" className="flex items-center gap-1 text-success">
-          {save.isSuccess && <Check />}
-          {save.isSuccess && t("saved")}
-        </p>
+        <SavedNote shown={save.isSuccess} />
       </div>
     </Form>
   );
@@ -89,6 +86,6 @@ function Editor({ saved }: { saved: PortalSettings }): ReactNode {
 
 export function PortalSettingsForm(): ReactNode {
   const { data, error, refetch } = usePortalSettings();
-  const waiting = error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  const waiting = <LoadingOrError error={error} onRetry={refetch} />;
   return <SettingsColumn>{data ? <Editor saved={data} /> : waiting}</SettingsColumn>;
 }

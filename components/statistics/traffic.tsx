@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Segments } from "@/components/ui/segments";
-import { ErrorState, LoadingState } from "@/components/ui/states";
+import { LoadingOrError } from "@/components/ui/states";
 import { useStatistics } from "@/lib/client/api/statistics";
 import { formatDuration } from "@/lib/client/format";
 import { usePreferences } from "@/lib/client/preferences";
@@ -80,7 +80,7 @@ export function Traffic({ tenantId, endpointId }: { tenantId?: string; endpointI
   const { data, error, refetch } = useStatistics({ range, tenant_id: tenantId, endpoint_id: endpointId });
   // Fetched beside the statistics, not after them.
   useChartLibrary();
-  const waiting = error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState lines={6} className="h-60" />;
+  const waiting = <LoadingOrError error={error} onRetry={refetch} lines={6} className="h-60" />;
   const picker = (
     <Segments
       label={t("range")}

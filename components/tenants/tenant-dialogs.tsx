@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Field, Form } from "@/components/ui/field";
+import { Field, VERBATIM } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import { useEraseTenant, useRenameTenant } from "@/lib/client/api/tenants";
 import { useMessages } from "@/lib/client/use-messages";
@@ -44,9 +45,7 @@ export function EraseDialog(props: TenantDialogProps & { onErased: () => void })
         <Field
           label={t("erase.confirm", { id: tenant.id })}
           name="id"
-          autoComplete="off"
-          autoCapitalize="off"
-          spellCheck={false}
+          {...VERBATIM}
           error={mistyped ? t("erase.mistyped") : undefined}
         />
         <ErrorNote error={erase.error} />

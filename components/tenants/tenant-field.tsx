@@ -1,6 +1,6 @@
 import { useId, useState, type KeyboardEvent, type ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
-import { Input, Labelled } from "@/components/ui/field";
+import { Input, Labelled, VERBATIM } from "@/components/ui/field";
 import { FLOATING } from "@/components/ui/menu";
 import { useTenantSearch } from "@/lib/client/api/tenants";
 import { useMessages } from "@/lib/client/use-messages";
@@ -58,9 +58,7 @@ export function TenantField({ label, value, onChange, error, hint }: TenantField
             aria-expanded={expanded}
             aria-controls={expanded ? listId : undefined}
             aria-activedescendant={expanded && tenants[active] ? `${listId}-${active}` : undefined}
-            autoComplete="off"
-            autoCapitalize="off"
-            spellCheck={false}
+            {...VERBATIM}
             value={value}
             onChange={(event) => change(event.target.value, true)}
             onClick={() => setOpen(true)}

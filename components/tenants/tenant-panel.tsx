@@ -7,7 +7,7 @@ import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Fact, Facts, Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
-import { ErrorState, LoadingState } from "@/components/ui/states";
+import { LoadingOrError } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { useTenant } from "@/lib/client/api/tenants";
 import { useCan } from "@/lib/client/caller";
@@ -80,7 +80,7 @@ function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => v
 
 export function TenantPanel({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
   const { data: tenant, error, refetch } = useTenant(id);
-  const waiting = error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="p-5" />;
+  const waiting = <LoadingOrError error={error} onRetry={refetch} className="p-5" />;
   return (
     <Sheet title={tenant?.name ?? id} onClose={onClose}>
       {tenant && error?.status !== 404 ? <TenantDetails key={id} tenant={tenant} onErased={onClose} /> : waiting}

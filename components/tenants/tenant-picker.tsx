@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from "react";
-import { Field, Form } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
 import { FilterOption } from "@/components/ui/filter-chip";
+import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import { useTenantSearch } from "@/lib/client/api/tenants";
 import { useMessages } from "@/lib/client/use-messages";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { HealthBadge } from "@/components/statistics/health-badge";
 import { dayTotals, Sparkline } from "@/components/statistics/sparkline";
-import { Cell, HeaderCell, Row, Table } from "@/components/ui/table";
+import { Cell, Row, Table } from "@/components/ui/table";
 import { usePreferences } from "@/lib/client/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Tenant } from "@/lib/contracts/tenants";
@@ -24,42 +24,34 @@ interface TenantTableProps {
 export function TenantTable({ tenants, selectedId, onSelect }: TenantTableProps): ReactNode {
   const t = useMessages(tenantMessages);
   const { locale } = usePreferences();
+  const columns = [
+    { label: t("column.name") },
+    { label: t("column.health"), className: "w-29" },
+    { label: t("column.activity"), className: "w-30 @max-md:hidden" },
+    ...COUNTS.map(({ name, className }) => ({ label: t(`column.${name}`), className })),
+  ];
   return (
-    <Table aria-label={t("title")}>
-      <thead>
-        <tr>
-          <HeaderCell>{t("column.name")}</HeaderCell>
-          <HeaderCell className="w-29">{t("column.health")}</HeaderCell>
-          <HeaderCell className="w-30 @max-md:hidden">{t("column.activity")}</HeaderCell>
-          {COUNTS.map(({ name, className }) => (
-            <HeaderCell key={name} className={className}>
-              {t(`column.${name}`)}
-            </HeaderCell>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {tenants.map(({ id, name, endpoints, activity }) => {
-          const counts = { ...(activity && dayTotals(activity)), pending: activity?.pending, endpoints };
-          return (
-            <Row key={id} selected={id === selectedId} onClick={() => onSelect(id)}>
-              <Cell>
-                {/* Its click reaches the row. */}
-                <button type="button" className="flex w-full items-baseline gap-2 font-medium outline-none">
-                  <TenantName id={id} name={name} />
-                </button>
+    <Table label={t("title")} columns={columns}>
+      {tenants.map(({ id, name, endpoints, activity }) => {
+        const counts = { ...(activity && dayTotals(activity)), pending: activity?.pending, endpoints };
+        return (
+          <Row key={id} selected={id === selectedId} onClick={() => onSelect(id)}>
+            <Cell>
+              {/* Its click reaches the row. */}
+              <button type="button" className="flex w-full items-baseline gap-2 font-medium outline-none">
+                <TenantName id={id} name={name} />
+              </button>
+            </Cell>
+            <Cell>{activity && <HealthBadge health={activity.health} />}</Cell>
+            <Cell className="@max-md:hidden">{activity && <Sparkline activity={activity} />}</Cell>
+            {COUNTS.map(({ name, className }) => (
+              <Cell key={name} className={counts[name] ? className : `${className} text-muted`}>
+                {counts[name]?.toLocaleString(locale)}
               </Cell>
-              <Cell>{activity && <HealthBadge health={activity.health} />}</Cell>
-              <Cell className="@max-md:hidden">{activity && <Sparkline activity={activity} />}</Cell>
-              {COUNTS.map(({ name, className }) => (
-                <Cell key={name} className={counts[name] ? className : `${className} text-muted`}>
-                  {counts[name]?.toLocaleString(locale)}
-                </Cell>
-              ))}
-            </Row>
-          );
-        })}
-      </tbody>
+            ))}
+          </Row>
+        );
+      })}
     </Table>
   );
 }

@@ -1,14 +1,14 @@
 "use client";
 
-import { Building2, Search, SearchX } from "lucide-react";
+import { Building2, SearchX } from "lucide-react";
 import { parseAsString, useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { useSelection } from "@/components/log/use-address";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
-import { Input } from "@/components/ui/field";
 import { PageHeader } from "@/components/ui/page";
 import { PagedList } from "@/components/ui/paged-list";
+import { FilterBar, SearchBox } from "@/components/ui/search";
 import { EmptyState } from "@/components/ui/states";
 import { useTenants } from "@/lib/client/api/tenants";
 import { useMessages } from "@/lib/client/use-messages";
@@ -32,19 +32,9 @@ export function TenantsScreen(): ReactNode {
   return (
     <div className={cn(selectedId && "xl:pr-sheet")}>
       <PageHeader title={t("title")} />
-      <div role="search" className="px-4 pb-3 md:px-6">
-        <div className="relative sm:w-72">
-          <Search className="pointer-events-none absolute top-1.75 left-2 text-muted" />
-          <Input
-            type="search"
-            aria-label={t("search")}
-            placeholder={t("search")}
-            value={text}
-            onChange={(event) => void setText(event.target.value)}
-            className="h-7 pl-7"
-          />
-        </div>
-      </div>
+      <FilterBar>
+        <SearchBox label={t("search")} value={text} onChange={(typed) => void setText(typed)} />
+      </FilterBar>
       <PagedList list={tenants} empty={<div className="border-t">{empty}</div>}>
         {(rows) => <TenantTable tenants={rows} selectedId={selectedId} onSelect={select} />}
       </PagedList>

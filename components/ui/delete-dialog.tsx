@@ -1,14 +1,17 @@
 import type { ReactNode } from "react";
 import type { Action } from "@/lib/client/use-action";
 import { Dialog, DialogActions } from "./dialog";
-import { Form } from "./field";
+import { Form } from "./form";
 import { ErrorNote } from "./states";
 
-interface DeleteDialogProps {
+export interface DeleteQuestion {
   title: string;
   consequence: string;
   verb: string;
   action: Action<void, unknown>;
+}
+
+interface DeleteDialogProps extends DeleteQuestion {
   onDeleted: () => void;
   onClose: () => void;
 }

@@ -1,5 +1,5 @@
 import { CircleAlert } from "lucide-react";
-import { useId, type ComponentProps, type ReactNode, type SubmitEvent } from "react";
+import { useId, type ComponentProps, type ReactNode } from "react";
 import { cn } from "./cn";
 
 const CONTROL = cn(
@@ -8,12 +8,11 @@ const CONTROL = cn(
   "-outline-offset-1 placeholder:text-muted aria-invalid:border-danger aria-invalid:outline-danger",
 );
 
+/** For a control that holds a URL, a name or a secret, which the browser must not correct or remember. */
+export const VERBATIM = { autoComplete: "off", autoCapitalize: "off", spellCheck: false } as const;
+
 export function Input({ className, ...props }: ComponentProps<"input">): ReactNode {
   return <input className={cn(CONTROL, "h-9 read-only:bg-sunken read-only:text-muted", className)} {...props} />;
-}
-
-export function Select({ className, ...props }: ComponentProps<"select">): ReactNode {
-  return <select className={cn(CONTROL, "h-9 px-1.5 disabled:bg-sunken", className)} {...props} />;
 }
 
 interface Labelling {
@@ -59,8 +58,20 @@ export function Field({ label, hint, error, ...input }: Labelling & ComponentPro
   return <Labelled {...{ label, hint, error }}>{(control) => <Input {...control} {...input} />}</Labelled>;
 }
 
-export function SelectField({ label, hint, error, ...select }: Labelling & ComponentProps<"select">): ReactNode {
-  return <Labelled {...{ label, hint, error }}>{(control) => <Select {...control} {...select} />}</Labelled>;
+export function SelectField({
+  label,
+  hint,
+  error,
+  className,
+  ...select
+}: Labelling & ComponentProps<"select">): ReactNode {
+  return (
+    <Labelled {...{ label, hint, error }}>
+      {(control) => (
+        <select className={cn(CONTROL, "h-9 px-1.5 disabled:bg-sunken", className)} {...control} {...select} />
+      )}
+    </Labelled>
+  );
 }
 
 export function TextareaField(props: Labelling & ComponentProps<"textarea">): ReactNode {
@@ -69,23 +80,5 @@ export function TextareaField(props: Labelling & ComponentProps<"textarea">): Re
     <Labelled {...{ label, hint, error }}>
       {(control) => <textarea rows={3} className={cn(CONTROL, "py-2", className)} {...control} {...textarea} />}
     </Labelled>
-  );
-}
-
-interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
-  /** Gets each named field's text. */
-  onSubmit: (values: Record<string, string>) => void;
-}
-
-/** Keeps what was typed, and leaves checking to the API, whose messages are in the page's language. */
-export function Form({ onSubmit, className, ...props }: FormProps): ReactNode {
-  function submit(event: SubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    const entries = [...new FormData(event.currentTarget)];
-    onSubmit(Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string")));
-  }
-  // POST keeps a password out of the address if the form is sent before the page's scripts have loaded.
-  return (
-    <form method="post" noValidate onSubmit={submit} className={cn("grid grid-cols-1 gap-4", className)} {...props} />
   );
 }

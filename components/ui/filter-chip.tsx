@@ -6,18 +6,27 @@ import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { cn } from "./cn";
 import { FLOATING } from "./menu";
 
-interface FilterChipProps {
+/** Sets a filter, or with null clears it. */
+export type Apply<Value = string> = (value: Value | null) => void;
+
+interface FilterChipProps<Value> {
   label: string;
   /** The filter in force, if there is one. */
   value: string | null | undefined;
-  onClear: () => void;
-  /** The editor, which opens under the chip. */
-  children: (close: () => void) => ReactNode;
+  onChange: Apply<Value>;
+  /** The editor, which opens under the chip and closes when it applies a value. */
+  children: (apply: Apply<Value>) => ReactNode;
 }
 
-export function FilterChip({ label, value, onClear, children }: FilterChipProps): ReactNode {
+export function FilterChip<Value>({ label, value, onChange, children }: FilterChipProps<Value>): ReactNode {
   const t = useMessages(commonMessages);
   const [open, setOpen] = useState(false);
+
+  function apply(chosen: Value | null): void {
+    onChange(chosen);
+    setOpen(false);
+  }
+
   return (
     <div
       className={cn(
@@ -38,7 +47,7 @@ export function FilterChip({ label, value, onClear, children }: FilterChipProps)
             collisionPadding={8}
             className={cn(FLOATING, "w-72 p-3")}
           >
-            {children(() => setOpen(false))}
+            {children(apply)}
           </Popover.Content>
         </Popover.Portal>
       </Popover.Root>
@@ -46,7 +55,7 @@ export function FilterChip({ label, value, onClear, children }: FilterChipProps)
         <button
           type="button"
           aria-label={t("removeFilter", { name: label })}
-          onClick={onClear}
+          onClick={() => onChange(null)}
           className="-ml-1 grid size-6 shrink-0 place-items-center rounded-md text-muted hover:text-ink"
         >
           <X className="size-3" />

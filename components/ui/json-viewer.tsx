@@ -39,7 +39,7 @@ function Portion({ text, indented }: { text: string; indented: boolean }): React
         <div className="mt-2 flex items-center justify-between gap-3 text-xs text-muted">
           {t("json.partial", { shown: covered, total: text.length })}
           <Button size="sm" onClick={() => setBudget(budget + PORTION)}>
-            {t("json.more")}
+            {t("showMore")}
           </Button>
         </div>
       )}

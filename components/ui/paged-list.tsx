@@ -3,7 +3,7 @@ import type { PagedList as List } from "@/lib/client/use-paged-list";
 import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { Button } from "./button";
-import { ErrorState, LoadingState } from "./states";
+import { LoadingOrError } from "./states";
 
 interface PagedListProps<Item> {
   list: List<Item>;
@@ -15,7 +15,7 @@ interface PagedListProps<Item> {
 export function PagedList<Item>({ list, empty, children }: PagedListProps<Item>): ReactNode {
   const t = useMessages(commonMessages);
   if (!list.data) {
-    return list.error ? <ErrorState error={list.error} onRetry={list.refetch} /> : <LoadingState className="p-6" />;
+    return <LoadingOrError error={list.error} onRetry={list.refetch} className="p-6" />;
   }
   return (
     <>

@@ -1,5 +1,5 @@
 import { CircleAlert, type LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import type { ApiError } from "@/lib/client/api-client";
 import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
@@ -76,4 +76,14 @@ export function LoadingState({ lines = 4, className }: { lines?: number; classNa
       ))}
     </div>
   );
+}
+
+interface LoadingOrErrorProps extends ComponentProps<typeof LoadingState> {
+  error: ApiError | null;
+  onRetry: () => unknown;
+}
+
+/** In place of what a query has not brought yet. */
+export function LoadingOrError({ error, onRetry, ...look }: LoadingOrErrorProps): ReactNode {
+  return error ? <ErrorState error={error} onRetry={onRetry} /> : <LoadingState {...look} />;
 }

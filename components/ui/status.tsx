@@ -44,3 +44,8 @@ export function Callout({ tone, icon: Icon, role, className, children }: Callout
     </div>
   );
 }
+
+/** A quiet word beside a name, which is not a status. */
+export function Tag({ className, children }: { className?: string; children: string }): ReactNode {
+  return <span className={cn("rounded-sm border px-1 text-xs text-muted", className)}>{children}</span>;
+}

@@ -1,24 +1,35 @@
 import type { ComponentProps, ReactNode } from "react";
 import { cn } from "./cn";
 
-/** Columns keep their widths whatever the rows hold. Hide the lesser ones with container queries: `@max-3xl:hidden`. */
-export function Table({ className, ...props }: ComponentProps<"table">): ReactNode {
-  return (
-    <div className="@container">
-      <table className={cn("w-full table-fixed border-separate border-spacing-0 tabular-nums", className)} {...props} />
-    </div>
-  );
+const CELL = "truncate border-b px-2 text-left first:pl-4 last:pr-4 md:first:pl-6 md:last:pr-6";
+const HEADER = "sticky top-0 z-10 h-8 border-t bg-sunken text-xs font-medium text-muted";
+
+export interface Column {
+  label: string;
+  className?: string;
 }
 
-const CELL = "truncate border-b px-2 text-left first:pl-4 last:pr-4 md:first:pl-6 md:last:pr-6";
-
-export function HeaderCell({ className, ...props }: ComponentProps<"th">): ReactNode {
+/** Columns keep their widths whatever the rows hold. Hide the lesser ones with container queries: `@max-3xl:hidden`. */
+export function Table({
+  label,
+  columns,
+  ...body
+}: { label: string; columns: Column[] } & ComponentProps<"tbody">): ReactNode {
   return (
-    <th
-      scope="col"
-      className={cn(CELL, "sticky top-0 z-10 h-8 border-t bg-sunken text-xs font-medium text-muted", className)}
-      {...props}
-    />
+    <div className="@container">
+      <table aria-label={label} className="w-full table-fixed border-separate border-spacing-0 tabular-nums">
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <th key={column.label} scope="col" className={cn(CELL, HEADER, column.className)}>
+                {column.label}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody {...body} />
+      </table>
+    </div>
   );
 }
 

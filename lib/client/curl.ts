@@ -11,7 +11,7 @@ const LONGEST_ARGUMENT = 32_768;
 const CONTROLS = /[^\P{Cc}\n]/gu;
 
 /** One word for a POSIX shell, in which nothing is expanded. */
-export function shellQuote(text: string): string {
+function shellQuote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
@@ -21,7 +21,7 @@ function printfFormat(text: string): string {
   return text.replace(/[\\%]/g, "$&$&").replace(CONTROLS, octal);
 }
 
-export function joinLines(lines: string[]): string {
+function joinLines(lines: string[]): string {
   return lines.join(" \\\n  ");
 }
 

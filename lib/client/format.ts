@@ -45,13 +45,6 @@ export function formatBytes(locale: Locale, bytes: number): string {
   return bytes < 1024 ** 2 ? formatAmount(locale, bytes / 1024, "KiB") : formatAmount(locale, bytes / 1024 ** 2, "MiB");
 }
 
-/** The value of a `datetime-local` input for a time, or "" for anything else. */
-export function toLocalInput(time: string | null | undefined): string {
-  const date = new Date(time ?? "");
-  if (Number.isNaN(date.getTime())) return "";
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
-
 /** Such as "5 min". */
 export function formatAge(locale: Locale, milliseconds: number): string {
   const seconds = Math.max(0, Math.floor(milliseconds / 1000));

@@ -1,10 +1,4 @@
-import {
-  useMutation,
-  useQueries,
-  useQuery,
-  type QueryFunctionContext,
-  type UseMutationResult,
-} from "@tanstack/react-query";
+import { useMutation, useQueries, useQuery, type QueryFunctionContext } from "@tanstack/react-query";
 import { useState } from "react";
 import type { SearchPage } from "@/lib/contracts/pages";
 import type { ApiClient, ApiError } from "./api-client";
@@ -113,10 +107,4 @@ export function useLiveLog<Row extends { id: string }>(
     search: filters.q ? { text: filters.q, needsTenant, running: newest.isFetching, cutShort } : null,
     retry: () => void newest.refetch().then(() => setHeld(null)),
   };
-}
-
-/** Has the server check filters before they are applied, so that its complaint can stand beside the field. */
-export function useFilterCheck(): UseMutationResult<unknown, ApiError, Filters> {
-  const api = useApi();
-  return useMutation({ mutationFn: (filters) => api.get("/v1/deliveries", { ...filters, limit: 1 }) });
 }

@@ -10,7 +10,7 @@ export function usePagedList<Item>(
   noun: string,
   route: string,
   query: QueryValues = {},
-  options: { refetchInterval?: number; enabled?: boolean } = {},
+  options: { refetchInterval?: number } = {},
 ): PagedList<Item> {
   const api = useApi();
   return useInfiniteQuery({

@@ -1,14 +1,17 @@
 import { useState, type ReactNode } from "react";
 import { Consequences } from "@/components/endpoints/consequences";
-import { typedTime } from "@/components/endpoints/form/typed-values";
 import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Field, Form } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { ErrorNote, LoadingState } from "@/components/ui/states";
+import { TimeField } from "@/components/ui/time-field";
 import { useActivationHistory, useChangeActivation, type ActivationVerb } from "@/lib/client/api/activation";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
+import { typedTime } from "@/lib/client/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
+import { commonMessages } from "@/lib/i18n/messages/ui/common";
 
 interface ActivationDialogProps {
   endpoint: LiveEndpoint;
@@ -18,6 +21,7 @@ interface ActivationDialogProps {
 
 export function ActivationDialog({ endpoint, verb, onClose }: ActivationDialogProps): ReactNode {
   const t = useMessages(activationMessages);
+  const common = useMessages(commonMessages);
   // Such as the end of a maintenance gap that has not begun.
   const [laterOnly] = useState(endpoint.active === (verb === "activate"));
   const [later, setLater] = useState(laterOnly);
@@ -59,12 +63,11 @@ export function ActivationDialog({ endpoint, verb, onClose }: ActivationDialogPr
           </ChoiceGroup>
         )}
         {later && (
-          <Field
-            type="datetime-local"
+          <TimeField
             name="at"
             label={t("at")}
             hint={t("atHint")}
-            error={timeMissing ? t("atMissing") : change.error?.messageFor("at")}
+            error={timeMissing ? common("time.missing") : change.error?.messageFor("at")}
           />
         )}
         <Field

@@ -5,8 +5,8 @@ import { TEXT_LINK, useEndpointLink } from "@/components/endpoints/links";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
-import { ErrorState, LoadingState } from "@/components/ui/states";
-import { TONES } from "@/components/ui/status";
+import { LoadingOrError } from "@/components/ui/states";
+import { Tag, TONES } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
 import { useActivationHistory, type ActivationVerb } from "@/lib/client/api/activation";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
@@ -74,7 +74,7 @@ function PeriodItem({ endpointId, period }: { endpointId: string; period: Period
       </span>
       <div className="flex flex-wrap items-baseline gap-x-2">
         <span className="font-semibold">{t(`${kind}.title`)}</span>
-        {tense !== "past" && <span className="rounded-sm border px-1 text-xs text-muted">{t(tense)}</span>}
+        {tense !== "past" && <Tag>{t(tense)}</Tag>}
         <span className="text-xs text-muted max-sm:w-full sm:ml-auto">
           {!until && `${t("since")} `}
           <Time value={from} />
@@ -106,7 +106,7 @@ export function ActivationTimeline({ endpoint }: { endpoint: LiveEndpoint }): Re
   const canManage = useCan("manage_endpoints");
   const [scheduling, setScheduling] = useState<ActivationVerb | null>(null);
   const { data, error, refetch, hasNextPage, isFetchingNextPage, fetchNextPage } = useActivationHistory(endpoint.id);
-  if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!data) return <LoadingOrError error={error} onRetry={refetch} />;
   const periods = periodsOf(endpoint, { ...data, complete: !hasNextPage });
   // The header offers the opposite of the present state. This is for the change after that one.
   const follower = endpoint.active ? endpoint.deactivates_at && "activate" : endpoint.activates_at && "deactivate";

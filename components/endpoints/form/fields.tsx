@@ -1,14 +1,14 @@
 import { useState, type ComponentProps, type ReactNode } from "react";
 import { RetrySchedule } from "@/components/policies/retry-schedule";
-import { Field, SelectField, TextareaField } from "@/components/ui/field";
+import { Field, SelectField, TextareaField, VERBATIM } from "@/components/ui/field";
 import { ErrorNote } from "@/components/ui/states";
 import type { ApiError } from "@/lib/client/api-client";
 import type { EndpointFields } from "@/lib/client/api/endpoints";
 import { usePolicies } from "@/lib/client/api/policies";
+import { typedNumber } from "@/lib/client/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
-import { typedNumber, VERBATIM } from "./typed-values";
 
 /** The fields that a new endpoint and a stored one share. */
 interface FieldProps {

@@ -1,12 +1,11 @@
 import { Plus, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button, IconButton } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
+import { Field, VERBATIM } from "@/components/ui/field";
 import type { ApiError } from "@/lib/client/api-client";
 import { useMessages } from "@/lib/client/use-messages";
 import { LIMITS } from "@/lib/contracts/limits";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
-import { VERBATIM } from "./typed-values";
 
 interface HeaderRow {
   key: number;

@@ -6,10 +6,11 @@ import { EventTypePicker } from "@/components/event-types/event-type-picker";
 import { TenantField } from "@/components/tenants/tenant-field";
 import { Choice } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Form } from "@/components/ui/field";
+import { Form, goToComplaint } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import { useCreateEndpoint } from "@/lib/client/api/endpoints";
 import { useCaller, useCan } from "@/lib/client/caller";
+import { typedLines } from "@/lib/client/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 import {
@@ -23,7 +24,6 @@ import {
   UrlField,
 } from "./fields";
 import { HeaderEditor, useHeaderDraft } from "./header-editor";
-import { typedLines } from "./typed-values";
 
 const MAIN_FIELDS = ["tenant_id", "url", "description", "event_types", "policy"];
 
@@ -41,17 +41,10 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
   const { error } = create;
   const tuckedFields = ["channels", "secret", ...LIMIT_FIELDS, ...headerDraft.fields];
 
-  // The form is long, so the complaint may be scrolled away or tucked away.
-  function goToComplaint(): void {
-    const field = form.current?.querySelector<HTMLElement>("[aria-invalid=true]");
-    field?.closest("details")?.setAttribute("open", "");
-    field?.focus();
-  }
-
-  useEffect(goToComplaint, [error]);
+  useEffect(() => goToComplaint(form.current), [error]);
 
   function submit(values: Record<string, string>): void {
-    if (headerDraft.repeated.length > 0) return goToComplaint();
+    if (headerDraft.repeated.length > 0) return goToComplaint(form.current);
     const fields = {
       tenant_id: tenant.trim() || undefined,
       url: values.url,

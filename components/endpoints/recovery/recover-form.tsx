@@ -1,13 +1,15 @@
 import { useState, type ReactNode } from "react";
-import { typedTime } from "@/components/endpoints/form/typed-values";
 import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { DialogActions } from "@/components/ui/dialog";
-import { Field, Form } from "@/components/ui/field";
+import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { ErrorNote, LoadingState } from "@/components/ui/states";
+import { TimeField } from "@/components/ui/time-field";
 import type { ApiError } from "@/lib/client/api-client";
 import { recentStart, useRecoveryPreview, type ReplayRange } from "@/lib/client/api/recovery";
-import { toLocalInput } from "@/lib/client/format";
+import { toLocalInput, typedTime } from "@/lib/client/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
+import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
 import { LeftOutList } from "./replay-progress";
 
@@ -25,6 +27,7 @@ interface RecoverFormProps {
 
 export function RecoverForm({ endpointId, busy, error, onSubmit }: RecoverFormProps): ReactNode {
   const t = useMessages(recoveryMessages);
+  const common = useMessages(commonMessages);
   const [sinceText, setSinceText] = useState(() => toLocalInput(recentStart()));
   const [untilText, setUntilText] = useState("");
   // A half-typed time reads as an empty one, which would widen the range.
@@ -46,16 +49,14 @@ export function RecoverForm({ endpointId, busy, error, onSubmit }: RecoverFormPr
   return (
     <Form onSubmit={submit}>
       <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
-        <Field
-          type="datetime-local"
+        <TimeField
           label={t("since")}
           value={sinceText}
           onChange={(event) => setSinceText(event.target.value)}
           hint={t("sinceHint")}
-          error={since ? refusal?.messageFor("since") : t("sinceMissing")}
+          error={since ? refusal?.messageFor("since") : common("time.missing")}
         />
-        <Field
-          type="datetime-local"
+        <TimeField
           label={t("until")}
           value={untilText}
           onChange={(event) => {
@@ -64,7 +65,7 @@ export function RecoverForm({ endpointId, busy, error, onSubmit }: RecoverFormPr
           }}
           onBlur={(event) => setUntilPartial(event.target.validity.badInput)}
           hint={t("untilHint")}
-          error={untilPartial ? t("untilPartial") : refusal?.messageFor("until")}
+          error={refusal?.messageFor("until")}
         />
       </div>
       {preview.isPending && <LoadingState lines={3} />}

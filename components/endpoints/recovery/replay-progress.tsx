@@ -1,12 +1,12 @@
-import { Lightbulb } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { STATUS_LOOKS } from "@/components/deliveries/delivery-status";
+import { Diagnosis } from "@/components/deliveries/diagnosis";
 import { TEXT_LINK, useEndpointLink } from "@/components/endpoints/links";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ErrorNote } from "@/components/ui/states";
-import { Callout, StatusBadge } from "@/components/ui/status";
+import { StatusBadge } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
 import { useBulkReplays, useCancelBulkReplay } from "@/lib/client/api/recovery";
 import { useReplayOutcome } from "@/lib/client/api/replay-outcome";
@@ -89,11 +89,7 @@ export function ReplayProgress({ endpoint, replay, onLeave }: ReplayProps & { on
           {t("outcome.see")}
         </Link>
       </div>
-      {outcome?.lastDiagnosis && (
-        <Callout tone="warning" icon={Lightbulb}>
-          {outcome.lastDiagnosis}
-        </Callout>
-      )}
+      <Diagnosis text={outcome?.lastDiagnosis} />
       <LeftOutList leftOut={replay.left_out} />
       <ErrorNote error={cancel.error ?? error} />
     </div>

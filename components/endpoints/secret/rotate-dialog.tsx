@@ -2,8 +2,9 @@ import { useState, type ReactNode } from "react";
 import { BroughtSecretField } from "@/components/endpoints/form/fields";
 import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Form, SelectField } from "@/components/ui/field";
-import { ErrorNote, ErrorState, LoadingState } from "@/components/ui/states";
+import { SelectField } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { ErrorNote, LoadingOrError } from "@/components/ui/states";
 import { useEndpointPolicy } from "@/lib/client/api/endpoints";
 import { useRotateSecret } from "@/lib/client/api/secrets";
 import { useMessages } from "@/lib/client/use-messages";
@@ -72,7 +73,7 @@ export function RotateDialog({ onClose, ...props }: RotateProps & { onClose: () 
   return (
     <Dialog title={t("rotate.title")} description={t("rotate.description")} onClose={onClose}>
       {policy && <RotateForm {...props} signsWithBoth={carriesManySignatures(policy)} />}
-      {!policy && (error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />)}
+      {!policy && <LoadingOrError error={error} onRetry={refetch} />}
     </Dialog>
   );
 }

@@ -3,7 +3,7 @@ import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Fact, Facts } from "@/components/ui/page";
-import { ErrorState, LoadingState } from "@/components/ui/states";
+import { LoadingOrError } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { useEndpointPolicy } from "@/lib/client/api/endpoints";
 import { usePreferences } from "@/lib/client/preferences";
@@ -20,7 +20,7 @@ export function VerificationCard({ endpoint }: { endpoint: Endpoint }): ReactNod
   const t = useMessages(secretMessages);
   const { locale } = usePreferences();
   const { data: policy, error, refetch } = useEndpointPolicy(endpoint);
-  if (!policy) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!policy) return <LoadingOrError error={error} onRetry={refetch} />;
   const { algorithm, content, encoding, format } = signatureRecipe(policy);
   const tabs = Object.entries(LANGUAGES).map(([label, write]) => {
     const code = write(policy, secretMessages[locale].notes);

@@ -8,7 +8,6 @@ import {
   readLimits,
 } from "@/components/endpoints/form/fields";
 import { HeaderEditor, useHeaderDraft } from "@/components/endpoints/form/header-editor";
-import { typedLines } from "@/components/endpoints/form/typed-values";
 import { EventTypePicker } from "@/components/event-types/event-type-picker";
 import { RetrySchedule } from "@/components/policies/retry-schedule";
 import { Button } from "@/components/ui/button";
@@ -16,10 +15,11 @@ import { Card } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/page";
 import { useEndpointPolicy, type LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useCan } from "@/lib/client/caller";
+import { typedLines } from "@/lib/client/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
-import { DeleteDialog } from "./delete-dialog";
+import { DeleteEndpointDialog } from "./delete-endpoint-dialog";
 import { SettingsForm } from "./settings-form";
 import { UrlDialog } from "./url-dialog";
 
@@ -153,7 +153,7 @@ export function EndpointSettings({ endpoint, onDeleting }: Props & { onDeleting:
         }
       />
       {dialog === "url" && <UrlDialog endpoint={endpoint} onClose={close} />}
-      {dialog === "delete" && <DeleteDialog endpoint={endpoint} onDeleting={onDeleting} onClose={close} />}
+      {dialog === "delete" && <DeleteEndpointDialog endpoint={endpoint} onDeleting={onDeleting} onClose={close} />}
     </>
   );
 }

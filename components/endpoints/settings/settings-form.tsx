@@ -1,7 +1,6 @@
-import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { Form } from "@/components/ui/field";
+import { Form, SavedNote } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import type { ApiError } from "@/lib/client/api-client";
 import { useChangeEndpoint, type EndpointFields } from "@/lib/client/api/endpoints";
@@ -39,10 +38,7 @@ export function SettingsForm({ endpoint, fields, read, onSaved, children }: Sett
       {children(change.error, forgetSaved)}
       <ErrorNote error={change.error} fields={fields} />
       <div className="flex items-center justify-end gap-3">
-        <span role="status" className="flex items-center gap-1 text-success">
-          {change.isSuccess && <Check />}
-          {change.isSuccess && t("saved")}
-        </span>
+        <SavedNote shown={change.isSuccess} />
         <Button type="submit" busy={change.isPending}>
           {t("save")}
         </Button>

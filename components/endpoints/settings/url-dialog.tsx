@@ -4,7 +4,7 @@ import { Consequences } from "@/components/endpoints/consequences";
 import { UrlField } from "@/components/endpoints/form/fields";
 import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Form } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import { Callout } from "@/components/ui/status";
 import { useChangeEndpoint, useEndpointPolicy, type LiveEndpoint } from "@/lib/client/api/endpoints";

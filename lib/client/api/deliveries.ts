@@ -91,3 +91,8 @@ export function useAttempts(delivery: Delivery): UseInfiniteQueryResult<Attempt[
     placeholderData: (previous) => previous,
   });
 }
+
+/** Has the server check filters before they are applied, so that its complaint can stand beside the field. */
+export function useFilterCheck(): Action<LogFilters, unknown> {
+  return useAction([], (api, filters) => fetchDeliveries(api, { ...filters, limit: 1 }));
+}

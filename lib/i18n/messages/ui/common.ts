@@ -7,10 +7,12 @@ export const commonMessages = defineMessages({
     close: "Close",
     cancel: "Cancel",
     done: "Done",
+    saved: "Saved",
     showMore: "Show more",
     copied: "Copied",
     copyFailed: "The browser did not allow copying",
     removeFilter: "Remove filter: {name}",
+    time: { missing: "Choose a date and a time.", partial: "Complete the date and time, or clear them." },
     error: {
       title: "This could not be loaded",
       unreachable: "The server did not answer.",
@@ -24,7 +26,6 @@ export const commonMessages = defineMessages({
       copy: "Copy the exact bytes",
       download: "Download",
       partial: "Showing {shown, number} of {total, number} characters",
-      more: "Show more",
     },
   },
   es: {
@@ -32,10 +33,12 @@ export const commonMessages = defineMessages({
     close: "Cerrar",
     cancel: "Cancelar",
     done: "Listo",
+    saved: "Guardado",
     showMore: "Mostrar más",
     copied: "Copiado",
     copyFailed: "El navegador no permitió copiar",
     removeFilter: "Quitar filtro: {name}",
+    time: { missing: "Elige una fecha y una hora.", partial: "Completa la fecha y la hora, o bórralas." },
     error: {
       title: "No se pudo cargar",
       unreachable: "El servidor no respondió.",
@@ -49,7 +52,6 @@ export const commonMessages = defineMessages({
       copy: "Copiar los bytes exactos",
       download: "Descargar",
       partial: "Se muestran {shown, number} de {total, number} caracteres",
-      more: "Mostrar más",
     },
   },
 });

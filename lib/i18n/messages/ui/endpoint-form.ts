@@ -42,7 +42,6 @@ export const endpointFormMessages = defineMessages({
     all: "All",
     none: "None",
     save: "Save",
-    saved: "Saved",
     url: {
       title: "Change the URL",
       description: "New events go to the new URL at once. The secret and the activation window stay as they are.",
@@ -112,7 +111,6 @@ export const endpointFormMessages = defineMessages({
     all: "Todos",
     none: "Ninguno",
     save: "Guardar",
-    saved: "Guardado",
     url: {
       title: "Cambiar la URL",
       description:

@@ -4,7 +4,6 @@ export const settingsMessages = defineMessages({
   en: {
     title: "Settings",
     save: "Save",
-    saved: "Saved",
     tabs: { keys: "API keys", operators: "Operators", portal: "Portal", audit: "Audit log" },
     keys: {
       description: "For your programs. Give each its own, with the least access that it needs.",
@@ -88,7 +87,6 @@ export const settingsMessages = defineMessages({
   es: {
     title: "Ajustes",
     save: "Guardar",
-    saved: "Guardado",
     tabs: { keys: "Claves de API", operators: "Operadores", portal: "Portal", audit: "Auditoría" },
     keys: {
       description: "Para tus programas. Dale a cada uno la suya, con el mínimo acceso que necesite.",

@@ -2,7 +2,7 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { Consequences } from "@/components/endpoints/consequences";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Form } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import { useBasePath } from "@/lib/client/api-provider";
 import { useDeleteEndpoint, type LiveEndpoint } from "@/lib/client/api/endpoints";
@@ -10,14 +10,14 @@ import { useMessages } from "@/lib/client/use-messages";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 
-interface DeleteDialogProps {
+interface DeleteEndpointDialogProps {
   endpoint: LiveEndpoint;
   /** Lets the page stop asking about an endpoint that is about to be gone. */
   onDeleting: (deleting: boolean) => void;
   onClose: () => void;
 }
 
-export function DeleteDialog({ endpoint, onDeleting, onClose }: DeleteDialogProps): ReactNode {
+export function DeleteEndpointDialog({ endpoint, onDeleting, onClose }: DeleteEndpointDialogProps): ReactNode {
   const t = useMessages(endpointFormMessages);
   const subject = useMessages(activationMessages);
   const router = useRouter();

@@ -1,6 +1,3 @@
-/** For a control that holds a URL, a name or a secret, which the browser must not correct or remember. */
-export const VERBATIM = { autoComplete: "off", autoCapitalize: "off", spellCheck: false } as const;
-
 /** Anything but digits goes as text, for the API to refuse: NaN would travel as null, and clear the field. */
 export function typedNumber(text = ""): number | string | null {
   const trimmed = text.trim();
@@ -18,4 +15,11 @@ export function typedLines(text = ""): string[] {
 export function typedTime(text = ""): string | null {
   const time = new Date(text);
   return Number.isNaN(time.getTime()) ? null : time.toISOString();
+}
+
+/** The value of a `datetime-local` input for a time, or "" for anything else. */
+export function toLocalInput(time: string | null | undefined): string {
+  const date = new Date(time ?? "");
+  if (Number.isNaN(date.getTime())) return "";
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
