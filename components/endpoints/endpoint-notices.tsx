@@ -51,6 +51,14 @@ function Failing({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
   );
 }
 
+/** Those that were counted as waiting go out by themselves: no more are left than the fewest pending since the count. */
+function useStillWaiting(counted: number, countedAt: number, pending: number): number {
+  const [last, setLast] = useState({ countedAt, waiting: counted });
+  const waiting = Math.min(last.countedAt === countedAt ? last.waiting : counted, pending);
+  if (last.countedAt !== countedAt || last.waiting !== waiting) setLast({ countedAt, waiting });
+  return waiting;
+}
+
 /** Failing, or back with something missed. The counts outlast a failure, so a flaky endpoint's page does not jump. */
 function Standing({ endpoint, onRecover, lastRecoveryId }: NoticesProps & { lastRecoveryId?: string }): ReactNode {
   const t = useMessages(recoveryMessages);
@@ -58,9 +66,8 @@ function Standing({ endpoint, onRecover, lastRecoveryId }: NoticesProps & { last
   const [dismissed, setDismissed] = useState(false);
   const { health, pending } = endpoint.activity;
   const mayOffer = canReplay && !dismissed && (health === "healthy" || health === "flaky");
-  const { data: missed } = useMissed(endpoint, { enabled: mayOffer, lastRecoveryId });
-  // Those that were counted as waiting go out by themselves in time.
-  const waiting = Math.min(missed?.waiting ?? 0, pending);
+  const { data: missed, dataUpdatedAt } = useMissed(endpoint, { enabled: mayOffer, lastRecoveryId });
+  const waiting = useStillWaiting(missed?.waiting ?? 0, dataUpdatedAt, pending);
   if (health === "failing") return <Failing endpoint={endpoint} />;
   if (!mayOffer || !missed || missed.failed + waiting === 0) return null;
   const button = (

@@ -1,4 +1,3 @@
-import Link from "next/link";
 import { type ReactNode } from "react";
 import { TabLinks } from "@/components/ui/tab-links";
 import { useMessages } from "@/lib/client/use-messages";

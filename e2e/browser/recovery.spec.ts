@@ -115,3 +115,46 @@ test("a recovery says what it leaves out, outlives a reload, and can be cancelle
   await running.getByRole("button", { name: "Cancel the rest" }).click();
   await expect(page.getByRole("region", { name: "Last recovery" })).toContainText("Cancelled after 0 of 2");
 });
+
+test("a half-typed time holds a recovery back, and closing its dialog early does not", async ({
+  dashboard: page,
+  site,
+}) => {
+  const count = async (status: string) => (await site.api.all(`/v1/deliveries?status=${status}`)).length;
+  await site.api.ok("POST", POLICIES, NO_RETRIES);
+  const { id } = await site.endpoint(401, { policy: "brief" });
+  await site.startWorker();
+  await site.publish("invoice.paid");
+  await expect.poll(() => count("failed")).toBe(1);
+  await site.api.ok("PATCH", `${POLICIES}/brief`, { retry: { delays_seconds: [3600] } });
+  await site.publish("invoice.paid");
+  await expect.poll(() => count("retrying")).toBe(1);
+
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/replays", async (route) => {
+    if (!route.request().postDataJSON()?.dry_run) await released;
+    await route.continue();
+  });
+  await page.goto(`/endpoints/${id}`);
+  const open = page.getByRole("button", { name: "Recover", exact: true });
+  const dialog = page.getByRole("dialog");
+  const submit = dialog.getByRole("button", { name: "Recover 2 events" });
+  const close = dialog.getByRole("button", { name: "Cancel", exact: true });
+
+  await open.click();
+  await expect(submit).toBeEnabled();
+  await dialog.getByLabel("Until").press("1");
+  await dialog.getByLabel("Until").press("Enter");
+  await expect(dialog).toContainText("Complete the date and time, or clear them.");
+  await close.click();
+
+  await open.click();
+  await dialog.getByLabel("Reason").fill("Fixed the receiver");
+  await submit.click();
+  await close.click();
+  await expect(dialog).toBeHidden();
+  const retried = page.waitForResponse(/\/retry$/);
+  release();
+  expect(await (await retried).json()).toMatchObject({ retried: 1 });
+});
