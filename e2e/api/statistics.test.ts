@@ -92,7 +92,8 @@ describe.each(["UTC", "America/Caracas"])("with the database in %s", (timeZone) 
       times(6, () => newEndpoint({ tenant_id })),
     );
     for (const endpoint of [flaky, healthy, failing]) await record(endpoint, 3 * HOUR_MS, [false, false]);
-    await record(flaky, 1000, [true, false, false, false, true]);
+    await record(flaky, 2000, [true, false, false, true]);
+    await record(flaky, 1000, [false]);
     const last_delivered_at = await record(healthy, 1000, [true]);
     await record(idle, 25 * HOUR_MS, [false]);
     for (const endpoint of [paused, deleted]) await record(endpoint, 1000, [false]);

@@ -45,7 +45,7 @@ export type Statistics = z.infer<typeof statisticsSchema>;
 export const healthSchema = z
   .enum(["failing", "flaky", "healthy", "idle"])
   .describe(
-    "Over 24 hours. failing: the last request failed. flaky: over 5% of those in its last busy hour did. idle: there was none. A tenant has its worst active endpoint's.",
+    "Over 24 hours. failing: requests have failed with no success in the 30 s before the last. flaky: over 5% of those in its last busy hour did. idle: there was none. A tenant has its worst active endpoint's.",
   );
 export type Health = z.infer<typeof healthSchema>;
 

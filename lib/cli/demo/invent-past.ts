@@ -24,11 +24,12 @@ export async function inventPast({ prisma }: Database, endpoints: Lived[]): Prom
   await prisma.$executeRaw`
     with period as (
       select seconds, date_bin(seconds * interval '1 second', now(), 'epoch') - back * seconds * interval '1 second' as at
-      from (values (${MINUTE}::int, 60), (${HOUR}::int, 30 * 24)) as lengths(seconds, count), generate_series(1, count) as back
+      from (values (${MINUTE}::int, 60), (${HOUR}::int, 30 * 24)) as lengths(seconds, count), generate_series(0, count) as back
     ),
     invented as materialized (
       select id, seconds, at, ms * (0.8 + 0.4 * random()) as ms,
-        round("perHour" * seconds / ${HOUR} * (1 + 0.4 * sin(date_part('epoch', at) * pi() / 43200)) * (0.85 + 0.3 * random())) as requests,
+        round("perHour" * least(seconds, date_part('epoch', now() - at)) / ${HOUR}
+          * (1 + 0.4 * sin(date_part('epoch', at) * pi() / 43200)) * (0.85 + 0.3 * random())) as requests,
         case when at > now() - make_interval(hours => "brokenHours") then 1 else failing * 2 * random() end as failing
       from period, json_to_recordset(${pasts}::json) as past(id text, "perHour" float8, failing float8, ms float8, "brokenHours" int)
     )
@@ -39,5 +40,5 @@ export async function inventPast({ prisma }: Database, endpoints: Lived[]): Prom
     from invented, lateral (
       select id, tenant_id from chasqui.endpoint where id = invented.id union all select ${EVERYONE}, ''
     ) scope
-    where requests > 0 group by 1, 2, 3, 4 on conflict do nothing`;
+    where requests > 0 group by 1, 2, 3, 4`;
 }

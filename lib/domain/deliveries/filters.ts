@@ -5,15 +5,15 @@ import { requireVisibleEndpoint } from "@/lib/domain/endpoints/get";
 import { requireVisibleEvent } from "@/lib/domain/events/get";
 import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { idAbove, idBelow } from "@/lib/platform/ids";
-import { LEASED_ATTEMPTS } from "@/lib/queue/fragments";
+import { IS_PENDING, LEASED_ATTEMPTS } from "@/lib/queue/fragments";
 import { REPORTED_STATUS } from "./select";
 
-/** Where to look for each status without reading the whole history. Each may find too many, never too few. */
+/** What narrows each status down before it is worked out. Each may find too many, never too few. */
 const CANDIDATES: Record<DeliveryStatus, string> = {
-  queued: "d.status = 'queued' and d.id in (select delivery_id from chasqui.ready)",
+  queued: "d.status = 'queued'",
   sending: `d.id = any(array(select delivery_id from ${LEASED_ATTEMPTS} leased))`,
   retrying: "d.unusual_status = 'retrying'",
-  held: "d.id in (select delivery_id from chasqui.ready union all select delivery_id from chasqui.later)",
+  held: `d.status ${IS_PENDING}`,
   delivered: "d.status = 'delivered'",
   failed: "d.unusual_status = 'failed'",
   skipped: "d.unusual_status = 'skipped'",

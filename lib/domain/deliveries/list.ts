@@ -2,18 +2,24 @@ import type { Delivery, DeliveryQuery } from "@/lib/contracts/deliveries";
 import type { SearchPage } from "@/lib/contracts/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { listOrSearch } from "@/lib/domain/payload-search";
-import { raw } from "@/lib/platform/database/sql";
+import { raw, sql } from "@/lib/platform/database/sql";
 import { deliveriesMatching } from "./filters";
-import { presentDelivery, selectDeliveries } from "./select";
+import { ALL_DELIVERIES, presentDelivery, selectDeliveries } from "./select";
+import { waitingDeliveries } from "./waiting";
 
 export async function listDeliveries(context: Context, query: DeliveryQuery): Promise<SearchPage<Delivery>> {
+  const { status, endpoint_id, event_id } = query;
+  const tenant_id = visibleTenant(context, query.tenant_id);
+  const isWaiting = status === "queued" || status === "held";
+  const source =
+    isWaiting && !event_id && !query.ids ? waitingDeliveries(status, { tenant_id, endpoint_id }) : ALL_DELIVERIES;
   return listOrSearch(context, query, {
-    table: raw("chasqui.delivery d"),
+    table: sql`${source} d`,
     id: raw("d.id"),
     eventId: raw("d.event_id"),
     matching: await deliveriesMatching(context, query),
-    withinOneTenant: Boolean(visibleTenant(context, query.tenant_id) ?? query.endpoint_id ?? query.event_id),
-    select: (condition, limit) => selectDeliveries(context.services.db.prisma, condition, limit),
+    withinOneTenant: Boolean(tenant_id ?? endpoint_id ?? event_id),
+    select: (condition, limit) => selectDeliveries(context.services.db.prisma, condition, limit, source),
     present: (row) => presentDelivery(context.locale, row),
   });
 }

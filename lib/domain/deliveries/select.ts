@@ -23,8 +23,15 @@ export interface DeliveryRow extends Omit<Delivery, Derived> {
   replay: { id: string; reason: string; actor: Actor; requested_at: string } | null;
 }
 
+export const ALL_DELIVERIES = raw("chasqui.delivery");
+
 /** The deliveries `d` that meet a condition, newest first. */
-export function selectDeliveries(tx: Transaction, condition: Sql, limit: number | null): Promise<DeliveryRow[]> {
+export function selectDeliveries(
+  tx: Transaction,
+  condition: Sql,
+  limit: number | null,
+  source = ALL_DELIVERIES,
+): Promise<DeliveryRow[]> {
   return tx.$queryRaw<DeliveryRow[]>`
     select d.id, d.tenant_id, d.event_id, d.event_type, d.endpoint_id, ${REPORTED_STATUS} as status, d.reason::text,
       d.trigger::text, d.attempts, d.last_response_status, d.last_error::text, d.body_dropped, d.created_at,
@@ -37,7 +44,7 @@ export function selectDeliveries(tx: Transaction, condition: Sql, limit: number 
       case when d.replay_id is not null then (
         select json_build_object('id', id, 'reason', reason, 'actor', actor, 'requested_at', created_at)
         from chasqui.replay where id = d.replay_id) end as replay
-    from (select * from chasqui.delivery d where ${condition} order by d.id desc limit ${limit}) d
+    from (select * from ${source} d where ${condition} order by d.id desc limit ${limit}) d
     order by d.id desc`;
 }
 

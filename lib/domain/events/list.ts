@@ -3,13 +3,29 @@ import { LIMITS } from "@/lib/contracts/limits";
 import type { SearchPage } from "@/lib/contracts/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { listOrSearch } from "@/lib/domain/payload-search";
-import { allOf, raw, sql } from "@/lib/platform/database/sql";
-import { idBelow } from "@/lib/platform/ids";
+import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
+import { idAbove, idBelow } from "@/lib/platform/ids";
 import { presentEvent, selectEvents } from "./select";
 
 /** An event may be published a little before it occurs, and any time after. */
 export function earliestPublish(occurredAt: Date): Date {
   return new Date(occurredAt.getTime() - LIMITS.occurredAheadSeconds * 1000);
+}
+
+/** As in the index `event_published_late_idx`. */
+const LATE_MS = 60_000;
+const PUBLISHED_LATE = raw("created_at - occurred_at > '00:01:00'::interval");
+
+/** The events `e` that occurred in `[since, until)`, within a range of ids so that an old day is as quick as a new one. */
+function occurredWithin(since: Date | undefined, until: Date | undefined): Sql {
+  const within = allOf([since && sql`e.occurred_at >= ${since}`, until && sql`e.occurred_at < ${until}`]);
+  return allOf([
+    within,
+    since && sql`e.id >= ${idBelow("evt", earliestPublish(since))}`,
+    until &&
+      sql`e.id <= greatest(${idAbove("evt", new Date(until.getTime() + LATE_MS))},
+        (select max(id || '') from chasqui.event e where ${PUBLISHED_LATE} and ${within}))`,
+  ]);
 }
 
 export function listEvents(context: Context, query: EventQuery): Promise<SearchPage<WebhookEvent>> {
@@ -22,8 +38,7 @@ export function listEvents(context: Context, query: EventQuery): Promise<SearchP
     matching: allOf([
       tenantId && sql`e.tenant_id = ${tenantId}`,
       type && sql`e.type = ${type}`,
-      since && sql`e.occurred_at >= ${since} and e.id >= ${idBelow("evt", earliestPublish(since))}`,
-      until && sql`e.occurred_at < ${until}`,
+      occurredWithin(since, until),
     ]),
     withinOneTenant: tenantId !== undefined,
     select: (condition, limit) => selectEvents(context.services.db.prisma, condition, limit),

@@ -5,6 +5,8 @@ import { HOUR } from "./fold";
 
 const HOURS = 24;
 const FLAKY_SHARE = 0.05;
+/** Failures this soon after a success may be flakiness, and calling them an outage would make the badge flicker. */
+export const OUTAGE_SECONDS = 30;
 const WORST_FIRST: Health[] = ["failing", "flaky", "healthy", "idle"];
 
 interface Hour {
@@ -16,8 +18,9 @@ interface Hour {
   last_failed_at: Date | null;
 }
 
-function healthOf({ delivered, failed, last_delivered_at, last_failed_at }: Hour): Health {
-  if ((last_failed_at ?? 0) > (last_delivered_at ?? 0)) return "failing";
+function healthOf({ delivered, failed, last_failed_at }: Hour, lastDeliveredAt: string | null): Health {
+  const failingForMs = (last_failed_at?.getTime() ?? 0) - new Date(lastDeliveredAt ?? 0).getTime();
+  if (failingForMs > OUTAGE_SECONDS * 1000) return "failing";
   return failed > (delivered + failed) * FLAKY_SHARE ? "flaky" : "healthy";
 }
 
@@ -46,11 +49,11 @@ export async function activityByEndpoint(tx: Transaction, ids: string[]): Promis
   const activities = new Map(ids.map((id) => [id, { ...noActivity(), pending: pending.get(id) ?? 0 }]));
   for (const hour of hours) {
     const activity = activities.get(hour.endpoint_id) ?? noActivity();
-    activity.health = healthOf(hour);
     activity.delivered[HOURS - 1 - hour.hours_ago] = hour.delivered;
     activity.failed[HOURS - 1 - hour.hours_ago] = hour.failed;
     activity.last_delivered_at = hour.last_delivered_at?.toISOString() ?? activity.last_delivered_at;
     activity.last_failed_at = hour.last_failed_at?.toISOString() ?? activity.last_failed_at;
+    activity.health = healthOf(hour, activity.last_delivered_at);
   }
   return (id) => activities.get(id) ?? noActivity();
 }

@@ -4,7 +4,7 @@ import { presentDelivery, selectDeliveries } from "@/lib/domain/deliveries/selec
 import { endpointRelations, presentEndpoint } from "@/lib/domain/endpoints/stored";
 import { allOf, databaseNow, raw, sql } from "@/lib/platform/database/sql";
 import { activeSince } from "@/lib/queue/fragments";
-import { activityByEndpoint } from "./activity";
+import { activityByEndpoint, OUTAGE_SECONDS } from "./activity";
 import { EVERYONE, HOUR } from "./fold";
 
 const EXAMINED = 100;
@@ -20,7 +20,8 @@ export async function listFailingEndpoints(context: Context, askedTenant?: strin
       and seconds = ${HOUR} and started_at > now() - interval '24 hours' and endpoint_id <> ${EVERYONE}
     group by endpoint_id
     having sum(failed) > 0 and ${raw(activeSince("s.endpoint_id", "now()"))} is not null
-    order by max(last_failed_at) > coalesce(max(last_delivered_at), '-infinity') desc, sum(failed) desc, 1
+    order by (max(last_failed_at) - max(last_delivered_at) > make_interval(secs => ${OUTAGE_SECONDS})) is not false desc,
+      sum(failed) desc, 1
     limit ${EXAMINED}`;
   const activityOf = await activityByEndpoint(
     prisma,

@@ -418,6 +418,8 @@ CREATE INDEX "published_type_type_idx" ON "published_type"("type");
 
 CREATE INDEX "event_tenant_id_id_idx" ON "event"("tenant_id", "id") WHERE (tenant_id IS NOT NULL);
 
+CREATE INDEX "event_published_late_idx" ON "event"("occurred_at") WHERE ((created_at - occurred_at) > '00:01:00'::interval);
+
 CREATE INDEX "event_type_id_idx" ON "event"("type", "id") WHERE (type IS NOT NULL);
 
 CREATE INDEX "delivery_event_id_idx" ON "delivery"("event_id");
