@@ -22,7 +22,9 @@ test.each<[string, Record<Locale, Record<string, string>>]>([
       // A message that cannot be formatted comes back as its key.
       const text = translate(locale, key, values);
       expect(text).not.toBe(key);
-      for (const value of Object.values(values)) expect(text, key).toContain(String(value));
+      // A value that selects between wordings is not itself shown.
+      const shown = names.filter((name) => !english.includes(`{${name}, select,`));
+      for (const name of shown) expect(text, key).toContain(String(values[name]));
     }
   }
 });
