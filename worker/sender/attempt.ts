@@ -61,8 +61,8 @@ export class Attempt implements Exchange {
     if (!connection.isStillWriting) return this.conclude(response, true);
     if (!this.isSuccess(response.status)) return this.conclude(response, false);
     // The receiver acknowledged early. Closing now would cut the payload that it is still reading.
-    connection.afterWriting(() => {
-      if (this.response === response) this.conclude(response, false);
+    connection.afterWriting((error) => {
+      if (this.response === response) this.conclude(response, !error);
     });
   }
 

@@ -18,6 +18,8 @@ export interface Exchange {
 /** A stale socket shows within a round trip. A receiver that closes later than this was working on the request. */
 const STALE_WITHIN_MS = 2000;
 const MAX_INTERIM_RESPONSES = 32;
+/** The kernel takes this much at once. TLS may report such a write as done only after a quick answer has arrived. */
+const SURELY_BUFFERED_BYTES = 8 * 1024;
 
 const CLIENT_OPTIONS: Client.Options = {
   // The attempt's one deadline stands in for these.
@@ -58,7 +60,7 @@ export class Connection implements Dispatcher.DispatchHandler {
 
   /** A receiver may answer before it has read the whole request. */
   get isStillWriting(): boolean {
-    return this.socket !== null && this.socket.writableLength > 0 && this.socket.writable;
+    return this.socket !== null && this.socket.writableLength > SURELY_BUFFERED_BYTES && this.socket.writable;
   }
 
   send(request: Dispatcher.DispatchOptions, exchange: Exchange): void {
@@ -69,7 +71,7 @@ export class Connection implements Dispatcher.DispatchHandler {
   }
 
   /** Calls back once the rest of the request has left, or never will. */
-  afterWriting(callback: () => void): void {
+  afterWriting(callback: (error?: Error | null) => void): void {
     this.socket?.write("", callback);
   }
 
