@@ -1,24 +1,29 @@
 import { setTimeout } from "node:timers/promises";
 import { withClient } from "@/lib/platform/database/with-client";
+import type { Environment } from "@/lib/platform/settings";
 import { createApiClient, type ApiClient } from "../support/api-client";
 import { createTestDatabase } from "../support/database";
 import { ADMIN_KEY, testEnvironment } from "../support/installation";
 import { freePort, READY, type ChasquiProcess } from "../support/processes";
+import { copyEndpoint } from "./backlog";
 import { CHASQUI, type Role } from "./contenders";
 import { inParallel, tenantOf } from "./workload";
 
+/** More endpoints than this are copied from the first, in SQL. */
+const MOST_MADE_BY_API = 1000;
 const PATIENCE_MS = 300_000;
 
 /** A contender's real processes, with default settings, on a new database. */
 export interface Deployment {
   url: string;
+  databaseUrl: string;
   api: ApiClient;
   /** A stored key, as an application would use. */
   publishKey: string;
   web: ChasquiProcess;
   /** PostgreSQL, and Redis where it is used. */
   storePids: Record<string, number>;
-  startWorker(): Promise<ChasquiProcess>;
+  startWorker(env?: Environment): Promise<ChasquiProcess>;
   /** Gives each of `count` tenants one endpoint, and resolves to their ids. */
   addEndpoints(receiverUrl: string, count: number, fields?: object): Promise<string[]>;
   query<Row>(sql: string, values?: unknown[]): Promise<Row[]>;
@@ -34,8 +39,8 @@ export async function withDeployment<Result>(
   const extra = await contender.startExtra?.();
   const env = { ...testEnvironment(database.url), ...extra?.env, PORT: String(await freePort()) };
   const processes: ChasquiProcess[] = [];
-  async function start(role: Role): Promise<ChasquiProcess> {
-    const started = contender.spawn(role, env);
+  async function start(role: Role, ownEnv?: Environment): Promise<ChasquiProcess> {
+    const started = contender.spawn(role, { ...env, ...ownEnv });
     processes.push(started);
     await started.waitForOutput(READY[role]);
     return started;
@@ -50,8 +55,9 @@ export async function withDeployment<Result>(
     // So that no run pays for the writes of the one before.
     await query("checkpoint");
     const [postmaster] = await query<{ file: string }>("select pg_read_file('postmaster.pid') as file");
-    return await use({
+    const deployment: Deployment = {
       url,
+      databaseUrl: database.url,
       api,
       web,
       storePids: { PostgreSQL: parseInt(postmaster!.file), ...extra?.pids },
@@ -61,16 +67,19 @@ export async function withDeployment<Result>(
         while ((await query(`select where ${condition}`)).length === 0) await setTimeout(100, undefined, { signal });
       },
       publishKey: (await api.ok("POST", "/v1/api-keys", { name: "Benchmark", scope: "publish" })).key,
-      startWorker: () => start("worker"),
+      startWorker: (ownEnv) => start("worker", ownEnv),
       async addEndpoints(receiverUrl, count, fields) {
         const ids: string[] = [];
-        await inParallel(count, 8, async (index) => {
+        const made = contender === CHASQUI && count > MOST_MADE_BY_API ? 1 : count;
+        await inParallel(made, 8, async (index) => {
           const endpoint = { tenant_id: tenantOf(index, count), url: `${receiverUrl}/${index}`, ...fields };
           ids[index] = (await api.ok("POST", "/v1/webhook-endpoints", endpoint)).id;
         });
+        if (made < count) await copyEndpoint(deployment, ids[0]!, "tenant", count - 1, `${receiverUrl}/{n}`);
         return ids;
       },
-    });
+    };
+    return await use(deployment);
   } catch (error) {
     for (const started of processes) console.error(started.output().slice(-4000));
     throw error;

@@ -7,6 +7,7 @@ import type { LoadCommands } from "./programs/load";
 import type { ReceiverCommands } from "./programs/receiver";
 import { describeMachine, formatFigure, printSummary } from "./report";
 import type { Rig, Scenario, Work } from "./scenario";
+import { crowd, steady } from "./scenarios/endurance";
 import { idle, large } from "./scenarios/footprint";
 import { isolation } from "./scenarios/isolation";
 import { latency } from "./scenarios/latency";
@@ -14,6 +15,7 @@ import { pages } from "./scenarios/pages";
 import { reads } from "./scenarios/reads";
 import { replay } from "./scenarios/replay";
 import { drain, limit, publish } from "./scenarios/throughput";
+import { wide } from "./scenarios/wide";
 
 const SCENARIOS: Record<string, Scenario> = {
   limit,
@@ -26,6 +28,9 @@ const SCENARIOS: Record<string, Scenario> = {
   pages,
   large,
   idle,
+  wide,
+  crowd,
+  steady,
 };
 
 interface Options extends Work {

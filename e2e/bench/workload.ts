@@ -5,6 +5,8 @@ export function machineNow(): number {
   return Number(process.hrtime.bigint()) / 1e6;
 }
 
+export const FAN_OUT = 100;
+
 const WORDS = ["invoice", "paid", "customer", "Lima", "amount", "line", "tax", "renewal", "seat", "credit", "Cusco"];
 
 /** A payload of about `bytes`, shaped like a real one. It starts with its number, which the receiver reads. */

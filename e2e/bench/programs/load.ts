@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { Client } from "undici";
 import { offer } from "../child";
@@ -78,11 +78,21 @@ const commands = {
     });
   },
   /** Publishes one event a request, or `batchSize` of them. */
-  publish({ key, batchSize, ...load }: Load & { key: string; batchSize?: number }): Promise<number> {
+  publish({
+    key,
+    batchSize,
+    idempotent,
+    ...load
+  }: Load & { key: string; batchSize?: number; idempotent?: boolean }): Promise<number> {
     const { headers, eventOf } = publisher(load, key);
     if (batchSize === undefined) {
       return drive(load, load.events, 202, (client, sequence) =>
-        post(client, "/v1/webhook-events", headers, eventOf(sequence)),
+        post(
+          client,
+          "/v1/webhook-events",
+          idempotent ? [...headers, "idempotency-key", randomUUID()] : headers,
+          eventOf(sequence),
+        ),
       );
     }
     return drive(load, Math.ceil(load.events / batchSize), 202, (client, batch) => {

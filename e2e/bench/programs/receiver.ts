@@ -1,8 +1,10 @@
 import { once } from "node:events";
-import { createServer, type ServerResponse } from "node:http";
+import { createServer, type RequestListener, type ServerResponse } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo } from "node:net";
+import type { Certificate } from "../../support/certificates";
 import { offer } from "../child";
-import { machineNow, sequenceIn } from "../workload";
+import { FAN_OUT, machineNow, sequenceIn } from "../workload";
 
 export interface Tally {
   /** When each event arrived, by its number. */
@@ -16,6 +18,7 @@ const SLOW_MS = 200;
 let tally: Tally = { arrivals: new Float64Array(), lastAt: 0, repeats: 0 };
 let missing = 0;
 let onComplete = (): void => undefined;
+const refused = new Set<number>();
 const hanging = new Set<ServerResponse>();
 
 function count(sequence: number): void {
@@ -27,23 +30,39 @@ function count(sequence: number): void {
   if (--missing === 0) onComplete();
 }
 
-/** What comes under these paths is background, and is not counted. */
-const BACKGROUND: Record<string, (response: ServerResponse) => unknown> = {
-  "/hang": (response) => hanging.add(response.on("close", () => hanging.delete(response))),
-  "/slow": (response) => setTimeout(() => response.end(), SLOW_MS),
+type Behaviour = (response: ServerResponse, sequence: number, path: string) => unknown;
+
+const acknowledge: Behaviour = (response, sequence) => {
+  count(sequence);
+  response.end();
 };
 
-const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
-  const background = BACKGROUND[request.url!.slice(0, 5)];
-  if (background) return void request.resume().on("end", () => background(response));
-  request.once("data", (chunk: Buffer) => count(sequenceIn(chunk)));
-  request.on("end", () => response.end());
-});
+/** By the start of the path. The first two are background, and are not counted. */
+const BEHAVIOURS: Record<string, Behaviour> = {
+  "/hang": (response) => hanging.add(response.on("close", () => hanging.delete(response))),
+  "/slow": (response) => setTimeout(() => response.end(), SLOW_MS),
+  "/late": (response, sequence) => setTimeout(acknowledge, SLOW_MS, response, sequence, ""),
+  "/each": (response, sequence, path) => acknowledge(response, sequence * FAN_OUT + Number(path.slice(6)), path),
+  "/once": (response, sequence, path) =>
+    refused.delete(sequence)
+      ? acknowledge(response, sequence, path)
+      : refused.add(sequence) && response.writeHead(500).end(),
+};
+
+const receive: RequestListener = (request, response) => {
+  const path = request.url!;
+  let sequence: number;
+  request.once("data", (chunk: Buffer) => (sequence = sequenceIn(chunk)));
+  request.on("end", () => (BEHAVIOURS[path.slice(0, 5)] ?? acknowledge)(response, sequence, path));
+};
 
 const commands = {
-  async listen(): Promise<string> {
+  /** Opens one more port, with TLS if it is given a certificate. */
+  async listen(tls: Certificate | undefined): Promise<string> {
+    const options = { keepAliveTimeout: 60_000, ...tls };
+    const server = tls ? createTlsServer(options, receive) : createServer(options, receive);
     await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
-    return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    return `${tls ? "https" : "http"}://127.0.0.1:${(server.address() as AddressInfo).port}`;
   },
   /** Starts a count of the events numbered 0 to `events` - 1. */
   async expect(events: number): Promise<void> {

@@ -16,8 +16,12 @@ export function publishInBatches({ load, work }: Rig, { url, publishKey }: Deplo
   return load.call("publish", { ...work, url, key: publishKey, connections: 4, batchSize });
 }
 
-export function publishSingly({ load, work }: Rig, { url, publishKey }: Deployment): Promise<number> {
-  return load.call("publish", { ...work, url, key: publishKey, connections: PUBLISH_CONNECTIONS });
+export function publishSingly(
+  { load, work }: Rig,
+  { url, publishKey }: Deployment,
+  idempotent = false,
+): Promise<number> {
+  return load.call("publish", { ...work, url, key: publishKey, idempotent, connections: PUBLISH_CONNECTIONS });
 }
 
 export const limit: Scenario = async (rig) => {
