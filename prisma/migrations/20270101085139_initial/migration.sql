@@ -436,6 +436,8 @@ CREATE INDEX "delivery_endpoint_id_unusual_status_id_idx" ON "delivery"("endpoin
 
 CREATE INDEX "delivery_tenant_id_unusual_status_id_idx" ON "delivery"("tenant_id", "unusual_status", "id") WHERE (unusual_status IS NOT NULL);
 
+CREATE INDEX "delivery_event_type_unusual_status_id_idx" ON "delivery"("event_type", "unusual_status", "id") WHERE (unusual_status IS NOT NULL);
+
 CREATE INDEX "delivery_unusual_response_status_id_idx" ON "delivery"("unusual_response_status", "id") WHERE (unusual_response_status IS NOT NULL);
 
 CREATE INDEX "replay_endpoint_id_id_idx" ON "replay"("endpoint_id", "id");
