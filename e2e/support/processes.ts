@@ -2,7 +2,6 @@ import { spawn, type SpawnOptions } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { distFolder } from "@/lib/cli/launcher/build-lock.mjs";
-import { generateClient } from "@/lib/cli/launcher/build-steps.mjs";
 import { bundle, CLI_SOURCE } from "@/lib/cli/launcher/bundle.mjs";
 import { ROLE_NODE_FLAGS } from "@/lib/cli/role-flags";
 import { type Environment, variableNames } from "@/lib/platform/settings";
@@ -27,12 +26,6 @@ export interface ChasquiProcess {
 export const READY = { web: /Web server listening/, worker: /Worker started/, start: /Chasqui is running/ };
 
 let entry: string | undefined;
-
-/** Bundles the command line and resolves to the file to run. The pages are built apart, by `buildPages`. */
-export async function buildServer(): Promise<string> {
-  await generateClient();
-  return (entry ??= bundle(CLI_SOURCE));
-}
 
 /** Runs any program with `env` as its only Chasqui settings. */
 export function spawnProcess(

@@ -5,18 +5,16 @@ import { inFlightOn, IS_PENDING } from "./fragments";
 
 const BATCH_SIZE = 1000;
 
-/** Ends those of the deliveries that are pending, and gives their ids. */
-async function markFailed(tx: Transaction, ids: string[], reason: DeliveryReason): Promise<string[]> {
-  const ended = await run<{ id: string }>(
+/** Ends those of the deliveries that are pending. */
+async function markFailed(tx: Transaction, ids: string[], reason: DeliveryReason): Promise<void> {
+  await run(
     tx,
     `update chasqui.delivery set status = 'failed', reason = $2::chasqui.delivery_reason, next_retry_at = null
      where id = any(array(
-       select id from chasqui.delivery where id = any($1::text[]) and status ${IS_PENDING} order by id for no key update))
-     returning id`,
+       select id from chasqui.delivery where id = any($1::text[]) and status ${IS_PENDING} order by id for no key update))`,
     ids,
     reason,
   );
-  return ended.map(({ id }) => id);
 }
 
 /**
@@ -44,7 +42,8 @@ export async function cancelDeliveries(tx: Transaction, ids: string[]): Promise<
       next_retry_at,
     );
   }
-  return (await markFailed(tx, ids, "cancelled")).length;
+  await markFailed(tx, ids, "cancelled");
+  return waiting.length;
 }
 
 // In these, `$1` is the endpoint, and `$2` its first generation that lives on.

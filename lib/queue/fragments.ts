@@ -51,10 +51,14 @@ export function makeReady(source: string, offset = "0"): string {
     woken as (${wakeEndpoints("readied")})`;
 }
 
+/** For a FROM clause: each lease `l`, once for each `item` in it. */
+export const LEASE_ITEMS =
+  "chasqui.lease l, unnest(l.delivery_ids, l.numbers, l.targets) as item(delivery_id, number, target)";
+
 /** Every attempt in a lease. One whose number is its delivery's `attempts` plus one is still in flight. */
 export const LEASED_ATTEMPTS = `(
   select item.delivery_id, item.number, l.id as lease_id, l.armed_at, l.expires_at, l.urls[item.target] as url
-  from chasqui.lease l, unnest(l.delivery_ids, l.numbers, l.targets) as item(delivery_id, number, target))`;
+  from ${LEASE_ITEMS})`;
 
 export function isInFlight(delivery: string): string {
   return `((${delivery}.id, ${delivery}.attempts + 1) in (select delivery_id, number from ${LEASED_ATTEMPTS} leased))`;
@@ -64,7 +68,7 @@ export function isInFlight(delivery: string): string {
 export function inFlightOn(endpointId: string): string {
   return `
     select item.delivery_id
-    from chasqui.lease l, unnest(l.delivery_ids, l.numbers, l.targets) as item(delivery_id, number, target)
+    from ${LEASE_ITEMS}
     where ${endpointId} = any(l.endpoint_ids)
       and item.target = array_position(l.endpoint_ids, ${endpointId})
       and (select d.attempts from chasqui.delivery d where d.id = item.delivery_id) = item.number - 1`;

@@ -1,7 +1,7 @@
 import type { Backlog } from "@/lib/contracts/statistics";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, onlyRow, raw, sql, type Sql } from "@/lib/platform/database/sql";
-import { activeSince } from "@/lib/queue/fragments";
+import { activeSince, LEASE_ITEMS } from "@/lib/queue/fragments";
 
 /** The pending deliveries of some endpoints, or of all, as a count and the oldest id for each endpoint and stage. */
 function pendingByStage(endpointIds: string[] | null): Sql {
@@ -14,7 +14,7 @@ function pendingByStage(endpointIds: string[] | null): Sql {
     union all
     select 'sending', ${counted} from (
       select l.endpoint_ids[item.target] as endpoint_id, item.*
-      from chasqui.lease l, unnest(l.delivery_ids, l.numbers, l.targets) as item(delivery_id, number, target)
+      from ${raw(LEASE_ITEMS)}
     ) leased
     where ${ofEndpoints} and (select attempts from chasqui.delivery where id = leased.delivery_id) = number - 1
     group by endpoint_id)`;
