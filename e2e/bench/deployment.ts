@@ -23,6 +23,8 @@ export interface Deployment {
   web: ChasquiProcess;
   /** PostgreSQL, and Redis where it is used. */
   storePids: Record<string, number>;
+  /** One more, on a port of its own. */
+  startWeb(): Promise<ChasquiProcess>;
   startWorker(env?: Environment): Promise<ChasquiProcess>;
   /** Gives each of `count` tenants one endpoint, and resolves to their ids. */
   addEndpoints(receiverUrl: string, count: number, fields?: object): Promise<string[]>;
@@ -67,6 +69,7 @@ export async function withDeployment<Result>(
         while ((await query(`select where ${condition}`)).length === 0) await setTimeout(100, undefined, { signal });
       },
       publishKey: (await api.ok("POST", "/v1/api-keys", { name: "Benchmark", scope: "publish" })).key,
+      startWeb: async () => start("web", { PORT: String(await freePort()) }),
       startWorker: (ownEnv) => start("worker", ownEnv),
       async addEndpoints(receiverUrl, count, fields) {
         const ids: string[] = [];

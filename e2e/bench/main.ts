@@ -8,10 +8,9 @@ import type { ReceiverCommands } from "./programs/receiver";
 import { describeMachine, formatFigure, printSummary } from "./report";
 import type { Rig, Scenario, Work } from "./scenario";
 import { crowd, steady } from "./scenarios/endurance";
-import { idle, large } from "./scenarios/footprint";
+import { idle, large, start } from "./scenarios/footprint";
 import { isolation } from "./scenarios/isolation";
 import { latency } from "./scenarios/latency";
-import { pages } from "./scenarios/pages";
 import { reads } from "./scenarios/reads";
 import { replay } from "./scenarios/replay";
 import { drain, limit, publish } from "./scenarios/throughput";
@@ -25,9 +24,9 @@ const SCENARIOS: Record<string, Scenario> = {
   replay,
   isolation,
   reads,
-  pages,
   large,
   idle,
+  start,
   wide,
   crowd,
   steady,

@@ -5,6 +5,13 @@ export function machineNow(): number {
   return Number(process.hrtime.bigint()) / 1e6;
 }
 
+/** The milliseconds that a task takes. */
+export async function timed(task: () => Promise<unknown>): Promise<number> {
+  const startedAt = machineNow();
+  await task();
+  return machineNow() - startedAt;
+}
+
 export const FAN_OUT = 100;
 
 const WORDS = ["invoice", "paid", "customer", "Lima", "amount", "line", "tax", "renewal", "seat", "credit", "Cusco"];

@@ -1,10 +1,13 @@
-import { fromUUIDBytes, typeidUnboxed } from "typeid-js";
+import { fromUUIDBytes } from "typeid-js";
+import { v7 } from "uuid";
 
 type IdPrefix = "evt" | "ep" | "dlv" | "key" | "sec" | "win" | "rpl" | "aud" | "wrk" | "lnk" | "op";
 
-/** A prefix and a UUIDv7 in base 32, so ids sort by time. */
+const uuidBytes = new Uint8Array(16);
+
+/** A prefix and a UUIDv7 in base 32, so ids sort by time. `typeid()` would also decode each one, at twice the cost. */
 export function newId(prefix: IdPrefix): string {
-  return typeidUnboxed(prefix);
+  return fromUUIDBytes(prefix, v7(undefined, uuidBytes));
 }
 
 /** How far an event's or a delivery's `created_at` may be from the time in its id. */

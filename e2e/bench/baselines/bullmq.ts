@@ -19,7 +19,7 @@ export const openBullMq: OpenQueue = async (pool) => {
     addMany: (jobs) =>
       Promise.all([storeEvents(pool, jobs), queue.addBulk(jobs.map((data) => ({ name: "deliver", data })))]),
     async work(deliver) {
-      const concurrency = knob("CONCURRENCY", 500);
+      const concurrency = knob("CONCURRENCY", 1000);
       await new Worker("webhooks", ({ data }: { data: Job }) => deliver(data), {
         connection,
         concurrency,

@@ -21,7 +21,7 @@ export const openGraphileWorker: OpenQueue = async (pool) => {
     },
     async work(deliver) {
       await pool.query("analyze");
-      await run({ ...options, concurrency: knob("CONCURRENCY", 100), taskList: { deliver } });
+      await run({ ...options, concurrency: knob("CONCURRENCY", 300), taskList: { deliver } });
     },
   };
 };

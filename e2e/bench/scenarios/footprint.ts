@@ -3,7 +3,7 @@ import { cpuTimeOf } from "../cpu";
 import { withDeployment } from "../deployment";
 import { watchMemory } from "../memory";
 import { rate, receiveAll, withWork, type Figure, type Scenario } from "../scenario";
-import { machineNow } from "../workload";
+import { machineNow, timed } from "../workload";
 import { publishInBatches } from "./throughput";
 
 const LARGE = { events: 500, payloadBytes: 10 * 1024 * 1024 - 4096 };
@@ -59,3 +59,10 @@ export const idle: Scenario = (rig) =>
       { label: "Stored for each delivered event", value: (await read(history)) / rig.work.events, unit: "bytes" },
     ];
   });
+
+/** From launching a process on a migrated database until it says that it is ready. */
+export const start: Scenario = () =>
+  withDeployment(async (deployment) => [
+    { label: "Start a worker", value: await timed(() => deployment.startWorker()), unit: "ms" },
+    { label: "Start a web process", value: await timed(() => deployment.startWeb()), unit: "ms" },
+  ]);

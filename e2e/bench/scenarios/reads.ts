@@ -1,76 +1,31 @@
-import { withDeployment, type Deployment } from "../deployment";
-import { addHistory, HISTORY_DAYS } from "../history";
-import { percentile } from "../report";
+import { buildPages } from "@/lib/cli/launcher/build-steps.mjs";
+import { withDeployment } from "../deployment";
+import { addHistory } from "../history";
+import { timeApi } from "../reads/api";
+import { timePages } from "../reads/pages";
+import { timeScans } from "../reads/scans";
 import type { Figure, Rig, Scenario } from "../scenario";
-import { machineNow } from "../workload";
 
-const SIZES = [50_000, Number(process.env.LARGE_HISTORY ?? 5_000_000)];
-const TIMES = 20;
-
-async function readsOf({ query }: Deployment): Promise<Record<string, string>> {
-  const endpoints = await query<{ id: string; tenant_id: string }>(
-    "select id, tenant_id from chasqui.endpoint order by id",
-  );
-  const [busy, quiet] = [endpoints[0]!, endpoints.at(-1)!];
-  const [old] = await query<{ id: string; event_id: string }>(
-    "select id, event_id from chasqui.delivery order by id limit 1",
-  );
-  const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString();
-  const oldDay = `since=${daysAgo(HISTORY_DAYS - 1)}&until=${daysAgo(HISTORY_DAYS - 2)}`;
-  const [deliveries, events] = ["/v1/deliveries", "/v1/webhook-events"];
-  const statuses = ["queued", "sending", "retrying", "held", "delivered", "failed", "skipped"];
-  return {
-    deliveries,
-    ...Object.fromEntries(statuses.map((status) => [`deliveries, ${status}`, `${deliveries}?status=${status}`])),
-    "deliveries of a busy tenant": `${deliveries}?tenant_id=${busy.tenant_id}`,
-    "deliveries of a quiet endpoint": `${deliveries}?endpoint_id=${quiet.id}`,
-    "deliveries of a quiet endpoint, failed": `${deliveries}?endpoint_id=${quiet.id}&status=failed`,
-    "deliveries of a busy endpoint, queued": `${deliveries}?endpoint_id=${busy.id}&status=queued`,
-    "deliveries of a rare type": `${deliveries}?type=audit.rare&limit=10`,
-    "deliveries of a rare type and a busy tenant": `${deliveries}?type=audit.rare&tenant_id=${busy.tenant_id}`,
-    "deliveries of an unknown type": `${deliveries}?type=none`,
-    "deliveries of a common type, failed": `${deliveries}?type=invoice.kind1&status=failed`,
-    "deliveries answered 200": `${deliveries}?response_status=200`,
-    "deliveries answered 500": `${deliveries}?response_status=500`,
-    "deliveries answered 418": `${deliveries}?response_status=418&tenant_id=${busy.tenant_id}`,
-    "deliveries of an old day": `${deliveries}?${oldDay}`,
-    "an old delivery": `${deliveries}/${old!.id}`,
-    events,
-    "events of a quiet tenant": `${events}?tenant_id=${quiet.tenant_id}`,
-    "events of an old day": `${events}?${oldDay}`,
-    "an old event": `${events}/${old!.event_id}`,
-    "its attempts": `${events}/${old!.event_id}/attempts`,
-    "search, many matches": `${events}?tenant_id=${busy.tenant_id}&q=INV-`,
-    "statistics, 30 days": "/v1/stats?range=30d",
-    "statistics of a tenant": `/v1/stats?tenant_id=${busy.tenant_id}`,
-    "failing endpoints": "/v1/stats/failing-endpoints",
-    "endpoints with activity": "/v1/webhook-endpoints?include_activity=true",
-    "tenants with activity": "/v1/tenants?include_activity=true",
-    "activation windows": `/v1/webhook-endpoints/${busy.id}/activation-windows`,
-    "event types": "/v1/event-types",
-  };
-}
+const SHORT_HISTORY = 50_000;
+const LONG_HISTORY = Number(process.env.LARGE_HISTORY ?? 5_000_000);
 
 function measureAt(rig: Rig, size: number): Promise<Figure[]> {
   return withDeployment(async (deployment) => {
     await deployment.addEndpoints(rig.receiverUrl, rig.work.endpoints);
     await addHistory(deployment, size);
-    const figures: Figure[] = [];
-    for (const [name, path] of Object.entries(await readsOf(deployment))) {
-      const times: number[] = [];
-      for (let time = 0; time <= TIMES; time++) {
-        const startedAt = machineNow();
-        await deployment.api.ok("GET", path);
-        times.push(machineNow() - startedAt);
-      }
-      figures.push({ label: `p95 of ${name}, at ${size}`, value: percentile(times.slice(1), 0.95), unit: "ms" });
-    }
-    return figures;
+    await deployment.query("checkpoint");
+    const figures = [
+      ...(await timeApi(deployment)),
+      ...(await timeScans(deployment)),
+      ...(await timePages(deployment)),
+    ];
+    return figures.map((figure) => ({ ...figure, label: `${figure.label}, at ${size}` }));
   });
 }
 
-/** Each list, filter, look-up and chart, on a short history and on a long one. */
+/** Everything that reads the history, on a short one and on a long one. */
 export const reads: Scenario = async (rig) => {
-  const [short, long] = [await measureAt(rig, SIZES[0]!), await measureAt(rig, SIZES[1]!)];
+  await buildPages();
+  const [short, long] = [await measureAt(rig, SHORT_HISTORY), await measureAt(rig, LONG_HISTORY)];
   return short.flatMap((figure, index) => [figure, long[index]!]);
 };

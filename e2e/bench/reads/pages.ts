@@ -1,14 +1,11 @@
 import { chromium, type Browser, type Page } from "@playwright/test";
 import { findChromium } from "@/lib/cli/checks/chromium";
-import { buildPages } from "@/lib/cli/launcher/build-steps.mjs";
-import { withDeployment, type Deployment } from "../deployment";
-import { addHistory } from "../history";
+import type { Deployment } from "../deployment";
 import { percentile } from "../report";
-import type { Figure, Scenario } from "../scenario";
+import type { Figure } from "../scenario";
 import { payloadMaker } from "../workload";
 
-const DELIVERIES = 1_000_000;
-const LOADS = 7;
+const LOADS = 20;
 const LARGE_PAYLOAD_BYTES = 10 * 1024 * 1024 - 4096;
 
 async function signIn({ api, url }: Deployment, browser: Browser): Promise<Page> {
@@ -33,7 +30,7 @@ async function timeLoads(page: Page, label: string, path: string, drawn: string)
     times.push(Number(await shownAt.jsonValue()));
   }
   // The first load also starts Next.
-  return { label, value: percentile(times.slice(1), 0.5), unit: "ms" };
+  return { label, value: percentile(times.slice(1), 0.95), unit: "ms" };
 }
 
 async function longestTaskOpening(page: Page, deliveryId: string): Promise<number> {
@@ -54,24 +51,30 @@ async function longestTaskOpening(page: Page, deliveryId: string): Promise<numbe
   return Math.max(50, ...(await durations.jsonValue()));
 }
 
-export const pages: Scenario = async (rig) => {
-  await buildPages();
-  return withDeployment(async (deployment) => {
-    await deployment.addEndpoints(rig.receiverUrl, rig.work.endpoints);
-    await addHistory(deployment, DELIVERIES);
-    const browser = await chromium.launch({ executablePath: await findChromium("ask") });
-    try {
-      const page = await signIn(deployment, browser);
-      const figures = [
-        await timeLoads(page, "Load the log, a million deliveries", "/deliveries", "tbody tr:nth-child(20)"),
-        await timeLoads(page, "Load the overview, a million deliveries", "/", ".recharts-surface"),
-      ];
-      const large = `{"tenant_id":"tenant-0","type":"report.ready","payload":${payloadMaker(LARGE_PAYLOAD_BYTES)(0)}}`;
-      const event = await deployment.api.ok("POST", "/v1/webhook-events", large, { prefer: "wait=30" });
-      const value = await longestTaskOpening(page, event.deliveries[0].id);
-      return [...figures, { label: "Open a 10 MiB payload: longest task", value, unit: "ms" }];
-    } finally {
-      await browser.close();
+/** Each page of the dashboard that reads the history. */
+export async function timePages(deployment: Deployment): Promise<Figure[]> {
+  const [busy] = await deployment.query<{ id: string }>("select min(id) as id from chasqui.endpoint");
+  const rows = "tbody tr:nth-child(20)";
+  const pages: Record<string, [path: string, drawn: string]> = {
+    overview: ["/", ".recharts-surface"],
+    log: ["/deliveries", rows],
+    events: ["/events", rows],
+    endpoints: ["/endpoints", rows],
+    endpoint: [`/endpoints/${busy!.id}`, rows],
+    tenants: ["/tenants", rows],
+  };
+  const browser = await chromium.launch({ executablePath: await findChromium("ask") });
+  try {
+    const page = await signIn(deployment, browser);
+    const figures: Figure[] = [];
+    for (const [name, [path, drawn]] of Object.entries(pages)) {
+      figures.push(await timeLoads(page, `p95 of loading the ${name} page`, path, drawn));
     }
-  });
-};
+    const large = `{"tenant_id":"tenant-0","type":"report.ready","payload":${payloadMaker(LARGE_PAYLOAD_BYTES)(0)}}`;
+    const event = await deployment.api.ok("POST", "/v1/webhook-events", large, { prefer: "wait=30" });
+    const value = await longestTaskOpening(page, event.deliveries[0].id);
+    return [...figures, { label: "Longest task in opening a 10 MiB payload", value, unit: "ms" }];
+  } finally {
+    await browser.close();
+  }
+}
