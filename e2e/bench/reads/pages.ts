@@ -60,7 +60,7 @@ export async function timePages(deployment: Deployment): Promise<Figure[]> {
     log: ["/deliveries", rows],
     events: ["/events", rows],
     endpoints: ["/endpoints", rows],
-    endpoint: [`/endpoints/${busy!.id}`, rows],
+    endpoint: [`/endpoints/${busy!.id}`, ".recharts-surface"],
     tenants: ["/tenants", rows],
   };
   const browser = await chromium.launch({ executablePath: await findChromium("ask") });
