@@ -1,6 +1,6 @@
 import type { Services } from "@/lib/platform/services";
 import { createAddressGuard } from "@/lib/protocol/address-guard";
-import { listenForRings } from "@/lib/queue/doorbell";
+import { listenForRings, ringWorkers } from "@/lib/queue/doorbell";
 import { Dispatcher } from "./dispatch/dispatcher";
 import { Settler } from "./dispatch/settler";
 import { startBulkReplayer } from "./maintenance/bulk-replayer";
@@ -8,6 +8,7 @@ import { startHeartbeat } from "./maintenance/heartbeat";
 import { startJanitor } from "./maintenance/janitor";
 import { SHORTEST_PROMOTION_PAUSE_MS, startPromoter } from "./maintenance/promoter";
 import { startReaper } from "./maintenance/reaper";
+import { startRecoverer } from "./maintenance/recoverer";
 import { startStatistician } from "./maintenance/statistician";
 import { createSender } from "./sender/sender";
 
@@ -20,17 +21,23 @@ export interface Worker {
 }
 
 export function startWorker(services: Services): Worker {
-  const sender = createSender({ guard: createAddressGuard(services.settings) });
+  const sender = createSender({ guard: createAddressGuard(services.settings), proxyUrl: services.settings.proxyUrl });
   const settler = new Settler(services, (nextRetryInMs) => {
     promoter.nudge(Math.max(nextRetryInMs, SHORTEST_PROMOTION_PAUSE_MS));
     dispatcher.nudge();
     statistician.nudge();
   });
   const dispatcher = new Dispatcher(services, sender, settler);
-  const promoter = startPromoter(services, () => dispatcher.ring());
+  const announceWork = (): void => {
+    dispatcher.ring();
+    ringWorkers(services);
+  };
+  const recoverer = startRecoverer(services, announceWork);
+  const promoter = startPromoter(services, announceWork, () => recoverer.nudge());
   const statistician = startStatistician(services);
   const chores = [
     promoter,
+    recoverer,
     statistician,
     startBulkReplayer(services),
     startReaper(services, () => promoter.nudge()),

@@ -41,3 +41,15 @@ export async function loseClaim(app: Installation, deliveryId: string, attempt: 
     .toBe(attempt);
   await skipToRetry(app, deliveryId);
 }
+
+/** Makes an open circuit's next probe due, optionally as if it had been open for this long. */
+export async function skipToProbe(app: Installation, endpointId: string, openFor?: string): Promise<void> {
+  await query(
+    app,
+    `update chasqui.circuit set next_probe_at = now(), opened_at = coalesce(now() - $2::interval, opened_at)
+     where endpoint_id = $1 and opened_at is not null`,
+    endpointId,
+    openFor,
+  );
+  await wakeWorkers(app);
+}

@@ -75,7 +75,7 @@ export const endpointFields = {
   headers: z.preprocess(refuseProtoName, customHeadersSchema),
   idempotency_header: headerNameSchema,
   max_concurrency: z.int().min(1).max(10_000),
-  rate_limit_per_second: z.number().positive().max(1_000_000),
+  rate_limit_per_second: z.number().min(0.000_01).max(1_000_000),
   metadata: z.preprocess(refuseProtoName, metadataSchema),
 };
 
@@ -133,6 +133,14 @@ export const endpointSchema = z
       .object({ signs_from: timeSchema, previous_expires_at: timeSchema })
       .nullable()
       .describe("While an older secret is still live."),
+    circuit: z
+      .object({
+        opened_at: timeSchema,
+        cause: z.enum(["gone", "failures"]).describe("gone: it answered 410."),
+        next_probe_at: timeSchema,
+      })
+      .nullable()
+      .describe("While its circuit is open, and only probes go out."),
     headers: z.record(z.string(), z.string()).describe("The names, with every value masked."),
     idempotency_header: z.string().nullable(),
     max_concurrency: z.int(),

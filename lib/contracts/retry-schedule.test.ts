@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { policyLike } from "@/e2e/support/sample-request";
-import { nextRetryDelaySeconds, plannedDelaysSeconds } from "./retry-schedule";
+import { nextRetryDelaySeconds, plannedDelaysSeconds, postponedDelaySeconds } from "./retry-schedule";
 
 // 5,110 s of doubling, then as many whole hours as fit in 72.
 const DOUBLING = [10, 20, 40, 80, 160, 320, 640, 1280, 2560, ...Array<number>(70).fill(3600)];
@@ -49,4 +49,19 @@ test("jitter stays within its fraction and never passes the ceiling", () => {
 test("the plan of a very long schedule is bounded", () => {
   const retry = { first_seconds: 0.01, factor: 1, max_seconds: 0.01, give_up_seconds: 86_400 };
   expect(plannedDelaysSeconds(policyLike("standard", { retry }))).toHaveLength(500);
+});
+
+test("a receiver can postpone a retry by up to an hour, but not bring it forward or past the give-up time", () => {
+  const standard = policyLike("standard");
+  const giveUp = 72 * 3600;
+  fc.assert(
+    fc.property(fc.nat(3600), fc.nat(10_000), fc.nat(5000), (planned, asked, spare) => {
+      const progress = { failedAttempts: 1, secondsSinceFirstAttempt: giveUp - planned - spare };
+      const delay = postponedDelaySeconds(standard, progress, planned, asked);
+      expect(delay).toBeGreaterThanOrEqual(planned);
+      expect(delay).toBeLessThanOrEqual(Math.min(3600, planned + spare));
+      if (asked >= planned && asked <= Math.min(3600, planned + spare)) expect(delay).toBe(asked);
+    }),
+    { seed: 6 },
+  );
 });

@@ -1,6 +1,7 @@
 import type { Policy } from "./policy";
 
 const MAX_PLANNED_DELAYS = 500;
+const LONGEST_RETRY_AFTER_SECONDS = 3600;
 
 export interface RetryProgress {
   /** Attempts that count against the policy, including the one that just failed. */
@@ -24,6 +25,17 @@ export function nextRetryDelaySeconds(
   const planned = Math.min(retry.first_seconds * retry.factor ** (failedAttempts - 1), retry.max_seconds);
   const delay = Math.min(planned * spread, retry.max_seconds);
   return secondsSinceFirstAttempt + delay > retry.give_up_seconds ? null : delay;
+}
+
+/** A planned delay, once the receiver has asked for a wait. That never brings it forward, or past the give-up time. */
+export function postponedDelaySeconds(
+  { retry }: Policy,
+  { secondsSinceFirstAttempt }: RetryProgress,
+  plannedSeconds: number,
+  askedSeconds: number,
+): number {
+  const secondsLeft = "give_up_seconds" in retry ? retry.give_up_seconds - secondsSinceFirstAttempt : Infinity;
+  return Math.max(plannedSeconds, Math.min(askedSeconds, LONGEST_RETRY_AFTER_SECONDS, secondsLeft));
 }
 
 /** The delays when every attempt fails at once and there is no jitter; at most the first 500. */

@@ -17,7 +17,10 @@ export interface Settings {
   /** Always `address/prefix`. */
   allowNetworks: string[];
   allowHttp: boolean;
+  proxyUrl?: string;
+  workerPort?: number;
   maxPayloadBytes: number;
+  retentionDays?: number;
   dispatchConcurrency: number;
 }
 
@@ -34,6 +37,10 @@ function wholeNumber(min: number, max: number): z.ZodType<number, string> {
 function isOrigin(text: string): boolean {
   const url = URL.parse(text);
   return url !== null && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
+}
+
+function isProxyUrl(text: string): boolean {
+  return isOrigin(text.replace(/(?<=:\/\/)[^/]*@/, ""));
 }
 
 function isPostgresUrl(text: string): boolean {
@@ -90,6 +97,12 @@ const variables = z.object({
     .pipe(z.array(network))
     .default([]),
   CHASQUI_ALLOW_HTTP: z.stringbool({ error: "must be true or false" }).default(false),
+  CHASQUI_PROXY_URL: z
+    .string()
+    .refine(isProxyUrl, "must be an http or https URL with no path, such as http://user:password@proxy.internal:3128")
+    .optional(),
+  CHASQUI_WORKER_PORT: wholeNumber(1, 65535).optional(),
+  CHASQUI_RETENTION_DAYS: wholeNumber(1, 36_500).optional(),
   CHASQUI_MAX_PAYLOAD_BYTES: wholeNumber(KIB, 64 * MIB).default(10 * MIB),
   WEBHOOK_DISPATCH_CONCURRENCY: wholeNumber(1, 10_000).default(1000),
 });
@@ -145,7 +158,10 @@ export function loadSettings(env: Environment): Settings {
     adminKey: values.CHASQUI_ADMIN_KEY,
     allowNetworks: values.CHASQUI_ALLOW_NETWORKS,
     allowHttp: values.CHASQUI_ALLOW_HTTP,
+    proxyUrl: values.CHASQUI_PROXY_URL,
+    workerPort: values.CHASQUI_WORKER_PORT,
     maxPayloadBytes: values.CHASQUI_MAX_PAYLOAD_BYTES,
+    retentionDays: values.CHASQUI_RETENTION_DAYS,
     dispatchConcurrency: values.WEBHOOK_DISPATCH_CONCURRENCY,
   };
 }

@@ -8,6 +8,8 @@ export interface Outcome {
   responseHeaders: string | null;
   /** A readable excerpt of the first 4 KiB; null when there was no body. */
   responseBody: string | null;
+  /** A failure's `Retry-After` header, as it came. */
+  retryAfter: string | null;
   error: SendError | null;
   /** A short stable code, such as `ECONNREFUSED`, `CERT_HAS_EXPIRED`, `private_address` or `too_many_hops`. */
   cause: string | null;

@@ -5,6 +5,7 @@ import type { Stamp } from "@/lib/protocol/request";
 import { defineColumns } from "./columns";
 import { activeSince, epochMs, IS_PENDING, probe } from "./fragments";
 import { LEASE_LIFE } from "./leases";
+import { pauseMs, takePace } from "./pace";
 import { defineRoutine } from "./routine";
 
 /** Payloads up to this size are bounded by the slots alone. Larger ones also draw on the worker's byte budget. */
@@ -46,6 +47,9 @@ export interface ArmedDelivery extends Examined {
   delivery_id: string;
   number: number;
   lost_attempts: number;
+  early_probes: number;
+  /** For a probe made ahead of the delivery's schedule, by how much. */
+  early_by_ms: number | null;
   first_attempt_at: number | null;
   frozen_stamp: Stamp | null;
   event_id: string;
@@ -64,6 +68,8 @@ interface Summary {
   armedAt: number;
   /** Of the endpoints whose revision the worker lacks. */
   configurations: EndpointConfiguration[];
+  /** The endpoints that their rate limit stopped, and how long to leave each. */
+  pauses: { turn: number; ms: number }[];
 }
 
 export interface Claim extends Summary {
@@ -92,36 +98,50 @@ const CONFIGURATIONS = `
   ) c
   where a.revised and not a.gone`;
 
+const PAUSES = `
+  select coalesce(json_agg(json_build_object('turn', turn, 'ms', ${pauseMs("sent_until", "v_epoch")})), '[]') from (
+    select turn, sent_until from paced where stopped
+    union all select turn, paced_from from asked where allowance = 0 and allowed > 0
+  ) stopped`;
+
 // One statement, so that the deliveries and the endpoint they are armed for come from one snapshot.
 export const claimRoutine = defineRoutine<string, ClaimedRow & { summary: Summary | null }>({
   name: "claim",
   parameters: ASKS.parameters,
   returns: `table (
-    turn int, queue_position float8, verdict text, delivery_id text, number int, lost_attempts int, first_attempt_at float8,
-    frozen_stamp json, event_id text, event_type text, occurred_at float8, payload_bytes int, payload text, summary json)`,
+    turn int, queue_position float8, verdict text, delivery_id text, number int, lost_attempts int, early_probes int,
+    early_by_ms float8, first_attempt_at float8, frozen_stamp json, event_id text, event_type text, occurred_at float8,
+    payload_bytes int, payload text, summary json)`,
   body: `
-    declare v_now timestamptz := ${NOW};
+    declare v_now timestamptz := ${NOW}; v_epoch float8 := date_part('epoch', clock_timestamp());
     begin
       return query
       with asked as materialized (
         select a.*, e.url, e.generation, e.url is null as gone, e.revision is distinct from a.revision as revised,
+          e.rate, p.paced_from, case when e.rate is not null then coalesce(p.allowance, 0) end as allowance, c.probe_position,
           case when e.url is null then a.count
             when ${activeSince("a.endpoint_id", "v_now")} is null then 0
             else greatest(0, least(a.count, e.max_concurrency - a.in_flight)) end as allowed
         from ${ASKS.as("a")}
         left join lateral (
-          select url, generation, revision, max_concurrency from chasqui.endpoint
+          select url, generation, revision, max_concurrency, rate_limit_per_second as rate from chasqui.endpoint
           where id = a.endpoint_id and deleted_at is null limit 1
         ) e on true
+        left join lateral ${takePace("a.endpoint_id", "e.rate", "v_epoch")} p on true
+        left join lateral (
+          select probe_position from chasqui.circuit
+          where endpoint_id = a.endpoint_id and opened_at is not null and e.url is not null limit 1
+        ) c on true
       ),
       due as materialized (
-        select a.turn, a.gone, a.generation, r.*,
+        select a.turn, a.endpoint_id, a.gone, a.generation, a.rate, a.paced_from, a.allowance, a.allowed, r.*,
           r.payload_bytes <= ${LIGHT_PAYLOAD_BYTES} or a.byte_allowance >= sum(r.payload_bytes)
             filter (where r.payload_bytes > ${LIGHT_PAYLOAD_BYTES}) over (rows unbounded preceding) as fits
         from asked a cross join lateral (
           select ctid as row_id, position, delivery_id, payload_bytes from chasqui.ready
-          where endpoint_id = a.endpoint_id and position >= a.cursor
-          order by position limit a.allowed for update skip locked
+          where endpoint_id = a.endpoint_id and position >= coalesce(a.probe_position, a.cursor)
+            and position <= coalesce(a.probe_position, ${Number.MAX_SAFE_INTEGER})
+          order by position limit least(a.allowed, a.allowance) for update skip locked
         ) r
       ),
       taken as (delete from chasqui.ready where ctid = any(array(select row_id from due where fits))),
@@ -134,7 +154,8 @@ export const claimRoutine = defineRoutine<string, ClaimedRow & { summary: Summar
             when e.payload is null then 'cancelled' end::chasqui.delivery_reason as ends_as
           from due
           left join lateral (
-            select event_id, event_type, generation as made_in, attempts + 1 as number, lost_attempts, first_attempt_at, frozen_stamp
+            select event_id, event_type, generation as made_in, attempts + 1 as number, lost_attempts, early_probes,
+              next_retry_at, first_attempt_at, frozen_stamp
             from chasqui.delivery where due.fits and id = due.delivery_id and status ${IS_PENDING} limit 1
           ) d on true
           left join lateral (select occurred_at, payload from chasqui.event where id = d.event_id limit 1) e on true
@@ -145,6 +166,14 @@ export const claimRoutine = defineRoutine<string, ClaimedRow & { summary: Summar
         from examined x where x.verdict = 'dropped' and x.event_id is not null
           and ${probe("d.id", "x.delivery_id")} and d.status ${IS_PENDING}
       ),
+      paced as materialized (
+        select turn, endpoint_id, paced_from + count(*) filter (where verdict = 'armed') / rate as sent_until,
+          allowance < allowed and count(*) = allowance as stopped
+        from examined where rate is not null group by turn, endpoint_id, paced_from, rate, allowance, allowed
+      ),
+      charged as (
+        update chasqui.pace p set sent_until = x.sent_until from paced x where ${probe("p.endpoint_id", "x.endpoint_id")}
+      ),
       leased as (
         insert into chasqui.lease (armed_at, expires_at, delivery_ids, numbers, targets, endpoint_ids, urls)
         select v_now, clock_timestamp() + ${LEASE_LIFE}, array_agg(delivery_id), array_agg(number), array_agg(turn),
@@ -152,13 +181,15 @@ export const claimRoutine = defineRoutine<string, ClaimedRow & { summary: Summar
         from examined where verdict = 'armed' having count(*) > 0
         returning id
       )
-      select turn, position::float8, verdict, delivery_id, number, lost_attempts, ${epochMs("first_attempt_at")},
+      select turn, position::float8, verdict, delivery_id, number, lost_attempts, early_probes,
+        case when next_retry_at > v_now then ${epochMs("next_retry_at - v_now")} end, ${epochMs("first_attempt_at")},
         frozen_stamp, event_id, event_type, ${epochMs("occurred_at")}, payload_bytes,
         case when verdict = 'armed' then payload end, null::json
       from examined
       union all
-      select null, null, null, null, null, null, null, null, null, null, null, null, null, json_build_object(
-        'leaseId', (select id from leased), 'armedAt', ${epochMs("v_now")}, 'configurations', (${CONFIGURATIONS}));
+      select null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, json_build_object(
+        'leaseId', (select id from leased), 'armedAt', ${epochMs("v_now")}, 'configurations', (${CONFIGURATIONS}),
+        'pauses', (${PAUSES}));
     end`,
 });
 

@@ -1,11 +1,14 @@
 import type pg from "pg";
 import { onlyRow } from "@/lib/platform/database/sql";
 import { epochMs, makeReady, wakeEndpoints } from "./fragments";
+import { PROBE_VARIABLES, RELEASE_PROBES } from "./probes";
 import { defineRoutine } from "./routine";
 
 interface Promotion {
   /** Whether any endpoint got work. */
   woke: boolean;
+  /** Whether a circuit has closed, and left retries to be made due. */
+  recovering: boolean;
   /** Until the next retry is due; null when there is none. */
   next_in_ms: number | null;
 }
@@ -13,8 +16,9 @@ interface Promotion {
 export const promoteRoutine = defineRoutine<never, Promotion>({
   name: "promote",
   parameters: {},
-  returns: "table (woke boolean, next_in_ms float8)",
+  returns: "table (woke boolean, recovering boolean, next_in_ms float8)",
   body: `
+    declare ${PROBE_VARIABLES}
     begin
       with due as (
         delete from chasqui.later where ctid = any(array(
@@ -31,13 +35,15 @@ export const promoteRoutine = defineRoutine<never, Promotion>({
       )
       ${wakeEndpoints("opened")};
       woke := woke or found;
+      ${RELEASE_PROBES}
 
+      recovering := (select min(id) from chasqui.recovery) is not null;
       select ${epochMs("min(due_at) - clock_timestamp()")} into next_in_ms from chasqui.later;
       return next;
     end`,
 });
 
-/** Makes ready what time has made due: retries, and the held deliveries of an endpoint whose window has opened. */
+/** Makes ready what time has made due: retries, probes, and the held deliveries of an endpoint whose window has opened. */
 export async function promote(pool: pg.Pool): Promise<Promotion> {
   return onlyRow(await promoteRoutine.call(pool, {}));
 }

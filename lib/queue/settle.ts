@@ -1,6 +1,7 @@
 import type pg from "pg";
 import type { AttemptError } from "@/lib/contracts/deliveries";
 import type { Stamp } from "@/lib/protocol/request";
+import { FOLLOW_SIGNS, NO_SIGNS, SIGNS_PARAMETERS, signsValues } from "./circuit";
 import { defineColumns } from "./columns";
 import { IS_PENDING, probe } from "./fragments";
 import { defineRoutine } from "./routine";
@@ -24,6 +25,7 @@ export interface AttemptResult {
   cause?: string;
   body_dropped?: boolean;
   enveloped?: boolean;
+  early_probe?: boolean;
   /** From now. Left out when the policy has no more attempts. */
   retry_in_ms?: number;
   frozen_stamp?: Stamp;
@@ -44,6 +46,7 @@ const RESULTS = defineColumns<AttemptResult>({
   cause: "text",
   body_dropped: "boolean",
   enveloped: "boolean",
+  early_probe: "boolean",
   retry_in_ms: "float8",
   frozen_stamp: "json",
 });
@@ -52,9 +55,9 @@ const RETRIES = `(
   r.retry_in_ms is not null and d.status ${IS_PENDING}
   and (r.status <> 'sent' or d.lost_attempts + 1 < ${MAX_LOST_ATTEMPTS}))`;
 
-export const settleRoutine = defineRoutine<"lease_ids", never>({
+export const settleRoutine = defineRoutine<string, never>({
   name: "settle",
-  parameters: { ...RESULTS.parameters, lease_ids: "bigint[]" },
+  parameters: { ...RESULTS.parameters, ...SIGNS_PARAMETERS, lease_ids: "bigint[]" },
   returns: "void",
   body: `
     begin
@@ -67,6 +70,7 @@ export const settleRoutine = defineRoutine<"lease_ids", never>({
           next_retry_at = case when ${RETRIES} then clock_timestamp() + r.retry_in_ms * interval '1 millisecond' end,
           attempts = r.number,
           lost_attempts = d.lost_attempts + (r.status = 'sent')::int,
+          early_probes = d.early_probes + (r.early_probe is true)::int,
           last_response_status = r.response_status,
           last_error = r.error,
           body_dropped = r.body_dropped is true,
@@ -98,12 +102,18 @@ export const settleRoutine = defineRoutine<"lease_ids", never>({
       from settled where next_retry_at is not null;
 
       delete from chasqui.lease where id = any(p_lease_ids);
+      ${FOLLOW_SIGNS}
     end`,
 });
 
 /** Records results, schedules their retries and ends the leases that they complete. Safe to repeat. */
-export async function settle(pool: pg.Pool, results: AttemptResult[], completedLeaseIds: number[]): Promise<void> {
+export async function settle(
+  pool: pg.Pool,
+  results: AttemptResult[],
+  completedLeaseIds: number[],
+  signs = NO_SIGNS,
+): Promise<void> {
   // Everything that locks several deliveries does so in the order of their ids.
   const sorted = results.toSorted((a, b) => (a.delivery_id < b.delivery_id ? -1 : 1));
-  await settleRoutine.call(pool, { ...RESULTS.valuesOf(sorted), lease_ids: completedLeaseIds });
+  await settleRoutine.call(pool, { ...RESULTS.valuesOf(sorted), ...signsValues(signs), lease_ids: completedLeaseIds });
 }

@@ -1,6 +1,8 @@
-import { nextRetryDelaySeconds } from "@/lib/contracts/retry-schedule";
+import type { Policy } from "@/lib/contracts/policy";
+import { nextRetryDelaySeconds, postponedDelaySeconds } from "@/lib/contracts/retry-schedule";
 import type { Outcome } from "@/lib/protocol/outcome";
 import { buildRequest, type Target } from "@/lib/protocol/request";
+import { readRetryAfter } from "@/lib/protocol/retry-after";
 import type { ArmedDelivery } from "@/lib/queue/claim";
 import type { Sender } from "@/worker/sender/sender";
 import type { Finished } from "./settler";
@@ -11,8 +13,25 @@ export interface Arming {
   text: string;
 }
 
-export interface Attempted extends Omit<Finished, "lease"> {
+export interface Attempted extends Omit<Finished, "lease" | "sign"> {
   outcome: Outcome;
+}
+
+const ASKS_TO_WAIT: (number | null)[] = [429, 503];
+
+/** In seconds; null when the policy gives up. A probe made ahead of the schedule leaves the schedule as it was. */
+function delayAfterFailure(policy: Policy, delivery: ArmedDelivery, armed: Arming, outcome: Outcome): number | null {
+  const progress = {
+    failedAttempts: delivery.number - delivery.lost_attempts - delivery.early_probes,
+    secondsSinceFirstAttempt:
+      (armed.epochMs - (delivery.first_attempt_at ?? armed.epochMs) + outcome.durationMs) / 1000,
+  };
+  const planned =
+    delivery.early_by_ms === null
+      ? nextRetryDelaySeconds(policy, progress)
+      : Math.max(0, delivery.early_by_ms - outcome.durationMs) / 1000;
+  if (planned === null || !policy.adaptive || !ASKS_TO_WAIT.includes(outcome.responseStatus)) return planned;
+  return postponedDelaySeconds(policy, progress, planned, readRetryAfter(outcome.retryAfter, Date.now()) ?? 0);
 }
 
 /** Sends one armed delivery, and works out from its policy what follows. */
@@ -23,13 +42,12 @@ export async function attempt(
   armed: Arming,
 ): Promise<Attempted> {
   const { policy } = target;
-  const attemptNumber = delivery.number - delivery.lost_attempts;
   const request = buildRequest(target, {
     eventId: delivery.event_id,
     eventType: delivery.event_type,
     occurredAt: Math.round(delivery.occurred_at),
     payload: delivery.payload,
-    attemptNumber,
+    attemptNumber: delivery.number - delivery.lost_attempts,
     now: Date.now(),
     frozenStamp: delivery.frozen_stamp,
   });
@@ -37,10 +55,7 @@ export async function attempt(
   delivery.payload = "";
   const outcome = await sender.send(target, request);
 
-  const sinceFirstMs = armed.epochMs - (delivery.first_attempt_at ?? armed.epochMs) + outcome.durationMs;
-  const delaySeconds = outcome.acknowledged
-    ? null
-    : nextRetryDelaySeconds(policy, { failedAttempts: attemptNumber, secondsSinceFirstAttempt: sinceFirstMs / 1000 });
+  const delaySeconds = outcome.acknowledged ? null : delayAfterFailure(policy, delivery, armed, outcome);
   return {
     outcome,
     retryAt: delaySeconds === null ? null : performance.now() + delaySeconds * 1000,
@@ -59,6 +74,7 @@ export async function attempt(
       cause: outcome.cause ?? undefined,
       body_dropped: outcome.bodyDropped || undefined,
       enveloped: policy.envelope === "event" || undefined,
+      early_probe: delivery.early_by_ms !== null || undefined,
       frozen_stamp: delaySeconds === null || policy.resign_retries ? undefined : request.stamp,
     },
   };

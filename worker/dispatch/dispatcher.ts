@@ -7,6 +7,7 @@ import type { Lane } from "./lane";
 import { Scheduler, type Turn } from "./scheduler";
 import { Scout } from "./scout";
 import type { HeldLease, Settler } from "./settler";
+import { stateShownBy } from "./signs";
 import { targetOf } from "./target";
 
 const CLAIM_SIZE = 500;
@@ -105,12 +106,16 @@ export class Dispatcher {
     return 0;
   }
 
-  private start(turns: Turn[], { rows, configurations, leaseId, armedAt }: Claim): void {
+  private start(turns: Turn[], { rows, configurations, pauses, leaseId, armedAt }: Claim): void {
     for (const configuration of configurations) {
       const lane = turns[configuration.turn - 1]?.lane;
       if (!lane) continue;
       const target = targetOf(this.services, lane.endpointId, configuration);
       lane.configuration = { revision: configuration.revision, maxConcurrency: configuration.max_concurrency, target };
+    }
+    for (const { turn, ms } of pauses) {
+      const lane = turns[turn - 1]?.lane;
+      if (lane) this.pause(lane, ms);
     }
     const rowsByTurn = turns.map((): ClaimedRow[] => []);
     for (const row of rows) rowsByTurn[row.turn - 1]?.push(row);
@@ -126,15 +131,25 @@ export class Dispatcher {
     }
   }
 
+  private pause(lane: Lane, ms: number): void {
+    lane.paused = true;
+    setTimeout(() => {
+      this.scheduler.resume(lane);
+      this.loop.nudge();
+    }, ms).unref();
+  }
+
   private async deliver(lane: Lane, lease: HeldLease, delivery: ArmedDelivery, armed: Arming): Promise<void> {
     const lesson = { acknowledged: false, timedOut: false };
     try {
-      const target = lane.configuration?.target;
+      const { target, revision = 0 } = lane.configuration ?? {};
       if (!target) throw new Error("The endpoint's secrets cannot be read");
       const { outcome, result, retryAt } = await attempt(this.sender, target, delivery, armed);
       lesson.acknowledged = outcome.acknowledged;
       lesson.timedOut = outcome.error === "timeout";
-      this.settler.add({ lease, result, retryAt });
+      const state = stateShownBy(outcome, target.policy);
+      const sign = { endpointId: lane.endpointId, revision, deliveryId: delivery.delivery_id, state };
+      this.settler.add({ lease, result, retryAt, sign });
     } catch (err) {
       this.services.log.error({ err, deliveryId: delivery.delivery_id }, "Cannot make an attempt");
       this.settler.abandon(lease);

@@ -12,6 +12,8 @@ export class Lane {
   window = FIRST_WINDOW;
   /** What its last attempt showed. Only a timeout counts as hanging: a quick error frees its slot. */
   standing: "unproven" | "answers" | "hangs" = "unproven";
+  /** While its rate limit allows no more. */
+  paused = false;
   lastUsedAt = Date.now();
   configuration: { revision: number; maxConcurrency: number; target: Target | null } | null = null;
 

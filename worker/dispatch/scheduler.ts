@@ -70,7 +70,7 @@ export class Scheduler {
       const last = rows.at(-1);
       if (leftBehind) this.parked.add(lane);
       if (leftBehind) lane.cursor = leftBehind.queue_position;
-      else if (rows.length < allowed) lane.cursor = null;
+      else if (rows.length < allowed && !lane.paused) lane.cursor = null;
       else if (last) lane.cursor = last.queue_position + 1;
     }
     lane.lastUsedAt = Date.now();
@@ -88,6 +88,11 @@ export class Scheduler {
     if (heavyBytes > 0) this.unpark();
     if (lane.headroom > 0) this.enrol(lane);
     else this.dismiss(lane);
+  }
+
+  resume(lane: Lane): void {
+    lane.paused = false;
+    this.enrol(lane);
   }
 
   unpark(): void {
@@ -115,7 +120,7 @@ export class Scheduler {
   }
 
   private enrol(lane: Lane): void {
-    if (lane.cursor === null || lane.headroom <= 0 || this.parked.has(lane)) return;
+    if (lane.cursor === null || lane.headroom <= 0 || lane.paused || this.parked.has(lane)) return;
     const lanes = this.rotation.get(lane.tenantId);
     if (lanes) lanes.add(lane);
     else this.rotation.set(lane.tenantId, new Set([lane]));

@@ -5,6 +5,7 @@ import type { Services } from "@/lib/platform/services";
 import type { ArmedDelivery } from "@/lib/queue/claim";
 import type { OpenLease } from "@/lib/queue/leases";
 import { settle, type AttemptResult } from "@/lib/queue/settle";
+import { summariseSigns, type Sign } from "./signs";
 
 const BATCH_SIZE = 500;
 const LINGER_MS = 10;
@@ -20,6 +21,7 @@ export interface HeldLease {
 export interface Finished {
   lease: HeldLease;
   result: AttemptResult;
+  sign: Sign;
   /** On the clock of `performance.now()`; null when no retry follows. */
   retryAt: number | null;
 }
@@ -92,6 +94,7 @@ export class Settler {
     const counts = new Map<HeldLease, number>();
     for (const { lease } of batch) counts.set(lease, (counts.get(lease) ?? 0) + 1);
     const completed = [...counts].filter(([lease, count]) => count === lease.unsettled.size).map(([lease]) => lease);
+    const signs = summariseSigns(batch.map(({ sign }) => sign));
 
     for (;;) {
       const now = performance.now();
@@ -101,6 +104,7 @@ export class Settler {
           this.services.db.pool,
           batch.map(({ result }) => result),
           completed.map((lease) => lease.id),
+          signs,
         );
         break;
       } catch (error) {

@@ -137,6 +137,7 @@ export class Attempt implements Exchange {
       responseStatus: response && response.status,
       responseHeaders: response && headerLines(response, target.echoes),
       responseBody: null,
+      retryAfter: error && response && findHeader(response, "retry-after"),
       error,
       cause,
       bodyDropped: this.hop.body === null,

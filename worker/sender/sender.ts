@@ -8,6 +8,7 @@ import { createResolver, type NameResolver } from "./resolver";
 
 export interface SenderOptions {
   guard: AddressGuard;
+  proxyUrl?: string;
   resolver?: NameResolver;
   /** PEM certificates to trust beside Node's own. */
   extraCas?: string[];

@@ -10,6 +10,7 @@ import { transact } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { ActivationWindow } from "@/lib/platform/database/generated/client";
 import { ringWorkers } from "@/lib/queue/doorbell";
+import { probeSoon } from "@/lib/queue/probes";
 import { wakeEndpoint } from "@/lib/queue/wake-endpoint";
 
 /**
@@ -50,6 +51,7 @@ export async function changeWindows(
   await setTimeout(LEAD_MS + 1);
   // The promoter would announce a window that has opened too, but up to half a second later.
   await wakeEndpoint(services.db.prisma, endpoint);
+  await probeSoon(services.db.prisma, id);
   ringWorkers(services);
   return getEndpoint(context, id);
 }

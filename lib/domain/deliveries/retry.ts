@@ -7,6 +7,7 @@ import { transact } from "@/lib/domain/transact";
 import { databaseNow, sql, type Sql } from "@/lib/platform/database/sql";
 import { ringWorkers } from "@/lib/queue/doorbell";
 import { hastenRetries } from "@/lib/queue/hasten";
+import { probeSoon, probeWith } from "@/lib/queue/probes";
 import { getDelivery } from "./get";
 
 const COOLDOWN_MS = 60_000;
@@ -17,7 +18,7 @@ function refuseTooSoon(retriedAt: Date | null, now: Date): void {
   if (leftMs > 0) throw tryAgainIn("retry_cooldown", leftMs);
 }
 
-/** Makes a waiting retry due now. One that is due or in flight already is left as it is. */
+/** Makes a waiting retry due now, and lets it past an open circuit. Otherwise, one that is due already is left alone. */
 export async function retryDelivery(context: Context, id: string): Promise<Delivery> {
   const delivery = await transact(context.services, async (tx) => {
     await getDelivery(context, id, tx);
@@ -28,7 +29,9 @@ export async function retryDelivery(context: Context, id: string): Promise<Deliv
     if (status === "held") throw new Problem("endpoint_inactive");
     const now = await databaseNow(tx);
     refuseTooSoon(locked?.retried_at ?? null, now);
-    if ((await hastenRetries(tx, sql`d.id = ${id}`, 1)).hastened > 0) {
+    const { hastened } = await hastenRetries(tx, sql`d.id = ${id}`, 1);
+    const probed = await probeWith(tx, { id, endpoint_id });
+    if (hastened > 0 || probed) {
       await tx.delivery.updateMany({ where: { id }, data: { retried_at: now } });
       const details = { event_id, endpoint_id };
       await recordAudit(tx, context, { action: "delivery.retried", tenantId: tenant_id, targetId: id, details });
@@ -62,5 +65,6 @@ export async function retryEndpoint(context: Context, id: string): Promise<Endpo
     retried += hastened;
     after = lastId;
   }
+  await probeSoon(services.db.prisma, id);
   return { retried };
 }

@@ -13,6 +13,7 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import type { Prisma } from "@/lib/platform/database/generated/client";
 import type { Settings } from "@/lib/platform/settings";
 import { MASK } from "@/lib/protocol/masking";
+import { closeCircuits } from "@/lib/queue/circuit";
 import { abandonPending } from "./abandon-pending";
 import {
   checkDestination,
@@ -86,6 +87,12 @@ async function applyChange(
     },
     select: { id: true },
   });
+  const { rate_limit_per_second: rate } = input;
+  // What was sent under the old limit must not be paid for at the old rate.
+  if (rate && rate !== endpoint.rate_limit_per_second) {
+    await tx.pace.upsert({ where: { endpoint_id: id }, create: { endpoint_id: id }, update: { sent_until: 0 } });
+  }
+  if (pending !== undefined || !policy.adaptive) await closeCircuits(tx, [id]);
   await recordAudit(tx, context, {
     action: "endpoint.changed",
     tenantId: endpoint.tenant_id,

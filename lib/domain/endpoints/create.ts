@@ -59,6 +59,7 @@ export async function createEndpoint(context: Context, input: CreateEndpointInpu
           policy: policyName,
           max_concurrency: input.max_concurrency ?? DEFAULT_MAX_CONCURRENCY,
           rate_limit_per_second: input.rate_limit_per_second,
+          pace: input.rate_limit_per_second ? { create: {} } : undefined,
           metadata: input.metadata as Prisma.InputJsonObject | undefined,
           created_at: now,
           updated_at: now,

@@ -14,6 +14,7 @@ export async function deleteEndpoint(context: Context, id: string): Promise<void
       where: { finished_at: null, replay: { endpoint_id: id } },
       data: { status: "cancelled", finished_at: now },
     });
+    await tx.circuit.deleteMany({ where: { endpoint_id: id } });
     await recordAudit(tx, context, {
       action: "endpoint.deleted",
       tenantId: endpoint.tenant_id,

@@ -1,8 +1,11 @@
 import type { PublishedEvent, TestEventInput } from "@/lib/contracts/events";
 import { JsonText } from "@/lib/contracts/json-text";
-import { Problem } from "@/lib/contracts/problems";
+import { found, Problem } from "@/lib/contracts/problems";
 import type { Context } from "@/lib/domain/context";
+import { awaitFirstAttempts } from "@/lib/domain/events/await-first-attempts";
 import { publishTest, TEST_OPERATION } from "@/lib/domain/events/publish";
+import { ringWorkers } from "@/lib/queue/doorbell";
+import { probeWith } from "@/lib/queue/probes";
 import { getEndpoint, requireEndpointTenant } from "./get";
 
 const TEST_TYPE = "webhook.test";
@@ -18,12 +21,15 @@ export async function sendTest(
   { type = TEST_TYPE }: TestEventInput,
   waitSeconds: number,
 ): Promise<PublishedEvent> {
+  const { services } = context;
   const tenant_id = await requireEndpointTenant(context, id);
   // A repeat gets its first answer, whatever has become of the endpoint since.
   if (!(await repeatsTest(context, tenant_id)) && !(await getEndpoint(context, id)).active) {
     throw new Problem("endpoint_inactive");
   }
-  const declared = await context.services.db.prisma.eventType.findUnique({ where: { name: type } });
+  const declared = await services.db.prisma.eventType.findUnique({ where: { name: type } });
   const payload = new JsonText(declared?.example ?? JSON.stringify({ test: true, type, endpoint_id: id }));
-  return publishTest(context, id, { tenant_id, type, payload }, waitSeconds);
+  const event = await publishTest(context, id, { tenant_id, type, payload });
+  for (const delivery of event.deliveries) if (await probeWith(services.db.prisma, delivery)) ringWorkers(services);
+  return waitSeconds > 0 ? found((await awaitFirstAttempts(services, [event], waitSeconds))[0]) : event;
 }

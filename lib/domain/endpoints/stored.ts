@@ -16,11 +16,12 @@ export const secretsNewestFirst = {
 
 const RELATIONS = {
   tenant: { select: { name: true } },
+  circuit: { select: { opened_at: true, gone: true, next_probe_at: true } },
   windows: { orderBy: { started_at: "asc" }, where: {} },
   secrets: { ...secretsNewestFirst, select: { signs_from: true, expires_at: true }, where: {} },
 } satisfies Prisma.EndpointInclude;
 
-/** What `presentEndpoint` needs: the tenant's name, and the windows and secrets that have not ended by `now`. */
+/** What `presentEndpoint` needs: the tenant's name, the circuit, and the windows and secrets that have not ended by `now`. */
 export function endpointRelations(now: Date): typeof RELATIONS {
   return {
     ...RELATIONS,
@@ -42,6 +43,15 @@ export function presentRotation([newest, ...older]: EndpointRow["secrets"]): End
   return { signs_from: newest.signs_from.toISOString(), previous_expires_at: new Date(lastExpiry).toISOString() };
 }
 
+function presentCircuit(circuit: EndpointRow["circuit"]): Endpoint["circuit"] {
+  if (!circuit?.opened_at || !circuit.next_probe_at) return null;
+  return {
+    opened_at: circuit.opened_at.toISOString(),
+    cause: circuit.gone ? "gone" : "failures",
+    next_probe_at: circuit.next_probe_at.toISOString(),
+  };
+}
+
 export function presentEndpoint(row: EndpointRow, now: Date): Endpoint {
   const current = row.windows.find((window) => window.started_at <= now);
   const next = row.windows.find((window) => window.started_at > now);
@@ -59,6 +69,7 @@ export function presentEndpoint(row: EndpointRow, now: Date): Endpoint {
     activates_at: next?.started_at.toISOString() ?? null,
     deactivates_at: (current ?? next)?.ended_at?.toISOString() ?? null,
     rotation: presentRotation(row.secrets),
+    circuit: presentCircuit(row.circuit),
     headers: Object.fromEntries(row.header_names.map((name) => [name, MASK])),
     idempotency_header: row.idempotency_header,
     max_concurrency: row.max_concurrency,

@@ -59,11 +59,10 @@ export async function publishTest(
   context: Context,
   testEndpointId: string,
   input: PublishInput,
-  waitSeconds: number,
 ): Promise<PublishedEvent> {
   const { claim, ...draft } = draftOf(context, input, context.idempotencyKey, "");
   const ownClaim = claim && { ...claim, operation: TEST_OPERATION, fingerprint: `${testEndpointId} ${input.type}` };
-  const [event] = await publish(context, [{ ...draft, testEndpointId, claim: ownClaim }], waitSeconds);
+  const [event] = await publish(context, [{ ...draft, testEndpointId, claim: ownClaim }], 0);
   return found(event);
 }
 

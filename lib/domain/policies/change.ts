@@ -11,6 +11,7 @@ import { invalidField, parseOrRefuse } from "@/lib/contracts/problems";
 import type { Cipher } from "@/lib/platform/cipher";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { canSignWith } from "@/lib/protocol/secrets";
+import { closeCircuits } from "@/lib/queue/circuit";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { isReservedForIdempotency } from "@/lib/domain/endpoints/destination";
@@ -55,6 +56,16 @@ export function changePolicy(context: Context, name: string, changes: PolicyChan
     await tx.$executeRaw`
       update chasqui.endpoint set revision = revision + 1
       where id = any(array(select id from chasqui.endpoint where policy = ${name} order by id for no key update))`;
+    if (!policy.adaptive) {
+      const circuits = await tx.circuit.findMany({
+        where: { endpoint: { policy: name } },
+        select: { endpoint_id: true },
+      });
+      await closeCircuits(
+        tx,
+        circuits.map(({ endpoint_id }) => endpoint_id),
+      );
+    }
     await recordAudit(tx, context, {
       action: "policy.changed",
       tenantId: null,

@@ -9,6 +9,7 @@ import { findEvent } from "@/lib/domain/events/get";
 import { transactOnce } from "@/lib/domain/idempotency";
 import { ringWorkers } from "@/lib/queue/doorbell";
 import { enqueueReplays } from "@/lib/queue/enqueue-replays";
+import { probeWith } from "@/lib/queue/probes";
 import { assessReplay, type Assessment } from "./assess";
 import { recordReplay } from "./stored";
 
@@ -24,6 +25,7 @@ export async function replayEvent(context: Context, eventId: string, input: Repl
     const { endpoint } = locked;
     const [id] = await enqueueReplays(tx, { endpoint, replayId, eventIds: [eventId], inBackground: false });
     if (id === undefined) throw new Problem("payload_erased");
+    await probeWith(tx, { id, endpoint_id });
     await recordAudit(tx, context, {
       action: "event.replayed",
       tenantId: tenant_id,

@@ -1,0 +1,191 @@
+import { expect, test } from "vitest";
+import type { Json } from "@/e2e/support/api-client";
+import type { Respond } from "@/e2e/support/receiver";
+import {
+  countDeliveries,
+  deliveryOnce,
+  ENDPOINTS,
+  eventIdsAt,
+  EVENTS,
+  holdingReceiver,
+  idsOf,
+  POLICIES,
+  publishMany,
+  query,
+  untilDelivered,
+  useInstallation,
+  WAIT,
+} from "@/e2e/support/scenario";
+import { skipToProbe } from "@/e2e/support/time-travel";
+
+const app = await useInstallation();
+app.startWorker();
+const ONE_RETRY_IN_AN_HOUR = { retry: { delays_seconds: [3600] } };
+const patient = await app.policy(ONE_RETRY_IN_AN_HOUR);
+
+const read = (endpoint: Json): Promise<Json> => app.api.ok("GET", `${ENDPOINTS}/${endpoint.id}`);
+const secondsToProbe = async (endpoint: Json): Promise<number> =>
+  (Date.parse((await read(endpoint)).circuit.next_probe_at) - Date.now()) / 1000;
+
+async function setUp(respond: Respond, policy = patient) {
+  const receiver = await app.receiver(respond);
+  return { receiver, endpoint: await app.endpoint(receiver.url, { policy }) };
+}
+
+async function failEach(endpoint: Json, count: number): Promise<Json[]> {
+  const events = await publishMany(app, endpoint.tenant_id, count);
+  for (const event of events) await deliveryOnce(app, event, { status: "retrying" });
+  return events;
+}
+
+/** An endpoint that has answered one event with 410, and whose next probe waits for the test. */
+async function goneEndpoint(policy = patient) {
+  const { receiver, endpoint } = await setUp(410, policy);
+  const [first] = await failEach(endpoint, 1);
+  await holdProbes(endpoint);
+  return { receiver, endpoint, first };
+}
+
+async function holdProbes(endpoint: Json): Promise<void> {
+  await query(app, "update chasqui.circuit set next_probe_at = now() + '1 day' where endpoint_id = $1", endpoint.id);
+}
+
+async function attemptsMade(endpoint: Json): Promise<number> {
+  return (await query(app, "select from chasqui.attempt where tenant_id = $1", endpoint.tenant_id)).length;
+}
+
+async function probeOnce(endpoint: Json, openFor = "1 hour"): Promise<void> {
+  const before = await attemptsMade(endpoint);
+  await skipToProbe(app, endpoint.id, openFor);
+  await expect.poll(() => attemptsMade(endpoint)).toBe(before + 1);
+}
+
+test.each<[string, Respond]>([
+  ["5xx", 502],
+  ["reset connections", (_request, response) => response.destroy()],
+])("the 20th of consecutive %s opens the circuit, and the endpoint stays active", async (_name, respond) => {
+  const { endpoint } = await setUp(respond);
+  await failEach(endpoint, 19);
+  expect((await read(endpoint)).circuit).toBeNull();
+  await failEach(endpoint, 1);
+  expect(await read(endpoint)).toMatchObject({ active: true, circuit: { cause: "failures" } });
+});
+
+test("any other answer starts the count again", async () => {
+  const { receiver, endpoint } = await setUp(500);
+  await failEach(endpoint, 19);
+  receiver.respondWith(404);
+  await failEach(endpoint, 25);
+  receiver.respondWith(500);
+  await failEach(endpoint, 19);
+  expect((await read(endpoint)).circuit).toBeNull();
+});
+
+test("two events that keep failing open nothing, and nor does anything without adaptive", async () => {
+  const poisoned = await setUp(500, await app.policy({ retry: { delays_seconds: Array(14).fill(0.001) } }));
+  await publishMany(app, poisoned.endpoint.tenant_id, 2);
+  await expect.poll(() => countDeliveries(app, poisoned.endpoint.tenant_id, "failed")).toBe(2);
+  const rigid = await setUp(410, await app.policy({ ...ONE_RETRY_IN_AN_HOUR, adaptive: false }));
+  await failEach(rigid.endpoint, 25);
+  expect([(await read(poisoned.endpoint)).circuit, (await read(rigid.endpoint)).circuit]).toEqual([null, null]);
+});
+
+test("behind an open circuit only probes go out, in turn, and the first success releases everything", async () => {
+  const { receiver, endpoint, first } = await goneEndpoint();
+  expect((await read(endpoint)).circuit.cause).toBe("gone");
+  const waiting = await publishMany(app, endpoint.tenant_id, 3);
+  for (let probe = 0; probe < 7; probe += 1) await probeOnce(endpoint);
+  const all = idsOf([first, ...waiting]);
+  expect(eventIdsAt(receiver)).toEqual([...all, ...all]);
+  // The second round was ahead of the schedule, and so did not use the one retry.
+  const { next_retry_at } = await deliveryOnce(app, first, { status: "retrying", attempts: 2 });
+  expect(Date.parse(next_retry_at) - Date.now()).toBeGreaterThan(3000_000);
+
+  await publishMany(app, endpoint.tenant_id, 100);
+  receiver.respondWith(200);
+  await skipToProbe(app, endpoint.id);
+  await untilDelivered(app, endpoint.tenant_id, 104);
+  expect(receiver.requests).toHaveLength(8 + 104);
+  expect((await read(endpoint)).circuit).toBeNull();
+});
+
+test("the first probe needs no help, and later ones are at most a minute apart, or an hour after a day", async () => {
+  const { receiver, endpoint } = await setUp(410);
+  await failEach(endpoint, 1);
+  await receiver.waitForRequests(2);
+  await expect.poll(() => attemptsMade(endpoint)).toBe(2);
+  await probeOnce(endpoint, "23 hours");
+  expect(await secondsToProbe(endpoint)).toSatisfy((seconds) => seconds > 30 && seconds < 60);
+  await probeOnce(endpoint, "25 hours");
+  expect(await secondsToProbe(endpoint)).toSatisfy((seconds) => seconds > 3000 && seconds < 3600);
+});
+
+test("an inactive endpoint is not probed until it is active again", async () => {
+  const { receiver, endpoint, first } = await goneEndpoint();
+  await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/deactivate`, {});
+  await skipToProbe(app, endpoint.id, "2 days");
+  await expect.poll(() => secondsToProbe(endpoint)).toBeGreaterThan(3000);
+  expect(receiver.requests).toHaveLength(1);
+  receiver.respondWith(200);
+  await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/activate`, {});
+  await deliveryOnce(app, first, { status: "delivered" });
+});
+
+test.each<[string, (endpoint: Json, url: string) => Promise<unknown>]>([
+  ["a new URL", ({ id }, url) => app.api.ok("PATCH", `${ENDPOINTS}/${id}`, { url: `${url}/new` })],
+  ["another policy", ({ id }) => app.api.ok("PATCH", `${ENDPOINTS}/${id}`, { policy: "cobrix" })],
+  ["a change of its policy", ({ policy }) => app.api.ok("PATCH", `${POLICIES}/${policy}`, { adaptive: false })],
+])("%s closes the circuit and makes everything due", async (_name, change) => {
+  const { receiver, endpoint } = await goneEndpoint(await app.policy(ONE_RETRY_IN_AN_HOUR));
+  await publishMany(app, endpoint.tenant_id, 5);
+  receiver.respondWith(200);
+  await change(endpoint, receiver.url);
+  expect((await read(endpoint)).circuit).toBeNull();
+  await untilDelivered(app, endpoint.tenant_id, 6);
+});
+
+test("a 410 from the old URL does not open the circuit of the new one", async () => {
+  const old = await holdingReceiver(app);
+  const endpoint = await app.endpoint(old.url, { policy: patient });
+  const event = await app.publish(endpoint.tenant_id);
+  await old.waitForRequests(1);
+  await app.api.ok("PATCH", `${ENDPOINTS}/${endpoint.id}`, { url: (await app.receiver()).url });
+  old.release(410);
+  await deliveryOnce(app, event, { status: "retrying" });
+  expect((await read(endpoint)).circuit).toBeNull();
+});
+
+test("a test, a retry and a replay that someone asks for pass an open circuit, ahead of its backlog", async () => {
+  const { receiver, endpoint, first } = await goneEndpoint();
+  const [head, , last] = await publishMany(app, endpoint.tenant_id, 3);
+  const sample = await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/test`, {}, WAIT);
+  expect(sample.deliveries[0].last_response_status).toBe(410);
+
+  await app.api.ok("POST", `/v1/deliveries/${last.deliveries[0].id}/retry`);
+  await deliveryOnce(app, last, { status: "retrying" });
+
+  await app.api.ok("POST", `/v1/deliveries/${first.deliveries[0].id}/cancel`, {});
+  const replay = { endpoint_id: endpoint.id, reason: "Fixed" };
+  await app.api.ok("POST", `${EVENTS}/${first.id}/replays`, replay, { "idempotency-key": "a" });
+  await receiver.waitForRequests(4);
+
+  await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/retry`);
+  await receiver.waitForRequests(5);
+  expect(eventIdsAt(receiver).slice(0, 5)).toEqual(idsOf([first, sample, last, first, head]));
+});
+
+test("an endpoint that comes back gets all of 10,000 deliveries, due or scheduled, once each", async () => {
+  const { receiver, endpoint } = await setUp(404);
+  for (let batch = 0; batch < 3; batch += 1) await publishMany(app, endpoint.tenant_id, 1000);
+  await expect.poll(() => attemptsMade(endpoint), { timeout: 120_000 }).toBe(3000);
+  receiver.respondWith(410);
+  await failEach(endpoint, 1);
+  await holdProbes(endpoint);
+  for (let batch = 0; batch < 7; batch += 1) await publishMany(app, endpoint.tenant_id, batch === 0 ? 999 : 1000);
+
+  receiver.respondWith(200);
+  await skipToProbe(app, endpoint.id);
+  await expect.poll(() => attemptsMade(endpoint), { timeout: 120_000 }).toBe(3001 + 10_000);
+  expect(new Set(eventIdsAt(receiver).slice(3001)).size).toBe(10_000);
+  expect((await app.api.ok("GET", `/v1/stats?endpoint_id=${endpoint.id}`)).backlog.pending).toBe(0);
+}, 300_000);

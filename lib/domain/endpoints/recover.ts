@@ -1,0 +1,34 @@
+import { transact } from "@/lib/domain/transact";
+import { sql } from "@/lib/platform/database/sql";
+import type { Services } from "@/lib/platform/services";
+import { hastenRetries } from "@/lib/queue/hasten";
+import { wakeEndpoint } from "@/lib/queue/wake-endpoint";
+
+const BATCH_SIZE = 1000;
+
+interface Recovery {
+  id: bigint;
+  endpoint_id: string;
+  tenant_id: string;
+  cursor: string;
+  created_at: Date;
+}
+
+/** Makes due one batch of what waited behind a circuit that has closed. False when there is nothing more to do. */
+export function advanceRecovery(services: Services): Promise<boolean> {
+  return transact(services, async (tx) => {
+    const [recovery] = await tx.$queryRaw<Recovery[]>`
+      delete from chasqui.recovery
+      where id = (select id from chasqui.recovery order by id limit 1 for update skip locked)
+      returning *`;
+    if (!recovery) return false;
+    const { endpoint_id, tenant_id, cursor, created_at } = recovery;
+    if (cursor === "") await wakeEndpoint(tx, { id: endpoint_id, tenant_id });
+    // What has failed since the circuit closed keeps its schedule.
+    const waiting = sql`d.endpoint_id = ${endpoint_id} and d.id > ${cursor} and d.last_attempt_at <= ${created_at}`;
+    const { lastId } = await hastenRetries(tx, waiting, BATCH_SIZE);
+    // At the back, so that a huge backlog takes turns with the others.
+    if (lastId !== null) await tx.recovery.create({ data: { endpoint_id, tenant_id, cursor: lastId, created_at } });
+    return true;
+  });
+}

@@ -1,0 +1,86 @@
+// While a circuit is open, a claim takes only the row of `ready` at its `probe_position`. A position is never used
+// twice, so naming one lets exactly one request out, however many workers ask.
+import type { Transaction } from "@/lib/platform/database/connect";
+import { run } from "@/lib/platform/database/sql";
+import { activeSince, makeReady, wakeEndpoints } from "./fragments";
+
+const PROBES_PER_ROUND = 200;
+
+/** The wait for the next probe of a circuit of this age. The ceilings leave time to send it within the minute or hour. */
+export function probeDelay(age: string): string {
+  return `case when ${age} >= interval '1 day' then interval '3595 seconds'
+    else least(greatest((${age}) / 4, interval '5 seconds'), interval '55 seconds') end`;
+}
+
+/** Takes the endpoint's next scheduled retry, in turn, out of `later`. Its `next_retry_at` stays, to go back to. */
+const TAKE_EARLY_PROBE = `
+  with retrying as not materialized (
+    select id, next_retry_at from chasqui.delivery where endpoint_id = v_circuit.endpoint_id and unusual_status = 'retrying'
+  ),
+  chosen as (
+    (select * from retrying where id > v_circuit.last_early_probe_id order by id limit 1)
+    union all (select * from retrying order by id limit 1)
+    limit 1
+  ),
+  early as (
+    delete from chasqui.later where ctid = (
+      select scheduled.ctid from chosen cross join lateral (
+        select ctid from chasqui.later where due_at = chosen.next_retry_at and delivery_id = chosen.id for update skip locked
+      ) scheduled)
+    returning *
+  ),
+  ${makeReady("early")}
+  select (select position from readied), coalesce((select id from chosen), '') into v_position, v_circuit.last_early_probe_id;`;
+
+export const PROBE_VARIABLES = "v_circuit chasqui.circuit; v_position bigint;";
+
+/**
+ * The step of a promotion that names each probe that is due, and sets `woke` if there was any. A probe that fails
+ * comes back at the end of the queue, so the deliveries take turns.
+ */
+export const RELEASE_PROBES = `
+  for v_circuit in
+    select * from chasqui.circuit where next_probe_at <= now() order by next_probe_at limit ${PROBES_PER_ROUND}
+    for no key update skip locked
+  loop
+    v_position := null;
+    if ${activeSince("v_circuit.endpoint_id", "now()")} is not null then
+      select position into v_position from chasqui.ready where endpoint_id = v_circuit.endpoint_id order by position limit 1;
+      if found then
+        ${wakeEndpoints("(select v_circuit.endpoint_id as endpoint_id, v_circuit.tenant_id as tenant_id, v_position as position) head")};
+      else
+        ${TAKE_EARLY_PROBE}
+      end if;
+    end if;
+    update chasqui.circuit
+    set probe_position = coalesce(v_position, 0), last_early_probe_id = v_circuit.last_early_probe_id,
+      next_probe_at = now() + ${probeDelay("now() - opened_at")}
+    where endpoint_id = v_circuit.endpoint_id;
+    woke := woke or v_position is not null;
+  end loop;`;
+
+/** Brings the next probe forward, if the endpoint's circuit is open. */
+export async function probeSoon(tx: Transaction, endpointId: string): Promise<void> {
+  await tx.$executeRaw`
+    update chasqui.circuit set next_probe_at = now() where endpoint_id = ${endpointId} and opened_at is not null`;
+}
+
+/** Lets a due delivery that someone asked for go out as a probe, if its endpoint's circuit is open. Says if it was. */
+export async function probeWith(tx: Transaction, delivery: { id: string; endpoint_id: string }): Promise<boolean> {
+  const woken = await run(
+    tx,
+    `with named as (
+       update chasqui.circuit set
+         next_probe_at = greatest(next_probe_at, now() + ${probeDelay("interval '0'")}),
+         probe_position = coalesce((
+           select position from chasqui.ready where endpoint_id = $1 and delivery_id = $2 order by position desc limit 1
+         ), probe_position)
+       where endpoint_id = $1 and opened_at is not null
+       returning endpoint_id, tenant_id, probe_position as position
+     )
+     ${wakeEndpoints("named")} returning 1`,
+    delivery.endpoint_id,
+    delivery.id,
+  );
+  return woken.length > 0;
+}

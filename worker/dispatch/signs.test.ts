@@ -1,0 +1,43 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { summariseSigns, type Sign } from "./signs";
+
+const sign = (state: Sign["state"], fields?: Partial<Sign>): Sign => ({
+  endpointId: "ep",
+  revision: 1,
+  deliveryId: "a",
+  state,
+  ...fields,
+});
+
+test("a streak is the failures since the endpoint last answered", () => {
+  const anySign = fc.record({
+    endpointId: fc.constantFrom("ep1", "ep2"),
+    deliveryId: fc.constantFrom(..."abcde"),
+    state: fc.constantFrom("acknowledged", "answered", "down", "down", "down"),
+    revision: fc.constant(1),
+  });
+  fc.assert(
+    fc.property(fc.array(anySign, { size: "medium" }), (signs) => {
+      const { answered, acknowledged, streaks } = summariseSigns(signs);
+      const own = signs.filter(({ endpointId }) => endpointId === "ep1");
+      const trailing = own.slice(own.findLastIndex(({ state }) => state !== "down") + 1);
+      const streak = streaks.find(({ endpoint_id }) => endpoint_id === "ep1");
+      expect(streak?.failures ?? 0).toBe(trailing.length);
+      expect(streak?.delivery_ids ?? []).toEqual([...new Set(trailing.map((each) => each.deliveryId))].slice(0, 3));
+      expect(answered.includes("ep1")).toBe(trailing.length < own.length);
+      expect(acknowledged.includes("ep1")).toBe(own.some(({ state }) => state === "acknowledged"));
+    }),
+    { seed: 6 },
+  );
+});
+
+test("only a success undoes a 410", () => {
+  expect(summariseSigns([sign("gone"), sign("answered")]).streaks).toMatchObject([{ gone: true }]);
+  expect(summariseSigns([sign("gone"), sign("acknowledged")]).streaks).toEqual([]);
+});
+
+test("failures from before a change do not add to those after it", () => {
+  const signs = [sign("gone"), sign("down", { revision: 2 }), sign("down")];
+  expect(summariseSigns(signs).streaks).toMatchObject([{ revision: 2, failures: 1, gone: false }]);
+});
