@@ -12,6 +12,7 @@ export const ALLOWED = {
   identify: [...STAFF_READERS, "portal", "read-only portal", "publish"],
   read: [...STAFF_READERS, "portal", "read-only portal"],
   audit: STAFF_READERS,
+  metrics: ["admin", "read", "support", "viewer"],
   publish: [...ADMINS, "publish"],
   recover: [...ADMINS, "support", "portal"],
   endpoints: [...ADMINS, "portal"],
@@ -46,6 +47,7 @@ export function samplesFor(own: Furnished, link = { token: "unknown", email: new
     ["POST /api/auth/sign-in/email", "open", { body: { email: link.email, password: PASSWORD } }],
     ["POST /api/auth/sign-out", "open"],
     ["GET /v1/me", "identify"],
+    ["GET /metrics", "metrics"],
 
     [`POST ${ENDPOINT}/retry`, "recover", { param: endpoint }],
     ["POST /v1/deliveries/{id}/retry", "recover", { param: delivery }],

@@ -1,9 +1,12 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import createRouter from "find-my-way";
 import { parseOrRefuse, Problem } from "@/lib/contracts/problems";
+import { METRICS_PATH } from "@/lib/platform/metrics";
 import type { Services } from "@/lib/platform/services";
 import { authenticate, refuseRevokedPublisher } from "./authenticate";
+import { authenticateScraper } from "./authenticate-scraper";
 import { readBody, readIdempotencyKey, readLocale, readQuery } from "./read-request";
+import { createRequestMetrics } from "./request-metrics";
 import { sendAnswer, sendFailure } from "./respond";
 import type { Route } from "./route";
 import { ROUTES } from "./routes";
@@ -13,7 +16,7 @@ export interface Api {
   handle(request: IncomingMessage, response: ServerResponse): boolean;
 }
 
-const API_PATH = /^\/(?:v1|api|healthz|readyz)(?:[/?]|$)/;
+const API_PATH = /^\/(?:v1|api|healthz|readyz|metrics)(?:[/?]|$)/;
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
 
 interface Match {
@@ -42,20 +45,22 @@ function createMatcher(): (method: string, path: string) => Match {
 /** The API is served beside Next, not through it: Next's router alone costs several times a whole publish. */
 export function createApi(services: Services): Api {
   const matchRoute = createMatcher();
+  const metrics = createRequestMetrics(services);
 
-  async function serve(request: IncomingMessage, response: ServerResponse, url: string): Promise<void> {
-    const queryStart = url.includes("?") ? url.indexOf("?") : url.length;
-    const { route, params } = matchRoute(request.method ?? "GET", url.slice(0, queryStart));
-    const { actor, tenantId, permissions } = await authenticate(services, request, route);
+  async function serve(request: IncomingMessage, response: ServerResponse, match: Match, query: string): Promise<void> {
+    const { route, params } = match;
+    const identify = route.path === METRICS_PATH ? authenticateScraper : authenticate;
+    const { actor, tenantId, permissions } = await identify(services, request, route);
     try {
       const idempotencyKey = readIdempotencyKey(request, route);
       const answer = await route.handle({
         context: { actor, tenantId, permissions, services, idempotencyKey, locale: readLocale(request) },
         params: route.params && parseOrRefuse(route.params, params),
-        query: readQuery(url.slice(queryStart + 1), route),
+        query: readQuery(query, route),
         body: await readBody(request, route, services.settings),
         request,
       });
+      if (route.publishes) metrics.countPublished(answer);
       await sendAnswer(response, route, answer);
     } catch (error) {
       if (route.publishes && error instanceof Problem) await refuseRevokedPublisher(services, request);
@@ -63,11 +68,24 @@ export function createApi(services: Services): Api {
     }
   }
 
+  async function serveAndCount(request: IncomingMessage, response: ServerResponse, url: string): Promise<void> {
+    const startedAt = performance.now();
+    const queryStart = url.includes("?") ? url.indexOf("?") : url.length;
+    let match: Match | undefined;
+    try {
+      match = matchRoute(request.method ?? "GET", url.slice(0, queryStart));
+      await serve(request, response, match, url.slice(queryStart + 1));
+    } catch (error) {
+      sendFailure(request, response, error, services.log);
+    }
+    metrics.countRequest(match?.route, response.statusCode, startedAt);
+  }
+
   return {
     handle(request, response): boolean {
       const url = request.url ?? "/";
       if (!API_PATH.test(url)) return false;
-      serve(request, response, url).catch((error: unknown) => sendFailure(request, response, error, services.log));
+      void serveAndCount(request, response, url);
       return true;
     },
   };

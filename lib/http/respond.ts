@@ -53,13 +53,18 @@ export function describeProblem(locale: Locale, { code, values, extra }: Problem
   return { type: "about:blank", title: STATUS_CODES[status] ?? "", status, code, detail, errors };
 }
 
-function toProblem(error: unknown, log: Log): Problem {
+/** The query is left out: a search for a payload's text would be in it. */
+function failureFields({ method, url = "" }: IncomingMessage, err: unknown): object {
+  return { err, method, path: url.split("?")[0] };
+}
+
+function toProblem(request: IncomingMessage, error: unknown, log: Log): Problem {
   if (error instanceof Problem) return error;
   if (isDatabaseUnavailable(error)) {
     log.warn({ err: error }, "The database is not answering");
     return new Problem("unavailable", {}, { retryAfterSeconds: 2 });
   }
-  log.error({ err: error }, "A request failed");
+  log.error(failureFields(request, error), "A request failed");
   return new Problem("internal_error");
 }
 
@@ -73,11 +78,11 @@ function discardRestOfBody(request: IncomingMessage): void {
 export function sendFailure(request: IncomingMessage, response: ServerResponse, error: unknown, log: Log): void {
   if (response.headersSent) {
     // A broken connection is the only way left to say that the body is not whole.
-    log.warn({ err: error }, "An answer was cut short");
+    log.warn(failureFields(request, error), "An answer was cut short");
     response.destroy();
     return;
   }
-  const problem = toProblem(error, log);
+  const problem = toProblem(request, error, log);
   const document = describeProblem(readLocale(request), problem);
   const headers: OutgoingHttpHeaders = { "content-type": "application/problem+json" };
   if (problem.extra.retryAfterSeconds !== undefined) headers["retry-after"] = String(problem.extra.retryAfterSeconds);

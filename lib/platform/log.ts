@@ -1,6 +1,9 @@
-import { pino, type Logger, type LoggerOptions } from "pino";
+import { format } from "node:util";
+import { levels, pino, type LogFn, type Logger, type LoggerOptions } from "pino";
 
 export type Log = Logger;
+
+const REPEAT_WINDOW_MS = 30_000;
 
 /** A database error's other fields can quote the row that failed, payload and all. */
 function describeError(error: unknown): object {
@@ -8,12 +11,49 @@ function describeError(error: unknown): object {
   return { message: error.message, code: "code" in error ? error.code : undefined, stack: error.stack };
 }
 
+/** For each log, the troubles that it has written lately and how often each has come again. */
+const recentTroubles = new WeakMap<Log, Map<string, { repeats: number }>>();
+
+/** Writes a warning or an error at once, and the same one again only as a count, so an outage cannot flood the log. */
+function foldRepeats(this: Log, args: Parameters<LogFn>, write: LogFn, level: number): void {
+  if (!["warn", "error"].includes(levels.labels[level] ?? "")) return write.apply(this, args);
+  const [fields, message] = (typeof args[0] === "string" ? [{}, args[0]] : args) as [{ err?: unknown }, string];
+  const key = `${message}\n${String(fields.err)}`;
+  const troubles = recentTroubles.get(this) ?? new Map<string, { repeats: number }>();
+  recentTroubles.set(this, troubles);
+  const known = troubles.get(key);
+  if (known) return void (known.repeats += 1);
+
+  const trouble = { repeats: 0 };
+  troubles.set(key, trouble);
+  write.apply(this, args);
+  const timer = setTimeout(() => {
+    if (trouble.repeats === 0) return void troubles.delete(key);
+    write.call(this, { err: fields.err, repeats: trouble.repeats }, message);
+    trouble.repeats = 0;
+    timer.refresh();
+  }, REPEAT_WINDOW_MS).unref();
+}
+
 export const LOG_OPTIONS: LoggerOptions = {
   timestamp: pino.stdTimeFunctions.isoTime,
   formatters: { level: (level) => ({ level }) },
   serializers: { err: describeError },
+  hooks: { logMethod: foldRepeats },
 };
 
 export function createLog(): Log {
-  return pino(LOG_OPTIONS);
+  return pino(LOG_OPTIONS, process.stdout);
+}
+
+/** Sends what Node, Next and other libraries print to the log. */
+export function captureConsole(log: Log): void {
+  const levelOfMethod = { log: "info", info: "info", warn: "warn", error: "error" } as const;
+  for (const method of ["log", "info", "warn", "error"] as const) {
+    console[method] = (...parts: unknown[]): void => {
+      const err = parts.find((part) => part instanceof Error);
+      const words = parts.map((part) => (part instanceof Error ? part.message : part));
+      log[levelOfMethod[method]](err ? { err } : {}, format(...words));
+    };
+  }
 }

@@ -1,8 +1,22 @@
+import { setTimeout } from "node:timers/promises";
+import type { Gauge } from "prom-client";
 import { Problem } from "@/lib/contracts/problems";
+import { reading } from "@/lib/platform/metrics";
 import type { Services } from "@/lib/platform/services";
 
+/** A database that has been cut off gives no error, only silence. */
+const PATIENCE_MS = 3000;
+
 /** The row is written after the migrations, so finding it shows both that they ran and that the database answers. */
-export async function checkReadiness({ db }: Services): Promise<void> {
-  const rows = await db.prisma.installation.count().catch(() => 0);
-  if (rows === 0) throw new Problem("unavailable", {}, { retryAfterSeconds: 2 });
+export async function isReady({ db }: Services): Promise<boolean> {
+  const rows = db.prisma.installation.count().catch(() => 0);
+  return (await Promise.race([rows, setTimeout(PATIENCE_MS, 0, { ref: false })])) > 0;
+}
+
+export async function checkReadiness(services: Services): Promise<void> {
+  if (!(await isReady(services))) throw new Problem("unavailable", {}, { retryAfterSeconds: 2 });
+}
+
+export function databaseUpReading(ready: boolean): Gauge {
+  return reading("chasqui_database_up", "1 if the database answers this process, 0 if not.", Number(ready));
 }

@@ -2,7 +2,9 @@ import { z } from "zod";
 import { callerSchema } from "@/lib/contracts/access";
 import { describeCaller } from "@/lib/domain/describe-caller";
 import { checkReadiness } from "@/lib/domain/installation/check-readiness";
-import { defineRoute } from "@/lib/http/route";
+import { getMetrics } from "@/lib/domain/statistics/metrics";
+import { defineRoute, Reply } from "@/lib/http/route";
+import { METRICS_CONTENT_TYPE, METRICS_PATH } from "@/lib/platform/metrics";
 
 const okSchema = z.object({ status: z.literal("ok") });
 /** Monitors add parameters of their own to get past caches, and a refusal would read as an outage. */
@@ -29,6 +31,16 @@ export const serviceRoutes = [
       await checkReadiness(context.services);
       return { status: "ok" as const };
     },
+  }),
+  defineRoute({
+    method: "GET",
+    path: METRICS_PATH,
+    summary: "Get metrics, for Prometheus: with a key that is not tied to a tenant",
+    permission: "read",
+    query: anyQuerySchema,
+    status: 200,
+    otherResponse: { status: 200, type: "text/plain", schema: z.string() },
+    handle: async ({ context }) => new Reply(await getMetrics(context), { "content-type": METRICS_CONTENT_TYPE }),
   }),
   defineRoute({
     method: "GET",

@@ -1,0 +1,65 @@
+import { setTimeout } from "node:timers/promises";
+import { Gauge } from "prom-client";
+import { Problem } from "@/lib/contracts/problems";
+import type { Context } from "@/lib/domain/context";
+import { databaseUpReading, isReady } from "@/lib/domain/installation/check-readiness";
+import { reading, renderMetrics } from "@/lib/platform/metrics";
+import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import { measureWorkload } from "./backlog";
+import { countLiveWorkers } from "./workers";
+
+/** Readings are kept 50 times as long as they took, so scrapes use at most 2% of one connection's time. */
+const KEEP = { timesTheirCost: 50, shortestMs: 1000, longestMs: 30_000 };
+/** With the waits for the key and for readiness, this stays under Prometheus's usual timeout of 10 s. */
+const PATIENCE_MS = 4000;
+
+async function readInstallation({ db: { prisma } }: Services): Promise<Gauge[]> {
+  const { oldest_due_seconds, ...stages } = await measureWorkload(prisma);
+  const backlog = new Gauge({
+    name: "chasqui_backlog",
+    help: "Pending deliveries, by what they wait for.",
+    labelNames: ["stage"],
+    registers: [],
+  });
+  for (const [stage, count] of Object.entries(stages)) backlog.set({ stage }, count);
+  const openCircuits = await prisma.circuit.count({ where: { opened_at: { not: null } } });
+  return [
+    backlog,
+    reading("chasqui_oldest_due_age_seconds", "The longest wait for a worker among due work.", oldest_due_seconds),
+    reading("chasqui_live_workers", "Workers that have reported lately.", await countLiveWorkers(prisma)),
+    reading("chasqui_open_circuits", "Endpoints whose circuit is open.", openCircuits),
+  ];
+}
+
+/** Scrapes that come together, or soon after one another, share their readings. */
+const installationReaderOf = sharedPerProcess((services) => {
+  let readings = Promise.resolve<Gauge[]>([]);
+  let keptUntil = -Infinity;
+
+  async function read(startedAt: number): Promise<Gauge[]> {
+    const gauges = await readInstallation(services).catch((err: unknown) => {
+      services.log.warn({ err }, "Cannot measure the backlog");
+      return [];
+    });
+    const keepMs = gauges.length === 0 ? 0 : (performance.now() - startedAt) * KEEP.timesTheirCost;
+    keptUntil = startedAt + Math.min(Math.max(keepMs, KEEP.shortestMs), KEEP.longestMs);
+    return gauges;
+  }
+
+  return (): Promise<Gauge[]> => {
+    const now = performance.now();
+    if (now >= keptUntil) {
+      keptUntil = now + KEEP.longestMs;
+      readings = read(now);
+    }
+    return Promise.race([readings, setTimeout(PATIENCE_MS, [], { ref: false })]);
+  };
+});
+
+/** The metrics of this process and, as far as the database answers, of the whole installation. */
+export async function getMetrics({ services, tenantId }: Context): Promise<string> {
+  if (tenantId !== null) throw new Problem("forbidden", { permission: "read_all_tenants" });
+  const ready = await isReady(services);
+  const installation = ready ? await installationReaderOf(services)() : [];
+  return renderMetrics(services, [databaseUpReading(ready), ...installation]);
+}
