@@ -5,6 +5,7 @@ import type { ListenOptions } from "./commands/listen";
 import type { StartOptions } from "./commands/start";
 import { prepareEnvironment } from "./environment";
 import { buildPages } from "./launcher/build-steps.mjs";
+import { isPrebuilt, recordPrebuiltEntry } from "./launcher/prebuilt.mjs";
 import { runCommandLine } from "./run-command-line";
 
 // Each command is imported when it is chosen: after the environment is ready, and without the others' libraries.
@@ -34,6 +35,7 @@ function startCommand(name: string, description: string, reload: boolean): Comma
     .option("--local", "allow deliveries to this machine, for this run")
     .option("-y, --yes", YES)
     .action(async (options: StartOptions) => {
+      if (reload && isPrebuilt) throw new Error("This copy of Chasqui has no sources to reload. Run `dev` in a clone.");
       const { start } = await import("./commands/start");
       await start({ ...options, entry, reload, build: !reload && options.build });
     });
@@ -64,7 +66,13 @@ program
   .description("send webhooks, against DATABASE_URL")
   .action(async () => (await import("./commands/worker")).worker());
 
-program.command("build").description("install and build everything, and start nothing").action(buildPages);
+program
+  .command("build")
+  .description("install and build everything, and start nothing")
+  .action(async () => {
+    await buildPages();
+    recordPrebuiltEntry(entry);
+  });
 
 program
   .command("migrate")
@@ -95,5 +103,15 @@ program
   .command("rekey")
   .description("encrypt the stored secrets with CHASQUI_NEW_SECRET_KEY, or with a newly generated key")
   .action(async () => (await import("./commands/rekey")).changeSecretKey());
+
+program
+  .command("backup <file>")
+  .description("write a dump of the private cluster, running or not")
+  .action(async (file: string) => (await import("./commands/backup")).backUp(file));
+
+program
+  .command("restore <file>")
+  .description("load a dump into a new private cluster")
+  .action(async (file: string) => (await import("./commands/backup")).restore(file));
 
 await runCommandLine(program);

@@ -4,6 +4,7 @@ import { rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { projectRoot } from "../../platform/project-root.mjs";
 import { buildUnlessUpToDate } from "./build-lock.mjs";
+import { isPrebuilt } from "./prebuilt.mjs";
 import { runTool } from "./run-program.mjs";
 
 const CLIENT_SOURCES = ["prisma/schema.prisma", "prisma.config.ts", "node_modules/prisma/package.json"];
@@ -13,7 +14,7 @@ const PAGE_SOURCES = [
   "lib/client",
   "lib/contracts",
   "lib/i18n",
-  "next.config.ts",
+  "next.config.mjs",
   "postcss.config.mjs",
   "package-lock.json",
 ];
@@ -73,8 +74,9 @@ export function generateClient() {
 }
 
 /** @returns {Promise<void>} */
-export function buildPages() {
-  return buildWhenChanged("pages", PAGE_SOURCES, ".next", async () => {
+export async function buildPages() {
+  if (isPrebuilt) return;
+  await buildWhenChanged("pages", PAGE_SOURCES, ".next", async () => {
     console.error("Building the pages...");
     await runTool("next", ["build"], { env: { NODE_ENV: "production" }, toStderr: true });
     // In a container or CI, Next leaves an empty folder for telemetry preferences. One with content is kept.

@@ -4,7 +4,7 @@ import { build, buildSync, context, stop } from "esbuild";
 import { projectRoot } from "../../platform/project-root.mjs";
 import { distFolder } from "./build-lock.mjs";
 
-export const CLI_SOURCE = "lib/cli/main.ts";
+export { CLI_SOURCE } from "./prebuilt.mjs";
 
 const KEEP_OLD_BUNDLES_MS = 30 * 24 * 60 * 60 * 1000;
 

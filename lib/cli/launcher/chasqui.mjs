@@ -1,4 +1,16 @@
 #!/usr/bin/env -S node --max-semi-space-size=64
-import { launch } from "./launch.mjs";
+import { constants } from "node:os";
+import { launch, runBundle } from "./launch.mjs";
+import { CLI_SOURCE, isPrebuilt, PREBUILT_ENTRY } from "./prebuilt.mjs";
 
-await launch("lib/cli/main.ts", process.argv.slice(2));
+// A container's first process ignores a signal that it has no handler for, so a stop during start-up would be lost.
+if (process.pid === 1) {
+  for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM"])) {
+    process.on(signal, () => {
+      if (process.listenerCount(signal) === 1) process.exit(128 + constants.signals[signal]);
+    });
+  }
+}
+
+const args = process.argv.slice(2);
+await (isPrebuilt ? runBundle(PREBUILT_ENTRY, args) : launch(CLI_SOURCE, args));

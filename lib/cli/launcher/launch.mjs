@@ -20,6 +20,15 @@ export async function launch(source, args) {
     console.error(error instanceof Error ? error.message : error);
     process.exit(1);
   }
+  await runBundle(entry, args);
+}
+
+/**
+ * @param {string} entry
+ * @param {string[]} args
+ * @returns {Promise<void>}
+ */
+export async function runBundle(entry, args) {
   process.argv = [process.execPath, entry, ...args];
   await import(pathToFileURL(entry).href);
 }

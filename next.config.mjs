@@ -1,7 +1,8 @@
-import type { NextConfig } from "next";
-
+// Not TypeScript, which Next would need its compiler to read each time that it starts to serve pages.
 // The security headers depend on the portal's settings, so the web server sets them: lib/cli/web/security-headers.ts.
-const config: NextConfig = {
+
+/** @type {import("next").NextConfig} */
+const config = {
   poweredByHeader: false,
   devIndicators: false,
   images: { unoptimized: true },
