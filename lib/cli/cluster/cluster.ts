@@ -9,6 +9,7 @@ import { initialise } from "./initialise";
 import { SOCKET_FOLDER_PREFIX, socketUrl } from "./postmaster-file";
 import { findPrograms } from "./programs";
 import { startServer } from "./server";
+import type { Installation } from "./spawn-program";
 
 export interface Cluster {
   /** The database `postgres`, as its superuser. It stays the same when the server restarts. */
@@ -27,24 +28,28 @@ async function dataVersion(folder: string): Promise<number | undefined> {
   return existsSync(file) ? Number(await readFile(file, "utf8")) : undefined;
 }
 
-/** Runs PostgreSQL in `folder`, creating the cluster if need be. The caller makes sure that nobody else does. */
-export async function startCluster(
+/** Finds PostgreSQL's programs, and creates the cluster in `folder` if need be. */
+export async function prepareCluster(
   folder: string,
   { install = "no", durable = true }: ClusterOptions = {},
-): Promise<Cluster> {
+): Promise<Installation> {
   const version = await dataVersion(folder);
   const programs = await findPrograms(accountFor(folder), version, install);
   // Looked up again, because installing the programs may have added the user `postgres`.
-  const account = accountFor(folder);
-  const installation = { folder, programs, account };
+  const installation = { folder, programs, account: accountFor(folder) };
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  handOver(folder, account);
+  handOver(folder, installation.account);
   if (!version) await initialise(installation, durable);
+  return installation;
+}
 
+/** Runs PostgreSQL in `folder`, creating the cluster if need be. The caller makes sure that nobody else does. */
+export async function startCluster(folder: string, { install, durable = true }: ClusterOptions = {}): Promise<Cluster> {
+  const installation = await prepareCluster(folder, { install, durable });
   const socketFolder = await mkdtemp(SOCKET_FOLDER_PREFIX);
   const removeSocketFolder = (): Promise<void> => rm(socketFolder, { recursive: true, force: true });
   try {
-    handOver(socketFolder, account);
+    handOver(socketFolder, installation.account);
     const supervisor = await supervise("database", async () => {
       const { child, exited } = await startServer(installation, socketFolder, { fsync: durable ? "on" : "off" });
       return { exited, stop: (): boolean => child.kill("SIGINT") };

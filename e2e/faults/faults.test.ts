@@ -1,0 +1,18 @@
+import { expect, test } from "vitest";
+import { runFaults } from "./run";
+import { KINDS } from "./schedule";
+
+test("one fault of each kind loses nothing, strands nothing and repeats only what was in flight", async (context) => {
+  const run = new AbortController();
+  context.onTestFinished(() => run.abort());
+  const plan = { seed: 1, events: 10_000, faults: KINDS.length };
+  const { totals, publishRetries, discrepancies, resumptions } = await runFaults(plan, run);
+
+  expect(discrepancies).toEqual([]);
+  expect(totals.events).toBeGreaterThanOrEqual(plan.events);
+  // The faults did strike.
+  expect(resumptions.map(({ kind }) => kind).sort()).toEqual(KINDS.toSorted());
+  expect(Object.keys(totals.attempts)).toEqual(["acknowledged", "connection", "http_status", "sent", "timeout", "tls"]);
+  expect(totals.repeats).toBeGreaterThan(0);
+  expect(publishRetries).toBeGreaterThan(0);
+}, 360_000);

@@ -1,0 +1,46 @@
+import type pg from "pg";
+import { epochMs } from "@/lib/queue/fragments";
+import type { Incident } from "./faults";
+import type { Journal } from "./journal";
+import type { Endpoint } from "./layout";
+import type { Acceptance } from "./publisher";
+import type { Receipt } from "./receivers";
+
+/** What the test saw for itself, without asking Chasqui. */
+export interface Records {
+  endpoints: Endpoint[];
+  incidents: Incident[];
+  acceptances: Journal<Acceptance>;
+  receipts: Journal<Receipt>;
+}
+
+const TABLES = `
+  create temporary table endpoints (id text collate "C", tenant_id text collate "C", receiver int, path text);
+  create temporary table incidents (kind text, target int, began_at numeric, ended_at numeric);
+  create temporary table acceptances (key text collate "C", tenant_id text collate "C", payload text, event_id text collate "C");
+  create temporary table receipts (event_id text collate "C", path text, body text, at numeric, outcome text);
+
+  -- Every delivery that a 202 promised.
+  create temporary view promises as
+    select distinct a.event_id, a.payload, e.id as endpoint_id, e.path from acceptances a join endpoints e using (tenant_id);
+  -- The log's attempts, on the test's clock.
+  create temporary view attempts as
+    select a.delivery_id, a.number, a.status, a.error, a.cause, round(${epochMs("a.started_at")})::numeric as at,
+      d.event_id, e.path, e.receiver
+    from chasqui.attempt a join chasqui.delivery d on d.id = a.delivery_id join endpoints e on e.id = d.endpoint_id;`;
+
+/** Sets the records beside Chasqui's tables, for this connection alone. */
+export async function loadRecords(client: pg.Client, records: Records): Promise<void> {
+  await client.query(TABLES);
+  for (const [table, rows] of Object.entries(records)) {
+    for (const page of Array.isArray(rows) ? [JSON.stringify(rows)] : rows.pages()) {
+      await client.query(`insert into ${table} select * from json_populate_recordset(null::${table}, $1)`, [page]);
+    }
+  }
+  await client.query("set work_mem = '128MB'; analyze");
+}
+
+/** A list of constants in SQL. */
+export function listOf(words: readonly string[]): string {
+  return `('${words.join("', '")}')`;
+}

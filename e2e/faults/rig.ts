@@ -1,0 +1,60 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createAuthority } from "../support/certificates";
+import { testEnvironment } from "../support/installation";
+import { freePort } from "../support/processes";
+import { startFragileDatabase, type FragileDatabase } from "./database";
+import { Journal } from "./journal";
+import { RECEIVERS, speaksTls, WEBS, WORKERS } from "./layout";
+import { Member } from "./member";
+import { startAilingReceiver, type AilingReceiver, type Receipt } from "./receivers";
+
+/** Everything that a fault can strike. */
+export interface Rig {
+  database: FragileDatabase;
+  webs: Member[];
+  webUrls: string[];
+  workers: Member[];
+  receivers: AilingReceiver[];
+  receipts: Journal<Receipt>;
+  /** Aborted when the run is over, with the reason if it was cut short. */
+  signal: AbortSignal;
+}
+
+/** Runs real processes on a cluster of their own for as long as `use` takes, or until `run` is aborted. */
+export async function withRig<Result>(run: AbortController, use: (rig: Rig) => Promise<Result>): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), "chasqui-faults-"));
+  const cleanUps: (() => Promise<void>)[] = [() => rm(folder, { recursive: true, force: true })];
+  try {
+    const database = await startFragileDatabase(join(folder, "postgres"));
+    cleanUps.push(() => database.stop());
+
+    const authority = await createAuthority();
+    const env = { ...testEnvironment(database.url), NODE_EXTRA_CA_CERTS: join(folder, "authority.pem") };
+    await writeFile(env.NODE_EXTRA_CA_CERTS, authority.cert);
+    const receipts = new Journal<Receipt>();
+    const rig: Rig = { database, webs: [], webUrls: [], workers: [], receivers: [], receipts, signal: run.signal };
+    for (let index = 0; index < RECEIVERS; index++) {
+      const receiver = await startAilingReceiver(receipts, speaksTls(index) ? authority : undefined);
+      rig.receivers.push(receiver);
+      cleanUps.push(() => receiver.close());
+    }
+
+    for (let index = 0; index < WEBS; index++) {
+      const PORT = String(await freePort());
+      rig.webs.push(new Member("web", { ...env, PORT }, database, run));
+      rig.webUrls.push(`http://127.0.0.1:${PORT}`);
+    }
+    rig.workers = Array.from({ length: WORKERS }, () => new Member("worker", env, database, run));
+    const members = [...rig.webs, ...rig.workers];
+    cleanUps.push(...members.map((member) => () => member.stop("SIGKILL")));
+    await Promise.all(members.map((member) => member.start()));
+    return await use(rig);
+  } catch (error) {
+    throw run.signal.aborted ? run.signal.reason : error;
+  } finally {
+    run.abort();
+    for (const cleanUp of cleanUps.toReversed()) await cleanUp();
+  }
+}
