@@ -26,6 +26,11 @@ export class Batcher<Item> {
     await this.running;
   }
 
+  /** Removes the items that are in no batch yet, and gives them. */
+  takeWaiting(): Item[] {
+    return this.waiting.splice(0);
+  }
+
   private async runAll(): Promise<void> {
     const { lingerMs, capacity } = this.options;
     while (this.waiting.length > 0) {

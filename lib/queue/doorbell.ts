@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import pg from "pg";
-import { CONNECT_TIMEOUT_MS } from "@/lib/platform/database/connect";
+import { clientConfig, CONNECT_TIMEOUT_MS } from "@/lib/platform/database/connect";
+import { hangUp } from "@/lib/platform/database/silence";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 
 // The bell only ends a worker's nap. It says nothing about the work, and a lost ring costs at most one nap.
@@ -38,15 +39,13 @@ export async function listenForRings(
 ): Promise<void> {
   while (!signal.aborted) {
     const client = new pg.Client({
-      connectionString: settings.directDatabaseUrl,
-      application_name: "chasqui listener",
-      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-      keepAlive: true,
+      ...clientConfig(settings.directDatabaseUrl, "chasqui listener"),
+      query_timeout: CONNECT_TIMEOUT_MS,
     });
-    let hangUp = (): void => undefined;
-    const over = new Promise<void>((resolve) => (hangUp = resolve));
-    signal.addEventListener("abort", hangUp);
-    client.on("notification", onRing).on("error", hangUp).on("end", hangUp);
+    let finish = (): void => undefined;
+    const over = new Promise<void>((resolve) => (finish = resolve));
+    signal.addEventListener("abort", finish);
+    client.on("notification", onRing).on("error", finish).on("end", finish);
     try {
       await client.connect();
       await client.query(`listen ${CHANNEL}`);
@@ -55,8 +54,8 @@ export async function listenForRings(
     } catch (err) {
       log.warn({ err }, "Cannot listen for new work; polling instead");
     }
-    signal.removeEventListener("abort", hangUp);
-    await client.end();
+    signal.removeEventListener("abort", finish);
+    await hangUp(client);
     await setTimeout(RECONNECT_MS, undefined, { signal }).catch(() => undefined);
   }
 }

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import type pg from "pg";
+import { END_IF_ABANDONED } from "@/lib/platform/database/silence";
 
 /**
  * The queue's tables swing between empty and huge, and a plan made while they were empty is ruinous later. A function
@@ -9,6 +10,9 @@ const PINNED_PLANS = `
   set plan_cache_mode = force_generic_plan
   set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
   set jit = off`;
+
+/** The server gives up, not the caller, so that nothing is stored later and no waiting statements pile up. */
+const LOCK_PATIENCE = "set lock_timeout = '10s'";
 
 interface RoutineSource<Parameter extends string> {
   name: string;
@@ -31,10 +35,10 @@ export function defineRoutine<Parameter extends string, Row extends pg.QueryResu
 ): Routine<Parameter, Row> {
   const parameters = Object.entries(source.parameters) as [Parameter, string][];
   const text = `(${parameters.map(([name, type]) => `p_${name} ${type}`).join(", ")})
-    returns ${source.returns} language plpgsql ${PINNED_PLANS}
+    returns ${source.returns} language plpgsql ${PINNED_PLANS} ${LOCK_PATIENCE}
     as $body$
     #variable_conflict use_column
-    ${source.body} $body$`;
+    begin perform ${END_IF_ABANDONED}; ${source.body}; end $body$`;
   const name = `${source.name}_${hash("sha256", text).slice(0, 8)}`;
   const query = `select * from chasqui.${name}(${parameters.map((_, index) => `$${index + 1}`).join(", ")})`;
   return {

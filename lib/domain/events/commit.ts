@@ -43,7 +43,7 @@ async function commitTogether(services: Services, batch: Waiting[]): Promise<voi
   });
 }
 
-/** Commits a batch so that what is wrong with one request fails no other. */
+/** Commits a batch so that what is wrong with one request fails no other. It throws only when the database is away. */
 async function commitIsolatingFaults(services: Services, batch: Waiting[], tries = 1): Promise<void> {
   if (batch.length === 0) return;
   try {
@@ -59,8 +59,10 @@ async function commitIsolatingFaults(services: Services, batch: Waiting[], tries
       );
     } else if (lostRace && tries < MAX_TRIES) {
       await commitIsolatingFaults(services, batch, tries + 1);
-    } else if (batch.length === 1 || isDatabaseUnavailable(error)) {
-      for (const waiting of batch) waiting.reject(error);
+    } else if (isDatabaseUnavailable(error)) {
+      throw error;
+    } else if (batch.length === 1) {
+      batch[0]?.reject(error);
     } else {
       const half = Math.ceil(batch.length / 2);
       await commitIsolatingFaults(services, batch.slice(0, half));
@@ -69,15 +71,23 @@ async function commitIsolatingFaults(services: Services, batch: Waiting[], tries
   }
 }
 
-const batchersOf = sharedPerProcess((services) => {
-  const create = (): Batcher<Waiting> =>
-    new Batcher<Waiting>({
-      capacity: COMMIT_BYTES,
-      weigh: (waiting) => waiting.weight,
-      run: (batch) => commitIsolatingFaults(services, batch),
-    });
-  return { light: create(), heavy: create() };
-});
+function createCommitter(services: Services): Batcher<Waiting> {
+  const batcher: Batcher<Waiting> = new Batcher<Waiting>({
+    capacity: COMMIT_BYTES,
+    weigh: (waiting) => waiting.weight,
+    run: (batch) =>
+      commitIsolatingFaults(services, batch).catch((error: unknown) => {
+        // Those behind it would otherwise wait out a silent database one batch after another.
+        for (const waiting of [...batch, ...batcher.takeWaiting()]) waiting.reject(error);
+      }),
+  });
+  return batcher;
+}
+
+const batchersOf = sharedPerProcess((services) => ({
+  light: createCommitter(services),
+  heavy: createCommitter(services),
+}));
 
 /** Resolves once the events and their deliveries are durable. Concurrent publications share one commit. */
 export function commitPublication(services: Services, publication: Publication): Promise<PublishedEvent[]> {

@@ -3,6 +3,7 @@ import pg from "pg";
 import type { Log } from "@/lib/platform/log";
 import type { Settings } from "@/lib/platform/settings";
 import { PrismaClient, type Prisma } from "./generated/client";
+import { createSilenceWatch } from "./silence";
 
 export type Transaction = Prisma.TransactionClient;
 
@@ -15,18 +16,31 @@ export interface Database {
 
 export const CONNECT_TIMEOUT_MS = 5000;
 
-export function connect(settings: Settings, log: Log): Database {
-  const pool = new pg.Pool({
-    connectionString: settings.databaseUrl,
-    max: settings.databasePoolSize,
-    application_name: "chasqui",
+export function clientConfig(url: string, name: string): pg.ClientConfig {
+  return {
+    connectionString: url,
+    application_name: name,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    keepAlive: true,
+    // Node then probes ten times, a second apart. The system's own delay is two hours.
+    keepAliveInitialDelayMillis: 3000,
+  };
+}
+
+export function connect(settings: Settings, log: Log): Database {
+  const config = clientConfig(settings.databaseUrl, "chasqui");
+  const watchForSilence = createSilenceWatch(config);
+  const pool = new pg.Pool({
+    ...config,
+    max: settings.databasePoolSize,
     // A connection keeps the plans of the routines that it has run.
     idleTimeoutMillis: 60_000,
-    keepAlive: true,
-    // The adapter reads times as UTC. PgBouncer carries these two from one server connection to the next.
     // The pool waits for the promise, though its types do not say so.
-    onConnect: (client): unknown => client.query("set time zone 'UTC'; set datestyle = 'ISO, YMD'"),
+    onConnect(client): unknown {
+      watchForSilence(client as pg.Client);
+      // The adapter reads times as UTC. PgBouncer carries these two from one server connection to the next.
+      return client.query("set time zone 'UTC'; set datestyle = 'ISO, YMD'");
+    },
   });
   pool.on("error", (err) => log.warn({ err }, "An idle database connection was lost"));
   // A connection that breaks while it is checked out fails its query; unheard, the event would also end the process.

@@ -10,8 +10,11 @@ export function isDeadlock(error: unknown): boolean {
   return [DEADLOCK, "P2034"].includes(errorCode(error)) || (error instanceof Error && error.message.includes(DEADLOCK));
 }
 
-/** SQLSTATE classes for connections, resources and shutdowns; a read-only standby; socket errors; Prisma's own. */
-const UNAVAILABLE_CODE = /^(?:08...|53...|57P0.|25006|E[A-Z_]+|P1\d{3}|P2024|P2028|P2037)$/;
+/**
+ * SQLSTATE classes for connections, resources and shutdowns; a read-only standby; too long a wait for a lock or inside a
+ * transaction; socket errors; Prisma's own.
+ */
+const UNAVAILABLE_CODE = /^(?:08...|53...|57P0.|25006|55P03|25P03|E[A-Z_]+|P1\d{3}|P2024|P2028|P2037)$/;
 
 /** pg gives these no code, and Prisma wraps a raw query's code in its message. */
 const UNAVAILABLE_MESSAGE =
