@@ -68,6 +68,14 @@ test.each([
   ["CHASQUI_MAX_PAYLOAD_BYTES", "1023", "from 1024 to 67108864"],
   ["CHASQUI_MAX_PAYLOAD_BYTES", "10MB", "from 1024 to 67108864"],
   ["WEBHOOK_DISPATCH_CONCURRENCY", "10001", "from 1 to 10000"],
+  ["CHASQUI_PROXY_URL", "proxy.internal:3128", "http or https URL"],
+  ["CHASQUI_PROXY_URL", "socks5://proxy.internal:1080", "http or https URL"],
+  ["CHASQUI_PROXY_URL", "http://proxy.internal/path", "no path"],
+  ["CHASQUI_WORKER_PORT", "0", "from 1 to 65535"],
+  ["CHASQUI_WORKER_PORT", "65536", "from 1 to 65535"],
+  ["CHASQUI_RETENTION_DAYS", "0", "from 1 to 36500"],
+  ["CHASQUI_RETENTION_DAYS", "1.5", "from 1 to 36500"],
+  ["CHASQUI_RETENTION_DAYS", "30d", "from 1 to 36500"],
   ["DATABASE_URL", "", "must name a PostgreSQL database"],
   ["CHASQUI_SECRET_KEY", "", "required with DATABASE_URL"],
 ])("%s=%s is refused with what is allowed", (name, value, allowed) => {
@@ -79,6 +87,31 @@ test("every bad setting is named at once, and no secret is echoed", () => {
   const env = { DATABASE_URL: "mysql://a:hunter2@db", CHASQUI_SECRET_KEY: "hunter2", CHASQUI_ADMIN_KEY: "hunter2" };
   expect(() => load(env)).toThrow(/^DATABASE_URL .*\nCHASQUI_SECRET_KEY .*\nCHASQUI_ADMIN_KEY .*$/);
   expect(() => load(env)).not.toThrow(/hunter2/);
+});
+
+test.each(["http://proxy.internal:3128", "https://ops:p%40ss%23%2F@proxy.internal/", "http://token@[fd00::5]:8080"])(
+  "%s is a proxy URL",
+  (url) => {
+    expect(load({ CHASQUI_PROXY_URL: url }).proxyUrl).toBe(url);
+  },
+);
+
+test.each([
+  "socks5://ops:hunter2@proxy.internal",
+  "http://ops:hunter2@proxy.internal:99999",
+  "http://ops:hunter2#1@proxy.internal",
+  "http://ops:hunter2/1@proxy.internal",
+  // By the URL standard, these two name the host `ops`.
+  "http://ops:12#hunter2@proxy.internal",
+  "http://ops:12?hunter2@proxy.internal",
+])("the proxy URL %s is refused without its password", (url) => {
+  expect(() => load({ CHASQUI_PROXY_URL: url })).toThrow(/^CHASQUI_PROXY_URL .* percent-encoded/);
+  expect(() => load({ CHASQUI_PROXY_URL: url })).not.toThrow(/hunter2/);
+});
+
+test("the worker's port and the retention are read as numbers", () => {
+  const settings = load({ CHASQUI_WORKER_PORT: "9464", CHASQUI_RETENTION_DAYS: "90" });
+  expect(settings).toMatchObject({ workerPort: 9464, retentionDays: 90 });
 });
 
 test("a direct URL is refused beside the private cluster, whose migrations it would divert", () => {

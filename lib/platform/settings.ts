@@ -40,7 +40,8 @@ function isOrigin(text: string): boolean {
 }
 
 function isProxyUrl(text: string): boolean {
-  return isOrigin(text.replace(/(?<=:\/\/)[^/]*@/, ""));
+  const url = URL.parse(text);
+  return url !== null && isOrigin(Object.assign(url, { username: "", password: "" }).href);
 }
 
 function isPostgresUrl(text: string): boolean {
@@ -99,7 +100,10 @@ const variables = z.object({
   CHASQUI_ALLOW_HTTP: z.stringbool({ error: "must be true or false" }).default(false),
   CHASQUI_PROXY_URL: z
     .string()
-    .refine(isProxyUrl, "must be an http or https URL with no path, such as http://user:password@proxy.internal:3128")
+    .refine(
+      isProxyUrl,
+      "must be an http or https URL with no path, such as http://user:password@proxy.internal:3128, with the password percent-encoded",
+    )
     .optional(),
   CHASQUI_WORKER_PORT: wholeNumber(1, 65535).optional(),
   CHASQUI_RETENTION_DAYS: wholeNumber(1, 36_500).optional(),

@@ -57,6 +57,15 @@ const BY_CAUSE: Partial<Record<string, Diagnosis>> = {
   plain_http: "plain_http",
   too_many_hops: "too_many_hops",
   invalid_location: "invalid_location",
+  proxy_401: "proxy_credentials",
+  proxy_403: "proxy_forbade",
+  proxy_407: "proxy_credentials",
+  // Proxies differ in which of these means that the host did not take the connection.
+  proxy_500: "proxy_no_tunnel",
+  proxy_502: "proxy_no_tunnel",
+  proxy_503: "proxy_no_tunnel",
+  proxy_504: "proxy_no_tunnel",
+  proxy_timeout: "proxy_no_tunnel",
 };
 
 /** What happened to an attempt and what to check; null when there is nothing to explain. */
@@ -73,6 +82,7 @@ function choose({ status, error, cause, responseStatus, bodyDropped }: Diagnosed
   if (status !== "failed" || error === null) return null;
   const specific = BY_CAUSE[cause ?? ""];
   if (specific) return specific;
+  if (cause?.startsWith("proxy_")) return "proxy_failed";
   if (error === "blocked_address") return "private_address";
   if (error === "redirect") return "redirected";
   if (error !== "http_status") return error;

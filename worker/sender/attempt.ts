@@ -3,7 +3,7 @@ import type { OutgoingRequest, Target } from "@/lib/protocol/request";
 import type { Connection, Exchange } from "./connection";
 import type { ConnectionPool } from "./connection-pool";
 import { bodyExcerpt, KEPT_BODY_BYTES } from "./excerpt";
-import type { SendFailure } from "./failure";
+import { CONNECT_TIMEOUT, type SendFailure } from "./failure";
 import { isFollowable, MAX_REDIRECTS, nextHop, type Hop } from "./redirect";
 import { findHeader, headerLines, type RawResponse } from "./response";
 
@@ -76,9 +76,9 @@ export class Attempt implements Exchange {
 
   private static onTimer(this: void, attempt: Attempt): void {
     if (attempt.response !== null) return attempt.conclude(attempt.response, false);
-    const cause = attempt.connection?.hasWritten ? "response_timeout" : "connect_timeout";
+    const { kind, code } = attempt.connection?.overdue ?? CONNECT_TIMEOUT;
     attempt.letGo(false);
-    attempt.finish("timeout", cause);
+    attempt.finish(kind, code);
   }
 
   private static limitBodyTime(this: void, attempt: Attempt, response: RawResponse): void {

@@ -97,7 +97,7 @@ test("the pool forgets connections and origins that are idle or have failed", as
   const closing = await useRawServer((socket) => socket.end(OK));
   const broken = await useRawServer((socket) => socket.destroy());
   const resolver = resolverOf(() => Promise.resolve([]));
-  const pool = new ConnectionPool(createDialer(LOOPBACK_GUARD, resolver));
+  const pool = new ConnectionPool(createDialer({ guard: LOOPBACK_GUARD, resolver }));
   for (const { url } of [closing, broken, hinted]) {
     const target = sampleTarget({ url });
     await new Promise<Outcome>((resolve) => new Attempt(pool, target, sampleRequest(target), resolve).start());

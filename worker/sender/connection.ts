@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { Client, type buildConnector, type Dispatcher } from "undici";
-import type { Dial } from "./dialer";
-import { isClosedByPeer, isTlsAlert, SendFailure, toFailure } from "./failure";
+import { Dialling, type Dial } from "./dialer";
+import { CONNECT_TIMEOUT, isClosedByPeer, isTlsAlert, RESPONSE_TIMEOUT, SendFailure, toFailure } from "./failure";
 import { relabelContinue } from "./interim-response";
 
 /** Hears of one request. After `onEnd` or `onFailure` it hears nothing more. */
@@ -34,7 +34,7 @@ const CLIENT_OPTIONS: Client.Options = {
 export class Connection implements Dispatcher.DispatchHandler {
   private readonly client: Client;
   private socket: Socket | null = null;
-  private dialling: AbortController | null = null;
+  private dialling: Dialling | null = null;
   private exchange: Exchange | null = null;
   private reused = false;
   private writtenAt: number | null = null;
@@ -54,8 +54,9 @@ export class Connection implements Dispatcher.DispatchHandler {
     this.client.on("disconnect", () => onDisconnect(this));
   }
 
-  get hasWritten(): boolean {
-    return this.writtenAt !== null;
+  /** What a deadline that falls now comes to. */
+  get overdue(): SendFailure {
+    return this.dialling?.ifOverdue ?? (this.writtenAt === null ? CONNECT_TIMEOUT : RESPONSE_TIMEOUT);
   }
 
   /** A receiver may answer before it has read the whole request. */
@@ -90,7 +91,7 @@ export class Connection implements Dispatcher.DispatchHandler {
     const now = performance.now();
     // After a stall of the event loop, a socket can become ready before the overdue timer runs.
     if (this.exchange && now >= this.exchange.deadline) {
-      this.interrupt(new SendFailure("timeout", "connect_timeout"));
+      this.interrupt(CONNECT_TIMEOUT);
       abort();
       return;
     }
@@ -137,8 +138,8 @@ export class Connection implements Dispatcher.DispatchHandler {
   /** undici calls this again if the socket closes before a waiting request is written. */
   private connect(callback: buildConnector.Callback): void {
     this.reused = false;
-    this.dialling = new AbortController();
-    this.dial(new URL(this.origin), this.dialling.signal).then(
+    this.dialling = new Dialling();
+    this.dial(new URL(this.origin), this.dialling).then(
       (socket) => {
         this.dialling = null;
         this.watch(socket);

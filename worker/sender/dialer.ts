@@ -4,35 +4,55 @@ import { connect as connectTls, createSecureContext, rootCertificates } from "no
 import { LRUCache } from "lru-cache";
 import { bareHost, type AddressGuard } from "@/lib/protocol/address-guard";
 import { errorCode, SendFailure } from "./failure";
+import { connectToAny } from "./race";
 import type { NameResolver } from "./resolver";
+import { blameProxy, openTunnel, proxyFailure } from "./tunnel";
 
 /** Opens a socket to an origin. This is the only place that connects, so nothing gets round the guard. */
-export type Dial = (origin: URL, signal: AbortSignal) => Promise<Socket>;
+export type Dial = (origin: URL, dialling: Dialling) => Promise<Socket>;
 
-/** An address gets this head start before the next one is tried beside it. */
-const HEAD_START_MS = 250;
-const MAX_ADDRESSES_PER_FAMILY = 4;
+/** One dial in progress. */
+export class Dialling extends AbortController {
+  /** Set while the wait is for the proxy: what a deadline that falls now comes to. */
+  ifOverdue: SendFailure | null = null;
+}
 
-export function createDialer(guard: AddressGuard, resolver: NameResolver, extraCas?: string[]): Dial {
+export interface DialerOptions {
+  guard: AddressGuard;
+  resolver: NameResolver;
+  /** Every connection is a tunnel through this proxy. */
+  proxyUrl?: string;
+  /** PEM certificates to trust beside Node's own. */
+  extraCas?: string[];
+}
+
+const PROXY_UNREACHED = proxyFailure("ETIMEDOUT");
+const TUNNEL_UNANSWERED = new SendFailure("timeout", "proxy_timeout");
+
+export function createDialer({ guard, resolver, proxyUrl, extraCas }: DialerOptions): Dial {
   const secureContext = createSecureContext(extraCas && { ca: [...rootCertificates, ...extraCas] });
   const sessions = new LRUCache<string, Buffer>({ max: 1000, ttl: 300_000 });
+  const proxy = proxyUrl === undefined ? null : new URL(proxyUrl);
+
+  async function addressesOf(origin: URL): Promise<string[]> {
+    const host = bareHost(origin);
+    return isIP(host) ? [host] : resolver.resolve(host).catch(failLookup);
+  }
 
   async function allowedAddresses(origin: URL): Promise<string[]> {
     const refusal = guard.checkUrl(origin);
     if (refusal) throw new SendFailure("blocked_address", refusal);
-    const host = bareHost(origin);
-    const addresses = isIP(host) ? [host] : await resolver.resolve(host).catch(failLookup);
+    const addresses = await addressesOf(origin);
     const refusals = addresses.map((address) => guard.checkAddress(address, origin.protocol));
     const allowed = addresses.filter((_, index) => refusals[index] === null);
     if (allowed.length === 0) {
       throw new SendFailure("blocked_address", refusals.includes("plain_http") ? "plain_http" : "private_address");
     }
-    return [4, 6].flatMap((family) =>
-      allowed.filter((each) => isIP(each) === family).slice(0, MAX_ADDRESSES_PER_FAMILY),
-    );
+    return allowed;
   }
 
-  async function secure(socket: Socket, origin: URL): Promise<Socket> {
+  async function secureIfHttps(socket: Socket, origin: URL): Promise<Socket> {
+    if (origin.protocol !== "https:") return socket;
     const host = bareHost(origin);
     const secured = connectTls({
       socket,
@@ -42,7 +62,7 @@ export function createDialer(guard: AddressGuard, resolver: NameResolver, extraC
       session: sessions.get(origin.host),
       ALPNProtocols: ["http/1.1"],
     });
-    secured.on("session", (session: Buffer) => sessions.set(origin.host, session));
+    secured.on("session", (session: Buffer) => sessions.set(origin.host, session)).on("error", ignore);
     try {
       await once(secured, "secureConnect");
       return secured;
@@ -52,47 +72,43 @@ export function createDialer(guard: AddressGuard, resolver: NameResolver, extraC
     }
   }
 
-  return async (origin, signal) => {
+  /** The proxy is the operator's own choice, so the guard has no say in its address. */
+  async function reachProxy(url: URL, signal: AbortSignal): Promise<Socket> {
+    return secureIfHttps(await connectToAny(await addressesOf(url), portOf(url), signal, connectDirectly), url);
+  }
+
+  async function tunnelToAny(url: URL, addresses: string[], port: number, dialling: Dialling): Promise<Socket> {
+    dialling.ifOverdue = PROXY_UNREACHED;
+    const tunnel = await connectToAny(addresses, port, dialling.signal, async (address, _port, signal) => {
+      const socket = await reachProxy(url, signal).catch(blameProxy);
+      dialling.ifOverdue = TUNNEL_UNANSWERED;
+      return openTunnel(socket, url, address, port);
+    });
+    dialling.ifOverdue = null;
+    return tunnel;
+  }
+
+  return async (origin, dialling) => {
     const addresses = await allowedAddresses(origin);
-    signal.throwIfAborted();
-    const isHttps = origin.protocol === "https:";
-    const socket = await connectToAny(addresses, Number(origin.port || (isHttps ? 443 : 80)), signal);
-    return isHttps ? secure(socket, origin) : socket;
+    const socket = proxy
+      ? await tunnelToAny(proxy, addresses, portOf(origin), dialling)
+      : await connectToAny(addresses, portOf(origin), dialling.signal, connectDirectly);
+    return secureIfHttps(socket, origin);
   };
 }
 
-/** Node's own `autoSelectFamily` gives up on an address when it starts the next, which fails distant receivers. */
-function connectToAny(addresses: string[], port: number, signal: AbortSignal): Promise<Socket> {
-  return new Promise((resolve, reject) => {
-    const waiting = [...addresses];
-    const racing = new Set<Socket>();
-    let headStart: NodeJS.Timeout | undefined;
-    let firstError: Error | undefined;
-
-    function dialNext(): void {
-      clearTimeout(headStart);
-      const host = signal.aborted ? undefined : waiting.shift();
-      if (host === undefined) return;
-      const socket = connect({ host, port, signal, noDelay: true });
-      racing.add(socket);
-      if (waiting.length > 0) headStart = setTimeout(dialNext, HEAD_START_MS);
-      socket.on("error", (error) => {
-        if (!racing.delete(socket)) return;
-        firstError ??= error;
-        dialNext();
-        if (racing.size === 0) reject(firstError);
-      });
-      socket.once("connect", () => {
-        clearTimeout(headStart);
-        for (const rival of racing) if (rival !== socket) rival.destroy();
-        racing.clear();
-        resolve(socket);
-      });
-    }
-
-    dialNext();
-  });
+function portOf({ port, protocol }: URL): number {
+  return Number(port || (protocol === "https:" ? 443 : 80));
 }
+
+async function connectDirectly(host: string, port: number, signal: AbortSignal): Promise<Socket> {
+  const socket = connect({ host, port, signal, noDelay: true }).on("error", ignore);
+  await once(socket, "connect");
+  return socket;
+}
+
+/** A socket can fail between one user and the next. Unheard, that would end the process. */
+function ignore(): void {}
 
 function failLookup(error: unknown): never {
   throw new SendFailure("dns", errorCode(error));

@@ -11,6 +11,9 @@ export class SendFailure extends Error {
   }
 }
 
+export const CONNECT_TIMEOUT = new SendFailure("timeout", "connect_timeout");
+export const RESPONSE_TIMEOUT = new SendFailure("timeout", "response_timeout");
+
 export function errorCode(error: unknown): string {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : "unknown";
 }

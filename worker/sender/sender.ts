@@ -1,17 +1,12 @@
-import type { AddressGuard } from "@/lib/protocol/address-guard";
 import type { Outcome } from "@/lib/protocol/outcome";
 import type { OutgoingRequest, Target } from "@/lib/protocol/request";
 import { Attempt } from "./attempt";
 import { ConnectionPool } from "./connection-pool";
-import { createDialer } from "./dialer";
+import { createDialer, type DialerOptions } from "./dialer";
 import { createResolver, type NameResolver } from "./resolver";
 
-export interface SenderOptions {
-  guard: AddressGuard;
-  proxyUrl?: string;
+export interface SenderOptions extends Omit<DialerOptions, "resolver"> {
   resolver?: NameResolver;
-  /** PEM certificates to trust beside Node's own. */
-  extraCas?: string[];
 }
 
 export interface Sender {
@@ -21,8 +16,8 @@ export interface Sender {
   close(): Promise<void>;
 }
 
-export function createSender({ guard, resolver = createResolver(), extraCas }: SenderOptions): Sender {
-  const pool = new ConnectionPool(createDialer(guard, resolver, extraCas));
+export function createSender({ resolver = createResolver(), ...options }: SenderOptions): Sender {
+  const pool = new ConnectionPool(createDialer({ ...options, resolver }));
   return {
     send: (target, request) => new Promise((resolve) => new Attempt(pool, target, request, resolve).start()),
     close(): Promise<void> {

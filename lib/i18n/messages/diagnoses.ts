@@ -36,6 +36,14 @@ export const diagnosisMessages = defineMessages({
     invalid_response:
       "The answer was not valid HTTP, or its headers were too large. Check the scheme and the port of the URL.",
     connection: "The connection failed ({cause}). Check that the receiver can be reached at this URL.",
+    proxy_failed:
+      "The sender's proxy could not be used ({cause}), so nothing was sent. The fault is not the receiver's: have the operator check the proxy.",
+    proxy_credentials:
+      "The sender's proxy refused the sender's credentials, so nothing was sent. The fault is not the receiver's: have the operator check CHASQUI_PROXY_URL.",
+    proxy_forbade:
+      "The sender's proxy does not allow this connection, so nothing was sent. Have the operator allow the address and the port of the URL in the proxy.",
+    proxy_no_tunnel:
+      "The sender's proxy made no connection to the host ({cause}), so nothing was sent. If the host is up and open to the sender, have the operator check the proxy.",
     certificate_expired: "The TLS certificate of the receiver has expired. Renew it.",
     certificate_not_yet_valid: "The TLS certificate of the receiver is not valid yet. Check its dates and the clocks.",
     certificate_wrong_host:
@@ -84,6 +92,14 @@ export const diagnosisMessages = defineMessages({
     invalid_response:
       "La respuesta no era HTTP válido o sus cabeceras eran demasiado grandes. Revisa el esquema y el puerto de la URL.",
     connection: "La conexión falló ({cause}). Comprueba que se puede llegar al receptor en esta URL.",
+    proxy_failed:
+      "No se pudo usar el proxy del emisor ({cause}), así que no se envió nada. El fallo no es del receptor: pide al operador que revise el proxy.",
+    proxy_credentials:
+      "El proxy del emisor rechazó las credenciales del emisor, así que no se envió nada. El fallo no es del receptor: pide al operador que revise CHASQUI_PROXY_URL.",
+    proxy_forbade:
+      "El proxy del emisor no permite esta conexión, así que no se envió nada. Pide al operador que permita en el proxy la dirección y el puerto de la URL.",
+    proxy_no_tunnel:
+      "El proxy del emisor no logró conectar con el servidor ({cause}), así que no se envió nada. Si el servidor está activo y acepta al emisor, pide al operador que revise el proxy.",
     certificate_expired: "El certificado TLS del receptor ha vencido. Renuévalo.",
     certificate_not_yet_valid: "El certificado TLS del receptor aún no es válido. Revisa sus fechas y los relojes.",
     certificate_wrong_host:
