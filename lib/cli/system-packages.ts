@@ -2,7 +2,7 @@ import { createInterface } from "node:readline/promises";
 import which from "which";
 import { runProgram } from "./launcher/run-program.mjs";
 
-export type SystemPackage = "PostgreSQL" | "Chromium";
+export type SystemPackage = "PostgreSQL" | "PgBouncer" | "Chromium";
 
 /** What to do about a missing program: install it, ask first where there is a terminal, or only say how. */
 export type InstallConsent = "yes" | "ask" | "no";
@@ -19,29 +19,53 @@ const MANAGERS: PackageManager[] = [
   {
     program: "apt-get",
     needsRoot: true,
-    commands: { PostgreSQL: `${APT_INSTALL} postgresql`, Chromium: `${APT_INSTALL} chromium` },
+    commands: {
+      PostgreSQL: `${APT_INSTALL} postgresql`,
+      PgBouncer: `${APT_INSTALL} pgbouncer`,
+      Chromium: `${APT_INSTALL} chromium`,
+    },
   },
   {
     program: "dnf",
     needsRoot: true,
-    commands: { PostgreSQL: "dnf install -y postgresql-server", Chromium: "dnf install -y chromium" },
+    commands: {
+      PostgreSQL: "dnf install -y postgresql-server",
+      PgBouncer: "dnf install -y pgbouncer",
+      Chromium: "dnf install -y chromium",
+    },
   },
-  { program: "apk", needsRoot: true, commands: { PostgreSQL: "apk add postgresql", Chromium: "apk add chromium" } },
+  {
+    program: "apk",
+    needsRoot: true,
+    commands: { PostgreSQL: "apk add postgresql", PgBouncer: "apk add pgbouncer", Chromium: "apk add chromium" },
+  },
   {
     program: "pacman",
     needsRoot: true,
-    commands: { PostgreSQL: "pacman -S --noconfirm postgresql", Chromium: "pacman -S --noconfirm chromium" },
+    commands: {
+      PostgreSQL: "pacman -S --noconfirm postgresql",
+      PgBouncer: "pacman -S --noconfirm pgbouncer",
+      Chromium: "pacman -S --noconfirm chromium",
+    },
   },
   {
     program: "brew",
     needsRoot: false,
-    commands: { PostgreSQL: "brew install postgresql@17", Chromium: "brew install --cask google-chrome" },
+    commands: {
+      PostgreSQL: "brew install postgresql@17",
+      PgBouncer: "brew install pgbouncer",
+      Chromium: "brew install --cask google-chrome",
+    },
   },
   { program: "conda", needsRoot: false, commands: { PostgreSQL: "conda install -y -c conda-forge postgresql" } },
 ];
 
+export function locateProgram(name: string): string | undefined {
+  return which.sync(name, { nothrow: true }) ?? undefined;
+}
+
 function installCommand(name: SystemPackage): string | undefined {
-  const manager = MANAGERS.find(({ program, commands }) => commands[name] && which.sync(program, { nothrow: true }));
+  const manager = MANAGERS.find(({ program, commands }) => commands[name] && locateProgram(program));
   const command = manager?.commands[name];
   return manager?.needsRoot && process.getuid?.() !== 0 ? `sudo sh -c '${command}'` : command;
 }

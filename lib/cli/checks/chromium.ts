@@ -1,5 +1,4 @@
-import which from "which";
-import { findOrInstall, type InstallConsent } from "@/lib/cli/system-packages";
+import { findOrInstall, locateProgram, type InstallConsent } from "@/lib/cli/system-packages";
 
 const NAMES = [
   "chromium",
@@ -10,17 +9,13 @@ const NAMES = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ];
 
-function locate(name: string): string | undefined {
-  return which.sync(name, { nothrow: true }) ?? undefined;
-}
-
 export async function findChromium(consent: InstallConsent): Promise<string> {
   const chosen = process.env.CHROMIUM_PATH;
   if (chosen) {
-    const path = locate(chosen);
+    const path = locateProgram(chosen);
     if (!path) throw new Error(`CHROMIUM_PATH must name a program, and ${chosen} is not one.`);
     return path;
   }
   const missing = "The browser tests need Chromium or Chrome. None was found, and CHROMIUM_PATH names none.";
-  return findOrInstall({ name: "Chromium", find: () => NAMES.map(locate).find(Boolean), missing }, consent);
+  return findOrInstall({ name: "Chromium", find: () => NAMES.map(locateProgram).find(Boolean), missing }, consent);
 }

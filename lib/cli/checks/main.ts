@@ -6,11 +6,13 @@ import { messageOf } from "@/lib/cli/message-of";
 import { runCommandLine } from "@/lib/cli/run-command-line";
 import { watchForStop } from "@/lib/cli/stop-request";
 import { findChromium } from "./chromium";
+import { findPgBouncer } from "./pgbouncer";
 
 /** A failed check does not stop the rest, so that one run reports everything. */
 async function runChecks({ yes }: { yes?: boolean }): Promise<void> {
   const consent = yes ? "yes" : "ask";
   await findPrograms({}, undefined, consent);
+  await findPgBouncer(consent);
   const CHROMIUM_PATH = await findChromium(consent);
   Object.assign(process.env, { NODE_ENV: "test" });
 
@@ -46,6 +48,6 @@ async function runChecks({ yes }: { yes?: boolean }): Promise<void> {
 await runCommandLine(
   new Command("npm test --")
     .description("Runs every check and test.")
-    .option("-y, --yes", "install PostgreSQL and Chromium without asking, if they are missing")
+    .option("-y, --yes", "install PostgreSQL, PgBouncer and Chromium without asking, if they are missing")
     .action(runChecks),
 );
