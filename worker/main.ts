@@ -3,6 +3,7 @@ import { createAddressGuard } from "@/lib/protocol/address-guard";
 import { listenForRings, ringWorkers } from "@/lib/queue/doorbell";
 import { Dispatcher } from "./dispatch/dispatcher";
 import { Settler } from "./dispatch/settler";
+import { startAlerter } from "./maintenance/alerter";
 import { startBulkReplayer } from "./maintenance/bulk-replayer";
 import { startHeartbeat } from "./maintenance/heartbeat";
 import { startJanitor } from "./maintenance/janitor";
@@ -42,6 +43,7 @@ export function startWorker(services: Services): Worker {
     startBulkReplayer(services),
     startReaper(services, () => promoter.nudge()),
     startJanitor(services),
+    startAlerter(services),
   ];
   const heartbeat = startHeartbeat(services, {
     inFlight: () => dispatcher.inFlight,

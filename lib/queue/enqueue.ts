@@ -1,10 +1,12 @@
 import type pg from "pg";
 import type { DeliveryReason } from "@/lib/contracts/deliveries";
 import { filtersSelecting } from "@/lib/contracts/event-filters";
+import type { Transaction } from "@/lib/platform/database/connect";
 import { errorCode } from "@/lib/platform/database/errors";
-import { NOW, onlyRow } from "@/lib/platform/database/sql";
+import { NOW, onlyRow, run } from "@/lib/platform/database/sql";
 import { defineColumns } from "./columns";
 import { activeSince, createdAt, epochMs, makeReady, roomOn } from "./fragments";
+import { RECORD_LOSSES } from "./losses";
 import { defineRoutine } from "./routine";
 
 export interface NewEvent {
@@ -155,10 +157,13 @@ const STORE_AND_FAN_OUT = `
     select id, 1, tenant_id, 'failed', url, v_now, 'backlog_full' from decided where reason = 'backlog_full'
   ),
   ${makeReady("(select id as delivery_id, * from decided where reason is null) queued")}
-  select ${epochMs("v_now")}, coalesce(json_agg(d), '[]') into now, deliveries
+  select ${epochMs("v_now")}, coalesce(json_agg(d), '[]'), array_agg(id) filter (where reason = 'backlog_full')
+  into now, deliveries, v_lost_ids
   from (select id, event_id, endpoint_id, reason from decided) d;`;
 
-export const enqueueRoutine = defineRoutine<"payloads" | "tenant_ids" | "api_key_ids" | "idempotency_keys", Enqueued>({
+type Parameter = "payloads" | "tenant_ids" | "api_key_ids" | "idempotency_keys";
+
+export const enqueueRoutine = defineRoutine<Parameter, Enqueued>({
   name: "enqueue",
   parameters: {
     ...EVENTS.parameters,
@@ -171,7 +176,7 @@ export const enqueueRoutine = defineRoutine<"payloads" | "tenant_ids" | "api_key
   body: `
     declare
       v_now timestamptz; v_revoked text; v_new_tenant_ids text[]; v_new_types text[];
-      v_caps jsonb; v_capped record; v_room jsonb := '{}';
+      v_caps jsonb; v_capped record; v_room jsonb := '{}'; v_lost_ids text[];
     begin
       perform pg_advisory_xact_lock_shared(${PUBLISHING_LOCK});
       ${REFUSE_REVOKED_KEYS}
@@ -180,19 +185,17 @@ export const enqueueRoutine = defineRoutine<"payloads" | "tenant_ids" | "api_key
       ${MEASURE_CAPPED_ENDPOINTS}
       v_now := ${NOW};
       ${STORE_AND_FAN_OUT}
+      ${RECORD_LOSSES}
       return next;
     end`,
 });
 
-/**
- * Stores events with their deliveries, in one commit. Fails as a whole when one of `apiKeyIds` is revoked, or when
- * another commit took one of the idempotency keys first.
- */
-export async function enqueue(
-  pool: pg.Pool,
-  events: NewEvent[],
-  guards: { apiKeyIds: string[]; idempotencyKeys: NewIdempotencyKey[] },
-): Promise<Enqueued> {
+interface Guards {
+  apiKeyIds: string[];
+  idempotencyKeys: NewIdempotencyKey[];
+}
+
+function argumentsOf(events: NewEvent[], guards: Guards): Record<Parameter, unknown> {
   // The payloads travel as one binary value, so nothing escapes them and nothing parses them.
   const payloads = Buffer.allocUnsafe(events.reduce((bytes, event) => bytes + event.payloadBytes, 0));
   let written = 0;
@@ -208,13 +211,26 @@ export async function enqueue(
     payload_bytes: event.payloadBytes,
     test_endpoint_id: event.testEndpointId,
   }));
-  return onlyRow(
-    await enqueueRoutine.call(pool, {
-      ...EVENTS.valuesOf(rows),
-      payloads,
-      tenant_ids: [...new Set(events.map((event) => event.tenantId))],
-      api_key_ids: guards.apiKeyIds,
-      idempotency_keys: guards.idempotencyKeys.length > 0 ? JSON.stringify(guards.idempotencyKeys) : null,
-    }),
-  );
+  return {
+    ...EVENTS.valuesOf(rows),
+    payloads,
+    tenant_ids: [...new Set(events.map((event) => event.tenantId))],
+    api_key_ids: guards.apiKeyIds,
+    idempotency_keys: guards.idempotencyKeys.length > 0 ? JSON.stringify(guards.idempotencyKeys) : null,
+  };
+}
+
+/**
+ * Stores events with their deliveries, in one commit. Fails as a whole when one of `apiKeyIds` is revoked, or when
+ * another commit took one of the idempotency keys first.
+ */
+export async function enqueue(pool: pg.Pool, events: NewEvent[], guards: Guards): Promise<Enqueued> {
+  return onlyRow(await enqueueRoutine.call(pool, argumentsOf(events, guards)));
+}
+
+/** Stores one of Chasqui's own events as part of a larger commit. */
+export async function enqueueWithin(tx: Transaction, event: NewEvent): Promise<void> {
+  const values = argumentsOf([event], { apiKeyIds: [], idempotencyKeys: [] });
+  const named = Object.keys(values).map((name, index) => `p_${name} => $${index + 1}`);
+  await run(tx, `select now from chasqui.${enqueueRoutine.name}(${named.join(", ")})`, ...Object.values(values));
 }

@@ -4,6 +4,7 @@ import type { Stamp } from "@/lib/protocol/request";
 import { FOLLOW_SIGNS, NO_SIGNS, SIGNS_PARAMETERS, signsValues } from "./circuit";
 import { defineColumns } from "./columns";
 import { IS_PENDING, probe } from "./fragments";
+import { RECORD_LOSSES } from "./losses";
 import { defineRoutine } from "./routine";
 
 /** A delivery that keeps killing its workers must end too. */
@@ -60,6 +61,7 @@ export const settleRoutine = defineRoutine<string, never>({
   parameters: { ...RESULTS.parameters, ...SIGNS_PARAMETERS, lease_ids: "bigint[]" },
   returns: "void",
   body: `
+    declare v_lost_ids text[];
     begin
       with settled as (
         -- A delivery that was ended while in flight stays ended, unless the receiver took it.
@@ -80,7 +82,7 @@ export const settleRoutine = defineRoutine<string, never>({
         from ${RESULTS.as("r")}
         -- The fence: a result counts only while its attempt is the delivery's next.
         where ${probe("d.id", "r.delivery_id")} and d.attempts = r.number - 1
-        returning r.*, d.tenant_id, d.endpoint_id, d.event_id, d.next_retry_at, d.payload_erased
+        returning r.*, d.tenant_id, d.endpoint_id, d.event_id, d.next_retry_at, d.payload_erased, d.reason
       ),
       recorded as (
         insert into chasqui.attempt (
@@ -95,11 +97,15 @@ export const settleRoutine = defineRoutine<string, never>({
         insert into chasqui.tally (created_at, endpoint_ids, acknowledged, durations_ms)
         select now(), array_agg(endpoint_id), array_agg(status = 'acknowledged'), array_agg(duration_ms)
         from settled where status <> 'sent' having count(*) > 0
+      ),
+      scheduled as (
+        insert into chasqui.later (due_at, delivery_id, tenant_id, endpoint_id, payload_bytes)
+        select next_retry_at, delivery_id, tenant_id, endpoint_id,
+          coalesce((select payload_bytes from chasqui.event where id = settled.event_id), 0)
+        from settled where next_retry_at is not null
       )
-      insert into chasqui.later (due_at, delivery_id, tenant_id, endpoint_id, payload_bytes)
-      select next_retry_at, delivery_id, tenant_id, endpoint_id,
-        coalesce((select payload_bytes from chasqui.event where id = settled.event_id), 0)
-      from settled where next_retry_at is not null;
+      select array_agg(delivery_id) into v_lost_ids from settled where reason = 'exhausted';
+      ${RECORD_LOSSES}
 
       delete from chasqui.lease where id = any(p_lease_ids);
       ${FOLLOW_SIGNS}

@@ -1,5 +1,7 @@
 import { keyScopeSchema } from "@/lib/contracts/access";
+import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
 import type { ApiKey } from "@/lib/contracts/api-keys";
+import { invalidField } from "@/lib/contracts/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { ApiKey as KeyRow } from "@/lib/platform/database/generated/client";
 import { newId } from "@/lib/platform/ids";
@@ -16,6 +18,9 @@ export async function mintKey(
   prefix: string,
   fields: KeyFields,
 ): Promise<{ row: KeyRow; key: string }> {
+  if (fields.tenant_id === OPERATOR_TENANT) {
+    throw invalidField(["tenant_id"], "alerts_are_private", { tenant: OPERATOR_TENANT });
+  }
   if (fields.tenant_id !== null) await ensureTenant(tx, fields.tenant_id);
   const key = newToken(prefix);
   const row = await tx.apiKey.create({

@@ -1,3 +1,4 @@
+import { ALERT_TYPES, OPERATOR_TENANT } from "@/lib/contracts/alerts";
 import type { CatalogueEntry, EventTypeQuery } from "@/lib/contracts/event-types";
 import { idSchema } from "@/lib/contracts/fields";
 import { JsonText } from "@/lib/contracts/json-text";
@@ -25,6 +26,9 @@ function selectEntries(
   limit: number,
 ): Promise<EntryRow[]> {
   const ofTenant = allOf([tenantId && sql`tenant_id = ${tenantId}`]);
+  // The operator's tenant lists the alert types before any is raised. Other tenants do not, even once they are declared.
+  const offered = tenantId === OPERATOR_TENANT ? ALERT_TYPES : [];
+  const hidden = tenantId === undefined || tenantId === OPERATOR_TENANT ? [] : ALERT_TYPES;
   return context.services.db.prisma.$queryRaw<EntryRow[]>`
     with recursive published(name) as (
       select min(type) from chasqui.published_type where ${ofTenant}
@@ -33,7 +37,8 @@ function selectEntries(
       from published where name is not null
     )
     select name, t.created_at is not null as declared, coalesce(description, '') as description, schema, example
-    from published full join chasqui.event_type t using (name)
+    from (select name from published union select unnest(${offered}::text[])) used
+    full join (select * from chasqui.event_type where name <> all(${hidden}::text[])) t using (name)
     where name is not null and ${condition} order by name limit ${limit}`;
 }
 

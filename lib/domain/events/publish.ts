@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
 import type { BatchItem, PublishedEvent, PublishInput } from "@/lib/contracts/events";
-import { found, Problem } from "@/lib/contracts/problems";
+import { found, invalidField, Problem } from "@/lib/contracts/problems";
 import { newId } from "@/lib/platform/ids";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { awaitFirstAttempts } from "./await-first-attempts";
@@ -36,6 +37,10 @@ function draftOf(context: Context, item: BatchItem, key: string | undefined, fie
   };
 }
 
+function refuseReserved({ tenantId }: Draft, ...path: PropertyKey[]): void {
+  if (tenantId === OPERATOR_TENANT) throw invalidField([...path, "tenant_id"], "alerts_only", { tenant: tenantId });
+}
+
 async function publish(
   context: Context,
   drafts: Draft[],
@@ -48,7 +53,9 @@ async function publish(
 }
 
 export async function publishEvent(context: Context, input: PublishInput, waitSeconds = 0): Promise<PublishedEvent> {
-  const [event] = await publish(context, [draftOf(context, input, context.idempotencyKey, "")], waitSeconds);
+  const draft = draftOf(context, input, context.idempotencyKey, "");
+  refuseReserved(draft);
+  const [event] = await publish(context, [draft], waitSeconds);
   return found(event);
 }
 
@@ -68,6 +75,7 @@ export async function publishTest(
 
 export async function publishBatch(context: Context, items: BatchItem[], waitSeconds = 0): Promise<PublishedEvent[]> {
   const drafts = items.map((item, index) => draftOf(context, item, item.idempotency_key, `events[${index}].`));
+  drafts.forEach((draft, index) => refuseReserved(draft, "events", index));
   const key = context.idempotencyKey;
   if (key === undefined) return publish(context, drafts, waitSeconds);
 

@@ -1,6 +1,9 @@
 import { Problem } from "@/lib/contracts/problems";
+import { alertsNaming } from "@/lib/domain/alerts/naming";
+import { holdAlerts } from "@/lib/domain/alerts/raise";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { visibleTenant, type Context } from "@/lib/domain/context";
+import { erasePayload } from "@/lib/domain/events/erase-payload";
 import { transact } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { databaseNow, run } from "@/lib/platform/database/sql";
@@ -11,12 +14,17 @@ const BATCH_SIZE = 2000;
 /** An erasure that was cut short leaves some of these, and asking again finishes it. */
 async function isPartlyErased(tx: Transaction, tenant_id: string): Promise<boolean> {
   const anyRow = { where: { tenant_id }, select: { tenant_id: true } };
-  return Boolean((await tx.event.findFirst(anyRow)) ?? (await tx.idempotencyKey.findFirst(anyRow)));
+  return Boolean(
+    (await tx.event.findFirst(anyRow)) ??
+    (await tx.idempotencyKey.findFirst(anyRow)) ??
+    (await alertsNaming(tx, tenant_id))[0],
+  );
 }
 
 /** Takes away everything through which the tenant is reached or reaches in. Its endpoints and keys go with its row. */
 async function removeTenant(tx: Transaction, context: Context, tenant_id: string): Promise<void> {
   const ofTenant = { where: { tenant_id } };
+  await holdAlerts(tx);
   // Waits for a fold that still sees the endpoints, and holds back the next until they are gone.
   await tx.$executeRaw`lock table chasqui.statistic in share row exclusive mode`;
   // Waits for an endpoint that is being created.
@@ -79,7 +87,7 @@ export async function eraseTenant(context: Context, tenantId: string): Promise<v
     }
   }
   // In the order that a row moves between them, so that none slips past.
-  for (const queue of ["later", "ready"]) {
+  for (const queue of ["later", "ready", "loss"]) {
     await run(
       prisma,
       `delete from chasqui.${queue} q
@@ -87,4 +95,5 @@ export async function eraseTenant(context: Context, tenantId: string): Promise<v
       tenantId,
     );
   }
+  for (const id of await alertsNaming(prisma, tenantId)) await erasePayload(context, id, "tenant.erased");
 }

@@ -46,6 +46,8 @@ export const issueMessages = defineMessages({
     color: "Give a colour such as #3b45c4.",
     logo: "Give a PNG, JPEG, WebP or SVG image as a base64 data URL, of at most 200 KB.",
     first_is_admin: "The first operator must be an admin.",
+    alerts_only: "“{tenant}” is reserved for Chasqui’s own alerts. To try one of its endpoints, send a test event.",
+    alerts_are_private: "“{tenant}” holds alerts about other tenants, so it can have no key or portal of its own.",
   },
   es: {
     required: "Es obligatorio.",
@@ -92,5 +94,9 @@ export const issueMessages = defineMessages({
     color: "Indica un color como #3b45c4.",
     logo: "Indica una imagen PNG, JPEG, WebP o SVG como URL de datos en base64, de 200 KB como máximo.",
     first_is_admin: "El primer operador debe ser administrador.",
+    alerts_only:
+      "«{tenant}» está reservado para las alertas de Chasqui. Para probar uno de sus endpoints, envía un evento de prueba.",
+    alerts_are_private:
+      "«{tenant}» guarda alertas sobre otros clientes, así que no puede tener clave ni portal propios.",
   },
 });

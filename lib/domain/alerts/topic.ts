@@ -1,0 +1,23 @@
+import type { Transaction } from "@/lib/platform/database/connect";
+import { sql, type Sql } from "@/lib/platform/database/sql";
+
+/** Where one type of alert gets its news. */
+export interface Topic {
+  /** A query for the endpoints to tell of now. Its columns are those of `News`. */
+  due: Sql;
+  markAnnounced(tx: Transaction, endpointIds: string[]): Promise<unknown>;
+}
+
+export interface News {
+  endpoint_id: string;
+  since: Date;
+  recovered_at?: Date;
+  lost?: number;
+}
+
+/** Whether the endpoint of a row with `announced_at` may be named again in an alert of the same type. */
+export const QUIET_PERIOD_IS_OVER = sql`(announced_at is null or announced_at <= now() - interval '15 minutes')`;
+
+/** Whether the endpoint of the row `state` was deleted. */
+export const ENDPOINT_IS_DELETED = sql`
+  (select deleted_at is not null from chasqui.endpoint where id = state.endpoint_id)`;
