@@ -22,11 +22,11 @@ export function startLoop(name: string, log: Log, round: () => Promise<number>):
     while (!stopping.signal.aborted) {
       try {
         const pauseMs = await round();
-        if (failing) log.info({ loop: name }, "Working again");
+        if (failing) log.info(`The ${name} is working again`);
         failing = false;
         await alarm.sleep(pauseMs);
       } catch (err) {
-        if (!failing) log.error({ err, loop: name }, "Failing; trying again until it works");
+        if (!failing) log.error({ err }, `The ${name} is failing; trying again until it works`);
         failing = true;
         await setTimeout(PAUSE_AFTER_FAILURE_MS);
       }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { dumpDatabase, furnishTenant } from "@/e2e/support/furnished-tenant";
 import { ADMIN_KEY } from "@/e2e/support/installation";
 import { callSample, samplesFor } from "@/e2e/support/route-samples";
-import { ENDPOINTS, useInstallation } from "@/e2e/support/scenario";
+import { ENDPOINTS, EVENTS, query, sampleEvent, useInstallation } from "@/e2e/support/scenario";
 import { foldTallies } from "@/lib/domain/statistics/fold";
 
 const app = await useInstallation();
@@ -49,4 +49,30 @@ test("secrets appear in no answer but their own, no log line and no table", asyn
   expect(canaries).toHaveLength(12);
   const lines = [...seen, ...app.logs];
   expect(lines.filter((line) => canaries.some((canary) => line.includes(canary)))).toEqual([]);
+});
+
+test("a row that the database refuses is not quoted in the log", async () => {
+  const canary = "canary-0f3a";
+  const receiver = await app.receiver((_request, response) => response.end(canary));
+  const { tenant_id } = await app.endpoint(receiver.url);
+  const refuseRows = (table: string) => query(app, `alter table chasqui.${table} add check (false) not valid`);
+  const event = sampleEvent(tenant_id, { payload: { canary } });
+
+  await refuseRows("attempt");
+  app.startWorker();
+  await app.api.ok("POST", EVENTS, event);
+  await expect.poll(() => app.logs.join()).toContain("Cannot store results");
+  await app.stopWorkers();
+  const writes: [string, string, string, object][] = [
+    ["event", "POST", EVENTS, event],
+    ["endpoint", "POST", ENDPOINTS, { tenant_id, url: `${receiver.url}/${canary}` }],
+    ["tenant", "PUT", `/v1/tenants/${tenant_id}`, { name: canary }],
+  ];
+  for (const [table, method, path, body] of writes) {
+    await refuseRows(table);
+    expect((await app.api.send(method, path, body)).status).toBe(500);
+  }
+
+  expect(app.logs.filter((line) => line.includes("A request failed"))).toHaveLength(3);
+  expect(app.logs.filter((line) => line.includes(canary))).toEqual([]);
 });

@@ -22,14 +22,16 @@ test("a trouble is written at once, then as a count, and at once again after it 
   for (const line of lines) expect(line).toMatchObject({ level: "warn", msg: "Away", err: { message: "Refused" } });
 });
 
-test("other errors, other messages and plain news are not held back", () => {
+test("other errors, other subjects and plain news are not held back", () => {
   const { lines, log } = recordedLog();
   log.error({ err: new Error("One") }, "Failed");
   log.error({ err: new Error("Two") }, "Failed");
   log.error("Other");
+  log.warn({ endpointId: "a" }, "Expired");
+  log.warn({ endpointId: "b" }, "Expired");
   log.info("News");
   log.info("News");
-  expect(lines.map(({ msg }) => msg)).toEqual(["Failed", "Failed", "Other", "News", "News"]);
+  expect(lines.map(({ msg }) => msg)).toEqual(["Failed", "Failed", "Other", "Expired", "Expired", "News", "News"]);
 });
 
 test("what a library prints is logged, without an error's other fields", () => {

@@ -11,25 +11,33 @@ function describeError(error: unknown): object {
   return { message: error.message, code: "code" in error ? error.code : undefined, stack: error.stack };
 }
 
-/** For each log, the troubles that it has written lately and how often each has come again. */
-const recentTroubles = new WeakMap<Log, Map<string, { repeats: number }>>();
+interface Trouble {
+  repeats: number;
+  latestFields: object;
+}
+
+const recentTroubles = new WeakMap<Log, Map<string, Trouble>>();
 
 /** Writes a warning or an error at once, and the same one again only as a count, so an outage cannot flood the log. */
 function foldRepeats(this: Log, args: Parameters<LogFn>, write: LogFn, level: number): void {
   if (!["warn", "error"].includes(levels.labels[level] ?? "")) return write.apply(this, args);
-  const [fields, message] = (typeof args[0] === "string" ? [{}, args[0]] : args) as [{ err?: unknown }, string];
-  const key = `${message}\n${String(fields.err)}`;
-  const troubles = recentTroubles.get(this) ?? new Map<string, { repeats: number }>();
+  const [fields, message] = (typeof args[0] === "string" ? [{}, args[0]] : args) as [object, string];
+  const key = `${message}\n${"err" in fields ? String(fields.err) : JSON.stringify(fields)}`;
+  const troubles = recentTroubles.get(this) ?? new Map<string, Trouble>();
   recentTroubles.set(this, troubles);
   const known = troubles.get(key);
-  if (known) return void (known.repeats += 1);
+  if (known) {
+    known.repeats += 1;
+    known.latestFields = fields;
+    return;
+  }
 
-  const trouble = { repeats: 0 };
+  const trouble: Trouble = { repeats: 0, latestFields: fields };
   troubles.set(key, trouble);
   write.apply(this, args);
   const timer = setTimeout(() => {
     if (trouble.repeats === 0) return void troubles.delete(key);
-    write.call(this, { err: fields.err, repeats: trouble.repeats }, message);
+    write.call(this, { ...trouble.latestFields, repeats: trouble.repeats }, message);
     trouble.repeats = 0;
     timer.refresh();
   }, REPEAT_WINDOW_MS).unref();

@@ -1,6 +1,7 @@
 import type { Services } from "@/lib/platform/services";
 import { claim, type ArmedDelivery, type Claim, type ClaimedRow } from "@/lib/queue/claim";
 import { startLoop, type Loop } from "@/worker/loop";
+import { workerMetricsOf, type Load, type WorkerMetrics } from "@/worker/metrics";
 import type { Sender } from "@/worker/sender/sender";
 import { attempt, type Arming } from "./attempt";
 import type { Lane } from "./lane";
@@ -28,6 +29,7 @@ export class Dispatcher {
   private readonly scheduler: Scheduler;
   private readonly scout: Scout;
   private readonly loop: Loop;
+  private readonly metrics: WorkerMetrics;
   private lookAt = 0;
   private lookedAt = 0;
   private claimedSinceLook = 0;
@@ -41,6 +43,8 @@ export class Dispatcher {
   ) {
     this.scheduler = new Scheduler(services.settings.dispatchConcurrency);
     this.scout = new Scout(services.db.pool, this.scheduler);
+    this.metrics = workerMetricsOf(services);
+    this.metrics.readLoad = (): Load => ({ inFlight: this.inFlight, unsettled: settler.backlog });
     this.loop = startLoop("dispatcher", services.log, () =>
       this.round().catch((error: unknown) => {
         this.scout.startOver();
@@ -150,8 +154,12 @@ export class Dispatcher {
       const state = stateShownBy(outcome, target.policy);
       const sign = { endpointId: lane.endpointId, revision, deliveryId: delivery.delivery_id, state };
       this.settler.add({ lease, result, retryAt, sign });
+      this.metrics.countAttempt(delivery, armed.epochMs, outcome);
     } catch (err) {
-      this.services.log.error({ err, deliveryId: delivery.delivery_id }, "Cannot make an attempt");
+      this.services.log.error(
+        { err, endpointId: lane.endpointId, deliveryId: delivery.delivery_id },
+        "Cannot make an attempt",
+      );
       this.settler.abandon(lease);
     }
     this.scheduler.release(lane, delivery.payload_bytes, lesson);

@@ -109,6 +109,9 @@ export class Settler {
         break;
       } catch (error) {
         if (now > this.giveUpAt || !(isDatabaseUnavailable(error) || isDeadlock(error))) throw error;
+        if (!isDeadlock(error)) {
+          this.services.log.warn({ err: error, results: this.backlog }, "Keeping results until the database answers");
+        }
         await setTimeout(RETRY_PAUSE_MS);
       }
     }

@@ -1,15 +1,17 @@
-import { announceReady } from "@/lib/cli/role-process";
-import { watchForStop } from "@/lib/cli/stop-request";
-import { withServices } from "@/lib/cli/with-services";
-import { loadSettings } from "@/lib/platform/settings";
+import { listenOn } from "@/lib/cli/listen-on";
+import { runRole } from "@/lib/cli/run-role";
+import { createStatusServer } from "@/lib/cli/worker-status";
+import { loadSettings, localOrigin } from "@/lib/platform/settings";
 import { startWorker } from "@/worker/main";
 
 export async function worker(): Promise<void> {
-  await withServices(loadSettings(process.env), async (services) => {
-    const stop = watchForStop();
+  const settings = loadSettings(process.env);
+  const { host, workerPort, dispatchConcurrency } = settings;
+  await runRole("worker", settings, async (services) => {
+    // It listens before anything is claimed, and until the process exits, so that a drain is not taken for a hang.
+    if (workerPort) await listenOn(createStatusServer(services), host, workerPort, "CHASQUI_WORKER_PORT");
     const running = startWorker(services);
-    announceReady(`Worker started (process ${process.pid})`);
-    await stop.whenMade;
-    await running.stop();
+    const status = workerPort ? `; health and metrics on ${localOrigin(host, workerPort)}` : "";
+    return { readyLine: `Worker started with ${dispatchConcurrency} slots${status}`, stop: () => running.stop() };
   });
 }

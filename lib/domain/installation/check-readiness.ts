@@ -8,9 +8,16 @@ import type { Services } from "@/lib/platform/services";
 const PATIENCE_MS = 3000;
 
 /** The row is written after the migrations, so finding it shows both that they ran and that the database answers. */
-export async function isReady({ db }: Services): Promise<boolean> {
-  const rows = db.prisma.installation.count().catch(() => 0);
-  return (await Promise.race([rows, setTimeout(PATIENCE_MS, 0, { ref: false })])) > 0;
+export async function isReady({ db, log }: Services): Promise<boolean> {
+  const silence = setTimeout(PATIENCE_MS, null, { ref: false });
+  try {
+    const rows = await Promise.race([db.prisma.installation.count(), silence]);
+    if (rows === null) throw new Error(`No answer in ${PATIENCE_MS} ms`);
+    return rows > 0;
+  } catch (err) {
+    log.warn({ err }, "Not ready: the database is not answering");
+    return false;
+  }
 }
 
 export async function checkReadiness(services: Services): Promise<void> {

@@ -1,0 +1,86 @@
+# docs/monitoring.md says what to do about each alert.
+# Every web process reports the same installation-wide gauges, so the rules take their max, never their sum.
+groups:
+  - name: chasqui
+    rules:
+      - alert: ChasquiProcessDown
+        expr: up{job=~"chasqui-.*"} == 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} cannot be scraped."
+
+      - alert: ChasquiDatabaseUnreachable
+        expr: chasqui_database_up == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} gets no answer from the database."
+
+      - alert: ChasquiBacklogUnknown
+        expr: absent(chasqui_backlog) unless on () max(chasqui_database_up) == 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: No web process reports the backlog.
+
+      - alert: ChasquiNoWorkers
+        expr: max(chasqui_live_workers) == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: No worker is running, so nothing is delivered.
+
+      - alert: ChasquiDeliveriesLate
+        expr: max(chasqui_oldest_due_age_seconds) > 300
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A due delivery has waited {{ $value | humanizeDuration }}.
+
+      - alert: ChasquiRequestsFailing
+        expr: |
+          sum(rate(chasqui_http_requests_total{route=~".* /v1/.*", status=~"5.."}[5m]))
+            / sum(rate(chasqui_http_requests_total{route=~".* /v1/.*"}[5m])) > 0.01
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of API requests get a 5xx."
+
+      # Requests that may hang get 70% of the slots, so a worker is full well before 100%.
+      - alert: ChasquiWorkerFull
+        expr: avg_over_time(chasqui_worker_in_flight[5m]) / chasqui_worker_slots > 0.65
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has few slots left."
+
+      # A worker stops claiming at 2,000.
+      - alert: ChasquiResultsNotStored
+        expr: chasqui_worker_unsettled_results >= 2000
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} waits to store its results, and claims nothing."
+
+      - alert: ChasquiAttemptsLost
+        expr: sum(increase(chasqui_reaped_attempts_total[15m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: Attempts got no stored result and were repeated.
+
+      - alert: ChasquiReceiversUnreachable
+        expr: |
+          sum(rate(chasqui_attempts_total{result=~"dns|connection|tls|timeout|blocked_address"}[5m]))
+            / (sum(rate(chasqui_attempts_total[5m])) > 1) > 0.5
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of attempts get no answer."
+
+      - alert: ChasquiCircuitsOpening
+        expr: max(chasqui_open_circuits - min_over_time(chasqui_open_circuits[30m])) >= 10
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value }} more circuits are open than within the last 30 minutes."
