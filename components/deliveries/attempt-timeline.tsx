@@ -1,4 +1,4 @@
-import { Check, ChevronRight, Clock, CircleHelp, MoveRight, Pause, X } from "lucide-react";
+import { Check, ChevronRight, Clock, CircleHelp, Gauge, MoveRight, Pause, X, ZapOff } from "lucide-react";
 import { Collapsible } from "radix-ui";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
@@ -7,14 +7,16 @@ import { LoadingOrError } from "@/components/ui/states";
 import { TONES, type StatusLook } from "@/components/ui/status";
 import { Countdown, Time } from "@/components/ui/time";
 import { useAttempts } from "@/lib/client/api/deliveries";
-import { useNow } from "@/lib/client/browser-state";
 import { formatDuration } from "@/lib/client/format";
 import { usePreferences } from "@/lib/client/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Attempt, Delivery } from "@/lib/contracts/deliveries";
+import { circuitMessages } from "@/lib/i18n/messages/ui/circuit";
 import { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
+import { AskedWait } from "./asked-wait";
 import { AttemptExchange } from "./attempt-exchange";
 import { ResponseCode } from "./delivery-status";
+import { useWait, type Wait } from "./use-wait";
 
 const STAGES = {
   acknowledged: { tone: "success", icon: Check },
@@ -23,20 +25,29 @@ const STAGES = {
   inFlight: { tone: "accent", icon: MoveRight },
   scheduled: { tone: "neutral", icon: Clock },
   waitingForSlot: { tone: "neutral", icon: Clock },
+  waitingForRateLimit: { tone: "neutral", icon: Gauge },
+  waitingForCircuit: { tone: "neutral", icon: ZapOff },
   waitingForEndpoint: { tone: "neutral", icon: Pause },
 } satisfies Record<string, StatusLook>;
 
 type Stage = keyof typeof STAGES;
 
+const STAGE_OF_WAIT: Record<Wait["for"], Stage> = {
+  schedule: "scheduled",
+  slot: "waitingForSlot",
+  rateLimit: "waitingForRateLimit",
+  circuit: "waitingForCircuit",
+};
+
 /** The API's `queued` and `sent` each cover cases that read very differently. */
-function stageOf(attempt: Attempt, delivery: Delivery, now: number): Stage {
+function stageOf(attempt: Attempt, delivery: Delivery, wait: Wait | null): Stage {
   if (attempt.status === "sent") return attempt.diagnosis === null ? "inFlight" : "sent";
   if (attempt.status !== "queued") return attempt.status;
-  if (delivery.status === "held") return "waitingForEndpoint";
-  return attempt.scheduled_at && Date.parse(attempt.scheduled_at) > now ? "scheduled" : "waitingForSlot";
+  return delivery.status === "held" ? "waitingForEndpoint" : STAGE_OF_WAIT[wait?.for ?? "slot"];
 }
 
-function AttemptLine({ attempt, stage }: { attempt: Attempt; stage: Stage }): ReactNode {
+function AttemptLine({ attempt, stage, wait }: { attempt: Attempt; stage: Stage; wait: Wait | null }): ReactNode {
+  const circuitText = useMessages(circuitMessages);
   const t = useMessages(deliveryPanelMessages);
   const { locale } = usePreferences();
   return (
@@ -50,23 +61,27 @@ function AttemptLine({ attempt, stage }: { attempt: Attempt; stage: Stage }): Re
         {attempt.duration_ms !== null && `${formatDuration(locale, attempt.duration_ms)} · `}
         {attempt.started_at && <Time value={attempt.started_at} />}
         {stage === "scheduled" && attempt.scheduled_at && <Countdown to={attempt.scheduled_at} />}
+        {attempt.status === "queued" && wait?.for === "circuit" && (
+          <>
+            {circuitText("nextProbe")} <Countdown to={wait.nextProbeAt} />
+          </>
+        )}
       </span>
     </span>
   );
 }
 
-function AttemptItem({
-  attempt,
-  delivery,
-  latest,
-}: {
+interface AttemptItemProps {
   attempt: Attempt;
+  previous?: Attempt;
   delivery: Delivery;
-  latest: boolean;
-}): ReactNode {
-  const stage = stageOf(attempt, delivery, useNow());
+  wait: Wait | null;
+}
+
+function AttemptItem({ attempt, previous, delivery, wait }: AttemptItemProps): ReactNode {
+  const stage = stageOf(attempt, delivery, wait);
   const { tone, icon: Icon } = STAGES[stage];
-  const line = <AttemptLine attempt={attempt} stage={stage} />;
+  const line = <AttemptLine attempt={attempt} stage={stage} wait={wait} />;
   return (
     <li className="group relative pb-2 pl-8 last:pb-0">
       <span className="absolute top-7 -bottom-0.5 left-2.5 border-l group-last:hidden" />
@@ -76,7 +91,7 @@ function AttemptItem({
       {attempt.status === "queued" || stage === "inFlight" ? (
         <div className="flex py-1 pr-5.5">{line}</div>
       ) : (
-        <Collapsible.Root defaultOpen={latest}>
+        <Collapsible.Root defaultOpen={attempt.number >= delivery.attempts}>
           <Collapsible.Trigger className="group/trigger -mx-1.5 box-content flex w-full gap-2 rounded-md px-1.5 py-1 text-left hover:bg-sunken">
             {line}
             <ChevronRight className="mt-0.75 text-muted transition-transform group-aria-expanded/trigger:rotate-90" />
@@ -86,6 +101,9 @@ function AttemptItem({
           </Collapsible.Content>
         </Collapsible.Root>
       )}
+      {stage === "scheduled" && previous && wait?.for === "schedule" && wait.endpoint && (
+        <AskedWait answered={previous} endpoint={wait.endpoint} />
+      )}
     </li>
   );
 }
@@ -93,17 +111,19 @@ function AttemptItem({
 export function AttemptTimeline({ delivery }: { delivery: Delivery }): ReactNode {
   const t = useMessages(deliveryPanelMessages);
   const { data: attempts, error, refetch, hasNextPage, isFetchingNextPage, fetchNextPage } = useAttempts(delivery);
+  const wait = useWait(delivery);
   if (!attempts) return <LoadingOrError error={error} onRetry={refetch} lines={3} />;
   if (attempts.length === 0) return <p className="text-muted">{t("noAttempts")}</p>;
   return (
     <>
       <ol>
-        {attempts.map((attempt) => (
+        {attempts.map((attempt, place) => (
           <AttemptItem
             key={attempt.number}
             attempt={attempt}
+            previous={attempts[place + 1]}
             delivery={delivery}
-            latest={attempt.number >= delivery.attempts}
+            wait={wait}
           />
         ))}
       </ol>

@@ -14,8 +14,9 @@ import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
 import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
-import { DeliveryStatusBadge, explainStatus } from "./delivery-status";
+import { DeliveryStatusBadge } from "./delivery-status";
 import { supportSummary } from "./support-summary";
+import { useExplanation } from "./use-explanation";
 import { logQuery } from "./use-log-address";
 
 interface DeliveryOverviewProps {
@@ -29,7 +30,7 @@ export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps):
   const seesAllTenants = useCaller().tenant_id === null;
   const basePath = useBasePath();
   const link = `${location.origin}${basePath}/deliveries${logQuery({ delivery: delivery.id })}`;
-  const { proves, caveat } = explainStatus(statusText, delivery);
+  const explanation = useExplanation(delivery);
   const { event_id, endpoint_id } = delivery;
   const others = useEvent(event_id).data?.deliveries.filter(
     (other) => other.endpoint_id === endpoint_id && other.id !== delivery.id,
@@ -47,12 +48,12 @@ export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps):
           showLabel
           icon={ClipboardList}
           label={t("copySummary")}
-          text={() => supportSummary(t, statusText, delivery)}
+          text={() => supportSummary(t, statusText, delivery, explanation)}
         />
         <CopyButton icon={LinkIcon} label={t("copyLink")} text={link} />
       </div>
-      <p className="mt-2 font-medium">{proves}</p>
-      <p className="mb-3 text-muted">{caveat}</p>
+      <p className="mt-2 font-medium">{explanation.proves}</p>
+      <p className="mb-3 text-muted">{explanation.caveat}</p>
       <ReplayControl
         target={{ eventId: event_id, endpointId: endpoint_id, url: delivery.endpoint_url, history }}
         className="mb-3"

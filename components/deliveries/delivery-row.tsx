@@ -4,11 +4,11 @@ import { LogRow, RowLink, type LogRowProps } from "@/components/log/log-table";
 import { cn } from "@/components/ui/cn";
 import { Tag } from "@/components/ui/status";
 import { Cell } from "@/components/ui/table";
-import { Countdown, Time } from "@/components/ui/time";
+import { Time } from "@/components/ui/time";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
-import { DeliveryStatusBadge, ResponseCode } from "./delivery-status";
+import { DeliveryStatusBadge, NextRetry, ResponseCode } from "./delivery-status";
 
 /** Each column's width, and how narrow the table gets before the column goes. */
 export const COLUMNS = {
@@ -63,7 +63,7 @@ export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): R
       <Cell className={cn(COLUMNS.response, !delivery.last_error && "text-muted")}>{response}</Cell>
       <Cell className={cn(COLUMNS.attempts, delivery.attempts <= 1 && "text-muted")}>{delivery.attempts}</Cell>
       <Cell className={COLUMNS.nextRetry}>
-        {delivery.status === "retrying" && delivery.next_retry_at && <Countdown to={delivery.next_retry_at} />}
+        {delivery.status === "retrying" && delivery.next_retry_at && <NextRetry at={delivery.next_retry_at} />}
       </Cell>
       <Cell className={cn(COLUMNS.created, "text-muted")}>
         <Time value={delivery.created_at} />

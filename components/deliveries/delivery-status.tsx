@@ -1,8 +1,10 @@
 import { Check, Clock, Minus, MoveRight, Pause, RotateCw, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { StatusBadge, type StatusLook } from "@/components/ui/status";
+import { Countdown } from "@/components/ui/time";
+import { useNow } from "@/lib/client/browser-state";
 import { useMessages, type Translate } from "@/lib/client/use-messages";
-import type { AttemptError, Delivery, DeliveryStatus } from "@/lib/contracts/deliveries";
+import type { AttemptError, DeliveryStatus } from "@/lib/contracts/deliveries";
 import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
 
 export const STATUS_LOOKS: Record<DeliveryStatus, StatusLook> = {
@@ -31,9 +33,8 @@ export function ResponseCode({ status, error }: { status: number | null; error: 
   return error && t(`error.${error}`);
 }
 
-/** What a delivery's state proves, and what it does not. */
-export function explainStatus(t: TranslateStatus, delivery: Delivery): { proves: string; caveat: string } {
-  const { status, reason, attempts } = delivery;
-  const unsent = status === "skipped" || reason === "backlog_full" || (status === "failed" && attempts === 0);
-  return { proves: t(`proves.${reason ?? status}`), caveat: t(`caveat.${unsent ? "unsent" : status}`) };
+/** A retry that is due may wait a long time for a slot, a rate limit or a circuit, so it does not stay at "now". */
+export function NextRetry({ at }: { at: string }): ReactNode {
+  const t = useMessages(deliveryStatusMessages);
+  return Date.parse(at) > useNow() ? <Countdown to={at} /> : <span className="text-muted">{t("inLine")}</span>;
 }

@@ -2,15 +2,16 @@ import { formatUtc } from "@/lib/client/format";
 import type { Translate } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import type { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
-import { explainStatus, type TranslateStatus } from "./delivery-status";
+import type { TranslateStatus } from "./delivery-status";
+import type { Explanation } from "./use-explanation";
 
 /** Plain text for a ticket or a reply to the tenant. It leaves out the payload, headers and responses. */
 export function supportSummary(
   t: Translate<typeof deliveryPanelMessages.en>,
   statusText: TranslateStatus,
   delivery: Delivery,
+  { proves, caveat }: Explanation,
 ): string {
-  const { proves, caveat } = explainStatus(statusText, delivery);
   const { last_attempt_at, last_error, next_retry_at } = delivery;
   const lines = [
     [t("fact.status"), `${statusText(`status.${delivery.status}`)}. ${proves} ${caveat}`],
@@ -22,7 +23,10 @@ export function supportSummary(
     [t("attempts"), delivery.attempts],
     [t("fact.lastAttempt"), last_attempt_at && formatUtc(last_attempt_at)],
     [t("fact.lastResponse"), delivery.last_response_status ?? (last_error && statusText(`error.${last_error}`))],
-    [t("fact.nextRetry"), next_retry_at && formatUtc(next_retry_at)],
+    [
+      t("fact.nextRetry"),
+      next_retry_at && (Date.parse(next_retry_at) > Date.now() ? formatUtc(next_retry_at) : statusText("inLine")),
+    ],
     [t("fact.diagnosis"), delivery.diagnosis],
   ];
   return lines.flatMap(([name, value]) => (value === null ? [] : `${name}: ${value}`)).join("\n");

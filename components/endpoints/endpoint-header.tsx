@@ -1,7 +1,6 @@
-import { ChevronRight, History, Pause, Pencil, Play } from "lucide-react";
+import { ChevronRight, Gauge, History, Pause, Pencil, Play } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
-import { HealthBadge } from "@/components/statistics/health-badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { DocumentTitle } from "@/components/ui/page";
@@ -11,8 +10,10 @@ import { useCaller, useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { ActivationDialog } from "./activation/activation-dialog";
+import { EndpointHealth } from "./endpoint-health";
 import { EndpointState } from "./endpoint-state";
 import { UrlDialog } from "./settings/url-dialog";
+import { useRateLimitText } from "./use-rate-limit-text";
 
 function breakableAtSlashes(url: string): ReactNode {
   return url.split(/(?<=\/)(?!\/)/).flatMap((part, place) => [part, <wbr key={place} />]);
@@ -51,7 +52,8 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
   const canReplay = useCan("replay");
   const [dialog, setDialog] = useState<"activate" | "deactivate" | "url" | null>(null);
   const close = (): void => setDialog(null);
-  const { active, activity, description } = endpoint;
+  const rateLimitText = useRateLimitText();
+  const { active, activity, circuit, description, rate_limit_per_second: rate } = endpoint;
   const verb = active ? "deactivate" : "activate";
   return (
     <div className="px-4 pt-3 pb-3 md:px-6">
@@ -67,10 +69,16 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
           </div>
           <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted">
             <EndpointState endpoint={endpoint} />
-            <HealthBadge health={activity.health} />
+            <EndpointHealth endpoint={endpoint} />
             <span className="tabular-nums">{t("pending", { count: activity.pending })}</span>
             {description && <span className="min-w-0 border-l pl-2 wrap-anywhere">{description}</span>}
           </div>
+          {rate !== null && (
+            <p className="flex gap-1.5 text-muted tabular-nums">
+              <Gauge className="mt-0.75" />
+              {rateLimitText(rate, active && !circuit ? activity.pending : 0)}
+            </p>
+          )}
         </div>
         <div className="flex gap-2">
           {canReplay && (

@@ -1,54 +1,22 @@
-import { CalendarClock, CircleAlert, History } from "lucide-react";
-import Link from "next/link";
+import { CalendarClock, History } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { ErrorNote } from "@/components/ui/states";
-import { Callout, type StatusLook } from "@/components/ui/status";
 import { Countdown, Time } from "@/components/ui/time";
 import { useUnschedule } from "@/lib/client/api/activation";
-import { useLastFailure, type LiveEndpoint } from "@/lib/client/api/endpoints";
+import type { LiveEndpoint } from "@/lib/client/api/endpoints";
 import { RECENT_DAYS, useBulkReplays, useMissed } from "@/lib/client/api/recovery";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
-import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
-import { useEndpointLink } from "./links";
+import { CircuitNotice, FailingNotice } from "./failure-notices";
+import { Notice } from "./notice";
 import { ReplayCard } from "./recovery/replay-progress";
 
 interface NoticesProps {
   endpoint: LiveEndpoint;
   onRecover: () => void;
-}
-
-function Notice({ action, children, ...look }: StatusLook & { action: ReactNode; children: ReactNode }): ReactNode {
-  return (
-    <Callout {...look} className="*:last:flex-1">
-      <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-        <div className="min-w-0 flex-1 basis-64">{children}</div>
-        {action}
-      </div>
-    </Callout>
-  );
-}
-
-function Failing({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
-  const t = useMessages(endpointMessages);
-  const linkTo = useEndpointLink();
-  const { data: failure } = useLastFailure(endpoint);
-  const link = (
-    <Button asChild size="sm">
-      <Link href={linkTo(endpoint.id, "deliveries", { delivery: failure?.id })} prefetch={false}>
-        {t("failing.see")}
-      </Link>
-    </Button>
-  );
-  return (
-    <Notice tone="danger" icon={CircleAlert} action={link}>
-      <p className="font-medium">{t("failing.title")}</p>
-      <p className="min-h-lh">{failure?.diagnosis}</p>
-    </Notice>
-  );
 }
 
 /** Those that were counted as waiting go out by themselves: no more are left than the fewest pending since the count. */
@@ -68,7 +36,7 @@ function Standing({ endpoint, onRecover, lastRecoveryId }: NoticesProps & { last
   const mayOffer = canReplay && !dismissed && (health === "healthy" || health === "flaky");
   const { data: missed, dataUpdatedAt } = useMissed(endpoint, { enabled: mayOffer, lastRecoveryId });
   const waiting = useStillWaiting(missed?.waiting ?? 0, dataUpdatedAt, pending);
-  if (health === "failing") return <Failing endpoint={endpoint} />;
+  if (health === "failing") return <FailingNotice endpoint={endpoint} />;
   if (!mayOffer || !missed || missed.failed + waiting === 0) return null;
   const button = (
     <div className="flex flex-wrap gap-1">
@@ -123,9 +91,11 @@ export function EndpointNotices({ endpoint, onRecover }: NoticesProps): ReactNod
   const replays = useBulkReplays(endpoint.id).data;
   const lastRecoveryId = replays?.[0]?.id;
   const running = replays?.filter(({ status }) => status === "running");
+  const { active, circuit } = endpoint;
   return (
     <div className="grid grid-cols-1 gap-2 px-4 pb-2 empty:hidden md:px-6">
-      {endpoint.active && running?.length === 0 && (
+      {active && circuit && <CircuitNotice key={circuit.opened_at} endpoint={endpoint} circuit={circuit} />}
+      {active && !circuit && running?.length === 0 && (
         <Standing key={lastRecoveryId} lastRecoveryId={lastRecoveryId} endpoint={endpoint} onRecover={onRecover} />
       )}
       <Schedule endpoint={endpoint} />

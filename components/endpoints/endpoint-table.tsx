@@ -1,7 +1,6 @@
-import { Webhook } from "lucide-react";
+import { Gauge, Webhook } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { HealthBadge } from "@/components/statistics/health-badge";
 import { Sparkline } from "@/components/statistics/sparkline";
 import { cn } from "@/components/ui/cn";
 import { PagedList } from "@/components/ui/paged-list";
@@ -10,13 +9,15 @@ import { Cell, Row, Table } from "@/components/ui/table";
 import { useEndpoints, type LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
+import { EndpointHealth } from "./endpoint-health";
 import { EndpointState } from "./endpoint-state";
 import { useEndpointLink } from "./links";
+import { useRateLimitText } from "./use-rate-limit-text";
 
 const COLUMNS = {
   tenant: "w-[18%] @max-4xl:hidden",
   state: "w-28 @max-xl:hidden",
-  health: "w-32 @max-xl:hidden",
+  health: "w-36 @max-xl:hidden",
   traffic: "w-36 @max-3xl:hidden",
   pending: "w-28 text-right @max-xl:hidden",
 };
@@ -24,7 +25,8 @@ const COLUMNS = {
 function EndpointRow({ endpoint, showTenant }: { endpoint: LiveEndpoint; showTenant: boolean }): ReactNode {
   const t = useMessages(endpointMessages);
   const linkTo = useEndpointLink();
-  const { activity, description, event_types: types } = endpoint;
+  const rateLimitText = useRateLimitText();
+  const { activity, description, event_types: types, rate_limit_per_second: rate } = endpoint;
   return (
     <Row className="relative">
       <Cell className="py-2 @max-xl:pr-4 md:@max-xl:pr-6">
@@ -39,9 +41,15 @@ function EndpointRow({ endpoint, showTenant }: { endpoint: LiveEndpoint; showTen
           {showTenant && <span className="@4xl:hidden">{endpoint.tenant_name} · </span>}
           {description || types.join(", ") || t("allEvents")}
         </div>
+        {rate !== null && (
+          <div className="flex items-center gap-1 text-xs text-muted">
+            <Gauge className="size-3" />
+            <span className="truncate">{rateLimitText(rate)}</span>
+          </div>
+        )}
         <div className="mt-1.5 flex items-center gap-1.5 text-xs text-muted @xl:hidden">
           <EndpointState endpoint={endpoint} />
-          <HealthBadge health={activity.health} />
+          <EndpointHealth endpoint={endpoint} />
           {activity.pending > 0 && <span className="ml-auto">{t("pending", { count: activity.pending })}</span>}
         </div>
       </Cell>
@@ -50,7 +58,7 @@ function EndpointRow({ endpoint, showTenant }: { endpoint: LiveEndpoint; showTen
         <EndpointState endpoint={endpoint} />
       </Cell>
       <Cell className={COLUMNS.health}>
-        <HealthBadge health={activity.health} />
+        <EndpointHealth endpoint={endpoint} />
       </Cell>
       <Cell className={COLUMNS.traffic}>
         <Sparkline activity={activity} />

@@ -4,10 +4,12 @@ import { Button } from "@/components/ui/button";
 import { Choice } from "@/components/ui/choices";
 import { Input, Labelled, VERBATIM } from "@/components/ui/field";
 import { ErrorNote } from "@/components/ui/states";
+import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useEventTypes } from "@/lib/client/api/event-types";
 import { useMessages } from "@/lib/client/use-messages";
 import { filtersSelecting } from "@/lib/contracts/event-filters";
 import { eventTypeMessages } from "@/lib/i18n/messages/ui/event-types";
+import { useAlertTypes } from "./use-alert-types";
 
 interface EventTypePickerProps {
   label: string;
@@ -24,9 +26,13 @@ export function EventTypePicker({ label, value, onChange, tenantId, error }: Eve
   const t = useMessages(eventTypeMessages);
   const [text, setText] = useState("");
   const typed = text.trim();
-  const catalogue = useEventTypes(typed.replace(/\*$/, ""), tenantId?.trim());
+  const search = typed.replace(/\*$/, "");
+  const catalogue = useEventTypes(search, tenantId?.trim());
+  const alertTypes = useAlertTypes().filter(({ name }) => name.includes(search));
+  const isForAlerts = tenantId === OPERATOR_TENANT;
+  const types = isForAlerts ? alertTypes : catalogue.data;
   const options = new Map(
-    catalogue.data?.flatMap(({ name, description }) => [
+    types?.flatMap(({ name, description }) => [
       ...prefixesOf(name).map((prefix) => [prefix, t("picker.prefix", { start: prefix.slice(0, -1) })] as const),
       [name, description] as const,
     ]),
@@ -105,8 +111,8 @@ export function EventTypePicker({ label, value, onChange, tenantId, error }: Eve
                 <span className="truncate">{t("picker.add", { name: typed })}</span>
               </Button>
             )}
-            {!typed && catalogue.data?.length === 0 && <p className="text-muted">{t("picker.empty")}</p>}
-            {catalogue.hasNextPage && (
+            {!typed && types?.length === 0 && <p className="text-muted">{t("picker.empty")}</p>}
+            {!isForAlerts && catalogue.hasNextPage && (
               <Button size="sm" busy={catalogue.isFetchingNextPage} onClick={() => void catalogue.fetchNextPage()}>
                 {t("picker.more")}
               </Button>

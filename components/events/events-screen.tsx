@@ -16,6 +16,7 @@ import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
+import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useBasePath } from "@/lib/client/api-provider";
 import { useEventLog } from "@/lib/client/api/events";
 import { useIsScrolled } from "@/lib/client/browser-state";
@@ -64,7 +65,7 @@ export function EventsScreen(): ReactNode {
     <div className={cn(selectedId && "xl:pr-sheet")}>
       <PageHeader title={t("title")}>
         <LiveIndicator log={log} unseenLabel={(count, more) => t(more ? "unseenMore" : "unseen", { count })} />
-        {mayPublish && (
+        {mayPublish && filters.tenant_id !== OPERATOR_TENANT && (
           <Button size="sm" onClick={() => setPublishing(true)} className="ml-1">
             <Plus />
             {t("publish.open")}

@@ -1,7 +1,7 @@
 import { CircleCheck } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { HealthBadge } from "@/components/statistics/health-badge";
+import { EndpointHealth } from "@/components/endpoints/endpoint-health";
 import { dayTotals, Sparkline } from "@/components/statistics/sparkline";
 import { Card } from "@/components/ui/card";
 import { LoadingOrError } from "@/components/ui/states";
@@ -23,7 +23,7 @@ function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): 
     <li className="relative flex flex-wrap gap-x-6 gap-y-2 border-t px-4 py-3 hover:bg-sunken md:px-5">
       <div className="min-w-0 flex-1 basis-72">
         <div className="flex items-start gap-2">
-          {activity && <HealthBadge health={activity.health} />}
+          <EndpointHealth endpoint={endpoint} />
           <Link
             href={basePath + path`/endpoints/${endpoint.id}`}
             className="flex min-w-0 flex-wrap items-baseline gap-x-2 rounded-sm after:absolute after:inset-0"

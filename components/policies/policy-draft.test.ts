@@ -20,7 +20,7 @@ const homeMade: Policy = {
 test.each(Object.entries({ ...BUILT_IN_POLICIES, homeMade }))("%s comes through the editor unchanged", (_, policy) => {
   const { fields, faults } = readDraft(draftOf(policy));
   expect(faults).toEqual({});
-  expect({ ...fields, adaptive: policy.adaptive }).toEqual(policy);
+  expect(fields).toEqual(policy);
 });
 
 test("what cannot be read is named, and hidden fields are ignored", () => {

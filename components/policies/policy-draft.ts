@@ -6,6 +6,7 @@ export const HEADER_ROLES = ["signature", "timestamp", "id", "type", "attempt", 
 /** Each field that is a choice, with its options. */
 export const CHOICES = {
   retry: ["delays", "backoff"],
+  adaptive: ["true", "false"],
   success: ["2xx", "200"],
   redirects: ["fail", "follow"],
   envelope: ["none", "event"],
@@ -58,6 +59,7 @@ export function draftOf(policy: Policy): PolicyDraft {
     "retry.max_seconds": spanText(retry.max_seconds),
     "retry.give_up_seconds": spanText(retry.give_up_seconds),
     jitter: String(tidy(policy.jitter * 100)),
+    adaptive: `${policy.adaptive}`,
     success: policy.success,
     timeout_seconds: spanText(policy.timeout_seconds),
     redirects: policy.redirects,
@@ -82,8 +84,8 @@ export function draftOf(policy: Policy): PolicyDraft {
 export type DraftFault = "span" | "spans" | "number" | "percent" | "escape";
 
 export interface ReadDraft {
-  /** Every field but `adaptive`, which is inherited. It means nothing while there are faults. */
-  fields: Required<Omit<PolicyChanges, "adaptive">>;
+  /** They mean nothing while there are faults. */
+  fields: Required<PolicyChanges>;
   /** What cannot even be read. The API checks the rest. */
   faults: Partial<Record<TextName, DraftFault>>;
 }
@@ -124,6 +126,7 @@ export function readDraft(draft: PolicyDraft): ReadDraft {
             give_up_seconds: span("retry.give_up_seconds"),
           },
     jitter: percent >= 0 && percent <= 100 ? tidy(percent / 100) : refuse("jitter", "percent"),
+    adaptive: draft.adaptive === "true",
     success: draft.success,
     timeout_seconds: span("timeout_seconds"),
     redirects: draft.redirects,

@@ -46,9 +46,10 @@ export function PolicyFields({ base, draft, onChange, errorOf }: PolicyFieldsPro
     />
   );
 
-  const choice = (name: ChoiceName): ReactNode => (
+  const choice = (name: ChoiceName, hint?: string): ReactNode => (
     <SelectField
       label={labelOf(name)}
+      hint={hint}
       error={errorOf(name)}
       value={draft[name]}
       onChange={(event) => onChange({ [name]: event.target.value })}
@@ -85,6 +86,7 @@ export function PolicyFields({ base, draft, onChange, errorOf }: PolicyFieldsPro
             </p>
           )}
         </div>
+        <div className="col-span-full">{choice("adaptive", t(`hint.adaptive.${draft.adaptive}`))}</div>
       </Group>
       <Group title={t("group.requests")}>
         {choice("success")}

@@ -46,6 +46,7 @@ export function useTraits(): (policy: Policy) => { title: string; traits: Trait[
           label: t("label.jitter"),
           value: policy.jitter ? `± ${(policy.jitter * 100).toLocaleString(locale)}` : t("value.none"),
         },
+        chosen("adaptive"),
       ],
       requests: [
         chosen("success"),

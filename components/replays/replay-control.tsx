@@ -1,5 +1,6 @@
 import { Ban, Repeat2, RotateCw, Timer } from "lucide-react";
 import { useId, useState, type ReactNode } from "react";
+import { useWait } from "@/components/deliveries/use-wait";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { ErrorNote } from "@/components/ui/states";
@@ -48,7 +49,8 @@ function Controls({ target, className, children }: ReplayControlProps): ReactNod
   const outsideWindow = check.data?.outside_window ?? false;
   const pending = target.history.find(mayChange);
   const refusalLabel = useRefusalLabel(refusal, pending !== undefined);
-  const mayRetry = pending ? pending.status === "retrying" : refusal?.code === "replay_pending_work";
+  const passesCircuit = useWait(pending)?.for === "circuit";
+  const mayRetry = pending ? pending.status === "retrying" || passesCircuit : refusal?.code === "replay_pending_work";
   const coolingDown = refusal?.code === "replay_cooldown";
   const Icon = coolingDown ? Timer : refusal ? Ban : Repeat2;
   const unavailable = Boolean(refusal) || check.isPending;

@@ -1,24 +1,22 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { DeliveryStatusBadge, explainStatus, ResponseCode } from "@/components/deliveries/delivery-status";
+import { DeliveryStatusBadge, NextRetry, ResponseCode } from "@/components/deliveries/delivery-status";
 import { Diagnosis } from "@/components/deliveries/diagnosis";
+import { useExplanation } from "@/components/deliveries/use-explanation";
 import { logQuery } from "@/components/deliveries/use-log-address";
 import { Button } from "@/components/ui/button";
-import { Countdown } from "@/components/ui/time";
 import { useBasePath } from "@/lib/client/api-provider";
 import { useDelivery } from "@/lib/client/api/deliveries";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
-import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
 import { replayMessages } from "@/lib/i18n/messages/ui/replay";
 
 /** A replay that was accepted is only queued. This follows it to what the receiver says. */
 export function ReplayOutcome({ queued, onClose }: { queued: Delivery; onClose: () => void }): ReactNode {
   const t = useMessages(replayMessages);
-  const statusText = useMessages(deliveryStatusMessages);
   const basePath = useBasePath();
   const delivery = useDelivery(queued.id, queued).data ?? queued;
-  const { proves, caveat } = explainStatus(statusText, delivery);
+  const { proves, caveat } = useExplanation(delivery);
   return (
     <>
       <div role="status" className="rounded-md border p-3">
@@ -27,7 +25,7 @@ export function ReplayOutcome({ queued, onClose }: { queued: Delivery; onClose: 
           <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />
           {delivery.status === "retrying" && delivery.next_retry_at && (
             <span aria-live="off" className="ml-auto text-xs text-muted">
-              <Countdown to={delivery.next_retry_at} />
+              <NextRetry at={delivery.next_retry_at} />
             </span>
           )}
         </div>

@@ -7,6 +7,7 @@ import { TabLinks } from "@/components/ui/tab-links";
 import { useCaller } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
+import { Alerts } from "./alerts";
 import { ApiKeys } from "./api-keys";
 import { AuditLog } from "./audit-log";
 import { Operators } from "./operators";
@@ -16,6 +17,7 @@ const TABS = [
   { name: "keys", needs: "manage_tenants", Content: ApiKeys },
   { name: "operators", needs: "manage_installation", Content: Operators },
   { name: "portal", needs: "manage_installation", Content: PortalSettingsForm },
+  { name: "alerts", needs: "manage_installation", Content: Alerts },
   { name: "audit", needs: "read_audit_log", Content: AuditLog },
 ] as const;
 

@@ -2,6 +2,7 @@ import { useId, useState, type KeyboardEvent, type ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import { Input, Labelled, VERBATIM } from "@/components/ui/field";
 import { FLOATING } from "@/components/ui/menu";
+import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useTenantSearch } from "@/lib/client/api/tenants";
 import { useMessages } from "@/lib/client/use-messages";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
@@ -24,10 +25,15 @@ export function TenantField({ label, value, onChange, error, hint }: TenantField
   const [open, setOpen] = useState(false);
   const [active, setActive] = useState(-1);
   const search = useTenantSearch(value.trim());
-  const tenants = search.data?.data ?? [];
+  const tenants = search.data?.data.filter(({ id }) => id !== OPERATOR_TENANT) ?? [];
   const chosen = tenants.find(({ id }) => id === value);
   const expanded = open && tenants.length > 0 && !(chosen && tenants.length === 1);
-  const isNew = value !== "" && search.isSuccess && !search.isPlaceholderData && !search.data.next_cursor;
+  const isNew =
+    value !== "" &&
+    value !== OPERATOR_TENANT &&
+    search.isSuccess &&
+    !search.isPlaceholderData &&
+    !search.data.next_cursor;
 
   function change(tenantId: string, suggest: boolean): void {
     onChange(tenantId);

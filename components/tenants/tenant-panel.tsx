@@ -9,6 +9,7 @@ import { Fact, Facts, Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
 import { LoadingOrError } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
+import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useTenant } from "@/lib/client/api/tenants";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
@@ -42,7 +43,7 @@ function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => v
           </Fact>
         </Facts>
         <div className="mb-1 flex flex-wrap gap-2">
-          {mayManage && (
+          {mayManage && tenant.id !== OPERATOR_TENANT && (
             <Button variant="primary" size="sm" onClick={() => setDialog("portal")}>
               <AppWindow />
               {t("portal.open")}

@@ -60,7 +60,7 @@ test("every screen says when no worker runs, and the overview then ranks what is
     await expect(banner).toBeVisible();
   }
   const backlog = page.getByRole("region", { name: "Backlog" });
-  await expect(backlog).toContainText(/Pending5Oldest\d+ (s|min)Waiting for a slot 5.*Live workers None/);
+  await expect(backlog).toContainText(/Pending5Oldest\d+ (s|min)Waiting their turn 5.*Live workers None/);
   await expectAccessible(page);
 
   await site.startWorker();

@@ -17,6 +17,13 @@ test("an operator makes a policy with a home-made signature, and puts an endpoin
     "Any 2xx",
     "Any 2xx",
   ]);
+  await expect(page.getByRole("row", { name: /^Adaptive/ }).getByRole("cell")).toHaveText([
+    /^Yes/,
+    /^No/,
+    /^No/,
+    /^No/,
+    /^No/,
+  ]);
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "New policy" }).click();
@@ -32,6 +39,9 @@ test("an operator makes a policy with a home-made signature, and puts an endpoin
   await expect(field("Waits")).toHaveAccessibleDescription(/Must be times/);
   await field("Waits").fill("30 s, 1.5 h");
   await expect(editor.getByRole("figure")).toContainText("3 attempts over 1 h 30 min");
+  await expect(field("Adaptive")).toHaveValue("false");
+  await field("Adaptive").selectOption("true");
+  await expect(field("Adaptive")).toHaveAccessibleDescription(/opens the endpoint’s circuit/);
   await field("Body").selectOption("none");
   await field("Scheme").selectOption("custom");
   await field("HMAC").selectOption("sha512");
@@ -45,6 +55,7 @@ test("an operator makes a policy with a home-made signature, and puts an endpoin
   await create();
   const panel = page.getByRole("dialog", { name: "legacy", exact: true });
   await expect(panel).toContainText("Made from cobrix.");
+  expect(await site.api.ok("GET", "/v1/delivery-policies/legacy")).toMatchObject({ adaptive: true });
   await expectAccessible(page);
 
   await panel.getByRole("button", { name: "Edit" }).click();

@@ -21,6 +21,10 @@ test("the demo ignores the user's database, shows every state, and stops cleanly
     expect(data.map(({ last_failure }: Json) => last_failure?.last_error)).toEqual(
       expect.arrayContaining(["http_status", "connection"]),
     );
+    const endpoints = () => api.all("/v1/webhook-endpoints?include_activity=true");
+    await expect.poll(async () => (await endpoints()).flatMap(({ circuit }) => circuit?.cause ?? [])).toEqual(["gone"]);
+    const limited = (await endpoints()).find(({ rate_limit_per_second }) => rate_limit_per_second !== null);
+    expect(limited.activity.pending).toBeGreaterThan(0);
   } finally {
     expect(await demo.stop()).toEqual({ code: 0, signal: null });
   }

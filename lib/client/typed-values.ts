@@ -1,7 +1,11 @@
-/** Anything but digits goes as text, for the API to refuse: NaN would travel as null, and clear the field. */
+/** "1,500" may mean either of two numbers. Any other comma is a decimal one, which is all that some keypads have. */
+const THOUSANDS = /^[1-9]\d{0,2},\d{3}$/;
+
+/** Anything but a plain number goes as text, for the API to refuse: NaN would travel as null, and clear the field. */
 export function typedNumber(text = ""): number | string | null {
   const trimmed = text.trim();
-  return /^\d{1,15}$/.test(trimmed) ? Number(trimmed) : trimmed || null;
+  const isNumber = /^(\d{1,15}|\d{0,15}[.,]\d{1,25})$/.test(trimmed) && !THOUSANDS.test(trimmed);
+  return isNumber ? Number(trimmed.replace(",", ".")) : trimmed || null;
 }
 
 export function typedLines(text = ""): string[] {

@@ -11,6 +11,7 @@ import type { LiveEndpoint } from "@/lib/client/api/endpoints";
 import { typedTime } from "@/lib/client/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
+import { circuitMessages } from "@/lib/i18n/messages/ui/circuit";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
 
 interface ActivationDialogProps {
@@ -22,6 +23,7 @@ interface ActivationDialogProps {
 export function ActivationDialog({ endpoint, verb, onClose }: ActivationDialogProps): ReactNode {
   const t = useMessages(activationMessages);
   const common = useMessages(commonMessages);
+  const circuitText = useMessages(circuitMessages);
   // Such as the end of a maintenance gap that has not begun.
   const [laterOnly] = useState(endpoint.active === (verb === "activate"));
   const [later, setLater] = useState(laterOnly);
@@ -45,6 +47,7 @@ export function ActivationDialog({ endpoint, verb, onClose }: ActivationDialogPr
               [t("subject.new"), t(`${verb}.new`)],
               [t("subject.pending"), t(`${verb}.pending`, { count: endpoint.activity.pending })],
               [t("subject.past"), t(`${verb}.past`, { count: history.data.skippedSince })],
+              endpoint.circuit && verb === "activate" ? [circuitText("name"), circuitText("onActivation")] : null,
             ]}
           />
         )}

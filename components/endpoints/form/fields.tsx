@@ -1,4 +1,5 @@
 import { useState, type ComponentProps, type ReactNode } from "react";
+import { useRateLimitText } from "@/components/endpoints/use-rate-limit-text";
 import { RetrySchedule } from "@/components/policies/retry-schedule";
 import { Field, SelectField, TextareaField, VERBATIM } from "@/components/ui/field";
 import { ErrorNote } from "@/components/ui/states";
@@ -86,13 +87,34 @@ export function ChannelsField({ endpoint, error }: FieldProps): ReactNode {
   );
 }
 
-export const LIMIT_FIELDS = ["max_concurrency", "idempotency_header"];
+export const LIMIT_FIELDS = ["max_concurrency", "rate_limit_per_second", "idempotency_header"];
 
 export function readLimits(values: Record<string, string>): EndpointFields {
   return {
     max_concurrency: typedNumber(values.max_concurrency),
+    rate_limit_per_second: typedNumber(values.rate_limit_per_second),
     idempotency_header: values.idempotency_header?.trim() || null,
   };
+}
+
+function RateLimitField({ endpoint, error }: FieldProps): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  const rateLimitText = useRateLimitText();
+  const [text, setText] = useState(String(endpoint?.rate_limit_per_second ?? ""));
+  const rate = typedNumber(text);
+  const meaning = typeof rate === "number" && rate > 0 ? rateLimitText(rate, endpoint?.activity?.pending) : t("noRate");
+  return (
+    <Field
+      {...VERBATIM}
+      label={t("rate")}
+      name="rate_limit_per_second"
+      inputMode="decimal"
+      value={text}
+      onChange={(event) => setText(event.target.value)}
+      hint={`${meaning} ${t("rateHint")}`}
+      error={error?.messageFor("rate_limit_per_second")}
+    />
+  );
 }
 
 export function LimitFields({ endpoint, error }: FieldProps): ReactNode {
@@ -108,6 +130,7 @@ export function LimitFields({ endpoint, error }: FieldProps): ReactNode {
         hint={t("concurrencyHint")}
         error={error?.messageFor("max_concurrency")}
       />
+      <RateLimitField endpoint={endpoint} error={error} />
       <Field
         {...VERBATIM}
         label={t("idempotency")}

@@ -8,10 +8,12 @@ import { Choice } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Form, goToComplaint } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
+import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useCreateEndpoint } from "@/lib/client/api/endpoints";
 import { useCaller, useCan } from "@/lib/client/caller";
 import { typedLines } from "@/lib/client/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
+import { alertMessages } from "@/lib/i18n/messages/ui/alerts";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 import {
   BroughtSecretField,
@@ -29,10 +31,12 @@ const MAIN_FIELDS = ["tenant_id", "url", "description", "event_types", "policy"]
 
 export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | null; onClose: () => void }): ReactNode {
   const t = useMessages(endpointFormMessages);
+  const alertText = useMessages(alertMessages);
   const router = useRouter();
   const linkTo = useEndpointLink();
   const ownTenant = useCaller().tenant_id;
   const canRoute = useCan("route_endpoints");
+  const isForAlerts = tenantId === OPERATOR_TENANT;
   const [tenant, setTenant] = useState(ownTenant ?? tenantId ?? "");
   const [eventTypes, setEventTypes] = useState<string[]>([]);
   const headerDraft = useHeaderDraft();
@@ -63,9 +67,14 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
   }
 
   return (
-    <Dialog wide title={t("new.title")} description={t("new.description")} onClose={onClose}>
+    <Dialog
+      wide
+      title={isForAlerts ? alertText("newTitle") : t("new.title")}
+      description={t("new.description")}
+      onClose={onClose}
+    >
       <Form ref={form} onSubmit={submit} className="**:scroll-mb-24">
-        {ownTenant === null && (
+        {ownTenant === null && !isForAlerts && (
           <TenantField label={t("tenant")} value={tenant} onChange={setTenant} error={error?.messageFor("tenant_id")} />
         )}
         <UrlField error={error} />
@@ -84,7 +93,7 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
             {t("new.more")}
           </summary>
           <div className="mt-3 grid grid-cols-1 gap-4">
-            {canRoute && <ChannelsField error={error} />}
+            {canRoute && !isForAlerts && <ChannelsField error={error} />}
             <fieldset className="min-w-0">
               <legend className="font-medium">{t("headers.title")}</legend>
               <p className="mb-2 text-xs text-muted">{t("headers.description")}</p>

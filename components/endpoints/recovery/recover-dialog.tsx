@@ -1,5 +1,6 @@
 import { Pause, RotateCw } from "lucide-react";
 import { useRef, type ReactNode } from "react";
+import { CIRCUIT_LOOK } from "@/components/endpoints/endpoint-health";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { ErrorNote } from "@/components/ui/states";
@@ -7,12 +8,14 @@ import { Callout } from "@/components/ui/status";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useBulkReplays, useRetryEndpoint, useStartBulkReplay } from "@/lib/client/api/recovery";
 import { useMessages } from "@/lib/client/use-messages";
+import { circuitMessages } from "@/lib/i18n/messages/ui/circuit";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
 import { RecoverForm, type Recovery } from "./recover-form";
 import { ReplayProgress } from "./replay-progress";
 
 export function RecoverDialog({ endpoint, onClose }: { endpoint: LiveEndpoint; onClose: () => void }): ReactNode {
   const t = useMessages(recoveryMessages);
+  const circuitText = useMessages(circuitMessages);
   const start = useStartBulkReplay(endpoint.id);
   const retry = useRetryEndpoint(endpoint.id);
   const replay = useBulkReplays(endpoint.id).data?.find(({ id }) => id === start.data?.id) ?? start.data;
@@ -43,9 +46,16 @@ export function RecoverDialog({ endpoint, onClose }: { endpoint: LiveEndpoint; o
           {t("inactive")}
         </Callout>
       )}
+      {endpoint.active && endpoint.circuit && (
+        <Callout {...CIRCUIT_LOOK}>
+          <p className="font-medium">{circuitText("recover.title")}</p>
+          <p>{circuitText("recover.effect", { count: endpoint.activity.pending })}</p>
+        </Callout>
+      )}
       {!begun && endpoint.active && (
         <RecoverForm
           endpointId={endpoint.id}
+          offersRetry={!endpoint.circuit}
           busy={start.isPending || retry.isPending}
           error={start.error ?? retry.error}
           onSubmit={recover}

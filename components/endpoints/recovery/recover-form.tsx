@@ -20,12 +20,14 @@ export interface Recovery {
 
 interface RecoverFormProps {
   endpointId: string;
+  /** Behind an open circuit, a retry that is brought forward would only wait. */
+  offersRetry: boolean;
   busy: boolean;
   error: ApiError | null;
   onSubmit: (recovery: Recovery) => void;
 }
 
-export function RecoverForm({ endpointId, busy, error, onSubmit }: RecoverFormProps): ReactNode {
+export function RecoverForm({ endpointId, offersRetry, busy, error, onSubmit }: RecoverFormProps): ReactNode {
   const t = useMessages(recoveryMessages);
   const common = useMessages(commonMessages);
   const [sinceText, setSinceText] = useState(() => toLocalInput(recentStart()));
@@ -39,7 +41,7 @@ export function RecoverForm({ endpointId, busy, error, onSubmit }: RecoverFormPr
   const preview = useRecoveryPreview(endpointId, range);
   const counts = preview.data;
   const toReplay = counts && (wanted.failed || (wanted.skipped && counts.skipped > 0)) ? counts.total : 0;
-  const toRetry = counts && wanted.waiting ? counts.waiting : 0;
+  const toRetry = counts && offersRetry && wanted.waiting ? counts.waiting : 0;
   const refusal = preview.error ?? error;
 
   function submit({ reason = "" }: Record<string, string>): void {
@@ -73,6 +75,7 @@ export function RecoverForm({ endpointId, busy, error, onSubmit }: RecoverFormPr
         <div aria-busy={preview.isPlaceholderData} className="grid gap-3 rounded-md border bg-sunken p-3">
           <ChoiceGroup label={t("what")}>
             {(["waiting", "failed", "skipped"] as const).map((kind) => {
+              if (kind === "waiting" && !offersRetry) return null;
               const implied = kind === "failed" && wanted.skipped && counts.skipped > 0;
               return (
                 <Choice

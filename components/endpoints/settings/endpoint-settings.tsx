@@ -8,6 +8,7 @@ import {
   readLimits,
 } from "@/components/endpoints/form/fields";
 import { HeaderEditor, useHeaderDraft } from "@/components/endpoints/form/header-editor";
+import { useRateLimitText } from "@/components/endpoints/use-rate-limit-text";
 import { EventTypePicker } from "@/components/event-types/event-type-picker";
 import { RetrySchedule } from "@/components/policies/retry-schedule";
 import { Button } from "@/components/ui/button";
@@ -99,6 +100,8 @@ function CustomHeaders({ endpoint }: Props): ReactNode {
 
 function ReadOnlySettings({ endpoint }: Props): ReactNode {
   const t = useMessages(endpointFormMessages);
+  const rateLimitText = useRateLimitText();
+  const rate = endpoint.rate_limit_per_second;
   const list = (items: string[], otherwise: "all" | "none"): string => items.join(", ") || t(otherwise);
   return (
     <Card title={t("general.title")}>
@@ -108,6 +111,7 @@ function ReadOnlySettings({ endpoint }: Props): ReactNode {
         <Fact name={t("policy")}>{endpoint.policy}</Fact>
         <Fact name={t("headers.title")}>{list(Object.keys(endpoint.headers), "none")}</Fact>
         <Fact name={t("concurrency")}>{endpoint.max_concurrency}</Fact>
+        <Fact name={t("rateLimit")}>{rate === null ? t("none") : rateLimitText(rate)}</Fact>
         {endpoint.idempotency_header && <Fact name={t("idempotency")}>{endpoint.idempotency_header}</Fact>}
       </Facts>
     </Card>

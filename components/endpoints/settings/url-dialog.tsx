@@ -11,6 +11,7 @@ import { useChangeEndpoint, useEndpointPolicy, type LiveEndpoint } from "@/lib/c
 import { RECENT_DAYS, useMissed } from "@/lib/client/api/recovery";
 import { useMessages } from "@/lib/client/use-messages";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
+import { circuitMessages } from "@/lib/i18n/messages/ui/circuit";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 
 const CHOICES = ["follow", "stop"] as const;
@@ -31,6 +32,7 @@ function OriginWarning({ endpoint, url }: { endpoint: LiveEndpoint; url: string 
 export function UrlDialog({ endpoint, onClose }: { endpoint: LiveEndpoint; onClose: () => void }): ReactNode {
   const t = useMessages(endpointFormMessages);
   const subject = useMessages(activationMessages);
+  const circuitText = useMessages(circuitMessages);
   const [url, setUrl] = useState(endpoint.url);
   const [chosen, setChosen] = useState<(typeof CHOICES)[number]>();
   const { data: policy } = useEndpointPolicy(endpoint);
@@ -57,6 +59,7 @@ export function UrlDialog({ endpoint, onClose }: { endpoint: LiveEndpoint; onClo
         </ChoiceGroup>
         <Consequences
           lines={[
+            endpoint.circuit && [circuitText("name"), circuitText(`onUrlChange.${pending ?? "follow"}`)],
             [
               subject("subject.past"),
               failed ? t("url.pastFailed", { count: failed, days: RECENT_DAYS }) : t("url.past"),

@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { expect } from "@playwright/test";
 import { createApiClient, type ApiClient, type Json } from "@/e2e/support/api-client";
 import { createTestDatabase } from "@/e2e/support/database";
 import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
 import { freePort, READY, spawnChasqui, type ChasquiProcess } from "@/e2e/support/processes";
 import { startReceiver, type Receiver, type Respond } from "@/e2e/support/receiver";
+import { withClient } from "@/lib/platform/database/with-client";
 import type { Environment } from "@/lib/platform/settings";
 
 const LINK = /http\S+\/welcome#\S+/;
@@ -32,6 +34,8 @@ export interface Site {
   endpoint(respond?: Respond, fields?: object): Promise<{ id: string; receiver: Receiver }>;
   /** `payload` is JSON text, and is sent as it is. */
   publish(type: string, options?: { payload?: string; tenant?: string }): Promise<Json>;
+  /** Waits for the endpoint's circuit to open, then puts its next probe an hour away. */
+  holdProbes(endpointId: string): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -96,6 +100,13 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
     publish(type, { payload = '{"total":10}', tenant = "acme" } = {}) {
       const fields = JSON.stringify({ tenant_id: tenant, type });
       return api.ok("POST", "/v1/webhook-events", `${fields.slice(0, -1)},"payload":${payload}}`);
+    },
+    async holdProbes(endpointId) {
+      const postpone = `update chasqui.circuit set next_probe_at = now() + '1 hour'
+        where endpoint_id = $1 and opened_at is not null`;
+      await withClient(database.url, (client) =>
+        expect.poll(async () => (await client.query(postpone, [endpointId])).rowCount).toBe(1),
+      );
     },
     async close() {
       await Promise.all(processes.map((child) => child.stop("SIGKILL")));

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
 import { JsonText } from "@/lib/contracts/json-text";
 import { activateEndpoint } from "@/lib/domain/activation/activate";
 import { deactivateEndpoint } from "@/lib/domain/activation/deactivate";
@@ -47,6 +48,11 @@ async function addTenants(context: Context, receivers: Receivers): Promise<Lived
 export async function furnish(context: Context, receivers: Receivers): Promise<void> {
   await createPolicy(context, QUICK_POLICY);
   await declareEventTypes(context);
+  await createEndpoint(context, {
+    tenant_id: OPERATOR_TENANT,
+    url: receivers.urlOf("healthy"),
+    description: "On call",
+  });
   const endpoints = await addTenants(context, receivers);
   await inventPast(context.services.db, endpoints);
   await publishSamples(context, 85);

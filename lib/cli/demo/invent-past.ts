@@ -10,6 +10,7 @@ const PASTS: Record<Behaviour, { failing: number; ms: number; brokenHours: numbe
   unauthorized: { failing: 0, ms: 30, brokenHours: 3 },
   "no-content": { failing: 0, ms: 40, brokenHours: 1 },
   down: { failing: 0, ms: 70, brokenHours: 6 },
+  gone: { failing: 0, ms: 30, brokenHours: 1 },
 };
 
 export interface Lived {

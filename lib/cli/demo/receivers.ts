@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 
-export type Behaviour = "healthy" | "flaky" | "slow" | "unauthorized" | "no-content" | "down";
+export type Behaviour = "healthy" | "flaky" | "slow" | "unauthorized" | "no-content" | "down" | "gone";
 
 export interface Receivers {
   urlOf(behaviour: Behaviour): string;
@@ -20,11 +20,12 @@ const BEHAVIOURS: Record<Behaviour, (response: ServerResponse) => void> = {
   healthy: (response) => answer(response, [20, 90], 200, { received: true }),
   flaky: (response) =>
     Math.random() < 0.3
-      ? answer(response, [200, 600], 503, { error: "no database connection available" })
+      ? answer(response.setHeader("retry-after", 20), [200, 600], 503, { error: "no database connection available" })
       : answer(response, [60, 250], 200, { ok: true }),
   slow: (response) => answer(response, [1500, 5000], 200, { status: "processed" }),
   unauthorized: (response) => answer(response, [15, 40], 401, { error: "signature does not match" }),
   "no-content": (response) => answer(response, [20, 60], 204),
+  gone: (response) => answer(response, [15, 40], 410, { error: "this shop has moved" }),
   down: (response) => response.socket?.resetAndDestroy(),
 };
 

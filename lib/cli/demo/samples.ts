@@ -28,6 +28,7 @@ export const TENANTS: SampleTenant[] = [
     endpoints: [
       { behaviour: "healthy", description: "Production", headers: { "X-Environment": "production" } },
       { behaviour: "healthy", description: "Accounting", event_types: ["invoice.*"], policy: "cobrix" },
+      { behaviour: "healthy", description: "Data warehouse", rate_limit_per_second: 0.5 },
     ],
   },
   {
@@ -54,7 +55,10 @@ export const TENANTS: SampleTenant[] = [
     id: "quinoa-coop",
     name: "Quinoa Cooperative",
     weight: 1,
-    endpoints: [{ behaviour: "unauthorized", description: "Shop back office", policy: QUICK_POLICY.name }],
+    endpoints: [
+      { behaviour: "unauthorized", description: "Shop back office", policy: QUICK_POLICY.name },
+      { behaviour: "gone", description: "Old storefront" },
+    ],
   },
   {
     id: "titicaca-tours",

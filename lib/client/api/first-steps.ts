@@ -1,4 +1,5 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import type { ApiClient } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
 import { useCaller } from "@/lib/client/caller";
@@ -15,17 +16,20 @@ export interface FirstSteps {
   isComplete: boolean;
 }
 
+/** Nothing can be published to the tenant of the alerts. */
+const isOfTenant = ({ tenant_id }: Endpoint | Delivery): boolean => tenant_id !== OPERATOR_TENANT;
+
 async function fetchFirstSteps(api: ApiClient, signal: AbortSignal): Promise<FirstSteps> {
   const published = async (status?: string): Promise<Delivery | undefined> => {
     const { data } = await api.get<Page<Delivery>>("/v1/deliveries", { status }, signal);
-    return data.find((delivery) => delivery.trigger !== "test");
+    return data.find((delivery) => delivery.trigger !== "test" && isOfTenant(delivery));
   };
   const [endpoints, delivered] = await Promise.all([
-    api.get<Page<Endpoint>>("/v1/webhook-endpoints", { limit: 1 }, signal),
+    api.get<Page<Endpoint>>("/v1/webhook-endpoints", {}, signal),
     published("delivered"),
   ]);
   const delivery = delivered ?? (await published());
-  return { endpoint: endpoints.data[0], delivery, isComplete: delivery?.status === "delivered" };
+  return { endpoint: endpoints.data.find(isOfTenant), delivery, isComplete: delivery?.status === "delivered" };
 }
 
 /** How far the caller is from a first delivery. Live until it lands, or for a tenant until there is an endpoint. */

@@ -36,6 +36,8 @@ export const deliveryPanelMessages = defineMessages({
       inFlight: "In flight",
       scheduled: "Scheduled",
       waitingForSlot: "Waiting for a slot",
+      waitingForRateLimit: "Waiting for the rate limit",
+      waitingForCircuit: "Waiting behind the circuit",
       waitingForEndpoint: "Waiting for reactivation",
       exchange: "Attempt {number}: response and request",
       response: "Response",
@@ -45,6 +47,11 @@ export const deliveryPanelMessages = defineMessages({
       copyCurl: "Copy as curl",
       curlHint:
         "The curl command repeats this signature, which a receiver may refuse as old. Fill in any masked value.",
+    },
+    retryAfter: {
+      asked: "The receiver asked for a wait with",
+      heeded: "A valid wait is honoured, for up to an hour.",
+      ignored: "This endpoint’s policy is not adaptive, and keeps to its own schedule.",
     },
     payload: "Payload",
     payloadErased: "This payload was erased.",
@@ -84,6 +91,8 @@ export const deliveryPanelMessages = defineMessages({
       inFlight: "En curso",
       scheduled: "Programado",
       waitingForSlot: "Esperando turno",
+      waitingForRateLimit: "Esperando por el límite de ritmo",
+      waitingForCircuit: "Esperando tras el circuito",
       waitingForEndpoint: "Esperando la reactivación",
       exchange: "Intento {number}: respuesta y petición",
       response: "Respuesta",
@@ -93,6 +102,11 @@ export const deliveryPanelMessages = defineMessages({
       copyCurl: "Copiar como curl",
       curlHint:
         "El comando curl repite esta firma, que el receptor puede rechazar por antigua. Completa los valores ocultos.",
+    },
+    retryAfter: {
+      asked: "El receptor pidió una espera con",
+      heeded: "Si es válida, el reintento la respeta, hasta una hora.",
+      ignored: "La política de este endpoint no es adaptativa y sigue su propio calendario.",
     },
     payload: "Contenido",
     payloadErased: "Este contenido fue borrado.",

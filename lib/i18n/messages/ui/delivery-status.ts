@@ -24,7 +24,10 @@ export const deliveryStatusMessages = defineMessages({
       backlog_full: "Backlog full",
     },
     bodyDropped: "Body lost in a redirect",
+    inLine: "Waiting its turn",
     proves: {
+      circuit: "Waiting because its endpoint's circuit is open.",
+      rateLimit: "Waiting for its turn under the endpoint's rate limit.",
       queued: "Stored, and waiting for a free slot.",
       sending: "A request is on its way.",
       retrying: "The last attempt did not succeed, and another is scheduled.",
@@ -37,11 +40,14 @@ export const deliveryStatusMessages = defineMessages({
       url_changed: "Stopped because the endpoint's URL changed.",
       endpoint_deleted: "Stopped because the endpoint was deleted.",
       cancelled: "Cancelled before it was acknowledged.",
-      expired: "It expired after waiting 30 days for its endpoint.",
+      expired: "It expired after waiting 30 days for an endpoint that was inactive, or whose circuit was open.",
       endpoint_inactive: "The endpoint was inactive when the event was published.",
       before_activation: "The event occurred before the endpoint was activated.",
     },
     caveat: {
+      circuit:
+        "It goes out as a probe in its turn, or as soon as any request succeeds. Waiting uses no attempt, and lasts 30 days at most.",
+      rateLimit: "Waiting uses no attempt, and nothing is dropped.",
       queued: "No request has left yet. Waiting uses no attempt.",
       sending: "Its outcome is not known yet. The receiver may already have it.",
       retrying: "The receiver may still have acted on it, so it must deduplicate by event id.",
@@ -73,7 +79,10 @@ export const deliveryStatusMessages = defineMessages({
       backlog_full: "Cola llena",
     },
     bodyDropped: "Cuerpo perdido en una redirección",
+    inLine: "Espera su turno",
     proves: {
+      circuit: "En espera porque el circuito de su endpoint está abierto.",
+      rateLimit: "A la espera de su turno por el límite de ritmo del endpoint.",
       queued: "Guardada y a la espera de un turno libre.",
       sending: "Hay una petición en camino.",
       retrying: "El último intento no tuvo éxito y hay otro programado.",
@@ -86,11 +95,14 @@ export const deliveryStatusMessages = defineMessages({
       url_changed: "Se detuvo porque cambió la URL del endpoint.",
       endpoint_deleted: "Se detuvo porque se eliminó el endpoint.",
       cancelled: "Se canceló antes de ser confirmada.",
-      expired: "Caducó tras esperar 30 días a su endpoint.",
+      expired: "Caducó tras esperar 30 días a un endpoint inactivo o con el circuito abierto.",
       endpoint_inactive: "El endpoint estaba inactivo cuando se publicó el evento.",
       before_activation: "El evento ocurrió antes de que se activara el endpoint.",
     },
     caveat: {
+      circuit:
+        "Sale como sondeo cuando le toque, o en cuanto una petición tenga éxito. Esperar no gasta intentos y dura 30 días como máximo.",
+      rateLimit: "Esperar no gasta intentos y no se descarta nada.",
       queued: "Aún no ha salido ninguna petición. Esperar no gasta intentos.",
       sending: "Aún no se conoce el resultado. Puede que el receptor ya la tenga.",
       retrying: "Aun así, el receptor pudo procesarlo: debe descartar duplicados por id de evento.",

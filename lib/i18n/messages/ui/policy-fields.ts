@@ -20,6 +20,7 @@ export const policyFieldMessages = defineMessages({
         give_up_seconds: "Give up after",
       },
       jitter: "Jitter (%)",
+      adaptive: "Adaptive",
       success: "Success is",
       timeout_seconds: "Timeout",
       redirects: "Redirects",
@@ -50,6 +51,7 @@ export const policyFieldMessages = defineMessages({
     option: {
       text: "text",
       retry: { delays: "A list of waits", backoff: "Exponential backoff" },
+      adaptive: { true: "Yes: Retry-After and a circuit", false: "No: only the schedule" },
       success: { "2xx": "Any 2xx", "200": "Exactly 200" },
       redirects: { fail: "Count as failures", follow: "Are followed" },
       envelope: { none: "The payload alone", event: "In an event envelope" },
@@ -73,6 +75,10 @@ export const policyFieldMessages = defineMessages({
       spans: "Write times as 30 s, 5 min, 1.5 h or 3 d.",
       delays: "One for each retry, with commas between them. Empty means no retries.",
       noSchedule: "The schedule is drawn once its values are complete and within the limits.",
+      adaptive: {
+        true: "Retry-After on a 429 or 503 postpones the retry, by an hour at most. A 410, or 20 timeouts, connection errors or 5xx in a row, opens the endpoint’s circuit: deliveries wait until a probe succeeds.",
+        false: "Every delivery keeps to the schedule, whatever the receiver answers. Any open circuit closes.",
+      },
       max_pending: "For each endpoint. Beyond it, new deliveries fail and can be replayed. Empty means no limit.",
       content: "Needs {required}. It may also use {others}, and {lineBreak} for a line break.",
       format: "Needs {required}. It may also use {others}.",
@@ -97,6 +103,7 @@ export const policyFieldMessages = defineMessages({
         give_up_seconds: "Desistir tras",
       },
       jitter: "Variación (%)",
+      adaptive: "Adaptativa",
       success: "Cuenta como éxito",
       timeout_seconds: "Tiempo límite",
       redirects: "Redirecciones",
@@ -127,6 +134,7 @@ export const policyFieldMessages = defineMessages({
     option: {
       text: "texto",
       retry: { delays: "Una lista de esperas", backoff: "Espera exponencial" },
+      adaptive: { true: "Sí: Retry-After y circuito", false: "No: solo el calendario" },
       success: { "2xx": "Cualquier 2xx", "200": "Solo 200" },
       redirects: { fail: "Cuentan como fallo", follow: "Se siguen" },
       envelope: { none: "Solo el contenido", event: "En un sobre de evento" },
@@ -150,6 +158,11 @@ export const policyFieldMessages = defineMessages({
       spans: "Escribe los tiempos como 30 s, 5 min, 1.5 h o 3 d.",
       delays: "Una por reintento, separadas por comas. Vacío significa sin reintentos.",
       noSchedule: "El calendario se dibuja cuando sus valores están completos y dentro de los límites.",
+      adaptive: {
+        true: "Un Retry-After en un 429 o 503 aplaza el reintento, una hora como máximo. Un 410, o 20 tiempos agotados, errores de conexión o 5xx seguidos, abren el circuito del endpoint: las entregas esperan a que un sondeo tenga éxito.",
+        false:
+          "Cada entrega sigue el calendario, responda lo que responda el receptor. Los circuitos abiertos se cierran.",
+      },
       max_pending:
         "Por endpoint. Al superarlo, las entregas nuevas fallan y se pueden reenviar. Vacío significa sin límite.",
       content: "Necesita {required}. También admite {others}, y {lineBreak} para un salto de línea.",

@@ -1,0 +1,25 @@
+import { useRateLimitText } from "@/components/endpoints/use-rate-limit-text";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Delivery } from "@/lib/contracts/deliveries";
+import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
+import { useWait } from "./use-wait";
+
+export interface Explanation {
+  proves: string;
+  caveat: string;
+}
+
+/** What a delivery's state proves, and what it does not. */
+export function useExplanation(delivery: Delivery): Explanation {
+  const t = useMessages(deliveryStatusMessages);
+  const rateLimitText = useRateLimitText();
+  const wait = useWait(delivery);
+  const { status, reason, attempts } = delivery;
+  if (wait?.for === "circuit") return { proves: t("proves.circuit"), caveat: t("caveat.circuit") };
+  if (wait?.for === "rateLimit") {
+    const limit = rateLimitText(wait.rate, wait.pending);
+    return { proves: t("proves.rateLimit"), caveat: `${limit} ${t("caveat.rateLimit")}` };
+  }
+  const unsent = status === "skipped" || reason === "backlog_full" || (status === "failed" && attempts === 0);
+  return { proves: t(`proves.${reason ?? status}`), caveat: t(`caveat.${unsent ? "unsent" : status}`) };
+}

@@ -1,0 +1,22 @@
+import { useEndpoint } from "@/lib/client/api/endpoints";
+import { useNow } from "@/lib/client/browser-state";
+import type { Delivery } from "@/lib/contracts/deliveries";
+import type { Endpoint } from "@/lib/contracts/endpoints";
+
+export type Wait =
+  | { for: "circuit"; nextProbeAt: string }
+  | { for: "rateLimit"; rate: number; pending: number }
+  | { for: "schedule"; endpoint?: Endpoint }
+  | { for: "slot" };
+
+/** What a queued or retrying delivery waits for. Its status does not say, so this follows its endpoint. */
+export function useWait(delivery: Delivery | undefined): Wait | null {
+  const isWaiting = delivery?.status === "queued" || delivery?.status === "retrying";
+  const { data: endpoint } = useEndpoint(delivery?.endpoint_id ?? "", { live: isWaiting });
+  const now = useNow();
+  if (!isWaiting) return null;
+  if (endpoint?.circuit) return { for: "circuit", nextProbeAt: endpoint.circuit.next_probe_at };
+  if (delivery.next_retry_at && Date.parse(delivery.next_retry_at) > now) return { for: "schedule", endpoint };
+  if (!endpoint?.rate_limit_per_second) return { for: "slot" };
+  return { for: "rateLimit", rate: endpoint.rate_limit_per_second, pending: endpoint.activity.pending };
+}

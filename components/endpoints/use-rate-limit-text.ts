@@ -1,0 +1,20 @@
+import { formatAge } from "@/lib/client/format";
+import { usePreferences } from "@/lib/client/preferences";
+import { formatSpan } from "@/lib/client/time-span";
+import { useMessages } from "@/lib/client/use-messages";
+import { rateLimitMessages } from "@/lib/i18n/messages/ui/rate-limit";
+
+/** A backlog that the limit lets through sooner than this is not worth an estimate. */
+const NOTABLE_SECONDS = 5;
+
+/** A rate limit in words, and with `pending` how long that many take under it. */
+export function useRateLimitText(): (rate: number, pending?: number) => string {
+  const t = useMessages(rateLimitMessages);
+  const { locale } = usePreferences();
+  return (rate, pending = 0) => {
+    const limit = rate >= 1 ? t("perSecond", { rate }) : t("oneEvery", { span: formatSpan(locale, 1 / rate) });
+    const seconds = pending / rate;
+    if (pending < 2 || seconds < NOTABLE_SECONDS) return limit;
+    return `${limit} ${t("backlog", { count: pending, span: formatAge(locale, seconds * 1000) })}`;
+  };
+}

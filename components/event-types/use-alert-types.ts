@@ -1,0 +1,9 @@
+import { ALERT_NAMES } from "@/lib/client/alerts";
+import { useMessages } from "@/lib/client/use-messages";
+import { alertMessages } from "@/lib/i18n/messages/ui/alerts";
+
+/** The catalogue of the operator's own tenant. */
+export function useAlertTypes(): { name: string; description: string }[] {
+  const t = useMessages(alertMessages);
+  return Object.entries(ALERT_NAMES).map(([name, key]) => ({ name, description: t(`type.${key}`) }));
+}

@@ -1,0 +1,44 @@
+import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
+import { expect, expectAccessible, test } from "./support/fixtures";
+
+test("an admin adds an alert endpoint, and is offered nothing that its tenant refuses", async ({
+  dashboard: page,
+  site,
+}) => {
+  const { id, receiver } = await site.endpoint();
+  await site.api.ok("DELETE", `/v1/webhook-endpoints/${id}`);
+  await page.goto("/settings?tab=alerts");
+  await expect(page.getByText("No one is alerted yet.")).toBeVisible();
+  await expect(page.getByRole("region", { name: "Alert types" }).getByRole("term")).toHaveCount(4);
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Add endpoint" }).click();
+  const form = page.getByRole("dialog", { name: "New alert endpoint" });
+  await expect(form.getByLabel("Tenant")).toHaveCount(0);
+  await form.getByLabel("URL").fill(`${receiver.url}/alerts`);
+  await form.getByRole("checkbox", { name: "chasqui.endpoint.failing" }).check();
+  await expectAccessible(page);
+  await form.getByRole("button", { name: "Create endpoint" }).click();
+  await expect(page).toHaveURL(/\/endpoints\/ep_/);
+  expect(await site.api.all("/v1/webhook-endpoints")).toMatchObject([
+    { tenant_id: OPERATOR_TENANT, event_types: ["chasqui.endpoint.failing"] },
+  ]);
+
+  // The checklist's command must not publish to it.
+  await page.goto("/");
+  await expect(page.getByRole("link", { name: "Add an endpoint" })).toBeVisible();
+  await page.goto(`/events?tenant_id=${OPERATOR_TENANT}`);
+  await expect(page.getByRole("heading", { name: "Events", exact: true })).toBeVisible();
+  await expect(page.getByRole("button", { name: /^Publish/ })).toHaveCount(0);
+  await page.goto(`/tenants?tenant=${OPERATOR_TENANT}`);
+  await expect(page.getByRole("dialog")).toContainText("/alerts");
+  await expect(page.getByRole("button", { name: "Open portal" })).toHaveCount(0);
+
+  await site.startWorker();
+  await site.endpoint(410);
+  await site.publish("invoice.paid");
+  await page.goto("/settings?tab=alerts");
+  await expect(page.locator("tbody tr")).toHaveText([/\/alerts/]);
+  await page.getByRole("link", { name: "See sent alerts" }).click();
+  await expect(page.locator("tbody tr")).toHaveText([/Delivered.*chasqui\.endpoint\.failing/], { timeout: 90_000 });
+});

@@ -1,0 +1,13 @@
+import type * as contract from "@/lib/contracts/alerts";
+
+// Typed from the contract, whose own values would bring zod into the page.
+
+export const OPERATOR_TENANT: typeof contract.OPERATOR_TENANT = "_operator";
+
+/** Each type of alert, with the name of its description. */
+export const ALERT_NAMES = {
+  "chasqui.endpoint.failing": "failing",
+  "chasqui.endpoint.recovered": "recovered",
+  "chasqui.endpoint.backlog_full": "backlogFull",
+  "chasqui.deliveries.exhausted": "exhausted",
+} as const satisfies Record<contract.AlertType, string>;

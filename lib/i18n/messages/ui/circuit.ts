@@ -1,0 +1,60 @@
+import { defineMessages } from "@/lib/i18n/define-messages";
+
+export const circuitMessages = defineMessages({
+  en: {
+    name: "Circuit",
+    open: "Circuit open",
+    means: "Deliveries wait while probes check whether the receiver is back.",
+    cause: {
+      gone: "Deliveries are waiting, because the receiver answered 410 Gone.",
+      failures: "Deliveries are waiting, because many requests in a row failed.",
+    },
+    effect:
+      "One at a time goes out as a probe. The first success, or a new URL, releases them all. No event is skipped or lost meanwhile: deliveries wait for up to 30 days, and any that fail can be recovered.",
+    since: "Circuit open since",
+    lastFailure: "Last failure",
+    nextProbe: "Next probe",
+    nothingToProbe: "Nothing is pending to probe with. A test goes out at once.",
+    probe: "Probe now",
+    probeAsked: "Probe requested. If it succeeds, this notice goes away.",
+    probeTooSoon: "A probe can be brought forward once a minute. A test goes out at any time.",
+    recover: {
+      title: "This endpoint’s circuit is open.",
+      effect:
+        "{count, plural, =0 {Deliveries wait for the first success. } one {Its pending delivery needs no recovery, and goes out at the first success. } other {Its # pending deliveries need no recovery, and go out at the first success. }}What you replay here waits for it too.",
+    },
+    onUrlChange: {
+      follow: "A new URL closes it, and everything pending goes out right away.",
+      stop: "A new URL closes it, so new events go out right away.",
+    },
+    onActivation: "It is still open. A probe goes first, and the rest follow its success.",
+  },
+  es: {
+    name: "Circuito",
+    open: "Circuito abierto",
+    means: "Las entregas esperan mientras se sondea si el receptor ha vuelto.",
+    cause: {
+      gone: "Las entregas están en espera porque el receptor respondió 410 Gone.",
+      failures: "Las entregas están en espera porque fallaron muchas peticiones seguidas.",
+    },
+    effect:
+      "Salen de una en una, como sondeo. El primer éxito, o una URL nueva, las libera todas. Mientras tanto no se omite ni se pierde ningún evento: las entregas esperan hasta 30 días, y las que fallen se pueden recuperar.",
+    since: "Circuito abierto desde",
+    lastFailure: "Último fallo",
+    nextProbe: "Próximo sondeo",
+    nothingToProbe: "No hay nada pendiente con que sondear. Una prueba sale de inmediato.",
+    probe: "Sondear ahora",
+    probeAsked: "Sondeo solicitado. Si tiene éxito, este aviso desaparece.",
+    probeTooSoon: "El sondeo se puede adelantar una vez por minuto. Una prueba sale en cualquier momento.",
+    recover: {
+      title: "El circuito de este endpoint está abierto.",
+      effect:
+        "{count, plural, =0 {Las entregas esperan al primer éxito. } one {Su entrega pendiente no necesita recuperarse: sale con el primer éxito. } other {Sus # entregas pendientes no necesitan recuperarse: salen con el primer éxito. }}Lo que reenvíes aquí también espera a ese éxito.",
+    },
+    onUrlChange: {
+      follow: "Una URL nueva lo cierra, y todo lo pendiente sale de inmediato.",
+      stop: "Una URL nueva lo cierra, así que los eventos nuevos salen de inmediato.",
+    },
+    onActivation: "Sigue abierto. Primero sale un sondeo y, si tiene éxito, todo lo demás.",
+  },
+});
