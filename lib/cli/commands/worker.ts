@@ -12,6 +12,9 @@ export async function worker(): Promise<void> {
     if (workerPort) await listenOn(createStatusServer(services), host, workerPort, "CHASQUI_WORKER_PORT");
     const running = startWorker(services);
     const status = workerPort ? `; health and metrics on ${localOrigin(host, workerPort)}` : "";
-    return { readyLine: `Worker started with ${dispatchConcurrency} slots${status}`, stop: () => running.stop() };
+    return {
+      readyLine: `Worker started with ${dispatchConcurrency} slots${status}`,
+      stop: (): Promise<void> => running.stop(),
+    };
   });
 }
