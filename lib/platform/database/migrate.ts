@@ -1,17 +1,19 @@
 import { randomUUID } from "node:crypto";
 import type pg from "pg";
 import { type Migration, migrationsFolder, readMigrations } from "./migration-files";
+import { END_IF_ABANDONED } from "./silence";
 import { assertSupportedServer, type ServerFacts } from "./supported-server";
 import { withClient } from "./with-client";
 
 /** The advisory lock that Prisma's own tools take. */
-const MIGRATION_LOCK = 72707369;
+export const MIGRATION_LOCK = 72707369;
 
 const BEGIN_LOCKED = `
   BEGIN ISOLATION LEVEL READ COMMITTED;
   SET LOCAL statement_timeout = 0;
   SET LOCAL lock_timeout = 0;
   SET LOCAL search_path = chasqui;
+  SELECT ${END_IF_ABANDONED};
   SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`;
 
 const CREATE_HISTORY = `
