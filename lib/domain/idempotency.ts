@@ -12,7 +12,7 @@ interface Operation {
   /** Null for what belongs to no tenant. */
   tenantId: string | null;
   input: unknown;
-  /** Such an answer is kept for a day, and others for good. */
+  /** Such an answer is kept for a day, and others until retention deletes them. */
   answerIsSecret?: boolean;
 }
 

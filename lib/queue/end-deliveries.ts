@@ -1,14 +1,14 @@
 import type { DeliveryReason } from "@/lib/contracts/deliveries";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { onlyRow, run } from "@/lib/platform/database/sql";
+import { idBelow } from "@/lib/platform/ids";
 import { inFlightOn, IS_PENDING } from "./fragments";
 
 const BATCH_SIZE = 1000;
 
-/** Ends those of the deliveries that are pending. */
-async function markFailed(tx: Transaction, ids: string[], reason: DeliveryReason): Promise<void> {
-  await run(
-    tx,
+/** Ends those of the deliveries that are pending, and says how many were. */
+function markFailed(tx: Transaction, ids: string[], reason: DeliveryReason): Promise<number> {
+  return tx.$executeRawUnsafe(
     `update chasqui.delivery set status = 'failed', reason = $2::chasqui.delivery_reason, next_retry_at = null
      where id = any(array(
        select id from chasqui.delivery where id = any($1::text[]) and status ${IS_PENDING} order by id for no key update))`,
@@ -46,23 +46,47 @@ export async function cancelDeliveries(tx: Transaction, ids: string[]): Promise<
   return waiting.length;
 }
 
-// In these, `$1` is the endpoint, and `$2` its first generation that lives on.
+// In these, `$1` is the endpoint, and `chosen` a condition on a `delivery_id` that may use `$2`.
 
 /** Even one whose delivery has ended: a retry scheduled just before the end would take up room until it fell due. */
-function abandonedIn(table: "ready" | "later"): string {
-  return `
-    select ctid from chasqui.${table}
-    where endpoint_id = $1 and (select d.generation < $2::int from chasqui.delivery d where d.id = delivery_id)`;
+function waitingIn(table: "ready" | "later", chosen: string): string {
+  return `select ctid from chasqui.${table} where endpoint_id = $1 and ${chosen}`;
 }
 
-const ABANDONED_IN_FLIGHT = `
-  select delivery_id from (${inFlightOn("$1::text")}) flying
-  where (select d.generation < $2::int and d.status ${IS_PENDING} from chasqui.delivery d where d.id = delivery_id)`;
-
-function takeAbandoned(table: "ready" | "later"): string {
+function inFlight(chosen: string): string {
   return `
-    delete from chasqui.${table} where ctid = any(array(${abandonedIn(table)} limit ${BATCH_SIZE} for update))
+    select delivery_id from (${inFlightOn("$1::text")}) flying
+    where ${chosen} and (select d.status ${IS_PENDING} from chasqui.delivery d where d.id = delivery_id)`;
+}
+
+function takeFrom(table: "ready" | "later", chosen: string): string {
+  return `
+    delete from chasqui.${table} where ctid = any(array(${waitingIn(table, chosen)} limit ${BATCH_SIZE} for update))
     returning delivery_id`;
+}
+
+export interface EndedBatch {
+  ended: number;
+  anyLeft: boolean;
+}
+
+async function endBatch(
+  tx: Transaction,
+  chosen: string,
+  values: [endpointId: string, bound: unknown],
+  reason: DeliveryReason,
+): Promise<EndedBatch> {
+  const ids: string[] = [];
+  for (const source of [takeFrom("ready", chosen), takeFrom("later", chosen), inFlight(chosen)]) {
+    const rows = await run<{ delivery_id: string }>(tx, source, ...values);
+    ids.push(...rows.map((row) => row.delivery_id));
+  }
+  const ended = await markFailed(tx, ids, reason);
+  // A delivery can move between those three looks, but one statement sees it wherever it is.
+  const anywhere = `
+    select exists (${waitingIn("ready", chosen)}) or exists (${waitingIn("later", chosen)})
+      or exists (${inFlight(chosen)}) as found`;
+  return { ended, anyLeft: onlyRow(await run<{ found: boolean }>(tx, anywhere, ...values)).found };
 }
 
 /** Ends a batch of the endpoint's pending deliveries from before a generation. Says whether any is left. */
@@ -71,14 +95,11 @@ export async function endAbandonedBatch(
   endpoint: { id: string; generation: number },
   reason: DeliveryReason,
 ): Promise<boolean> {
-  const ids: string[] = [];
-  for (const source of [takeAbandoned("ready"), takeAbandoned("later"), ABANDONED_IN_FLIGHT]) {
-    const rows = await run<{ delivery_id: string }>(tx, source, endpoint.id, endpoint.generation);
-    ids.push(...rows.map((row) => row.delivery_id));
-  }
-  await markFailed(tx, ids, reason);
-  // A delivery can move between those three looks, but one statement sees it wherever it is.
-  const anyLeft = `
-    select exists (${abandonedIn("ready")}) or exists (${abandonedIn("later")}) or exists (${ABANDONED_IN_FLIGHT}) as found`;
-  return onlyRow(await run<{ found: boolean }>(tx, anyLeft, endpoint.id, endpoint.generation)).found;
+  const abandoned = "(select d.generation < $2::int from chasqui.delivery d where d.id = delivery_id)";
+  return (await endBatch(tx, abandoned, [endpoint.id, endpoint.generation], reason)).anyLeft;
+}
+
+/** Ends a batch of the endpoint's pending deliveries that were created before a time, which their ids tell. */
+export function endExpiredBatch(tx: Transaction, endpointId: string, createdBefore: Date): Promise<EndedBatch> {
+  return endBatch(tx, "delivery_id < $2::text", [endpointId, idBelow("dlv", createdBefore)], "expired");
 }

@@ -1,5 +1,6 @@
 import type { DeliveryReason } from "@/lib/contracts/deliveries";
 import type { PublishedDelivery, PublishedEvent } from "@/lib/contracts/events";
+import { Problem } from "@/lib/contracts/problems";
 import type { Database } from "@/lib/platform/database/connect";
 import type { FannedOut, NewEvent } from "@/lib/queue/enqueue";
 
@@ -43,15 +44,18 @@ export function addReceipts(
   }
 }
 
+/** Refuses rather than answer with some of the events: a caller matches them to its request by their places. */
 export async function addStoredReceipts(receipts: Receipts, { prisma }: Database, eventIds: string[]): Promise<void> {
-  const events = await prisma.event.findMany({
-    where: { id: { in: eventIds } },
-    select: { id: true, tenant_id: true, type: true, occurred_at: true },
-  });
   const deliveries = await prisma.delivery.findMany({
     where: { event_id: { in: eventIds }, trigger: { not: "replay" } },
     select: { id: true, event_id: true, endpoint_id: true, reason: true },
   });
+  // Read second: an event that is still there had not lost its deliveries to retention.
+  const events = await prisma.event.findMany({
+    where: { id: { in: eventIds } },
+    select: { id: true, tenant_id: true, type: true, occurred_at: true },
+  });
+  if (events.length < new Set(eventIds).size) throw new Problem("payload_erased");
   const stored = events.map(({ id, tenant_id, type, occurred_at }) => ({
     id,
     tenantId: tenant_id,

@@ -1,0 +1,19 @@
+import type { Services } from "@/lib/platform/services";
+import { endExpiredBatch } from "@/lib/queue/end-deliveries";
+import { findStalledEndpoint, lockIfStalled } from "@/lib/queue/stalled-endpoints";
+import { transactStep, type Progress } from "./step";
+
+/**
+ * Finds the next endpoint that has been inactive, or behind an open circuit, since a time, and ends a batch of the
+ * pending deliveries that it had by then.
+ */
+export async function expireDeliveries(services: Services, since: Date, after: string): Promise<Progress<string>> {
+  const { id, previous_id, stalled } = await findStalledEndpoint(services.db.prisma, since, after);
+  if (id === null) return { reached: previous_id, done: true };
+  if (!stalled) return { reached: id, done: false };
+  const batch = await transactStep(services, async (tx) =>
+    (await lockIfStalled(tx, id, since)) ? endExpiredBatch(tx, id, since) : null,
+  );
+  if (batch?.ended) services.log.warn({ endpointId: id, deliveries: batch.ended }, "Deliveries expired");
+  return { reached: batch?.anyLeft ? previous_id : id, done: false };
+}

@@ -1,0 +1,44 @@
+import { deleteOldEvents } from "@/lib/domain/retention/delete-events";
+import { deleteOldIdempotencyKeys } from "@/lib/domain/retention/delete-idempotency-keys";
+import { deleteOldReplays } from "@/lib/domain/retention/delete-replays";
+import type { Services } from "@/lib/platform/services";
+import type { Loop } from "@/worker/loop";
+import { startWalk } from "./walk";
+
+const HOUR_MS = 3_600_000;
+
+/** Deletes the history that is past the retention period, if the operator has set one. */
+export function startRetention(services: Services): Loop[] {
+  const ageDays = services.settings.retentionDays;
+  if (ageDays === undefined) return [];
+  services.log.info({ days: ageDays }, "Retention is on: older events are deleted");
+  return [
+    startWalk(services, {
+      name: "event retention",
+      ageDays,
+      start: "",
+      step: deleteOldEvents,
+      timeShare: 0.5,
+      restMs: 10_000,
+      // The events that it spared lie behind it, and are looked at again only this often.
+      carryOnMs: HOUR_MS,
+    }),
+    startWalk(services, {
+      name: "idempotency key retention",
+      ageDays,
+      start: 0,
+      step: deleteOldIdempotencyKeys,
+      timeShare: 0.1,
+      // Each walk reads every key, so the longer they are kept, the rarer it is.
+      restMs: Math.min(ageDays, 24) * HOUR_MS,
+    }),
+    startWalk(services, {
+      name: "replay retention",
+      ageDays,
+      start: "",
+      step: deleteOldReplays,
+      timeShare: 0.02,
+      restMs: HOUR_MS,
+    }),
+  ];
+}
