@@ -13,6 +13,7 @@ import { isolation } from "./scenarios/isolation";
 import { latency } from "./scenarios/latency";
 import { reads } from "./scenarios/reads";
 import { replay } from "./scenarios/replay";
+import { retention } from "./scenarios/retention";
 import { drain, limit, publish } from "./scenarios/throughput";
 import { wide } from "./scenarios/wide";
 
@@ -22,6 +23,7 @@ const SCENARIOS: Record<string, Scenario> = {
   publish,
   latency,
   replay,
+  retention,
   isolation,
   reads,
   large,
