@@ -70,9 +70,9 @@ async function inflict(rig: Rig, { kind, target, lastsMs }: Fault): Promise<Inci
       }
       break;
     default:
-      rig.receivers[target]!.suffer(kind);
+      await rig.receivers.call("suffer", { target, ailment: kind });
       await wait(lastsMs);
-      rig.receivers[target]!.suffer(null);
+      await rig.receivers.call("suffer", { target, ailment: null });
   }
   return endedNow();
 }

@@ -8,6 +8,7 @@ export const RECEIVERS = 6;
 export const TENANTS = 20;
 /** Long enough that a busy machine times nothing out. */
 export const TIMEOUT_MS = 4000;
+export const SLOW_MS = 250;
 
 /** A slow one is answered late, so that every worker always has attempts in flight. */
 const ENDPOINTS_PER_RECEIVER = [
@@ -48,6 +49,9 @@ export async function addEndpoints(
       retry: { first_seconds: 0.5, factor: 2, max_seconds: 2, give_up_seconds: 86_400 },
     });
   }
+  const perEndpoint = eventsPerSecond / TENANTS;
+  // One worker alone keeps up with a slow endpoint, and a backlog opens no more connections than a receiver can accept.
+  const max_concurrency = 2 + Math.ceil((perEndpoint * SLOW_MS) / 1000);
   const endpoints: Endpoint[] = [];
   for (const [receiver, origin] of receiverUrls.entries()) {
     for (const { adaptive, slow } of ENDPOINTS_PER_RECEIVER) {
@@ -56,7 +60,8 @@ export async function addEndpoints(
         tenant_id: tenantOf(endpoints.length, TENANTS),
         url: origin + path,
         policy: `adaptive-${adaptive}`,
-        rate_limit_per_second: endpoints.length === 0 ? (RATE_HEADROOM * eventsPerSecond) / TENANTS : undefined,
+        max_concurrency,
+        rate_limit_per_second: endpoints.length === 0 ? RATE_HEADROOM * perEndpoint : undefined,
       });
       endpoints.push({ id, tenant_id, receiver, path });
     }

@@ -29,14 +29,13 @@ function printWorstByKind(resumptions: Resumption[]): void {
 async function main(plan: Plan): Promise<void> {
   const run = new AbortController();
   void watchForStop().whenMade.then(() => run.abort(new Error("The fault test was interrupted.")));
-  const minutes = Math.round(expectedSeconds(plan.faults) / 60);
-  console.log(`${describeMachine()}. Seed ${plan.seed}, ${plan.faults} faults, about ${minutes} min.`);
+  console.log(
+    `${describeMachine()}. Seed ${plan.seed}, ${plan.faults} faults, about ${expectedSeconds(plan.faults)} s.`,
+  );
 
   const startedAt = Date.now();
-  const { totals, publishRetries, discrepancies, resumptions } = await runFaults(plan, run, (incident) => {
-    const [from, to] = [incident.began_at, incident.ended_at].map((at) => seconds(at - startedAt));
-    console.log(`${from} to ${to}: ${incident.kind} (${incident.target})`);
-  });
+  const tell = (news: string): void => console.log(`${seconds(Date.now() - startedAt)}: ${news}`);
+  const { totals, publishRetries, discrepancies, resumptions } = await runFaults(plan, run, tell);
   const megabytes = Math.round(process.resourceUsage().maxRSS / 1024);
   console.log({ ...totals, publishRetries }, `\nThe test took ${seconds(Date.now() - startedAt)} and ${megabytes} MB.`);
   printWorstByKind(resumptions);

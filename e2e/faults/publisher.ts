@@ -25,7 +25,7 @@ export interface Publishing {
 
 const CONCURRENCY = 256;
 const ANSWER_TIMEOUT_MS = 10_000;
-const RETRY_PAUSE_MS = 250;
+const RETRY_PAUSE_MS = 500;
 const GIVE_UP_MS = 180_000;
 /** After an outage, it makes up for lost time at this many times its rate. */
 const CATCH_UP = 1.5;

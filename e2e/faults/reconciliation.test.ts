@@ -5,7 +5,7 @@ import { query, times, useInstallation } from "@/e2e/support/scenario";
 import { Journal } from "./journal";
 import { addEndpoints, RECEIVERS, TENANTS } from "./layout";
 import { publishSteadily, type Acceptance } from "./publisher";
-import { startAilingReceiver, type Receipt } from "./receivers";
+import { startAilingReceiver, type Receipt } from "./receiver";
 import { reconcile, type Check } from "./reconciliation";
 import { loadRecords } from "./records";
 import { isLate, measureResumptions } from "./resumption";
@@ -26,7 +26,7 @@ beforeAll(async () => {
   await receiver.close();
 
   await client.connect();
-  await loadRecords(client, { endpoints, incidents: [], acceptances, receipts });
+  await loadRecords(client, { endpoints, incidents: [], acceptances: acceptances.pages(), receipts: receipts.pages() });
   await client.query("create temporary table victim as select * from attempts where path = '/0'");
 });
 afterAll(() => client.end());

@@ -1,17 +1,17 @@
 import type pg from "pg";
 import { epochMs } from "@/lib/queue/fragments";
 import type { Incident } from "./faults";
-import type { Journal } from "./journal";
+import { pageOf, readPage } from "./journal";
 import type { Endpoint } from "./layout";
-import type { Acceptance } from "./publisher";
-import type { Receipt } from "./receivers";
 
 /** What the test saw for itself, without asking Chasqui. */
 export interface Records {
   endpoints: Endpoint[];
   incidents: Incident[];
-  acceptances: Journal<Acceptance>;
-  receipts: Journal<Receipt>;
+  /** Pages of the publisher's journal. */
+  acceptances: Buffer[];
+  /** Pages of the receivers' journal. */
+  receipts: Buffer[];
 }
 
 const TABLES = `
@@ -32,10 +32,10 @@ const TABLES = `
 /** Sets the records beside Chasqui's tables, for this connection alone. */
 export async function loadRecords(client: pg.Client, records: Records): Promise<void> {
   await client.query(TABLES);
-  for (const [table, rows] of Object.entries(records)) {
-    for (const page of Array.isArray(rows) ? [JSON.stringify(rows)] : rows.pages()) {
-      await client.query(`insert into ${table} select * from json_populate_recordset(null::${table}, $1)`, [page]);
-    }
+  const tables = { ...records, endpoints: [pageOf(records.endpoints)], incidents: [pageOf(records.incidents)] };
+  for (const [table, pages] of Object.entries(tables)) {
+    const insert = `insert into ${table} select * from json_populate_recordset(null::${table}, $1)`;
+    for (const page of pages) await client.query(insert, [readPage(page)]);
   }
   await client.query("set work_mem = '128MB'; analyze");
 }

@@ -1,14 +1,14 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { startChild, type Child } from "../bench/child";
 import { createAuthority } from "../support/certificates";
 import { testEnvironment } from "../support/installation";
 import { freePort } from "../support/processes";
 import { startFragileDatabase, type FragileDatabase } from "./database";
-import { Journal } from "./journal";
-import { RECEIVERS, speaksTls, WEBS, WORKERS } from "./layout";
+import { WEBS, WORKERS } from "./layout";
 import { Member } from "./member";
-import { startAilingReceiver, type AilingReceiver, type Receipt } from "./receivers";
+import type { ReceiversCommands } from "./receivers";
 
 /** Everything that a fault can strike. */
 export interface Rig {
@@ -16,8 +16,8 @@ export interface Rig {
   webs: Member[];
   webUrls: string[];
   workers: Member[];
-  receivers: AilingReceiver[];
-  receipts: Journal<Receipt>;
+  receivers: Child<ReceiversCommands>;
+  receiverUrls: string[];
   /** Aborted when the run is over, with the reason if it was cut short. */
   signal: AbortSignal;
 }
@@ -33,13 +33,10 @@ export async function withRig<Result>(run: AbortController, use: (rig: Rig) => P
     const authority = await createAuthority();
     const env = { ...testEnvironment(database.url), NODE_EXTRA_CA_CERTS: join(folder, "authority.pem") };
     await writeFile(env.NODE_EXTRA_CA_CERTS, authority.cert);
-    const receipts = new Journal<Receipt>();
-    const rig: Rig = { database, webs: [], webUrls: [], workers: [], receivers: [], receipts, signal: run.signal };
-    for (let index = 0; index < RECEIVERS; index++) {
-      const receiver = await startAilingReceiver(receipts, speaksTls(index) ? authority : undefined);
-      rig.receivers.push(receiver);
-      cleanUps.push(() => receiver.close());
-    }
+    const receivers = startChild<ReceiversCommands>("../../faults/receivers");
+    cleanUps.push(() => receivers.stop());
+    const receiverUrls = await receivers.call("listen", authority);
+    const rig: Rig = { database, webs: [], webUrls: [], workers: [], receivers, receiverUrls, signal: run.signal };
 
     for (let index = 0; index < WEBS; index++) {
       const PORT = String(await freePort());

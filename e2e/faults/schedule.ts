@@ -27,7 +27,7 @@ export const CALM_MS = 2000;
 /** What one of each kind takes on a quiet machine. */
 const ROUND_SECONDS = 66;
 /** How long PostgreSQL stays down, round after round. The longest outlasts every lease. */
-const OUTAGES_MS = [1000, 13_000, 0, 4000];
+const OUTAGES_MS = [0, 4000, 13_000, 1000];
 
 export function expectedSeconds(faults: number): number {
   return (ROUND_SECONDS * faults) / KINDS.length;
@@ -73,7 +73,7 @@ function planRound(random: () => number, outageMs: number): Fault[] {
 export function planFaults(seed: number, count: number): Fault[] {
   const random = randomNumbers(seed);
   return Array.from({ length: Math.ceil(count / KINDS.length) }, (_, round) =>
-    planRound(random, OUTAGES_MS[round % OUTAGES_MS.length]!),
+    planRound(random, OUTAGES_MS[(seed + round) % OUTAGES_MS.length]!),
   )
     .flat()
     .slice(0, count);
