@@ -71,6 +71,16 @@ test.each<[string, Respond]>([
   expect(await read(endpoint)).toMatchObject({ active: true, circuit: { cause: "failures" } });
 });
 
+test("an open circuit needs attention, however well its endpoint did until then", async () => {
+  const { receiver, endpoint } = await setUp(200);
+  await publishMany(app, endpoint.tenant_id, 100);
+  await untilDelivered(app, endpoint.tenant_id, 100);
+  receiver.respondWith(410);
+  await failEach(endpoint, 1);
+  const { data } = await app.api.ok("GET", `/v1/stats/failing-endpoints?tenant_id=${endpoint.tenant_id}`);
+  expect(data).toMatchObject([{ endpoint: { id: endpoint.id }, last_failure: { last_response_status: 410 } }]);
+});
+
 test("any other answer starts the count again", async () => {
   const { receiver, endpoint } = await setUp(500);
   await failEach(endpoint, 19);

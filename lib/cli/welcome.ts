@@ -7,7 +7,7 @@ export interface Welcome {
   firstKey: string | null;
 }
 
-export function setupInvitation(link: string): string {
+function setupInvitation(link: string): string {
   return `Create the first operator with this one-time link:\n\n  ${link}\n`;
 }
 

@@ -4,6 +4,8 @@ import { actorSchema, timeSchema } from "./fields";
 export const PERMISSIONS = [
   /** The log, endpoints, policies and the catalogue. Never a secret. */
   "read",
+  /** Figures of the whole installation, such as its metrics. */
+  "read_all_tenants",
   "publish",
   /** Retry, cancel and replay. */
   "replay",
@@ -29,15 +31,17 @@ export type Power = z.infer<typeof keyScopeSchema> | OperatorRole | "portal" | "
 const GRANTS: Record<Power, readonly Permission[]> = {
   admin: PERMISSIONS,
   publish: ["publish"],
-  read: ["read", "read_audit_log"],
-  support: ["read", "read_audit_log", "replay"],
-  viewer: ["read", "read_audit_log"],
+  read: ["read", "read_all_tenants", "read_audit_log"],
+  support: ["read", "read_all_tenants", "read_audit_log", "replay"],
+  viewer: ["read", "read_all_tenants", "read_audit_log"],
   portal: ["read", "replay", "manage_endpoints"],
   portal_read: ["read"],
 };
 
+const SPANNING_TENANTS: Permission[] = ["read_all_tenants", "manage_installation"];
+
 export function permissionsOf(power: Power, tenantId: string | null): readonly Permission[] {
-  return GRANTS[power].filter((permission) => tenantId === null || permission !== "manage_installation");
+  return GRANTS[power].filter((permission) => tenantId === null || !SPANNING_TENANTS.includes(permission));
 }
 
 export const callerSchema = z

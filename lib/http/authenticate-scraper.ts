@@ -24,7 +24,7 @@ export async function authenticateScraper(
   const known = scrapers.get(credential);
   const checking = authenticate(services, request, route).then(
     (identity) => {
-      if (identity.tenantId === null) scrapers.set(credential, identity);
+      scrapers.set(credential, identity);
       return identity;
     },
     (error: unknown) => {

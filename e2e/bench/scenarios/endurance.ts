@@ -1,20 +1,15 @@
 import { withClient } from "@/lib/platform/database/with-client";
 import { addPending, copyEndpoint } from "../backlog";
-import { withDeployment, type Deployment } from "../deployment";
+import { withDeployment } from "../deployment";
 import { percentile } from "../report";
-import { rate, receiveAll, warmUpOf, withWork, type Figure, type Rig, type Scenario } from "../scenario";
+import { warmUpOf, withWork, type Figure, type Scenario } from "../scenario";
 import { machineNow } from "../workload";
-import { publishSingly } from "./throughput";
+import { publishRate } from "./throughput";
 
 const IDLE_ENDPOINTS = 100_000;
 const FUTURE_RETRIES = 1_000_000;
 const STEADY_MINUTES = Number(process.env.STEADY_MINUTES ?? 10);
 const SAMPLE_EVENTS = 50_000;
-
-async function publishRate(rig: Rig, deployment: Deployment, label = ""): Promise<Figure> {
-  const { sent, lastAt } = await receiveAll(rig, (part) => publishSingly(part, deployment));
-  return rate(label, rig.work.events, sent, lastAt);
-}
 
 /** The same installation before and after it gains many idle endpoints and many retries that are not due. */
 export const crowd: Scenario = (rig) =>

@@ -2,9 +2,9 @@ import { setTimeout } from "node:timers/promises";
 import type { ChasquiProcess } from "../../support/processes";
 import { withDeployment, type Deployment } from "../deployment";
 import { addHistory } from "../history";
-import { rate, receiveAll, warmUpOf, type Figure, type Rig, type Scenario } from "../scenario";
+import { rate, warmUpOf, type Figure, type Scenario } from "../scenario";
 import { machineNow } from "../workload";
-import { publishSingly } from "./throughput";
+import { publishRate } from "./throughput";
 
 /** Old events for each one that is published, so that retention is busy throughout. */
 const HISTORY_PER_EVENT = 10;
@@ -20,11 +20,6 @@ async function deletedSoFar(deployment: Deployment): Promise<{ at: number; event
   );
   if (!oldest) throw new Error("Retention ran out of history while it was being timed");
   return { at, events: oldest.n - 1 };
-}
-
-async function publishRate(rig: Rig, deployment: Deployment, label = ""): Promise<Figure> {
-  const { sent, lastAt } = await receiveAll(rig, (part) => publishSingly(part, deployment));
-  return rate(label, rig.work.events, sent, lastAt);
 }
 
 /** One worker delivers with retention off, and then another while it clears a long history. */

@@ -1,6 +1,6 @@
 import { meterCpu } from "../cpu";
 import { withDeployment, type Deployment } from "../deployment";
-import { contest, rate, receiveAll, warmUpOf, withWork, type Rig, type Scenario } from "../scenario";
+import { contest, rate, receiveAll, warmUpOf, withWork, type Figure, type Rig, type Scenario } from "../scenario";
 
 export const LIMIT_LABEL = "Sign and send, no storage";
 export const PUBLISH_LABEL = "Single publishes, to receipt";
@@ -22,6 +22,11 @@ export function publishSingly(
   idempotent = false,
 ): Promise<number> {
   return load.call("publish", { ...work, url, key: publishKey, idempotent, connections: PUBLISH_CONNECTIONS });
+}
+
+export async function publishRate(rig: Rig, deployment: Deployment, label = ""): Promise<Figure> {
+  const { sent, lastAt } = await receiveAll(rig, (part) => publishSingly(part, deployment));
+  return rate(label, rig.work.events, sent, lastAt);
 }
 
 export const limit: Scenario = async (rig) => {

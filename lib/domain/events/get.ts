@@ -18,8 +18,9 @@ export async function requireVisibleEvent(context: Context, id: string | undefin
 }
 
 export async function getEvent(context: Context, id: string, withPayload: boolean): Promise<EventDetail> {
-  const row = await findEvent(context, id, withPayload);
+  // In this order, an event that retention deletes meanwhile is not found, instead of seeming to have no deliveries.
   const deliveries = await selectDeliveries(context.services.db.prisma, sql`d.event_id = ${id}`, null);
+  const row = await findEvent(context, id, withPayload);
   const payload = row.payload === null ? null : new JsonText(row.payload);
   return {
     ...presentEvent(row),

@@ -10,17 +10,25 @@ import { EVERYONE, HOUR } from "./fold";
 const EXAMINED = 100;
 const LISTED = 20;
 
-/** The active endpoints that are failing, then the flaky ones; of each, those with most failures in 24 hours first. */
+/**
+ * The active endpoints with an open circuit, then those that are failing, then the flaky ones. Of each, those with most
+ * failures in 24 hours come first.
+ */
 export async function listFailingEndpoints(context: Context, askedTenant?: string): Promise<FailingEndpoints> {
   const { prisma } = context.services.db;
   const tenantId = visibleTenant(context, askedTenant);
-  const suspects = await prisma.$queryRaw<{ id: string }[]>`
-    select endpoint_id as id from chasqui.statistic s
+  const suspects = await prisma.$queryRaw<{ id: string; circuit_open: boolean }[]>`
+    select endpoint_id as id, bool_or(circuit_open) as circuit_open from (
+      select endpoint_id, failed, last_failed_at, last_delivered_at, false as circuit_open from chasqui.statistic
+      where seconds = ${HOUR} and started_at > now() - interval '24 hours' and endpoint_id <> ${EVERYONE}
+      union all
+      select endpoint_id, 0, null, null, true from chasqui.circuit where opened_at is not null
+    ) s
     where ${allOf([tenantId && sql`endpoint_id = any(array(select id from chasqui.endpoint where tenant_id = ${tenantId}))`])}
-      and seconds = ${HOUR} and started_at > now() - interval '24 hours' and endpoint_id <> ${EVERYONE}
     group by endpoint_id
-    having sum(failed) > 0 and ${raw(activeSince("s.endpoint_id", "now()"))} is not null
-    order by (max(last_failed_at) - max(last_delivered_at) > make_interval(secs => ${OUTAGE_SECONDS})) is not false desc,
+    having (sum(failed) > 0 or bool_or(circuit_open)) and ${raw(activeSince("s.endpoint_id", "now()"))} is not null
+    order by 2 desc,
+      (max(last_failed_at) - max(last_delivered_at) > make_interval(secs => ${OUTAGE_SECONDS})) is not false desc,
       sum(failed) desc, 1
     limit ${EXAMINED}`;
   const activityOf = await activityByEndpoint(
@@ -28,8 +36,8 @@ export async function listFailingEndpoints(context: Context, askedTenant?: strin
     suspects.map(({ id }) => id),
   );
   const ids = suspects
+    .filter(({ id, circuit_open }) => circuit_open || activityOf(id).health !== "healthy")
     .map(({ id }) => id)
-    .filter((id) => activityOf(id).health !== "healthy")
     .slice(0, LISTED);
 
   const now = await databaseNow(prisma);

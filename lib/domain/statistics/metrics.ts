@@ -1,6 +1,5 @@
 import { setTimeout } from "node:timers/promises";
 import { Gauge } from "prom-client";
-import { Problem } from "@/lib/contracts/problems";
 import type { Context } from "@/lib/domain/context";
 import { databaseUpReading, isReady } from "@/lib/domain/installation/check-readiness";
 import { reading, renderMetrics } from "@/lib/platform/metrics";
@@ -57,8 +56,7 @@ const installationReaderOf = sharedPerProcess((services) => {
 });
 
 /** The metrics of this process and, as far as the database answers, of the whole installation. */
-export async function getMetrics({ services, tenantId }: Context): Promise<string> {
-  if (tenantId !== null) throw new Problem("forbidden", { permission: "read_all_tenants" });
+export async function getMetrics({ services }: Context): Promise<string> {
   const ready = await isReady(services);
   const installation = ready ? await installationReaderOf(services)() : [];
   return renderMetrics(services, [databaseUpReading(ready), ...installation]);

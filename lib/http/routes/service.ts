@@ -36,7 +36,7 @@ export const serviceRoutes = [
     method: "GET",
     path: METRICS_PATH,
     summary: "Get metrics, for Prometheus: with a key that is not tied to a tenant",
-    permission: "read",
+    permission: "read_all_tenants",
     query: anyQuerySchema,
     status: 200,
     otherResponse: { status: 200, type: "text/plain", schema: z.string() },
