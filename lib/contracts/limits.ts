@@ -3,6 +3,13 @@ export const LIMITS = {
   requestToPayload: 3,
   /** For every body but a publish. */
   ordinaryRequestBytes: 1024 * 1024,
+  /** A larger request is heavy: it does not hold up the light ones, nor take all of their room. */
+  lightRequestBytes: 256 * 1024,
+  /** These four are for each web process. Publishes and other requests each have both amounts of bytes. */
+  publishesInProgress: 10_000,
+  ordinaryRequestsInProgress: 1000,
+  heavyBytesInProgress: 64 * 1024 * 1024,
+  lightBytesInProgress: 32 * 1024 * 1024,
   batchEvents: 1000,
   jsonDepth: 200,
   urlLength: 2048,

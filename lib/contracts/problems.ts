@@ -36,6 +36,7 @@ export const PROBLEM_STATUS = {
   retry_cooldown: 429,
   internal_error: 500,
   unavailable: 503,
+  overloaded: 503,
   secret_key_changed: 503,
 } as const;
 export type ProblemCode = keyof typeof PROBLEM_STATUS;
@@ -71,6 +72,10 @@ export function invalidField(path: PropertyKey[], message: string, params?: Reco
 export function tryAgainIn(code: ProblemCode, milliseconds: number): Problem {
   const seconds = Math.max(1, Math.ceil(milliseconds / 1000));
   return new Problem(code, { seconds }, { retryAfterSeconds: seconds });
+}
+
+export function overloaded(): Problem {
+  return tryAgainIn("overloaded", 1000);
 }
 
 export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

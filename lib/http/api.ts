@@ -3,9 +3,12 @@ import createRouter from "find-my-way";
 import { parseOrRefuse, Problem } from "@/lib/contracts/problems";
 import { METRICS_PATH } from "@/lib/platform/metrics";
 import type { Services } from "@/lib/platform/services";
+import type { Ticket } from "./admission";
 import { authenticate, refuseRevokedPublisher } from "./authenticate";
 import { authenticateScraper } from "./authenticate-scraper";
-import { readBody, readIdempotencyKey, readLocale, readQuery } from "./read-request";
+import { createGates } from "./gates";
+import { expectedBytes, readBody } from "./read-body";
+import { readIdempotencyKey, readLocale, readQuery } from "./read-request";
 import { createRequestMetrics } from "./request-metrics";
 import { sendAnswer, sendFailure } from "./respond";
 import type { Route } from "./route";
@@ -46,8 +49,15 @@ function createMatcher(): (method: string, path: string) => Match {
 export function createApi(services: Services): Api {
   const matchRoute = createMatcher();
   const metrics = createRequestMetrics(services);
+  const gateOf = createGates(services.settings);
 
-  async function serve(request: IncomingMessage, response: ServerResponse, match: Match, query: string): Promise<void> {
+  async function serve(
+    request: IncomingMessage,
+    response: ServerResponse,
+    match: Match,
+    query: string,
+    ticket: Ticket,
+  ): Promise<void> {
     const { route, params } = match;
     const identify = route.path === METRICS_PATH ? authenticateScraper : authenticate;
     const { actor, tenantId, permissions } = await identify(services, request, route);
@@ -57,13 +67,14 @@ export function createApi(services: Services): Api {
         context: { actor, tenantId, permissions, services, idempotencyKey, locale: readLocale(request) },
         params: route.params && parseOrRefuse(route.params, params),
         query: readQuery(query, route),
-        body: await readBody(request, route, services.settings),
+        body: await readBody(request, route, services.settings, ticket),
         request,
       });
       if (route.publishes) metrics.countPublished(answer);
-      await sendAnswer(response, route, answer);
+      await sendAnswer(response, route, answer, ticket);
     } catch (error) {
-      if (route.publishes && error instanceof Problem) await refuseRevokedPublisher(services, request);
+      const judged = error instanceof Problem && error.code !== "overloaded";
+      if (route.publishes && judged) await refuseRevokedPublisher(services, request);
       throw error;
     }
   }
@@ -72,12 +83,15 @@ export function createApi(services: Services): Api {
     const startedAt = performance.now();
     const queryStart = url.includes("?") ? url.indexOf("?") : url.length;
     let match: Match | undefined;
+    let ticket: Ticket | undefined;
     try {
       match = matchRoute(request.method ?? "GET", url.slice(0, queryStart));
-      await serve(request, response, match, url.slice(queryStart + 1));
+      ticket = gateOf(match.route).admit(expectedBytes(request, match.route, services.settings));
+      await serve(request, response, match, url.slice(queryStart + 1), ticket);
     } catch (error) {
       sendFailure(request, response, error, services.log);
     }
+    ticket?.release();
     metrics.countRequest(match?.route, response.statusCode, startedAt);
   }
 

@@ -1,11 +1,10 @@
-import { createScanner } from "jsonc-parser";
 import { LIMITS } from "@/lib/contracts/limits";
 import { invalidField, type Problem } from "@/lib/contracts/problems";
 
 /** Well above a full batch. It bounds what the schemas are given to check. */
 const MAX_ENVELOPE_VALUES = 100_000;
 
-const [QUOTE, BACKSLASH, OPEN_BRACE, OPEN_BRACKET, CLOSE_BRACE, CLOSE_BRACKET] = Buffer.from('"\\{[}]');
+const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_BRACE, OPEN_BRACKET, CLOSE_BRACE, CLOSE_BRACKET] = Buffer.from('"\\,:{[}]');
 
 type Path = (string | number)[];
 
@@ -19,16 +18,28 @@ function tooDeep(path: Path): Problem {
   return invalidField(path, "too_deep", { limit: LIMITS.jsonDepth });
 }
 
-/** Finds where a container ends, in a third of the time that the scanner would take to read it. */
+/** Where a string ends, given the place after its opening quote. */
+function endOfString(text: string, at: number): number {
+  while (at < text.length && text.charCodeAt(at) !== QUOTE) at += text.charCodeAt(at) === BACKSLASH ? 2 : 1;
+  return at + 1;
+}
+
+function nameIn(quoted: string): string {
+  try {
+    return quoted.includes("\\") ? (JSON.parse(quoted) as string) : quoted.slice(1, -1);
+  } catch {
+    // The check of the syntax will say where.
+    return quoted;
+  }
+}
+
 function spanFrom(text: string, start: number, path: Path): Span {
   let depth = 0;
   let end = start;
   do {
     const character = text.charCodeAt(end++);
-    if (character === QUOTE) {
-      while (end < text.length && text.charCodeAt(end) !== QUOTE) end += text.charCodeAt(end) === BACKSLASH ? 2 : 1;
-      end += 1;
-    } else if (character === OPEN_BRACE || character === OPEN_BRACKET) depth += 1;
+    if (character === QUOTE) end = endOfString(text, end);
+    else if (character === OPEN_BRACE || character === OPEN_BRACKET) depth += 1;
     else if (character === CLOSE_BRACE || character === CLOSE_BRACKET) depth -= 1;
     if (depth > LIMITS.jsonDepth) throw tooDeep(path);
   } while (depth > 0 && end < text.length);
@@ -40,44 +51,46 @@ function spanFrom(text: string, start: number, path: Path): Span {
  * names given twice. It checks no syntax.
  */
 export function findVerbatimSpans(text: string, verbatim: readonly string[]): Span[] {
-  const scanner = createScanner(text, true);
   const spans: Span[] = [];
   /** The name or index that each open container has reached, and its names so far. */
   const path: Path = [];
   const names: Set<string>[] = [];
   let values = 0;
   let lastString = "";
-  do {
-    scanner.scan();
-    const start = scanner.getTokenOffset();
-    const token = text[start];
+  for (let at = 0; at < text.length;) {
+    const start = at++;
+    const character = text.charCodeAt(start);
     const step = path.at(-1);
-    if (token === undefined) break;
-    if (token === '"') {
-      lastString = scanner.getTokenValue();
-    } else if (token === "{" || token === "[") {
+    if (character === QUOTE) {
+      at = endOfString(text, at);
+      lastString = text.slice(start, at);
+    } else if (character === OPEN_BRACE || character === OPEN_BRACKET) {
       if (typeof step === "string" && verbatim.includes(step)) {
         const span = spanFrom(text, start, [...path]);
         spans.push(span);
-        scanner.setPosition(span.end);
+        at = span.end;
       } else {
         names.push(new Set());
-        if (path.push(token === "[" ? 0 : "") > LIMITS.jsonDepth) throw tooDeep(path.slice(0, 1));
+        if (path.push(character === OPEN_BRACKET ? 0 : "") > LIMITS.jsonDepth) throw tooDeep(path.slice(0, 1));
+        if (character === OPEN_BRACKET) values += 1;
       }
-    } else if (token === "}" || token === "]") {
+    } else if (character === CLOSE_BRACE || character === CLOSE_BRACKET) {
       path.pop();
       names.pop();
-    } else if (token === ":" && typeof step === "string") {
-      path[path.length - 1] = lastString;
-      if (names.at(-1)?.has(lastString)) throw invalidField(path, "repeated_field");
-      names.at(-1)?.add(lastString);
-    } else if (token === ",") {
-      if (typeof step === "number") path[path.length - 1] = step + 1;
+      if (path.length === 0) break;
+    } else if (character === COLON && typeof step === "string") {
+      const name = (path[path.length - 1] = nameIn(lastString));
+      if (names.at(-1)?.has(name)) throw invalidField(path, "repeated_field");
+      names.at(-1)?.add(name);
+      lastString = "";
+      values += 1;
+    } else if (character === COMMA && typeof step === "number") {
+      path[path.length - 1] = step + 1;
+      values += 1;
     }
-    if (token === ":") values -= 1;
-    else if (!",]}".includes(token) && ++values > MAX_ENVELOPE_VALUES) {
+    if (values + spans.length > MAX_ENVELOPE_VALUES) {
       throw invalidField([], "too_many_values", { limit: MAX_ENVELOPE_VALUES });
     }
-  } while (path.length > 0);
+  }
   return spans;
 }

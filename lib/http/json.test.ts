@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { JsonText } from "@/lib/contracts/json-text";
 import { Problem } from "@/lib/contracts/problems";
 import { parseJson, stringifyVerbatim } from "./json";
+import { checkSyntax } from "./json-syntax";
 
 const RUNS = { seed: 1, numRuns: 400 };
 const VERBATIM = ["payload"];
@@ -77,6 +78,7 @@ function outcome(parse: () => unknown): { value?: unknown; error?: unknown } {
 function expectToAgreeWithJsonParse(text: string) {
   const [ours, theirs] = [outcome(() => parseJson(text, VERBATIM)), outcome(() => JSON.parse(text))];
   if (ours.error instanceof Problem && ours.error.extra.issues?.[0]?.message === "repeated_field") return;
+  expect(outcome(() => checkSyntax(text)).error === undefined).toBe(theirs.error === undefined);
   if (theirs.error) expect(ours.error).toMatchObject({ code: "invalid_json" });
   else expect({ ...ours, value: withPayloadsParsed(ours.value) }).toEqual(theirs);
 }
@@ -92,6 +94,20 @@ test("a payload's text is kept, alone or in a batch", () => {
     }),
     RUNS,
   );
+});
+
+test("a long request, whose payloads are checked without being parsed, gives what a short one does", () => {
+  fc.assert(
+    fc.property(fc.array(event, { maxLength: 3 }), (batch) => {
+      const text = `{"events":[${batch.map((each) => each.text).join()}]}`;
+      expect(parseJson(text.padEnd(2 ** 20 + 1), VERBATIM)).toStrictEqual(parseJson(text, VERBATIM));
+    }),
+    { ...RUNS, numRuns: 40 },
+  );
+  expect(outcome(() => parseJson('{"payload":\n[1,]}'.padEnd(2 ** 20 + 1), VERBATIM)).error).toMatchObject({
+    code: "invalid_json",
+    values: { line: 2, column: 4 },
+  });
 });
 
 test("any JSON means what JSON.parse says", () => {

@@ -1,27 +1,31 @@
 import { randomUUID } from "node:crypto";
-import { visit } from "jsonc-parser";
 import { JsonText } from "@/lib/contracts/json-text";
-import { Problem } from "@/lib/contracts/problems";
-import { findVerbatimSpans } from "./json-outline";
+import { findVerbatimSpans, type Span } from "./json-outline";
+import { checkSyntax } from "./json-syntax";
 
-/** `JSON.parse` does not always say where it failed. */
-function refuseSyntax(text: string): never {
-  const refuse = (_error: unknown, _offset: number, _length: number, line: number, column: number): never => {
-    throw new Problem("invalid_json", { line: line + 1, column: column + 1 });
-  };
-  visit(text, { onError: refuse }, { disallowComments: true });
-  return refuse(null, 0, 0, 0, 0);
+/** Past this, what `JSON.parse` would build of the verbatim parts, only to drop it, could use up the heap. */
+const LONG_TEXT = 1024 * 1024;
+
+function parseWhole(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // `JSON.parse` does not always say where it failed.
+    checkSyntax(text);
+    throw error;
+  }
+}
+
+function parseAround(text: string, spans: Span[]): unknown {
+  checkSyntax(text);
+  const pieces = [...spans, undefined].map((span, index) => text.slice(spans[index - 1]?.end, span?.start));
+  return JSON.parse(pieces.join("null"));
 }
 
 /** Parses JSON, but leaves the objects and arrays under the `verbatim` names as `JsonText`. */
 export function parseJson(text: string, verbatim: readonly string[] = []): unknown {
   const spans = findVerbatimSpans(text, verbatim);
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(text);
-  } catch {
-    refuseSyntax(text);
-  }
+  const parsed = text.length > LONG_TEXT ? parseAround(text, spans) : parseWhole(text);
   type Container = Record<string | number, unknown>;
   for (const { path, start, end } of spans) {
     const parent = path.slice(0, -1).reduce((container, step) => container[step] as Container, parsed as Container);

@@ -2,7 +2,6 @@ import type { IncomingMessage } from "node:http";
 import { isAPIError } from "better-auth/api";
 import { prismaAdapter } from "better-auth/adapters/prisma";
 import { betterAuth } from "better-auth/minimal";
-import { fromNodeHeaders } from "better-auth/node";
 import type { Operator, SignInInput } from "@/lib/contracts/operators";
 import { Problem } from "@/lib/contracts/problems";
 import { limitingSignIns } from "@/lib/domain/operators/sign-in-limit";
@@ -30,12 +29,17 @@ const authOf = sharedPerProcess(({ db, settings, log }) =>
   }),
 );
 
+/** It needs no other header, and Node lets through some that `Headers` would throw at. */
+function cookieOf(request: IncomingMessage): Headers {
+  return new Headers({ cookie: request.headers.cookie ?? "" });
+}
+
 export async function operatorOf(
   services: Services,
   request: IncomingMessage,
 ): Promise<Pick<Operator, "id" | "name" | "role"> | null> {
   const session = await authOf(services)
-    .api.getSession({ headers: fromNodeHeaders(request.headers) })
+    .api.getSession({ headers: cookieOf(request) })
     .catch(() => {
       // It hides the cause, and its only work is one look-up.
       throw new Problem("unavailable", {}, { retryAfterSeconds: 2 });
@@ -56,6 +60,6 @@ export function signIn(services: Services, request: IncomingMessage, body: SignI
 
 /** Resolves to the cookies to set. */
 export async function signOut(services: Services, request: IncomingMessage): Promise<string[]> {
-  const headers = fromNodeHeaders(request.headers);
+  const headers = cookieOf(request);
   return (await authOf(services).api.signOut({ headers, returnHeaders: true })).headers.getSetCookie();
 }

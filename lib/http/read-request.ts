@@ -1,40 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import Negotiator from "negotiator";
-import readRawBody from "raw-body";
 import { z } from "zod";
 import { idempotencyKeySchema } from "@/lib/contracts/events";
 import { LIMITS } from "@/lib/contracts/limits";
 import { invalidField, parseOrRefuse, Problem } from "@/lib/contracts/problems";
 import { DEFAULT_LOCALE, LOCALES, type Locale } from "@/lib/i18n/locales";
-import type { Settings } from "@/lib/platform/settings";
-import { parseJson } from "./json";
 import type { Route } from "./route";
-
-/** It also drops a byte-order mark. */
-const utf8 = new TextDecoder("utf-8", { fatal: true });
-
-async function readText(request: IncomingMessage, limit: number): Promise<string> {
-  let bytes: Buffer;
-  try {
-    bytes = await readRawBody(request, { limit, length: request.headers["content-length"] });
-  } catch (error) {
-    const tooLarge = (error as readRawBody.RawBodyError).type === "entity.too.large";
-    throw tooLarge ? new Problem("request_too_large", { limit }) : new Problem("unreadable_request");
-  }
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    throw new Problem("invalid_encoding");
-  }
-}
-
-export async function readBody(request: IncomingMessage, route: Route, settings: Settings): Promise<unknown> {
-  if (!route.body) return undefined;
-  const limit = route.publishes ? settings.maxPayloadBytes * LIMITS.requestToPayload : LIMITS.ordinaryRequestBytes;
-  const text = await readText(request, limit);
-  return parseOrRefuse(route.body, text === "" ? {} : parseJson(text, route.verbatim));
-}
 
 const noQuerySchema = z.strictObject({});
 

@@ -1,5 +1,7 @@
 import { STATUS_CODES, type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from "node:http";
+import { finished } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { LIMITS } from "@/lib/contracts/limits";
 import { Problem, PROBLEM_STATUS, type ProblemDocument } from "@/lib/contracts/problems";
 import { translatorFor } from "@/lib/i18n/define-messages";
 import { describeIssues } from "@/lib/i18n/describe-issues";
@@ -7,13 +9,17 @@ import type { Locale } from "@/lib/i18n/locales";
 import { problemMessages } from "@/lib/i18n/messages/problems";
 import { isDatabaseUnavailable } from "@/lib/platform/database/errors";
 import type { Log } from "@/lib/platform/log";
+import type { Ticket } from "./admission";
 import { stringifyVerbatim } from "./json";
 import { readLocale } from "./read-request";
 import { Reply, statusOf, type Route } from "./route";
 
 const MAX_LISTED_ERRORS = 1000;
 const MAX_ERRORS_IN_DETAIL = 5;
+/** An unknown field's name is quoted back, and may be as long as the request. */
+const MAX_FIELD_LENGTH = 500;
 const UNREAD_BODY_GRACE_MS = 5000;
+const READER_PATIENCE_MS = 30_000;
 
 /** Adds to `headers` in place: on the publish path, copying an object is a cost that shows. */
 function writeHead(response: ServerResponse, status: number, headers: OutgoingHttpHeaders): ServerResponse {
@@ -27,16 +33,40 @@ function sendText(response: ServerResponse, status: number, headers: OutgoingHtt
   writeHead(response, status, headers).end(body);
 }
 
-export async function sendAnswer(response: ServerResponse, route: Route, answer: unknown): Promise<void> {
+/** Resolves once the client has taken the body. One that stops reading is cut off, and so gives up its ticket. */
+function sendAtClientsPace(response: ServerResponse, body: Iterable<string> | AsyncIterable<string>): Promise<void> {
+  const { socket } = response.req;
+  response.setTimeout(READER_PATIENCE_MS, () => socket.writableLength > 0 && socket.destroy());
+  return new Promise((resolve, reject) => {
+    // A response that waits its turn on a connection never hears that it has closed.
+    const stopWatching = finished(socket, () => reject(new Error("The client has gone")));
+    void pipeline(body, response).then(resolve, reject).finally(stopWatching);
+  });
+}
+
+function jsonReply(route: Route, answer: unknown): Reply {
+  const json = route.verbatim && !route.publishes ? stringifyVerbatim(answer) : JSON.stringify(answer);
+  return new Reply(json, { "content-type": "application/json" });
+}
+
+export async function sendAnswer(
+  response: ServerResponse,
+  route: Route,
+  answer: unknown,
+  ticket: Ticket,
+): Promise<void> {
   const status = (answer instanceof Reply && answer.status) || statusOf(route);
-  if (answer instanceof Reply) {
-    if (typeof answer.body === "string") sendText(response, status, answer.headers, answer.body);
-    else await pipeline(answer.body, writeHead(response, status, answer.headers));
-  } else if (status === 204) {
-    writeHead(response, status, {}).end();
+  if (status === 204 && !(answer instanceof Reply)) return void writeHead(response, status, {}).end();
+  const { body, headers } = answer instanceof Reply ? answer : jsonReply(route, answer);
+  if (typeof body !== "string") {
+    await sendAtClientsPace(writeHead(response, status, headers), body);
+  } else if (body.length <= LIMITS.lightRequestBytes) {
+    sendText(response, status, headers, body);
   } else {
-    const json = route.verbatim && !route.publishes ? stringifyVerbatim(answer) : JSON.stringify(answer);
-    sendText(response, status, { "content-type": "application/json" }, json);
+    const bytes = (headers["content-length"] = Buffer.byteLength(body));
+    // Only a read can still be refused: anything else has been done.
+    if (route.method === "GET") ticket.hold(bytes);
+    await sendAtClientsPace(writeHead(response, status, headers), [body]);
   }
 }
 
@@ -44,7 +74,11 @@ const translate = translatorFor(problemMessages);
 
 export function describeProblem(locale: Locale, { code, values, extra }: Problem): ProblemDocument {
   const status = PROBLEM_STATUS[code];
-  const errors = extra.issues && describeIssues(locale, extra.issues.slice(0, MAX_LISTED_ERRORS));
+  const errors =
+    extra.issues &&
+    describeIssues(locale, extra.issues.slice(0, MAX_LISTED_ERRORS))
+      .slice(0, MAX_LISTED_ERRORS)
+      .map(({ field, message }) => ({ field: field.slice(0, MAX_FIELD_LENGTH), message }));
   const issues = (errors ?? [])
     .slice(0, MAX_ERRORS_IN_DETAIL)
     .map(({ field, message }) => (field ? `${field}: ${message}` : message))

@@ -31,6 +31,7 @@ test("every item runs once and in order, one batch at a time, each closed when i
       await batcher.drained();
 
       expect(finished.flat()).toEqual(items);
+      expect(batcher.waitingWeight).toBe(0);
       expect(mostRunning).toBeLessThanOrEqual(1);
       for (const batch of finished) {
         expect(batch).not.toEqual([]);

@@ -12,6 +12,8 @@ interface BatcherOptions<Item> {
 
 /** Runs one batch at a time. What arrives meanwhile forms the next, so batches grow with the load. */
 export class Batcher<Item> {
+  /** Of the items that are in no batch yet. */
+  waitingWeight = 0;
   private readonly waiting: Item[] = [];
   private running: Promise<void> | null = null;
 
@@ -19,6 +21,7 @@ export class Batcher<Item> {
 
   add(item: Item): void {
     this.waiting.push(item);
+    this.waitingWeight += this.weigh(item);
     this.running ??= this.runAll();
   }
 
@@ -28,7 +31,12 @@ export class Batcher<Item> {
 
   /** Removes the items that are in no batch yet, and gives them. */
   takeWaiting(): Item[] {
+    this.waitingWeight = 0;
     return this.waiting.splice(0);
+  }
+
+  private weigh(item: Item): number {
+    return this.options.weigh?.(item) ?? 1;
   }
 
   private async runAll(): Promise<void> {
@@ -45,9 +53,10 @@ export class Batcher<Item> {
     let weight = 0;
     for (const item of this.waiting) {
       count += 1;
-      weight += this.options.weigh?.(item) ?? 1;
+      weight += this.weigh(item);
       if (weight >= this.options.capacity) break;
     }
+    this.waitingWeight -= weight;
     return this.waiting.splice(0, count);
   }
 }

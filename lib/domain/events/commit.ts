@@ -1,5 +1,6 @@
 import type { PublishedEvent } from "@/lib/contracts/events";
-import { Problem } from "@/lib/contracts/problems";
+import { LIMITS } from "@/lib/contracts/limits";
+import { overloaded, Problem } from "@/lib/contracts/problems";
 import { Batcher } from "@/lib/platform/batcher";
 import { errorCode, isDatabaseUnavailable, isDeadlock, UNIQUE_VIOLATION } from "@/lib/platform/database/errors";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
@@ -11,8 +12,8 @@ import { planCommit, type Publication } from "./repeats";
 const COMMIT_BYTES = 4 * 1024 * 1024;
 /** What an event costs a commit besides its payload, so that tiny ones fill it too. */
 const EVENT_OVERHEAD_BYTES = 2048;
-/** A heavier request shares its commit with its like, and so does not hold up the light ones. */
-const HEAVY_REQUEST_BYTES = 256 * 1024;
+/** What may wait for a commit. The limit on requests' bytes misses batches of tiny events, which grow once parsed. */
+const MAX_WAITING_BYTES = 32 * COMMIT_BYTES;
 /** A lost race for an idempotency key is won by looking again. */
 const MAX_TRIES = 5;
 
@@ -94,7 +95,9 @@ export function commitPublication(services: Services, publication: Publication):
   const { drafts, claim, apiKeyId } = publication;
   const weight = drafts.reduce((bytes, draft) => bytes + draft.payloadBytes + EVENT_OVERHEAD_BYTES, 0);
   const { light, heavy } = batchersOf(services);
+  const batcher = weight > LIMITS.lightRequestBytes ? heavy : light;
   return new Promise((resolve, reject) => {
-    (weight > HEAVY_REQUEST_BYTES ? heavy : light).add({ drafts, claim, apiKeyId, weight, resolve, reject });
+    if (batcher.waitingWeight >= MAX_WAITING_BYTES) reject(overloaded());
+    else batcher.add({ drafts, claim, apiKeyId, weight, resolve, reject });
   });
 }

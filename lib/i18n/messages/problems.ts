@@ -27,6 +27,8 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     invalid_request: "The request is not valid. {issues}",
     internal_error: "Something went wrong on our side. The server’s log has the cause.",
     unavailable: "The database is not answering. Try again shortly.",
+    overloaded:
+      "The server has too much in progress, and did nothing with this request. Try again in {seconds, number} s.",
     wrong_credentials: "The e-mail address or the password is wrong.",
     too_many_sign_ins: "Too many sign-in attempts. Try again in {seconds, number} s.",
     endpoint_inactive: "The endpoint is inactive. Activate it first.",
@@ -75,6 +77,8 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     invalid_request: "La solicitud no es válida. {issues}",
     internal_error: "Algo falló de nuestro lado. La causa está en el registro del servidor.",
     unavailable: "La base de datos no responde. Inténtalo de nuevo en un momento.",
+    overloaded:
+      "El servidor tiene demasiado trabajo en curso y no hizo nada con esta solicitud. Inténtalo de nuevo en {seconds, number} s.",
     wrong_credentials: "El correo o la contraseña no son correctos.",
     too_many_sign_ins: "Demasiados intentos de inicio de sesión. Inténtalo de nuevo en {seconds, number} s.",
     endpoint_inactive: "El endpoint está inactivo. Actívalo primero.",
