@@ -32,7 +32,9 @@ x-chasqui: &chasqui
       - CMD
       - node
       - --eval
-      - "fetch('http://127.0.0.1:3000/readyz').then(({ ok }) => process.exit(ok ? 0 : 1))"
+      - >-
+        fetch("http://127.0.0.1:" + (process.env.CHASQUI_WORKER_PORT ?? 3000) + "/readyz")
+        .then(({ ok }) => process.exit(ok ? 0 : 1))
     interval: 10s
     timeout: 10s
     start_period: 10m
@@ -52,7 +54,7 @@ services:
     command: [worker]
     environment:
       <<: *settings
-      CHASQUI_WORKER_PORT: "3000"
+      CHASQUI_WORKER_PORT: "3001"
     # The longest timeout that a policy may have, and time to store the results. A stop ends as soon as they are stored.
     stop_grace_period: 330s
 

@@ -5,7 +5,8 @@
 const config = {
   poweredByHeader: false,
   devIndicators: false,
-  images: { unoptimized: true },
+  // Even with the optimiser off, a request to it would make Next create a cache folder.
+  images: { unoptimized: true, maximumDiskCacheSize: 0 },
   // `npm test` runs tsc over the whole project.
   typescript: { ignoreBuildErrors: true },
 };

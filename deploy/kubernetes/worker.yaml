@@ -81,7 +81,7 @@ metadata:
 spec:
   scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: chasqui-worker }
   minReplicas: 2
-  # Each worker takes up to 11 database connections.
+  # Each worker takes up to 12 database connections.
   maxReplicas: 6
   metrics:
     - type: Resource
