@@ -2,6 +2,7 @@ import { test, vi, type TestContext } from "vitest";
 import { createTestDatabase } from "@/e2e/support/database";
 import { startDatabaseLink } from "@/e2e/support/database-link";
 import { startInstallation } from "@/e2e/support/installation";
+import { startPgBouncer } from "@/e2e/support/pgbouncer";
 import {
   attemptsOf,
   countDeliveries,
@@ -22,14 +23,17 @@ import { withClient } from "@/lib/platform/database/with-client";
 vi.setConfig({ maxConcurrency: 10 });
 
 const UNAVAILABLE = [503, "unavailable"];
+const ROUTES = [{ pooled: false }, { pooled: true }];
 
-async function linkedInstallation({ onTestFinished }: TestContext, worker = false) {
+async function linkedInstallation({ onTestFinished }: TestContext, { worker = false, pooled = false } = {}) {
   const database = await createTestDatabase();
-  const link = await startDatabaseLink(database.url);
+  const pooler = pooled ? await startPgBouncer(database.url, {}) : undefined;
+  const link = await startDatabaseLink((pooler ?? database).url);
   const app = await startInstallation({ env: { DATABASE_URL: link.url }, worker });
   onTestFinished(async () => {
     await app.close();
     await link.cut();
+    await pooler?.close();
     await database.drop();
   });
   return { app, link, directUrl: database.url };
@@ -39,7 +43,7 @@ test.concurrent.for(["freeze", "blackHole"] as const)(
   "after a %s every call gets 503, the worker keeps its result, and all goes on once the database is back",
   async (silence, context) => {
     const { expect } = context;
-    const { app, link } = await linkedInstallation(context, true);
+    const { app, link } = await linkedInstallation(context, { worker: true });
     const receiver = await holdingReceiver(app);
     const { tenant_id } = await app.endpoint(receiver.url);
     const before = await app.publish(tenant_id);
@@ -69,7 +73,7 @@ test.concurrent.for(["freeze", "blackHole"] as const)(
 );
 
 test.concurrent("a worker stops although its database is silent", async (context) => {
-  const { app, link } = await linkedInstallation(context, true);
+  const { app, link } = await linkedInstallation(context, { worker: true });
   const listeners = "select from pg_stat_activity where datname = current_database() and query like 'listen %'";
   await context.expect.poll(() => query(app, listeners)).toHaveLength(1);
   link.blackHole();
@@ -77,10 +81,13 @@ test.concurrent("a worker stops although its database is silent", async (context
   context.expect(app.logs.join("")).toContain("Cannot sign off");
 });
 
-test.concurrent("a statement that is slow, not lost, may take longer than the deadline", async (context) => {
-  const { app } = await linkedInstallation(context);
-  context.expect(await query(app, "select 1 as done from pg_sleep(12)")).toEqual([{ done: 1 }]);
-});
+test.concurrent.for(ROUTES)(
+  "a statement that is slow, not lost, may outlast the deadline (%o)",
+  async (route, context) => {
+    const { app } = await linkedInstallation(context, route);
+    context.expect(await query(app, "select 1 as done from pg_sleep(12)")).toEqual([{ done: 1 }]);
+  },
+);
 
 test.concurrent("a publish that cannot get a lock gets 503, and is not stored later", async (context) => {
   const { app, directUrl } = await linkedInstallation(context);
@@ -93,8 +100,8 @@ test.concurrent("a publish that cannot get a lock gets 503, and is not stored la
   context.expect(await eventsOf(app, "acme")).toEqual([]);
 });
 
-test.concurrent("a process that is cut off inside a transaction loses its locks", async (context) => {
-  const { app, link, directUrl } = await linkedInstallation(context);
+test.concurrent.for(ROUTES)("a process cut off inside a transaction loses its locks (%o)", async (route, context) => {
+  const { app, link, directUrl } = await linkedInstallation(context, route);
   const failure = await transact(app.services, async (tx) => {
     await tx.$executeRaw`lock table chasqui.tenant`;
     link.blackHole();
