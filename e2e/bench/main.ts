@@ -1,7 +1,8 @@
-import { Argument, Command, InvalidArgumentError, Option } from "commander";
+import { Argument, Command, Option } from "commander";
 import { runCommandLine } from "@/lib/cli/run-command-line";
 import { startTestCluster } from "../support/database";
-import { startChild } from "./child";
+import { startChild } from "../support/child";
+import { positiveInteger } from "../support/positive-integer";
 import { CONTENDERS, prepareContenders } from "./contenders";
 import type { LoadCommands } from "./programs/load";
 import type { ReceiverCommands } from "./programs/receiver";
@@ -39,17 +40,12 @@ interface Options extends Work {
   contenders: string[];
 }
 
-function positiveInteger(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
-  return Number(text);
-}
-
 async function run(names: string[], { rounds, contenders: chosen, ...work }: Options): Promise<void> {
   const contenders = chosen.map((name) => CONTENDERS[name]!);
   await prepareContenders(contenders);
   const cluster = await startTestCluster({ durable: true });
-  const receiver = startChild<ReceiverCommands>("receiver");
-  const load = startChild<LoadCommands>("load");
+  const receiver = startChild<ReceiverCommands>("e2e/bench/programs/receiver.ts");
+  const load = startChild<LoadCommands>("e2e/bench/programs/load.ts");
   try {
     const receiverUrl = await receiver.call("listen", undefined);
     const rig: Rig = { receiver, receiverUrl, load, work, contenders, figures: [] };

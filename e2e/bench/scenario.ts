@@ -1,4 +1,4 @@
-import type { Child } from "./child";
+import type { Child } from "../support/child";
 import type { Contender } from "./contenders";
 import type { Load, LoadCommands } from "./programs/load";
 import type { ReceiverCommands, Tally } from "./programs/receiver";

@@ -16,7 +16,7 @@ import {
   useInstallation,
   WAIT,
 } from "@/e2e/support/scenario";
-import { skipToProbe } from "@/e2e/support/time-travel";
+import { loseClaim, skipToProbe } from "@/e2e/support/time-travel";
 
 const app = await useInstallation();
 app.startWorker();
@@ -162,6 +162,19 @@ test("a 410 from the old URL does not open the circuit of the new one", async ()
   await app.api.ok("PATCH", `${ENDPOINTS}/${endpoint.id}`, { url: (await app.receiver()).url });
   old.release(410);
   await deliveryOnce(app, event, { status: "retrying" });
+  expect((await read(endpoint)).circuit).toBeNull();
+});
+
+test("the late result of a worker that lost its claim does not open the circuit", async () => {
+  const receiver = await holdingReceiver(app);
+  const endpoint = await app.endpoint(receiver.url, { policy: patient });
+  const event = await app.publish(endpoint.tenant_id);
+  await receiver.waitForRequests(1);
+  await loseClaim(app, event.deliveries[0].id, 1);
+  await receiver.waitForRequests(2);
+  receiver.answerOldest(410);
+  receiver.answerOldest(404);
+  await deliveryOnce(app, event, { status: "retrying", last_response_status: 404 });
   expect((await read(endpoint)).circuit).toBeNull();
 });
 

@@ -1,4 +1,4 @@
-import { offer } from "../bench/child";
+import { offer } from "../support/child";
 import type { Certificate } from "../support/certificates";
 import { Journal } from "./journal";
 import { RECEIVERS, speaksTls } from "./layout";

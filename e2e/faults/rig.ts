@@ -1,7 +1,7 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { startChild, type Child } from "../bench/child";
+import { startChild, type Child } from "../support/child";
 import { createAuthority } from "../support/certificates";
 import { testEnvironment } from "../support/installation";
 import { freePort } from "../support/processes";
@@ -33,7 +33,7 @@ export async function withRig<Result>(run: AbortController, use: (rig: Rig) => P
     const authority = await createAuthority();
     const env = { ...testEnvironment(database.url), NODE_EXTRA_CA_CERTS: join(folder, "authority.pem") };
     await writeFile(env.NODE_EXTRA_CA_CERTS, authority.cert);
-    const receivers = startChild<ReceiversCommands>("../../faults/receivers");
+    const receivers = startChild<ReceiversCommands>("e2e/faults/receivers.ts");
     cleanUps.push(() => receivers.stop());
     const receiverUrls = await receivers.call("listen", authority);
     const rig: Rig = { database, webs: [], webUrls: [], workers: [], receivers, receiverUrls, signal: run.signal };

@@ -61,7 +61,7 @@ export const settleRoutine = defineRoutine<string, never>({
   parameters: { ...RESULTS.parameters, ...SIGNS_PARAMETERS, lease_ids: "bigint[]" },
   returns: "void",
   body: `
-    declare v_lost_ids text[];
+    declare v_lost_ids text[]; v_failed_endpoint_ids text[];
     begin
       with settled as (
         -- A delivery that was ended while in flight stays ended, unless the receiver took it.
@@ -104,7 +104,8 @@ export const settleRoutine = defineRoutine<string, never>({
           coalesce((select payload_bytes from chasqui.event where id = settled.event_id), 0)
         from settled where next_retry_at is not null
       )
-      select array_agg(delivery_id) into v_lost_ids from settled where reason = 'exhausted';
+      select array_agg(delivery_id) filter (where reason = 'exhausted'), array_agg(endpoint_id) filter (where status = 'failed')
+      into v_lost_ids, v_failed_endpoint_ids from settled;
       ${RECORD_LOSSES}
 
       delete from chasqui.lease where id = any(p_lease_ids);

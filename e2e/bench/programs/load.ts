@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { Client } from "undici";
-import { offer } from "../child";
+import { offer } from "../../support/child";
 import { post } from "../post";
 import { inParallel, machineNow, payloadMaker, standardHeaders, tenantOf } from "../workload";
 

@@ -3,7 +3,7 @@ import { createServer, type RequestListener, type ServerResponse } from "node:ht
 import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import type { Certificate } from "../../support/certificates";
-import { offer } from "../child";
+import { offer } from "../../support/child";
 import { FAN_OUT, machineNow, sequenceIn } from "../workload";
 
 export interface Tally {

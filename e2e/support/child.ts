@@ -19,9 +19,9 @@ interface Message {
   error?: string;
 }
 
-/** Runs one of `programs/` in a process of its own, so that it competes for the cores as a real one would. */
+/** Runs a source file in a process of its own, so that it competes for the cores as a real one would. */
 export function startChild<Offered extends Commands>(program: string): Child<Offered> {
-  const child = fork(bundle(`e2e/bench/programs/${program}.ts`), {
+  const child = fork(bundle(program), {
     execArgv: [...ROLE_NODE_FLAGS],
     serialization: "advanced",
   });
