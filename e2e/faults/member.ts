@@ -1,3 +1,4 @@
+import { constants, setPriority } from "node:os";
 import type { Environment } from "@/lib/platform/settings";
 import { CHASQUI, type Role } from "../bench/contenders";
 import { READY, type ChasquiProcess } from "../support/processes";
@@ -22,6 +23,8 @@ export class Member {
     const started = await this.database.despiteFaults(async () => {
       this.run.signal.throwIfAborted();
       const starting = (this.current = CHASQUI.spawn(this.role, this.env));
+      // In real life the receivers have cores of their own. Starved of these, they accept connections too late.
+      setPriority(starting.pid, constants.priority.PRIORITY_BELOW_NORMAL);
       await starting.waitForOutput(READY[this.role]);
       return starting;
     });

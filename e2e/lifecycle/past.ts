@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import type { Json } from "@/e2e/support/api-client";
 import type { Installation } from "@/e2e/support/installation";
 import { query, times } from "@/e2e/support/scenario";
-import type { Progress } from "@/lib/domain/retention/step";
+import type { Progress } from "@/lib/domain/retention/progress";
 import { withClient } from "@/lib/platform/database/with-client";
 import { idBelow, newId } from "@/lib/platform/ids";
 import type { Services } from "@/lib/platform/services";

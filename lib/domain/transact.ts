@@ -23,3 +23,16 @@ export async function transact<Result>(
     }
   }
 }
+
+/**
+ * `transact` for one batch of many. The keys of the history and the queue have no statistics, so the planner would read a
+ * whole table to find a batch.
+ */
+export function transactBatch<Result>(services: Services, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  return transact(services, async (tx) => {
+    await tx.$executeRaw`
+      select set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+        set_config('jit', 'off', true)`;
+    return work(tx);
+  });
+}

@@ -3,7 +3,7 @@ import { permissionsOf } from "@/lib/contracts/access";
 import { Problem } from "@/lib/contracts/problems";
 import { identifyKey, identifyPublisher } from "@/lib/domain/api-keys/identify";
 import { ANONYMOUS, requirePermission, type Identity } from "@/lib/domain/context";
-import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import type { Services } from "@/lib/platform/services";
 import { operatorOf } from "./operator-sessions";
 import type { Route } from "./route";
 
@@ -31,16 +31,6 @@ function keyOf({ headers }: IncomingMessage): string | undefined {
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? "")?.[1];
 }
 
-const lookUpsOf = sharedPerProcess(() => new Map<string, Promise<Identity | null>>());
-
-/** A burst of publishes with a key that is not remembered yet would otherwise fill the pool with one question. */
-function identifyPublisherOnce(services: Services, key: string): Promise<Identity | null> {
-  const lookUps = lookUpsOf(services);
-  let lookUp = lookUps.get(key);
-  if (!lookUp) lookUps.set(key, (lookUp = identifyPublisher(services, key).finally(() => lookUps.delete(key))));
-  return lookUp;
-}
-
 /** A publish that is refused never reaches the commit, which would have checked its remembered key again. */
 export async function refuseRevokedPublisher(services: Services, request: IncomingMessage): Promise<void> {
   const key = keyOf(request);
@@ -56,7 +46,7 @@ export async function authenticate(services: Services, request: IncomingMessage,
   const key = keyOf(request);
   const identity = await (key === undefined
     ? identifyOperator(services, request, route)
-    : (route.publishes ? identifyPublisherOnce : identifyKey)(services, key));
+    : (route.publishes ? identifyPublisher : identifyKey)(services, key));
   if (!identity) throw new Problem("unauthorized");
   if (route.permission !== "any") requirePermission(identity, route.permission);
   return identity;

@@ -1,7 +1,10 @@
 import { LIMITS } from "@/lib/contracts/limits";
+import { METRICS_PATH } from "@/lib/platform/metrics";
 import type { Settings } from "@/lib/platform/settings";
 import { Gate } from "./admission";
 import type { Route } from "./route";
+
+const SCRAPES_IN_PROGRESS = 100;
 
 /** Gives each route's gate. Publishing has its own, so that it and the other routes cannot crowd each other out. */
 export function createGates({ maxPayloadBytes }: Settings): (route: Route) => Gate {
@@ -11,5 +14,11 @@ export function createGates({ maxPayloadBytes }: Settings): (route: Route) => Ga
   const ordinary = new Gate({ requests: LIMITS.ordinaryRequestsInProgress, bytes, heavyBytes });
   // A busy process is alive, and must not be restarted for it.
   const liveness = new Gate({ requests: Infinity, bytes: Infinity, heavyBytes: Infinity });
-  return (route) => (route.publishes ? publishing : route.path === "/healthz" ? liveness : ordinary);
+  // Metrics matter most when everything else is refused.
+  const scrapes = new Gate({ requests: SCRAPES_IN_PROGRESS, bytes, heavyBytes });
+  const byPath = new Map([
+    ["/healthz", liveness],
+    [METRICS_PATH, scrapes],
+  ]);
+  return (route) => (route.publishes ? publishing : (byPath.get(route.path) ?? ordinary));
 }

@@ -44,7 +44,7 @@ export function signsValues({ answered, acknowledged, streaks }: Signs): Record<
 
 /**
  * The step of a settle that follows the signs. Workers take it one at a time, and so cannot deadlock over it. It counts
- * no more failures than were stored, in `v_failed_endpoint_ids`: a frozen worker's late timeouts are its own fault.
+ * no more failures than were stored, in `v_down_endpoint_ids`: a frozen worker's late timeouts are its own fault.
  */
 export const FOLLOW_SIGNS = `
   if p_streaks is not null or exists (select from chasqui.circuit where endpoint_id = any(p_answered)) then
@@ -55,7 +55,7 @@ export const FOLLOW_SIGNS = `
     select s.endpoint_id, e.tenant_id, least(s.failures, stored), s.delivery_ids, s.gone
     from json_to_recordset(p_streaks) as s(endpoint_id text, revision int, failures int, delivery_ids text[], gone boolean)
     cross join lateral (select tenant_id from chasqui.endpoint where id = s.endpoint_id and revision = s.revision limit 1) e
-    cross join cardinality(array_positions(v_failed_endpoint_ids, s.endpoint_id)) as stored
+    cross join cardinality(array_positions(v_down_endpoint_ids, s.endpoint_id)) as stored
     where stored > 0
     on conflict (endpoint_id) do update set
       failures = c.failures + excluded.failures, gone = c.gone or excluded.gone,

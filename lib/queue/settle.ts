@@ -27,6 +27,8 @@ export interface AttemptResult {
   body_dropped?: boolean;
   enveloped?: boolean;
   early_probe?: boolean;
+  /** It counts towards opening the circuit. */
+  down?: boolean;
   /** From now. Left out when the policy has no more attempts. */
   retry_in_ms?: number;
   frozen_stamp?: Stamp;
@@ -48,6 +50,7 @@ const RESULTS = defineColumns<AttemptResult>({
   body_dropped: "boolean",
   enveloped: "boolean",
   early_probe: "boolean",
+  down: "boolean",
   retry_in_ms: "float8",
   frozen_stamp: "json",
 });
@@ -61,7 +64,7 @@ export const settleRoutine = defineRoutine<string, never>({
   parameters: { ...RESULTS.parameters, ...SIGNS_PARAMETERS, lease_ids: "bigint[]" },
   returns: "void",
   body: `
-    declare v_lost_ids text[]; v_failed_endpoint_ids text[];
+    declare v_lost_ids text[]; v_down_endpoint_ids text[];
     begin
       with settled as (
         -- A delivery that was ended while in flight stays ended, unless the receiver took it.
@@ -104,8 +107,8 @@ export const settleRoutine = defineRoutine<string, never>({
           coalesce((select payload_bytes from chasqui.event where id = settled.event_id), 0)
         from settled where next_retry_at is not null
       )
-      select array_agg(delivery_id) filter (where reason = 'exhausted'), array_agg(endpoint_id) filter (where status = 'failed')
-      into v_lost_ids, v_failed_endpoint_ids from settled;
+      select array_agg(delivery_id) filter (where reason = 'exhausted'), array_agg(endpoint_id) filter (where down)
+      into v_lost_ids, v_down_endpoint_ids from settled;
       ${RECORD_LOSSES}
 
       delete from chasqui.lease where id = any(p_lease_ids);

@@ -152,6 +152,7 @@ export class Dispatcher {
       lesson.acknowledged = outcome.acknowledged;
       lesson.timedOut = outcome.error === "timeout";
       const state = stateShownBy(outcome, target.policy);
+      if (state === "down" || state === "gone") result.down = true;
       const sign = { endpointId: lane.endpointId, revision, deliveryId: delivery.delivery_id, state };
       this.settler.add({ lease, result, retryAt, sign });
       this.metrics.countAttempt(delivery, armed.epochMs, outcome);

@@ -1,4 +1,4 @@
-import type { Progress } from "@/lib/domain/retention/step";
+import type { Progress } from "@/lib/domain/retention/progress";
 import { databaseNow } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
 import { startLoop, type Loop } from "@/worker/loop";

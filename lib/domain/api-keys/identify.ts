@@ -23,14 +23,17 @@ export async function identifyKey({ db, settings }: Services, key: string): Prom
   };
 }
 
-const publishersOf = sharedPerProcess(() => new LRUCache<string, Identity>({ max: 10_000, ttl: 5000 }));
+/** It holds a look-up from its start, or a burst of publishes would fill the pool with one question. */
+const publishersOf = sharedPerProcess(() => new LRUCache<string, Promise<Identity | null>>({ max: 10_000, ttl: 5000 }));
 
 /** `identifyKey` from memory. A revocation still holds at once, because each publish's commit checks its key again. */
 export async function identifyPublisher(services: Services, key: string): Promise<Identity | null> {
   const publishers = publishersOf(services);
   const known = publishers.get(key);
   if (known) return known;
-  const identity = await identifyKey(services, key);
-  if (identity?.permissions.includes("publish")) publishers.set(key, identity);
-  return identity;
+  const lookUp = identifyKey(services, key);
+  publishers.set(key, lookUp);
+  const identity = await lookUp.catch(() => null);
+  if (!identity?.permissions.includes("publish")) publishers.delete(key);
+  return lookUp;
 }

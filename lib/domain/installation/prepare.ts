@@ -1,7 +1,8 @@
 import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
 import type { Cipher } from "@/lib/platform/cipher";
 import type { Transaction } from "@/lib/platform/database/connect";
-import { takeTurn } from "@/lib/platform/database/sql";
+import { END_IF_ABANDONED } from "@/lib/platform/database/silence";
+import { run, takeTurn } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
 import { installRoutines } from "@/lib/queue/install-routines";
 import { policyColumns } from "@/lib/domain/policies/stored";
@@ -22,6 +23,7 @@ async function storeBuiltInPolicies(tx: Transaction): Promise<void> {
 /** Brings a migrated database in line with this version's code. Every process does so as it starts. */
 export async function prepareInstallation({ db, cipher }: Services): Promise<void> {
   await db.prisma.$transaction(async (tx) => {
+    await run(tx, `select ${END_IF_ABANDONED}`);
     await takeTurn(tx, "prepare");
     await checkSecretKey(tx, cipher);
     await storeBuiltInPolicies(tx);

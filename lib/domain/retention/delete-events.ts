@@ -3,7 +3,8 @@ import { onlyRow, run, takeTurn } from "@/lib/platform/database/sql";
 import { idBelow } from "@/lib/platform/ids";
 import type { Services } from "@/lib/platform/services";
 import { IS_PENDING, isInFlight } from "@/lib/queue/fragments";
-import { transactStep, type Progress } from "./step";
+import { transactBatch } from "@/lib/domain/transact";
+import type { Progress } from "./progress";
 
 /** Events, deliveries and attempts together, so that a wide fan-out makes a step no longer. */
 const ROWS_PER_STEP = 6000;
@@ -79,6 +80,6 @@ async function deleteIfFinished(tx: Transaction, eventIds: string[]): Promise<vo
  */
 export async function deleteOldEvents(services: Services, before: Date, after: string): Promise<Progress<string>> {
   const { finished_ids, ...progress } = await lookAhead(services.db.prisma, after, idBelow("evt", before));
-  if (finished_ids.length > 0) await transactStep(services, (tx) => deleteIfFinished(tx, finished_ids));
+  if (finished_ids.length > 0) await transactBatch(services, (tx) => deleteIfFinished(tx, finished_ids));
   return progress;
 }

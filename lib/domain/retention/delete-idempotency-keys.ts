@@ -1,7 +1,8 @@
 import { onlyRow, run } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
 import { KEY_HAS_EVENT } from "@/lib/queue/find-idempotency-keys";
-import { transactStep, type Progress } from "./step";
+import { transactBatch } from "@/lib/domain/transact";
+import type { Progress } from "./progress";
 
 const PAGES_PER_STEP = 64;
 
@@ -11,7 +12,7 @@ const PAGES_PER_STEP = 64;
  */
 export function deleteOldIdempotencyKeys(services: Services, before: Date, page: number): Promise<Progress<number>> {
   const reached = page + PAGES_PER_STEP;
-  return transactStep(services, async (tx) => {
+  return transactBatch(services, async (tx) => {
     const { done } = onlyRow(
       await run<{ done: boolean }>(
         tx,

@@ -1,6 +1,7 @@
 import { idAbove, idBelow } from "@/lib/platform/ids";
 import type { Services } from "@/lib/platform/services";
-import { transactStep, type Progress } from "./step";
+import { transactBatch } from "@/lib/domain/transact";
+import type { Progress } from "./progress";
 
 const REPLAYS_PER_STEP = 100;
 /** A replay is dated as its transaction starts, and its deliveries may be made as late as that can end. */
@@ -8,7 +9,7 @@ const LONGEST_TRANSACTION_MS = 60_000;
 
 /** Deletes the next records of replays that were over before a time, unless a delivery still shows who asked for it. */
 export function deleteOldReplays(services: Services, before: Date, after: string): Promise<Progress<string>> {
-  return transactStep(services, async (tx) => {
+  return transactBatch(services, async (tx) => {
     const replays = await tx.replay.findMany({
       where: { id: { gt: after, lt: idBelow("rpl", before) } },
       select: { id: true, endpoint_id: true, created_at: true, bulk: { select: { finished_at: true } } },

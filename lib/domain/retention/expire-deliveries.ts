@@ -1,7 +1,8 @@
 import type { Services } from "@/lib/platform/services";
 import { endExpiredBatch } from "@/lib/queue/end-deliveries";
 import { findStalledEndpoint, lockIfStalled } from "@/lib/queue/stalled-endpoints";
-import { transactStep, type Progress } from "./step";
+import { transactBatch } from "@/lib/domain/transact";
+import type { Progress } from "./progress";
 
 /**
  * Finds the next endpoint that has been inactive, or behind an open circuit, since a time, and ends a batch of the
@@ -11,7 +12,7 @@ export async function expireDeliveries(services: Services, since: Date, after: s
   const { id, previous_id, stalled } = await findStalledEndpoint(services.db.prisma, since, after);
   if (id === null) return { reached: previous_id, done: true };
   if (!stalled) return { reached: id, done: false };
-  const batch = await transactStep(services, async (tx) =>
+  const batch = await transactBatch(services, async (tx) =>
     (await lockIfStalled(tx, id, since)) ? endExpiredBatch(tx, id, since) : null,
   );
   if (batch?.ended) services.log.warn({ endpointId: id, deliveries: batch.ended }, "Deliveries expired");

@@ -4,7 +4,7 @@ import { holdAlerts } from "@/lib/domain/alerts/raise";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { erasePayload } from "@/lib/domain/events/erase-payload";
-import { transact } from "@/lib/domain/transact";
+import { transact, transactBatch } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { databaseNow, run } from "@/lib/platform/database/sql";
 import { outlastPublishes } from "@/lib/queue/enqueue";
@@ -83,7 +83,7 @@ export async function eraseTenant(context: Context, tenantId: string): Promise<v
   for (const table of ["delivery", "event"] as const) {
     for (let after: string | undefined = ""; after !== undefined;) {
       const batch: Parameters<typeof deleteBatch>[2] = { tenantId, before, after };
-      after = (await transact(services, (tx) => deleteBatch(tx, table, batch))).at(-1);
+      after = (await transactBatch(services, (tx) => deleteBatch(tx, table, batch))).at(-1);
     }
   }
   // In the order that a row moves between them, so that none slips past.

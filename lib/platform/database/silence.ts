@@ -20,7 +20,7 @@ const SLOW_STATEMENTS = `
  * its locks. These last until the commit, so they pass through a pooler and reach no other user of the connection.
  */
 export const END_IF_ABANDONED = `
-  set_config('idle_in_transaction_session_timeout', '10s', true), set_config('tcp_user_timeout', '10s', true)`;
+  set_config('idle_in_transaction_session_timeout', '10s', true), set_config('tcp_user_timeout', '5s', true)`;
 
 /** Closes without waiting for a goodbye that may never come. */
 export function hangUp(client: pg.Client): Promise<void> {

@@ -1,0 +1,6 @@
+/** Where one small step of a walk through a table got to. The next starts from there. */
+export interface Progress<Place> {
+  reached: Place;
+  /** There is nothing further, for now. */
+  done: boolean;
+}
