@@ -50,8 +50,9 @@ spec:
             httpGet: { path: /healthz, port: http }
             timeoutSeconds: 5
             failureThreshold: 6
+          # Not /readyz: while the database is away, publishers should get Chasqui's 503 and Retry-After.
           readinessProbe:
-            httpGet: { path: /readyz, port: http }
+            httpGet: { path: /healthz, port: http }
             periodSeconds: 5
             timeoutSeconds: 5
           # Keeps serving until the Service and the ingress have stopped sending requests here.
@@ -59,7 +60,7 @@ spec:
             preStop:
               exec: { command: [sleep, "15"] }
           resources:
-            requests: { cpu: 250m, memory: 512Mi }
+            requests: { cpu: 250m, memory: 1Gi }
             limits: { memory: 1536Mi }
           securityContext:
             readOnlyRootFilesystem: true

@@ -105,8 +105,8 @@ test("behind an open circuit only probes go out, in turn, and the first success 
   expect((await read(endpoint)).circuit.cause).toBe("gone");
   const waiting = await publishMany(app, endpoint.tenant_id, 3);
   for (let probe = 0; probe < 7; probe += 1) await probeOnce(endpoint);
-  const all = idsOf([first, ...waiting]);
-  expect(eventIdsAt(receiver)).toEqual([...all, ...all]);
+  const [oldest, middle, newest] = waiting;
+  expect(eventIdsAt(receiver)).toEqual(idsOf([first, newest, oldest, middle, first, ...waiting]));
   // The second round was ahead of the schedule, and so did not use the one retry.
   const { next_retry_at } = await deliveryOnce(app, first, { status: "retrying", attempts: 2 });
   expect(Date.parse(next_retry_at) - Date.now()).toBeGreaterThan(3000_000);
@@ -116,6 +116,36 @@ test("behind an open circuit only probes go out, in turn, and the first success 
   await skipToProbe(app, endpoint.id);
   await untilDelivered(app, endpoint.tenant_id, 104);
   expect(receiver.requests).toHaveLength(8 + 104);
+  expect((await read(endpoint)).circuit).toBeNull();
+});
+
+const refuseAllButGood: Respond = ({ body }, response) => response.writeHead(body.includes("good") ? 200 : 410).end();
+const GOOD = { payload: { good: true } };
+
+test("a burst of events that the receiver refuses does not starve those behind it", async () => {
+  const { receiver, endpoint } = await goneEndpoint();
+  receiver.respondWith(refuseAllButGood);
+  await publishMany(app, endpoint.tenant_id, 50);
+  const good = await app.publish(endpoint.tenant_id, GOOD);
+  await skipToProbe(app, endpoint.id);
+  await deliveryOnce(app, good, { status: "delivered" });
+  expect(eventIdsAt(receiver).indexOf(good.id)).toBe(1);
+});
+
+test("a success brings the same delivery forward only once an hour", async () => {
+  const { receiver, endpoint, first } = await goneEndpoint(
+    await app.policy({ retry: { delays_seconds: [3600, 3600] } }),
+  );
+  receiver.respondWith(refuseAllButGood);
+  for (let round = 0; round < 2; round += 1) {
+    const good = await app.publish(endpoint.tenant_id, GOOD);
+    await skipToProbe(app, endpoint.id);
+    await deliveryOnce(app, good, { status: "delivered" });
+    await expect.poll(() => query(app, "select from chasqui.recovery")).toEqual([]);
+    await deliveryOnce(app, first, { status: "retrying", attempts: 2 });
+  }
+  const { next_retry_at } = await deliveryOnce(app, first, { status: "retrying", attempts: 2 });
+  expect(Date.parse(next_retry_at) - Date.now()).toBeGreaterThan(3000_000);
   expect((await read(endpoint)).circuit).toBeNull();
 });
 
@@ -180,7 +210,7 @@ test("the late result of a worker that lost its claim does not open the circuit"
 
 test("a test, a retry and a replay that someone asks for pass an open circuit, ahead of its backlog", async () => {
   const { receiver, endpoint, first } = await goneEndpoint();
-  const [head, , last] = await publishMany(app, endpoint.tenant_id, 3);
+  const [, last] = await publishMany(app, endpoint.tenant_id, 3);
   const sample = await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/test`, {}, WAIT);
   expect(sample.deliveries[0].last_response_status).toBe(410);
 
@@ -194,7 +224,7 @@ test("a test, a retry and a replay that someone asks for pass an open circuit, a
 
   await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/retry`);
   await receiver.waitForRequests(5);
-  expect(eventIdsAt(receiver).slice(0, 5)).toEqual(idsOf([first, sample, last, first, head]));
+  expect(eventIdsAt(receiver).slice(0, 4)).toEqual(idsOf([first, sample, last, first]));
 });
 
 test("an endpoint that comes back gets all of 10,000 deliveries, due or scheduled, once each", async () => {

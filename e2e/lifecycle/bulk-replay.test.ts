@@ -11,16 +11,8 @@ import {
   refusal,
   useInstallation,
 } from "@/e2e/support/scenario";
-import {
-  auditOf,
-  DAY_SECONDS,
-  HOURLY,
-  inSeconds,
-  newIdempotencyKey,
-  newSubject,
-  ONE_ATTEMPT,
-  type Subject,
-} from "./steps";
+import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
+import { auditOf, DAY_SECONDS, HOURLY, inSeconds, newSubject, ONE_ATTEMPT, type Subject } from "./steps";
 
 const app = await useInstallation();
 

@@ -13,7 +13,8 @@ import {
   WAIT,
 } from "@/e2e/support/scenario";
 import { skipToRetry } from "@/e2e/support/time-travel";
-import { HOURLY, newIdempotencyKey, newSubject, ONE_ATTEMPT, type Subject, verifies } from "./steps";
+import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
+import { HOURLY, newSubject, ONE_ATTEMPT, type Subject, verifies } from "./steps";
 
 const app = await useInstallation();
 

@@ -34,7 +34,8 @@ test("retry now makes a delivery's next attempt at once, once a minute", async (
 });
 
 test("retry now on an endpoint takes each of its retries once, over more than one batch, and no other's", async () => {
-  const [subject, other] = [await newSubject(app, 500, HOURLY), await newSubject(app, 500, HOURLY)];
+  // A 4xx, which opens no circuit.
+  const [subject, other] = [await newSubject(app, 400, HOURLY), await newSubject(app, 400, HOURLY)];
   await other.attempt();
   for (const count of [1000, 10]) await publishMany(app, subject.endpoint.tenant_id, count);
   const scheduled = async () =>

@@ -13,7 +13,8 @@ import {
 } from "@/e2e/support/scenario";
 import { expireDeliveries } from "@/lib/domain/retention/expire-deliveries";
 import { daysAgo, holdFor, publishDaysAgo, raceBehind, walkThrough } from "./past";
-import { HOURLY, inSeconds, isDrained, newIdempotencyKey, newSubject, type Subject } from "./steps";
+import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
+import { HOURLY, inSeconds, isDrained, newSubject, type Subject } from "./steps";
 
 // A worker expires what it finds as it starts, so each test starts its own.
 const app = await useInstallation({ worker: false });

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import type { Json } from "@/e2e/support/api-client";
 import { eventIdsAt, EVENTS, idsOf, times, useInstallation } from "@/e2e/support/scenario";
-import { HOURLY, newIdempotencyKey, newSubject, type Subject } from "./steps";
+import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
+import { HOURLY, newSubject, type Subject } from "./steps";
 
 const app = await useInstallation();
 app.startWorker();

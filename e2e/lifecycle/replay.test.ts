@@ -13,17 +13,8 @@ import {
   useInstallation,
   WAIT,
 } from "@/e2e/support/scenario";
-import {
-  auditOf,
-  DAY_SECONDS,
-  HOURLY,
-  inSeconds,
-  newIdempotencyKey,
-  newSubject,
-  ONE_ATTEMPT,
-  type Subject,
-  verifies,
-} from "./steps";
+import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
+import { auditOf, DAY_SECONDS, HOURLY, inSeconds, newSubject, ONE_ATTEMPT, type Subject, verifies } from "./steps";
 
 const app = await useInstallation();
 

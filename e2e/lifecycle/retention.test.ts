@@ -22,7 +22,8 @@ import { deleteOldReplays } from "@/lib/domain/retention/delete-replays";
 import { withClient } from "@/lib/platform/database/with-client";
 import { startWalk } from "@/worker/maintenance/walk";
 import { daysAgo, publishDaysAgo, raceBehind, walkThrough } from "./past";
-import { auditOf, HOURLY, newIdempotencyKey, newSubject, ONE_ATTEMPT } from "./steps";
+import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
+import { auditOf, HOURLY, newSubject, ONE_ATTEMPT } from "./steps";
 
 // Retention reaches every tenant, so each test has an installation of its own.
 let app: Installation;

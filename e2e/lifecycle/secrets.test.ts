@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import type { ReceivedRequest } from "@/e2e/support/receiver";
 import { invalid, refusal, useInstallation } from "@/e2e/support/scenario";
 import { skipToRetry } from "@/e2e/support/time-travel";
-import { auditOf, DAY_SECONDS, HOURLY, newIdempotencyKey, newSubject, nowInDatabase, type Subject } from "./steps";
+import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
+import { auditOf, DAY_SECONDS, HOURLY, newSubject, nowInDatabase, type Subject } from "./steps";
 
 const app = await useInstallation();
 

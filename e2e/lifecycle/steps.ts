@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { expect } from "vitest";
 import type { Answer, Json } from "@/e2e/support/api-client";
+import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
 import type { Installation } from "@/e2e/support/installation";
 import type { ReceivedRequest, Receiver, Respond } from "@/e2e/support/receiver";
 import { ENDPOINTS, EVENTS, query, WAIT } from "@/e2e/support/scenario";
@@ -11,10 +11,6 @@ export const ONE_ATTEMPT = { retry: { delays_seconds: [] }, replay_cooldown_seco
 /** Its retries come only when a test skips to them. */
 export const HOURLY = { retry: { delays_seconds: [3600, 3600] }, jitter: 0 };
 export const DAY_SECONDS = 86_400;
-
-export function newIdempotencyKey(): Record<string, string> {
-  return { "idempotency-key": randomUUID() };
-}
 
 export function inSeconds(seconds: number): string {
   return new Date(Date.now() + seconds * 1000).toISOString();

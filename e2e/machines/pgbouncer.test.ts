@@ -1,6 +1,7 @@
 import { parse } from "csv-parse/sync";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { HOURLY, newIdempotencyKey, newSubject, ONE_ATTEMPT } from "@/e2e/lifecycle/steps";
+import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
+import { HOURLY, newSubject, ONE_ATTEMPT } from "@/e2e/lifecycle/steps";
 import type { Json } from "@/e2e/support/api-client";
 import { createEmptyDatabase, type TestDatabase } from "@/e2e/support/database";
 import { type Installation, startInstallation, testEnvironment } from "@/e2e/support/installation";

@@ -4,6 +4,7 @@ import type pg from "pg";
 import type { ChasquiProcess } from "../support/processes";
 import type { Machine } from "./network";
 import type { Arrival, Traffic } from "./traffic";
+import { RESUME_WITHIN_MS } from "../faults/resumption";
 import { until } from "./until";
 
 export interface Rig {
@@ -14,8 +15,6 @@ export interface Rig {
 }
 
 export type Cut = (rig: Rig) => Promise<void>;
-
-const TAKE_UP_LIMIT_MS = 20_000;
 
 function cutOff({ traffic, victim }: Rig): void {
   victim.cut();
@@ -78,7 +77,7 @@ export async function runCut(rig: Rig, cut: Cut, seconds: number): Promise<strin
   const missing = published.size - new Set(received.map(({ eventId }) => eventId)).size;
   assert.equal(missing, 0, `${missing} events from before the cut were still not delivered after ${seconds} s.`);
   const takenUpMs = received.at(-1)!.at - cutAt;
-  assert.ok(takenUpMs <= TAKE_UP_LIMIT_MS, `The other worker took ${inSeconds(takenUpMs)} to take up the claims.`);
+  assert.ok(takenUpMs <= RESUME_WITHIN_MS, `The other worker took ${inSeconds(takenUpMs)} to take up the claims.`);
 
   const contested = refusals()
     .slice(refusedBefore)

@@ -7,6 +7,7 @@ export async function hastenRetries(
   tx: Transaction,
   condition: Sql,
   limit: number,
+  { byRecovery = false } = {},
 ): Promise<{ hastened: number; lastId: string | null }> {
   const retrying = await tx.$queryRaw<{ id: string }[]>`
     select id from chasqui.delivery d where unusual_status = 'retrying' and ${condition}
@@ -26,7 +27,8 @@ export async function hastenRetries(
        ),
        ${makeReady("(select * from due order by delivery_id) in_order")},
        moved as (
-         update chasqui.delivery set next_retry_at = ${NOW} where id = any(array(select delivery_id from due))
+         update chasqui.delivery set next_retry_at = ${NOW} ${byRecovery ? `, recovered_at = ${NOW}` : ""}
+         where id = any(array(select delivery_id from due))
        )
        select count(*)::int as hastened from due`,
       ids,

@@ -14,7 +14,10 @@ export function takePace(endpointId: string, rate: string, now: string): string 
   return `(
     select paced_from, greatest(0, floor((${now} - paced_from) * ${rate}) + 1)::int as allowance
     from (
-      select greatest(sent_until, ${now} - greatest(0, ${BURST_SECONDS} - 1 / ${rate})) as paced_from
+      select greatest(
+        -- A time further off was set under a lower limit, or by a clock that has since stepped back.
+        case when sent_until <= ${now} + 1 / ${rate} + 1 then sent_until end,
+        ${now} - greatest(0, ${BURST_SECONDS} - 1 / ${rate})) as paced_from
       from chasqui.pace where ${rate} is not null and endpoint_id = ${endpointId} for no key update skip locked
     ) locked)`;
 }

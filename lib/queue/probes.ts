@@ -2,7 +2,7 @@
 // twice, so naming one lets exactly one request out, however many workers ask.
 import type { Transaction } from "@/lib/platform/database/connect";
 import { run } from "@/lib/platform/database/sql";
-import { activeSince, makeReady, wakeEndpoints } from "./fragments";
+import { activeSince, BACKGROUND, makeReady, wakeEndpoints } from "./fragments";
 
 const PROBES_PER_ROUND = 200;
 
@@ -32,11 +32,22 @@ const TAKE_EARLY_PROBE = `
   ${makeReady("early")}
   select (select position from readied), coalesce((select id from chosen), '') into v_position, v_circuit.last_early_probe_id;`;
 
+const DUE = "select position from chasqui.ready where endpoint_id = v_circuit.endpoint_id";
+
+/**
+ * A probe that has not left yet keeps its turn. Otherwise they alternate between the two ends of the queue, since those
+ * at its head may be the very events that the receiver chokes on.
+ */
+const NEXT_DUE_PROBE = `coalesce(
+  (${DUE} and position = v_circuit.probe_position),
+  (${DUE} and v_circuit.probes % 2 = 0 and position < ${BACKGROUND} order by position desc limit 1),
+  (${DUE} order by position limit 1))`;
+
 export const PROBE_VARIABLES = "v_circuit chasqui.circuit; v_position bigint;";
 
 /**
  * The step of a promotion that names each probe that is due, and sets `woke` if there was any. A probe that fails
- * comes back at the end of the queue, so the deliveries take turns.
+ * leaves the queue until its retry, so the deliveries take turns.
  */
 export const RELEASE_PROBES = `
   for v_circuit in
@@ -45,15 +56,15 @@ export const RELEASE_PROBES = `
   loop
     v_position := null;
     if ${activeSince("v_circuit.endpoint_id", "now()")} is not null then
-      select position into v_position from chasqui.ready where endpoint_id = v_circuit.endpoint_id order by position limit 1;
-      if found then
-        ${wakeEndpoints("(select v_circuit.endpoint_id as endpoint_id, v_circuit.tenant_id as tenant_id, v_position as position) head")};
+      v_position := ${NEXT_DUE_PROBE};
+      if v_position is not null then
+        ${wakeEndpoints("(select v_circuit.endpoint_id as endpoint_id, v_circuit.tenant_id as tenant_id, v_position as position) named")};
       else
         ${TAKE_EARLY_PROBE}
       end if;
     end if;
     update chasqui.circuit
-    set probe_position = coalesce(v_position, 0), last_early_probe_id = v_circuit.last_early_probe_id,
+    set probes = probes + 1, probe_position = coalesce(v_position, 0), last_early_probe_id = v_circuit.last_early_probe_id,
       next_probe_at = now() + ${probeDelay("now() - opened_at")}
     where endpoint_id = v_circuit.endpoint_id;
     woke := woke or v_position is not null;

@@ -9,10 +9,11 @@ import { workerMetricsOf } from "@/worker/metrics";
 export function startReaper(services: Services, onReaped: () => void): Loop {
   const { db, log } = services;
   let lastRoundAt = -Infinity;
+  let wasAway = false;
   return startLoop("reaper", log, async () => {
     const { attempts, lost } = await countExpired(db.pool);
     // After an outage every lease has expired. Their workers get one round to renew them or to settle.
-    const wasAway = performance.now() - lastRoundAt > 2 * LEASE_RENEWAL_MS;
+    wasAway = !wasAway && performance.now() - lastRoundAt > 2 * LEASE_RENEWAL_MS;
     lastRoundAt = performance.now();
     if (!wasAway && attempts > 0 && (await reap(db.pool))) {
       workerMetricsOf(services).reaped.inc(lost);

@@ -44,30 +44,33 @@ async function windClock(tx: Transaction, name: string, seconds: number): Promis
     on conflict (name) do update set next_at = excluded.next_at`;
 }
 
-/** Stores one alert of the type, if there is news. Says whether there was. */
-async function announce(tx: Transaction, publicUrl: string, type: AlertType): Promise<boolean> {
+/** An alert of the type, if there is news, which it marks as announced. */
+async function takeAlert(tx: Transaction, publicUrl: string, type: AlertType): Promise<Alert | null> {
   const topic = TOPICS[type];
   const news = await tx.$queryRaw<(News & { total: number })[]>`
     select *, count(*) over ()::int as total from (${topic.due}) due order by since, endpoint_id limit ${ENDPOINTS_PER_ALERT}`;
-  if (!news[0]) return false;
+  if (!news[0]) return null;
   const alert: Alert = { type, endpoints: await describeNews(tx, publicUrl, news), more: news[0].total - news.length };
   await topic.markAnnounced(
     tx,
     news.map(({ endpoint_id }) => endpoint_id),
   );
   await windClock(tx, type, SECONDS_BETWEEN_ALERTS);
+  return alert;
+}
+
+async function store(tx: Transaction, alert: Alert): Promise<void> {
   const payload = JSON.stringify(alert);
   await enqueueWithin(tx, {
     id: newId("evt"),
     mintedAt: Date.now(),
     tenantId: OPERATOR_TENANT,
-    type,
+    type: alert.type,
     channels: [],
     occurredAt: null,
     payload,
     payloadBytes: Buffer.byteLength(payload),
   });
-  return true;
 }
 
 type Outcome = "quiet" | "raised" | "unfinished";
@@ -91,11 +94,14 @@ async function review(tx: Transaction, publicUrl: string): Promise<Outcome> {
   await trimLossTotals(tx);
   await trackOutages(tx);
   await windClock(tx, REVIEW, REVIEW_SECONDS);
-  let outcome: Outcome = "quiet";
+  const alerts: Alert[] = [];
   for (const type of ALERT_TYPES) {
-    if (!waiting.includes(type) && (await announce(tx, publicUrl, type))) outcome = "raised";
+    const alert = waiting.includes(type) ? null : await takeAlert(tx, publicUrl, type);
+    if (alert) alerts.push(alert);
   }
-  return outcome;
+  // Last, because a publish holds a lock that an erasure waits for, and every other publish behind that.
+  for (const alert of alerts) await store(tx, alert);
+  return alerts.length > 0 ? "raised" : "quiet";
 }
 
 /**

@@ -87,11 +87,7 @@ async function applyChange(
     },
     select: { id: true },
   });
-  const { rate_limit_per_second: rate } = input;
-  // What was sent under the old limit must not be paid for at the old rate.
-  if (rate && rate !== endpoint.rate_limit_per_second) {
-    await tx.pace.upsert({ where: { endpoint_id: id }, create: { endpoint_id: id }, update: { sent_until: 0 } });
-  }
+  if (input.rate_limit_per_second) await tx.pace.createMany({ data: { endpoint_id: id }, skipDuplicates: true });
   if (pending !== undefined || !policy.adaptive) await closeCircuits(tx, [id]);
   await recordAudit(tx, context, {
     action: "endpoint.changed",

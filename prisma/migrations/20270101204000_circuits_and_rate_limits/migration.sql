@@ -1,5 +1,5 @@
-ALTER TABLE "delivery" ADD COLUMN "early_probes" INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE "delivery" ALTER "early_probes" SET STATISTICS 0;
+ALTER TABLE "delivery" ADD COLUMN "early_probes" INTEGER NOT NULL DEFAULT 0, ADD COLUMN "recovered_at" TIMESTAMPTZ(3);
+ALTER TABLE "delivery" ALTER "early_probes" SET STATISTICS 0, ALTER "recovered_at" SET STATISTICS 0;
 
 CREATE TABLE "circuit" (
     "endpoint_id" TEXT COLLATE "C" NOT NULL,
@@ -9,6 +9,7 @@ CREATE TABLE "circuit" (
     "gone" BOOLEAN NOT NULL,
     "opened_at" TIMESTAMPTZ(3),
     "next_probe_at" TIMESTAMPTZ(3),
+    "probes" INTEGER NOT NULL DEFAULT 0,
     "probe_position" BIGINT NOT NULL DEFAULT 0,
     "last_early_probe_id" TEXT COLLATE "C" NOT NULL DEFAULT '',
 
@@ -19,6 +20,7 @@ CREATE TABLE "recovery" (
     "id" BIGSERIAL NOT NULL,
     "endpoint_id" TEXT COLLATE "C" NOT NULL,
     "tenant_id" TEXT COLLATE "C" NOT NULL,
+    "by_change" BOOLEAN NOT NULL,
     "cursor" TEXT COLLATE "C" NOT NULL DEFAULT '',
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
