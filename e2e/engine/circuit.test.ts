@@ -17,6 +17,7 @@ import {
   WAIT,
 } from "@/e2e/support/scenario";
 import { loseClaim, skipToProbe } from "@/e2e/support/time-travel";
+import { withClient } from "@/lib/platform/database/with-client";
 
 const app = await useInstallation();
 app.startWorker();
@@ -225,6 +226,36 @@ test("a test, a retry and a replay that someone asks for pass an open circuit, a
   await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/retry`);
   await receiver.waitForRequests(5);
   expect(eventIdsAt(receiver).slice(0, 4)).toEqual(idsOf([first, sample, last, first]));
+});
+
+test("a test that has to wait for the rate limit is not displaced by the next probe", async () => {
+  const { receiver, endpoint } = await goneEndpoint();
+  const limit = (rate_limit_per_second: number | null) =>
+    app.api.ok("PATCH", `${ENDPOINTS}/${endpoint.id}`, { rate_limit_per_second });
+  await limit(0.000_01);
+  await probeOnce(endpoint);
+  await publishMany(app, endpoint.tenant_id, 2);
+  const sample = await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/test`, {});
+  await publishMany(app, endpoint.tenant_id, 2);
+  await skipToProbe(app, endpoint.id, "1 hour");
+  await expect.poll(() => secondsToProbe(endpoint)).toBeGreaterThan(30);
+  await limit(null);
+  await receiver.waitForRequests(3);
+  expect(eventIdsAt(receiver)[2]).toBe(sample.id);
+});
+
+test("results are stored while another transaction holds their endpoint and its circuit", async () => {
+  const { receiver, endpoint } = await setUp(500);
+  await failEach(endpoint, 1);
+  await withClient(app.databaseUrl, async (client) => {
+    await client.query("begin");
+    await client.query("select from chasqui.circuit where endpoint_id = $1 for update", [endpoint.id]);
+    await failEach(endpoint, 1);
+    await client.query("select from chasqui.endpoint where id = $1 for update", [endpoint.id]);
+    await failEach(endpoint, 1);
+    receiver.respondWith(200);
+    await deliveryOnce(app, await app.publish(endpoint.tenant_id), { status: "delivered" });
+  });
 });
 
 test("an endpoint that comes back gets all of 10,000 deliveries, due or scheduled, once each", async () => {

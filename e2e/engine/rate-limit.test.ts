@@ -5,6 +5,7 @@ import {
   deliveryOnce,
   ENDPOINTS,
   eventIdsAt,
+  holdingReceiver,
   invalid,
   publishMany,
   query,
@@ -12,6 +13,7 @@ import {
   untilDelivered,
   useInstallation,
 } from "@/e2e/support/scenario";
+import { loseClaim } from "@/e2e/support/time-travel";
 
 const app = await useInstallation();
 app.startWorker();
@@ -81,6 +83,19 @@ test("a limit set later applies to the very next publish, and to retries too", a
   await deliveryOnce(app, event, { status: "retrying" });
   await expect.poll(() => query(app, "select from chasqui.ready where endpoint_id = $1", endpoint.id)).toHaveLength(1);
   expect(await requestsSoFar(receiver)).toBe(21);
+});
+
+test("an attempt that was lost with its worker goes ahead of the backlog", async () => {
+  const receiver = await holdingReceiver(app);
+  const endpoint = await app.endpoint(receiver.url, { rate_limit_per_second: SLOWEST });
+  const [lost] = await publishMany(app, endpoint.tenant_id, 50);
+  await receiver.waitForRequests(1);
+  await loseClaim(app, lost.deliveries[0].id, 1);
+  await expect.poll(() => query(app, "select from chasqui.ready where endpoint_id = $1", endpoint.id)).toHaveLength(50);
+  receiver.release();
+  await app.api.ok("PATCH", `${ENDPOINTS}/${endpoint.id}`, { rate_limit_per_second: 1 });
+  await receiver.waitForRequests(2);
+  expect(eventIdsAt(receiver).slice(0, 2)).toEqual([lost.id, lost.id]);
 });
 
 test.each([0, -1, 1e-300, 1_000_001])("a limit of %d is refused", async (rate_limit_per_second) => {

@@ -5,6 +5,9 @@ import { NOW } from "@/lib/platform/database/sql";
 /** Added to a position, this puts work behind everything else that its endpoint has or will get. */
 export const BACKGROUND = 2 ** 52;
 
+/** Added to a position, this puts work ahead of everything else. No position is lower. */
+export const FRONT = -BACKGROUND;
+
 export const IS_PENDING = "in ('queued', 'retrying')";
 
 /** A join condition that can only be met by an index look-up for each outer row, whatever the statistics say. */

@@ -1,6 +1,6 @@
 import type pg from "pg";
 import { onlyRow } from "@/lib/platform/database/sql";
-import { epochMs, makeReady, wakeEndpoints } from "./fragments";
+import { epochMs, FRONT, makeReady, wakeEndpoints } from "./fragments";
 import { PROBE_VARIABLES, RELEASE_PROBES } from "./probes";
 import { defineRoutine } from "./routine";
 
@@ -25,13 +25,13 @@ export const promoteRoutine = defineRoutine<never, Promotion>({
           select ctid from chasqui.later where due_at <= now() order by due_at limit 1000 for update skip locked))
         returning *
       ),
-      ${makeReady("(select * from due order by due_at) in_order")}
+      ${makeReady("(select * from due order by due_at) in_order", `case when lost then ${FRONT} else 0 end`)}
       select count(*) > 0 into woke from due;
 
       with opened as (
         update chasqui.activation_window set announced = true where ctid = any(array(
           select ctid from chasqui.activation_window where not announced and started_at <= now() for update skip locked))
-        returning endpoint_id, tenant_id, 0 as position
+        returning endpoint_id, tenant_id, ${FRONT} as position
       )
       ${wakeEndpoints("opened")};
       woke := woke or found;

@@ -102,9 +102,9 @@ export const settleRoutine = defineRoutine<string, never>({
         from settled where status <> 'sent' having count(*) > 0
       ),
       scheduled as (
-        insert into chasqui.later (due_at, delivery_id, tenant_id, endpoint_id, payload_bytes)
+        insert into chasqui.later (due_at, delivery_id, tenant_id, endpoint_id, payload_bytes, lost)
         select next_retry_at, delivery_id, tenant_id, endpoint_id,
-          coalesce((select payload_bytes from chasqui.event where id = settled.event_id), 0)
+          coalesce((select payload_bytes from chasqui.event where id = settled.event_id), 0), status = 'sent'
         from settled where next_retry_at is not null
       )
       select array_agg(delivery_id) filter (where reason = 'exhausted'), array_agg(endpoint_id) filter (where down)

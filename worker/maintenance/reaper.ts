@@ -11,15 +11,16 @@ export function startReaper(services: Services, onReaped: () => void): Loop {
   let lastRoundAt = -Infinity;
   let wasAway = false;
   return startLoop("reaper", log, async () => {
-    const { attempts, lost } = await countExpired(db.pool);
+    const { attempts, lost, next_in_ms } = await countExpired(db.pool);
     // After an outage every lease has expired. Their workers get one round to renew them or to settle.
     wasAway = !wasAway && performance.now() - lastRoundAt > 2 * LEASE_RENEWAL_MS;
     lastRoundAt = performance.now();
-    if (!wasAway && attempts > 0 && (await reap(db.pool))) {
+    if (wasAway) return LEASE_RENEWAL_MS;
+    if (attempts > 0 && (await reap(db.pool))) {
       workerMetricsOf(services).reaped.inc(lost);
       if (lost > 0) log.warn({ attempts: lost }, "Found attempts whose worker stored no result; repeating them");
       onReaped();
     }
-    return LEASE_RENEWAL_MS;
+    return Math.min((next_in_ms ?? Infinity) + 1, LEASE_RENEWAL_MS);
   });
 }

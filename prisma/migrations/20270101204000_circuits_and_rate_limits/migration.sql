@@ -1,6 +1,9 @@
 ALTER TABLE "delivery" ADD COLUMN "early_probes" INTEGER NOT NULL DEFAULT 0, ADD COLUMN "recovered_at" TIMESTAMPTZ(3);
 ALTER TABLE "delivery" ALTER "early_probes" SET STATISTICS 0, ALTER "recovered_at" SET STATISTICS 0;
 
+ALTER TABLE "later" ADD COLUMN "lost" BOOLEAN NOT NULL DEFAULT false;
+ALTER TABLE "later" ALTER "lost" SET STATISTICS 0;
+
 CREATE TABLE "circuit" (
     "endpoint_id" TEXT COLLATE "C" NOT NULL,
     "tenant_id" TEXT COLLATE "C" NOT NULL,
