@@ -3,7 +3,7 @@ import { promote } from "@/lib/queue/promote";
 import { startLoop, type Loop } from "@/worker/loop";
 
 /** Another worker's retries and scheduled activations are noticed within this time. */
-const LONGEST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 750;
 /** Retries that fall due one after another go in one batch. */
 export const SHORTEST_PROMOTION_PAUSE_MS = 20;
 

@@ -49,7 +49,7 @@ export async function changeWindows(
     return endpoint;
   });
   await setTimeout(LEAD_MS + 1);
-  // The promoter would announce a window that has opened too, but up to half a second later.
+  // The promoter would announce a window that has opened too, but up to a second later.
   await wakeEndpoint(services.db.prisma, endpoint);
   await probeSoon(services.db.prisma, id);
   ringWorkers(services);
