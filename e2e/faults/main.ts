@@ -53,6 +53,6 @@ await runCommandLine(
     .description("Publishes through seeded faults on a throw-away cluster, then accounts for every event.")
     .option("--seed <number>", "chooses the faults and their order", positiveInteger, 1)
     .option("--events <count>", "the least to publish, spread over the faults", positiveInteger, 1_000_000)
-    .option("--faults <count>", `every ${KINDS.length} hold one of each kind`, positiveInteger, 100)
+    .option("--faults <count>", `every ${KINDS.length} hold one of each kind`, positiveInteger, 121)
     .action(main),
 );
