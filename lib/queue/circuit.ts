@@ -49,8 +49,8 @@ const ENDED_BY_AN_ANSWER = `
 
 /**
  * The step of a settle that follows the signs. Workers take it one at a time, so it passes over a row that is locked
- * rather than hold them all up. It counts no
- * more failures than were stored, in `v_down_endpoint_ids`: a frozen worker's late timeouts are its own fault.
+ * rather than hold them all up. It counts no more failures than were stored, in `v_down_endpoint_ids`: a frozen
+ * worker's late timeouts are its own fault.
  */
 export const FOLLOW_SIGNS = `
   if p_streaks is not null or exists (select from chasqui.circuit where endpoint_id = any(p_answered)) then
