@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { fromUUID } from "typeid-js";
 import { v7 } from "uuid";
 import { expect, test } from "vitest";
-import { timeInId } from "./time-in-id";
+import { timeInId } from "./ids";
 
 test("the time is read from any id, whatever follows it", () => {
   fc.assert(
