@@ -2,12 +2,12 @@ import type pg from "pg";
 import type { DeliveryReason } from "@/lib/contracts/deliveries";
 import { filtersSelecting } from "@/lib/contracts/event-filters";
 import type { Transaction } from "@/lib/platform/database/connect";
-import { errorCode } from "@/lib/platform/database/errors";
+import { errorCode, isDeadlock, UNIQUE_VIOLATION } from "@/lib/platform/database/errors";
 import { NOW, onlyRow, run } from "@/lib/platform/database/sql";
 import { defineColumns } from "./columns";
 import { activeSince, createdAt, epochMs, makeReady, roomOn } from "./fragments";
 import { RECORD_LOSSES } from "./losses";
-import { defineRoutine } from "./routine";
+import { defineRoutine, type Queryable } from "./routine";
 
 export interface NewEvent {
   id: string;
@@ -57,6 +57,11 @@ const KEY_REVOKED = "CQ401";
 /** The id of the key that made `enqueue` fail by being revoked, if that is why it failed. */
 export function revokedKeyIn(error: unknown): string | null {
   return errorCode(error) === KEY_REVOKED && error instanceof Error ? error.message : null;
+}
+
+/** Whether `enqueue` failed only because another commit got in its way, so that planning it again will do. */
+export function lostRace(error: unknown): boolean {
+  return errorCode(error) === UNIQUE_VIOLATION || isDeadlock(error);
 }
 
 const EVENTS = defineColumns({
@@ -224,8 +229,8 @@ function argumentsOf(events: NewEvent[], guards: Guards): Record<Parameter, unkn
  * Stores events with their deliveries, in one commit. Fails as a whole when one of `apiKeyIds` is revoked, or when
  * another commit took one of the idempotency keys first.
  */
-export async function enqueue(pool: pg.Pool, events: NewEvent[], guards: Guards): Promise<Enqueued> {
-  return onlyRow(await enqueueRoutine.call(pool, argumentsOf(events, guards)));
+export async function enqueue(on: Queryable, events: NewEvent[], guards: Guards): Promise<Enqueued> {
+  return onlyRow(await enqueueRoutine.call(on, argumentsOf(events, guards)));
 }
 
 /** Stores one of Chasqui's own events as part of a larger commit. */

@@ -1,6 +1,5 @@
-import type pg from "pg";
 import type { NewIdempotencyKey } from "./enqueue";
-import { defineRoutine } from "./routine";
+import { defineRoutine, type Queryable } from "./routine";
 
 /** Whether any event that the idempotency key `k` answers with is still stored. */
 export const KEY_HAS_EVENT = "exists (select from chasqui.event e where e.id = any(string_to_array(k.result, ' ')))";
@@ -21,8 +20,8 @@ export const findKeysRoutine = defineRoutine<"keys", NewIdempotencyKey & { has_e
 });
 
 /** The result is compared too, since another request may have freed the key and used it again. */
-async function freeKeys(pool: pg.Pool, keys: NewIdempotencyKey[]): Promise<void> {
-  await pool.query(
+async function freeKeys(on: Queryable, keys: NewIdempotencyKey[]): Promise<void> {
+  await on.query(
     `delete from chasqui.idempotency_key where ctid = any(array(
        select (select ctid from chasqui.idempotency_key k
          where (k.tenant_id, k.operation, k.key, k.result) = (spent.tenant_id, spent.operation, spent.key, spent.result))
@@ -33,11 +32,11 @@ async function freeKeys(pool: pg.Pool, keys: NewIdempotencyKey[]): Promise<void>
 
 /** Those of the publish keys that are in use. One that has outlived its events is freed, to be used as a new one. */
 export async function findIdempotencyKeys(
-  pool: pg.Pool,
+  on: Queryable,
   keys: Pick<NewIdempotencyKey, "tenant_id" | "operation" | "key">[],
 ): Promise<NewIdempotencyKey[]> {
-  const stored = await findKeysRoutine.call(pool, { keys: JSON.stringify(keys, ["tenant_id", "operation", "key"]) });
+  const stored = await findKeysRoutine.call(on, { keys: JSON.stringify(keys, ["tenant_id", "operation", "key"]) });
   const spent = stored.filter((key) => !key.has_event);
-  if (spent.length > 0) await freeKeys(pool, spent);
+  if (spent.length > 0) await freeKeys(on, spent);
   return stored.filter((key) => key.has_event);
 }

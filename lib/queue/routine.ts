@@ -14,6 +14,9 @@ const PINNED_PLANS = `
 /** The server gives up, not the caller, so that nothing is stored later and no waiting statements pile up. */
 const LOCK_PATIENCE = "set lock_timeout = '10s'";
 
+/** The pool, or a connection in the middle of a transaction. */
+export type Queryable = Pick<pg.ClientBase, "query">;
+
 interface RoutineSource<Parameter extends string> {
   name: string;
   /** SQL types by name. The body refers to them as `p_<name>`. */
@@ -26,7 +29,7 @@ interface RoutineSource<Parameter extends string> {
 export interface Routine<Parameter extends string, Row> {
   name: string;
   definition: string;
-  call(pool: pg.Pool, values: Record<Parameter, unknown>): Promise<Row[]>;
+  call(on: Queryable, values: Record<Parameter, unknown>): Promise<Row[]>;
 }
 
 /** A routine is named after its text, so two versions of Chasqui can share a database during an upgrade. */
@@ -44,8 +47,8 @@ export function defineRoutine<Parameter extends string, Row extends pg.QueryResu
   return {
     name,
     definition: `create function chasqui.${name}${text}`,
-    async call(pool, values): Promise<Row[]> {
-      const result = await pool.query<Row>(
+    async call(on, values): Promise<Row[]> {
+      const result = await on.query<Row>(
         query,
         parameters.map(([parameter]) => values[parameter]),
       );

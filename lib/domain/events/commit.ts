@@ -2,10 +2,10 @@ import type { PublishedEvent } from "@/lib/contracts/events";
 import { LIMITS } from "@/lib/contracts/limits";
 import { overloaded, Problem } from "@/lib/contracts/problems";
 import { Batcher } from "@/lib/platform/batcher";
-import { errorCode, isDatabaseUnavailable, isDeadlock, UNIQUE_VIOLATION } from "@/lib/platform/database/errors";
+import { isDatabaseUnavailable } from "@/lib/platform/database/errors";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { ringWorkers } from "@/lib/queue/doorbell";
-import { enqueue, revokedKeyIn } from "@/lib/queue/enqueue";
+import { enqueue, lostRace, revokedKeyIn } from "@/lib/queue/enqueue";
 import { addReceipts, addStoredReceipts, type Receipts } from "./receipts";
 import { planCommit, type Publication } from "./repeats";
 
@@ -51,14 +51,13 @@ async function commitIsolatingFaults(services: Services, batch: Waiting[], tries
     await commitTogether(services, batch);
   } catch (error) {
     const revokedKeyId = revokedKeyIn(error);
-    const lostRace = errorCode(error) === UNIQUE_VIOLATION || isDeadlock(error);
     if (revokedKeyId !== null) {
       for (const waiting of batch) if (waiting.apiKeyId === revokedKeyId) waiting.reject(new Problem("unauthorized"));
       await commitIsolatingFaults(
         services,
         batch.filter((waiting) => waiting.apiKeyId !== revokedKeyId),
       );
-    } else if (lostRace && tries < MAX_TRIES) {
+    } else if (lostRace(error) && tries < MAX_TRIES) {
       await commitIsolatingFaults(services, batch, tries + 1);
     } else if (isDatabaseUnavailable(error)) {
       throw error;

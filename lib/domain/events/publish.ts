@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
 import type { BatchItem, PublishedEvent, PublishInput } from "@/lib/contracts/events";
 import { found, invalidField, Problem } from "@/lib/contracts/problems";
@@ -6,35 +5,16 @@ import { newId } from "@/lib/platform/ids";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { awaitFirstAttempts } from "./await-first-attempts";
 import { commitPublication } from "./commit";
+import { draftEvent, fingerprintOf } from "./draft";
 import type { Draft, KeyClaim } from "./repeats";
-
-function fingerprintOf(items: BatchItem[]): string {
-  const hash = createHash("sha256");
-  for (const { tenant_id, type, occurred_at, channels = [], payload } of items) {
-    hash.update(JSON.stringify([tenant_id, type, occurred_at, channels, payload.text.length])).update(payload.text);
-  }
-  return hash.digest("base64url");
-}
 
 function draftOf(context: Context, item: BatchItem, key: string | undefined, field: string): Draft {
   visibleTenant(context, item.tenant_id);
-  const bytes = Buffer.byteLength(item.payload.text);
+  const draft = draftEvent(newId("evt"), Date.now(), item, key, field);
+  const bytes = draft.payloadBytes;
   const limit = context.services.settings.maxPayloadBytes;
   if (bytes > limit) throw new Problem("payload_too_large", { field: `${field}payload`, bytes, limit });
-  return {
-    id: newId("evt"),
-    mintedAt: Date.now(),
-    tenantId: item.tenant_id,
-    type: item.type,
-    channels: item.channels ?? [],
-    occurredAt: item.occurred_at ?? null,
-    payload: item.payload.text,
-    payloadBytes: bytes,
-    claim:
-      key === undefined
-        ? undefined
-        : { tenant_id: item.tenant_id, operation: "publish", key, fingerprint: fingerprintOf([item]), field },
-  };
+  return draft;
 }
 
 function refuseReserved({ tenantId }: Draft, ...path: PropertyKey[]): void {

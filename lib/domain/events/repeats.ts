@@ -1,7 +1,7 @@
-import type pg from "pg";
 import { Problem } from "@/lib/contracts/problems";
 import type { NewEvent, NewIdempotencyKey } from "@/lib/queue/enqueue";
 import { findIdempotencyKeys } from "@/lib/queue/find-idempotency-keys";
+import type { Queryable } from "@/lib/queue/routine";
 
 export interface KeyClaim extends Omit<NewIdempotencyKey, "result"> {
   /** Where in a batch the key stands, such as `events[3].`; empty for a header. */
@@ -69,11 +69,11 @@ function admit(publication: Publication, plan: CommitPlan, ledger: Ledger): stri
 }
 
 /** Sorts what is new from what repeats an idempotency key, be it stored or claimed earlier in the same commit. */
-export async function planCommit(pool: pg.Pool, publications: Publication[]): Promise<CommitPlan> {
+export async function planCommit(on: Queryable, publications: Publication[]): Promise<CommitPlan> {
   const claims = publications
     .flatMap(({ claim, drafts }) => [claim, ...drafts.map((draft) => draft.claim)])
     .filter((claim) => claim !== undefined);
-  const stored = claims.length > 0 ? await findIdempotencyKeys(pool, claims) : [];
+  const stored = claims.length > 0 ? await findIdempotencyKeys(on, claims) : [];
   const ledger: Ledger = new Map(stored.map((key) => [ledgerKey(key), key]));
 
   const plan: CommitPlan = { events: [], keys: [], outcomes: [] };
