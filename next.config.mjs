@@ -7,6 +7,10 @@ const config = {
   devIndicators: false,
   // Even with the optimiser off, a request to it would make Next create a cache folder.
   images: { unoptimized: true, maximumDiskCacheSize: 0 },
+  // The package's folder may be read-only, and Next would cache the icon there.
+  experimental: { isrFlushToDisk: false },
+  // Or Next looks for a lockfile in the folders above, and takes an application around Chasqui for part of it.
+  outputFileTracingRoot: import.meta.dirname,
   // `npm test` runs tsc over the whole project.
   typescript: { ignoreBuildErrors: true },
 };

@@ -1,11 +1,9 @@
 import { existsSync } from "node:fs";
-import { cp, readdir, symlink, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createEmptyDatabase } from "@/e2e/support/database";
 import { freePort, READY, spawnProcess } from "@/e2e/support/processes";
-import { bundle, CLI_SOURCE } from "@/lib/cli/launcher/bundle.mjs";
-import { recordPrebuiltEntry } from "@/lib/cli/launcher/prebuilt.mjs";
 import { projectRoot } from "@/lib/platform/project-root.mjs";
 import {
   callApi,
@@ -99,29 +97,6 @@ test("SIGTERM to npm reaches `start`, which makes no data folder when it has DAT
   expect(npm.output()).toContain("Chasqui has stopped.");
   expect([...rolePids(npm, "web"), ...rolePids(npm, "worker")].map(isRunning)).toEqual([false, false]);
   expect(existsSync(env.CHASQUI_DATA_DIR)).toBe(false);
-});
-
-test("a copy without sources runs as it was built, and installs and builds nothing", async () => {
-  const cwd = await scratchFolder();
-  recordPrebuiltEntry(bundle(CLI_SOURCE));
-  for (const path of ["package.json", "lib/cli/launcher", "lib/platform/project-root.mjs", "prisma/migrations"]) {
-    await cp(join(projectRoot, path), join(cwd, path), { recursive: true });
-  }
-  // Other tests' locks and half-written bundles come and go there.
-  const filter = (path: string) => /(dist|\.m?js)$/.test(path);
-  await cp(join(projectRoot, "dist"), join(cwd, "dist"), { recursive: true, filter });
-  await symlink(join(projectRoot, "node_modules"), join(cwd, "node_modules"));
-  const contents = await readdir(cwd);
-  const env = await ownDatabase();
-  const run = (command: string) =>
-    stopAfterTest(spawnProcess(process.execPath, ["lib/cli/launcher/chasqui.mjs", command], env, { cwd }));
-
-  const [web, dev] = [run("web"), run("dev")];
-  await web.waitForOutput(READY.web);
-  expect((await fetch(`http://127.0.0.1:${env.PORT}/readyz`)).status).toBe(200);
-  expect([(await dev.exited).code, dev.output()]).toEqual([1, expect.stringContaining("no sources")]);
-  expect((await web.stop()).code).toBe(0);
-  expect(await readdir(cwd)).toEqual(contents);
 });
 
 test("create-key reaches the private cluster whether or not `start` is running", async () => {

@@ -1,16 +1,20 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { projectRoot } from "@/lib/platform/project-root.mjs";
 import type { KeyOptions } from "./commands/administer";
 import type { ListenOptions } from "./commands/listen";
 import type { StartOptions } from "./commands/start";
 import { prepareEnvironment } from "./environment";
 import { buildPages } from "./launcher/build-steps.mjs";
-import { isPrebuilt, recordPrebuiltEntry } from "./launcher/prebuilt.mjs";
+import { invocation, isPrebuilt } from "./launcher/prebuilt.mjs";
 import { runCommandLine } from "./run-command-line";
 
 // Each command is imported when it is chosen: after the environment is ready, and without the others' libraries.
 
 const entry = fileURLToPath(import.meta.url);
+const { version } = JSON.parse(readFileSync(join(projectRoot, "package.json"), "utf8")) as { version: string };
 const NO_BUILD = "serve the pages as they were last built";
 const YES = "install PostgreSQL without asking, if it is needed";
 
@@ -21,7 +25,8 @@ function parsePort(text: string): number {
 
 const program = new Command("chasqui")
   .description("Sends webhooks: stored, signed, retried by policy and shown in full.")
-  .addHelpText("after", "\nIn a clone: npm run chasqui -- <command>. Settings are listed in docs/settings.md.")
+  .version(version)
+  .addHelpText("after", `\nRun as: ${invocation()} <command>\nSettings: ${join(projectRoot, "docs", "settings.md")}`)
   .showHelpAfterError("Add --help to see what is allowed.")
   .hook("preAction", (_, command) => {
     const isDevelopment = command.name() === "dev" || process.env.CHASQUI_SUPERVISED === "development";
@@ -66,13 +71,7 @@ program
   .description("send webhooks, against DATABASE_URL")
   .action(async () => (await import("./commands/worker")).worker());
 
-program
-  .command("build")
-  .description("install and build everything, and start nothing")
-  .action(async () => {
-    await buildPages();
-    recordPrebuiltEntry(entry);
-  });
+program.command("build").description("install and build everything, and start nothing").action(buildPages);
 
 program
   .command("migrate")

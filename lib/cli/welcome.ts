@@ -1,3 +1,5 @@
+import { invocation } from "./launcher/prebuilt.mjs";
+
 export const LOOPBACK_NETWORKS = ["127.0.0.0/8", "::1/128"];
 
 export interface Welcome {
@@ -25,7 +27,7 @@ function firstSteps(url: string, key: string, local: boolean): string {
     "Your first admin API key. It is shown only this once:",
     `  export CHASQUI_KEY=${key}`,
     local
-      ? "Run `npm run chasqui -- listen` in another terminal. Then add it as an endpoint and publish an event:"
+      ? `Run \`${invocation()} listen\` in another terminal. Then add it as an endpoint and publish an event:`
       : "Add an endpoint with your receiver's URL, and publish an event. For one on this machine, start with --local.",
     post(`${url}/v1/webhook-endpoints`, { tenant_id: "acme", url: receiver }),
     post(`${url}/v1/webhook-events`, { tenant_id: "acme", type: "invoice.paid", payload: { total: 10 } }) + "\n",
@@ -39,7 +41,7 @@ export function welcome({ url, local, setupLink, firstKey }: Welcome): string {
       `LOCAL MODE: deliveries to loopback (${LOOPBACK_NETWORKS.join(", ")}) are allowed for this run.\n` +
         "Anyone who can add an endpoint can reach this machine's services. Do not use --local in production.\n",
     setupLink && setupInvitation(setupLink),
-    firstKey ? firstSteps(url, firstKey, local) : "For a new API key: npm run chasqui -- create-key\n",
+    firstKey ? firstSteps(url, firstKey, local) : `For a new API key: ${invocation()} create-key\n`,
   ];
   return sections.filter(Boolean).join("\n");
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { projectRoot } from "../../platform/project-root.mjs";
 import { buildUnlessUpToDate } from "./build-lock.mjs";
 import { isPrebuilt } from "./prebuilt.mjs";
-import { runTool } from "./run-program.mjs";
+import { NO_TELEMETRY, runTool } from "./run-program.mjs";
 
 const CLIENT_SOURCES = ["prisma/schema.prisma", "prisma.config.ts", "node_modules/prisma/package.json"];
 const PAGE_SOURCES = [
@@ -73,12 +73,22 @@ export function generateClient() {
   );
 }
 
+/**
+ * The pages take no settings. Next would build its own variables into them, from the environment and from `.env` files.
+ * @returns {NodeJS.Dict<string>}
+ */
+function pageBuildEnvironment() {
+  const inherited = Object.keys(process.env).filter((name) => name.startsWith("NEXT_") && !(name in NO_TELEMETRY));
+  const unset = Object.fromEntries(inherited.map((name) => [name, undefined]));
+  return { ...unset, NODE_ENV: "production", __NEXT_PROCESSED_ENV: "true" };
+}
+
 /** @returns {Promise<void>} */
 export async function buildPages() {
   if (isPrebuilt) return;
   await buildWhenChanged("pages", PAGE_SOURCES, ".next", async () => {
     console.error("Building the pages...");
-    await runTool("next", ["build"], { env: { NODE_ENV: "production" }, toStderr: true });
+    await runTool("next", ["build"], { env: pageBuildEnvironment(), toStderr: true });
     // In a container or CI, Next leaves an empty folder for telemetry preferences. One with content is kept.
     await rmdir(join(projectRoot, "cache")).catch(() => undefined);
   });

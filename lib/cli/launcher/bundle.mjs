@@ -3,8 +3,9 @@ import { basename, join } from "node:path";
 import { build, buildSync, context, stop } from "esbuild";
 import { projectRoot } from "../../platform/project-root.mjs";
 import { distFolder } from "./build-lock.mjs";
+import { CLI_SOURCE, prebuiltFolder } from "./prebuilt.mjs";
 
-export { CLI_SOURCE } from "./prebuilt.mjs";
+export { CLI_SOURCE };
 
 const KEEP_OLD_BUNDLES_MS = 30 * 24 * 60 * 60 * 1000;
 
@@ -74,6 +75,11 @@ export function bundle(source) {
  */
 export async function bundleOnce(source) {
   return save(await build({ ...optionsFor(source), logLevel: "silent" }).finally(stop));
+}
+
+/** @returns {Promise<void>} */
+export async function bundleForPackage() {
+  await build({ ...optionsFor(CLI_SOURCE), outdir: prebuiltFolder, entryNames: "chasqui", write: true });
 }
 
 /**

@@ -1,4 +1,5 @@
 #!/usr/bin/env -S node --max-semi-space-size=64
+import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { launch, runBundle } from "./launch.mjs";
 import { CLI_SOURCE, isPrebuilt, PREBUILT_ENTRY } from "./prebuilt.mjs";
@@ -10,6 +11,11 @@ if (process.pid === 1) {
       if (process.listenerCount(signal) === 1) process.exit(128 + constants.signals[signal]);
     });
   }
+}
+
+if (isPrebuilt && !existsSync(PREBUILT_ENTRY)) {
+  console.error("This copy of Chasqui was never built. Pack it, or install it from git, without --ignore-scripts.");
+  process.exit(1);
 }
 
 const args = process.argv.slice(2);

@@ -9,6 +9,9 @@ import { runProgram } from "./run-program.mjs";
 const modules = join(projectRoot, "node_modules");
 const unfinishedMarker = join(distFolder, "install.unfinished");
 
+/** The npm that runs this passes its own flags on, as in `npm pack --dry-run` or `npm install --global <git URL>`. */
+const UNDO_INHERITED_FLAGS = ["--no-global", "--location=project", "--no-dry-run", "--include=optional"];
+
 /**
  * @param {string} lockfile
  * @returns {Packages}
@@ -47,7 +50,8 @@ export function installDependencies() {
     if (fromScratch) writeFileSync(unfinishedMarker, "");
     // No dependency needs its install script, and Prisma's downloads an engine from outside the registry.
     const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
-    await runProgram("npm", [...(fromScratch ? ["ci"] : ["install", "--no-save"]), ...flags], { toStderr: true });
+    const command = fromScratch ? ["ci"] : ["install", "--no-save"];
+    await runProgram("npm", [...command, ...flags, ...UNDO_INHERITED_FLAGS], { toStderr: true });
     rmSync(unfinishedMarker, { force: true });
   });
 }

@@ -1,20 +1,25 @@
-import { existsSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { projectRoot } from "../../platform/project-root.mjs";
 import { distFolder } from "./build-lock.mjs";
 
 export const CLI_SOURCE = "lib/cli/main.ts";
 
-/** A copy without its sources, such as an image, runs as `build` left it: it installs, builds and writes nothing. */
+/** The package has no sources. It runs as it was packed: it installs, builds and writes nothing. */
 export const isPrebuilt = !existsSync(join(projectRoot, CLI_SOURCE));
 
-export const PREBUILT_ENTRY = join(distFolder, "chasqui.mjs");
+/** What packing builds. The `files` of package.json list the rest of the package. */
+export const prebuiltFolder = join(distFolder, "package");
 
-/**
- * Names the bundle that a prebuilt copy of this folder will run.
- * @param {string} entry
- * @returns {void}
- */
-export function recordPrebuiltEntry(entry) {
-  if (!isPrebuilt) writeFileSync(PREBUILT_ENTRY, `import "./${basename(entry)}";\n`);
+export const PREBUILT_ENTRY = join(prebuiltFolder, "chasqui.js");
+
+/** The folder with Next's configuration and its build. */
+export const pagesRoot = isPrebuilt ? prebuiltFolder : projectRoot;
+
+/** @returns {string} What the user types before a command to run this copy. */
+export function invocation() {
+  if (!isPrebuilt) return "npm run chasqui --";
+  const isInProject = existsSync(join(projectRoot, "..", ".bin", "chasqui"));
+  // Typed in another folder, a bare `npx chasqui` would offer to run whatever has that name on npm.
+  return isInProject ? "npx --no -- chasqui" : "chasqui";
 }

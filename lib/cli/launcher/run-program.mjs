@@ -12,7 +12,7 @@ export const NO_TELEMETRY = {
 
 /**
  * @typedef {object} RunOptions
- * @property {Record<string, string>} [env]
+ * @property {NodeJS.Dict<string>} [env]
  * @property {boolean} [toStderr] Keeps standard output for the result of the command that the user asked for.
  */
 

@@ -1,5 +1,5 @@
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
-import { projectRoot } from "@/lib/platform/project-root.mjs";
+import { pagesRoot } from "@/lib/cli/launcher/prebuilt.mjs";
 import type { Services } from "@/lib/platform/services";
 import { securityHeaders } from "./security-headers";
 
@@ -18,7 +18,7 @@ export function createPages(services: Services, httpServer: Server): Pages {
   async function load(): NonNullable<typeof loading> {
     const { default: next } = await import("next");
     const dev = process.env.NODE_ENV === "development";
-    const app = next({ dev, dir: projectRoot, hostname: settings.host, port: settings.port, httpServer });
+    const app = next({ dev, dir: pagesRoot, hostname: settings.host, port: settings.port, httpServer });
     await app.prepare();
     return { serve: app.getRequestHandler(), close: () => app.close() };
   }
