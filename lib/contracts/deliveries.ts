@@ -94,6 +94,10 @@ export type DeliveryFilters = z.infer<typeof deliveryFiltersSchema>;
 export const deliveryQuerySchema = deliveryFiltersSchema.extend({
   ...pageQuerySchema.shape,
   format: z.enum(["json", "csv"]).optional().describe("Stands in for the Accept header, for a link."),
+  spreadsheet: z
+    .enum(["en", "es"])
+    .optional()
+    .describe("With CSV, for a link: adds a byte order mark, and writes diagnoses in this language."),
 });
 export type DeliveryQuery = z.infer<typeof deliveryQuerySchema>;
 

@@ -46,10 +46,11 @@ function toCsv({ data }: Page<Delivery>, header: boolean): string {
 /** Every match as CSV, a page at a time. The first is read at once, so that a bad filter is refused before any is sent. */
 export async function exportDeliveries(context: Context, query: DeliveryQuery): Promise<AsyncIterable<string>> {
   const read = (cursor?: string): Promise<Page<Delivery>> =>
-    listDeliveries(context, { ...query, cursor, limit: PAGE_SIZE });
+    listDeliveries({ ...context, locale: query.spreadsheet ?? context.locale }, { ...query, cursor, limit: PAGE_SIZE });
   let page = await read(query.cursor);
   return (async function* (): AsyncIterable<string> {
-    yield toCsv(page, true);
+    // Without the mark, Excel reads the file in the computer's legacy encoding.
+    yield (query.spreadsheet ? "\uFEFF" : "") + toCsv(page, true);
     while (page.next_cursor !== null) yield toCsv((page = await read(page.next_cursor)), false);
   })();
 }
