@@ -5,9 +5,16 @@ import { transact } from "@/lib/domain/transact";
 
 export function revokeApiKey(context: Context, id: string): Promise<void> {
   return transact(context.services, async (tx) => {
-    const { name, tenant_id } = found(await tx.apiKey.findFirst({ where: { id, tenant_id: visibleTenant(context) } }));
+    const { name, scope, tenant_id } = found(
+      await tx.apiKey.findFirst({ where: { id, tenant_id: visibleTenant(context) } }),
+    );
     const { count } = await tx.apiKey.updateMany({ where: { id, revoked_at: null }, data: { revoked_at: new Date() } });
     if (count === 0) return;
-    await recordAudit(tx, context, { action: "api_key.revoked", tenantId: tenant_id, targetId: id, details: { name } });
+    await recordAudit(tx, context, {
+      action: "api_key.revoked",
+      tenantId: tenant_id,
+      targetId: id,
+      details: { name, scope },
+    });
   });
 }
