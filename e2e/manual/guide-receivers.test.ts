@@ -1,0 +1,151 @@
+import { Webhook } from "standardwebhooks";
+import { describe, test, type TestContext } from "vitest";
+import type { Json } from "@/e2e/support/api-client";
+import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
+import { deliveryOnce, ENDPOINTS, EVENTS, eventText, idsOf, publishMany, times } from "@/e2e/support/scenario";
+import { untilDelivered, useInstallation, WAIT } from "@/e2e/support/scenario";
+import { skipToRetry } from "@/e2e/support/time-travel";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
+import { secretMessages } from "@/lib/i18n/messages/ui/secret";
+import { generateSecret } from "@/lib/protocol/secrets";
+import { GUIDES, installReceiver, LANGUAGES } from "./guide-receivers";
+import { codeBlocksOf } from "./page";
+
+const app = await useInstallation();
+/** Parsing it and writing it again would change its bytes. */
+const PAYLOAD = '{ "city": "Cañete 😀 \\u00f1", "total": 10.50, "n": 1152921506151679042 }';
+const DELIVERED = { status: "delivered", last_response_status: 200 };
+
+const withoutComments = (code: string) => code.replace(/^ *(\/\/|#) .*$/gm, "");
+const handledIds = (output: string) => output.match(/(?<=^handled )\S+/gm) ?? [];
+
+function signed(secret: string, id: string, secondsAgo = 0): Record<string, string> {
+  const time = new Date(Date.now() - secondsAgo * 1000);
+  return {
+    "webhook-id": id,
+    "webhook-timestamp": String(Math.floor(time.getTime() / 1000)),
+    "webhook-signature": new Webhook(secret).sign(id, time, PAYLOAD),
+  };
+}
+
+describe.concurrent.for(LANGUAGES)("the guide's receiver in $name", (language) => {
+  async function setUp(context: TestContext, policy = "standard") {
+    const receiver = await installReceiver(language, context);
+    const endpoint = await app.endpoint(receiver.url, { policy });
+    return {
+      ...receiver,
+      endpoint,
+      secret: endpoint.secret as string,
+      publish: () => app.api.ok("POST", EVENTS, eventText(endpoint.tenant_id, PAYLOAD), WAIT),
+      post: async (headers: Record<string, string>, body = PAYLOAD) =>
+        (await fetch(receiver.url, { method: "POST", headers, body })).status,
+      storedIds: async (condition = "true") =>
+        idsOf(await receiver.query(`select id from inbox where ${condition}`)).sort(),
+    };
+  }
+
+  test("is the same in both guides, and verifies with the portal's code", ({ expect }) => {
+    const [english, spanish] = [codeBlocksOf(GUIDES.en, language.name), codeBlocksOf(GUIDES.es, language.name)];
+    expect(spanish.map(withoutComments)).toEqual(english.map(withoutComments));
+    expect(`${english[0]}\n`).toBe(language.snippet(BUILT_IN_POLICIES.standard!, secretMessages.en.notes));
+  });
+
+  test("stores the exact bytes and works once, whatever is repeated or replayed", async (context) => {
+    const { expect } = context;
+    const { start, query, endpoint, secret, publish, post, storedIds } = await setUp(context);
+    const running = await start([secret]);
+    const event = await publish();
+    await deliveryOnce(app, event, DELIVERED);
+    expect(await query("select id, type, body from inbox")).toEqual([
+      { id: event.id, type: "invoice.paid", body: PAYLOAD },
+    ]);
+    await expect.poll(() => storedIds("due_at is null")).toEqual([event.id]);
+
+    const request = { endpoint_id: endpoint.id, reason: "Once more" };
+    const replay = await app.api.ok("POST", `${EVENTS}/${event.id}/replays`, request, newIdempotencyKey());
+    await deliveryOnce(app, { deliveries: [replay] }, DELIVERED);
+    const racing = await Promise.all(times(5, () => post(signed(secret, "evt_raced"))));
+    expect(racing).toEqual(times(5, () => 200));
+
+    await running.waitForOutput(/handled evt_raced/);
+    expect(await storedIds()).toEqual([event.id, "evt_raced"]);
+    expect(handledIds(running.output())).toEqual([event.id, "evt_raced"]);
+  });
+
+  test("refuses what is altered, forged or stale", async (context) => {
+    const { start, secret, post, storedIds } = await setUp(context);
+    await start([secret]);
+    const statuses = {
+      changedBody: await post(signed(secret, "evt_a"), PAYLOAD.replace("10.50", "10.5")),
+      changedId: await post({ ...signed(secret, "evt_a"), "webhook-id": "evt_b" }),
+      wrongSecret: await post(signed(generateSecret(), "evt_a")),
+      stale: await post(signed(secret, "evt_a", 360)),
+      early: await post(signed(secret, "evt_a", -360)),
+      unsigned: await post({}),
+    };
+    context.expect(Object.entries(statuses).filter(([, status]) => status !== 401)).toEqual([]);
+    context.expect(await post(signed(secret, "evt_recent", 200))).toBe(200);
+    context.expect(await storedIds()).toEqual(["evt_recent"]);
+  });
+
+  test("accepts either secret during a rotation, and catches up after a revocation", async (context) => {
+    const { start, endpoint, secret, publish, storedIds } = await setUp(context);
+    const rotate = async (request: object): Promise<string> =>
+      (await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/secret/rotate`, request)).secret;
+    const second = await rotate({});
+    const events: Json[] = [];
+    for (const only of [secret, second]) {
+      await start([only]);
+      events.push(await publish());
+      await deliveryOnce(app, events.at(-1), { ...DELIVERED, attempts: 1 });
+    }
+
+    const third = await rotate({ overlap_seconds: 0 });
+    const refused = await publish();
+    const { id } = await deliveryOnce(app, refused, { status: "retrying", last_response_status: 401 });
+    await start([second, third]);
+    await skipToRetry(app, id);
+    await deliveryOnce(app, refused, DELIVERED);
+    context.expect(await storedIds()).toEqual(idsOf([...events, refused]));
+  });
+
+  test("answers while its work hangs, and does all of that work after a kill", async (context) => {
+    const { expect } = context;
+    const { start, query, endpoint, secret, storedIds } = await setUp(context);
+    const hung = await start([secret], ({ receiver }) => ({
+      receiver: receiver.replace(language.workLine, language.hang),
+    }));
+    const ids = idsOf(await publishMany(app, endpoint.tenant_id, 20)).sort();
+    await untilDelivered(app, endpoint.tenant_id, ids.length);
+    await hung.waitForOutput(/busy/);
+
+    const restarted = await start([secret]);
+    await expect.poll(() => storedIds("due_at is not null")).toHaveLength(1);
+    // The event that was in hand is due again after its minute.
+    await query("update inbox set due_at = received_at where due_at is not null");
+    await expect.poll(() => handledIds(restarted.output()).sort()).toEqual(ids);
+  });
+
+  test("answers 503 while it cannot store, and gets the event on the retry", async (context) => {
+    const { start, query, secret, publish } = await setUp(context);
+    const running = await start([secret]);
+    await query("alter table inbox rename to away");
+    const event = await publish();
+    const { id } = await deliveryOnce(app, event, { status: "retrying", last_response_status: 503 });
+    await query("alter table away rename to inbox");
+    await skipToRetry(app, id);
+    await context.expect.poll(() => handledIds(running.output())).toEqual([event.id]);
+  });
+
+  test("serves another policy with the portal's code and one line changed", async (context) => {
+    const { start, query, endpoint, secret, publish } = await setUp(context, "pruff");
+    await start([secret], ({ receiver }) => ({
+      verify: language.snippet(BUILT_IN_POLICIES.pruff!, secretMessages.en.notes),
+      receiver: receiver.replace("webhook-id", "idempotency-key").replace("webhook-event-type", "x-webhook-id"),
+    }));
+    const event = await publish();
+    const row = { id: `${event.id}-${endpoint.id}`, type: "invoice.paid", body: PAYLOAD };
+    await deliveryOnce(app, event, DELIVERED);
+    context.expect(await query("select id, type, body from inbox")).toEqual([row]);
+  });
+});
