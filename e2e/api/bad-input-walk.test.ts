@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Json } from "@/e2e/support/api-client";
 import { furnishTenant } from "@/e2e/support/furnished-tenant";
-import { operationOf, queryNamesOf } from "@/e2e/support/openapi";
+import { bodyFieldsOf, queryNamesOf } from "@/e2e/support/openapi";
 import { callSample, samplesFor, type Sample } from "@/e2e/support/route-samples";
 import { useInstallation } from "@/e2e/support/scenario";
 
@@ -19,10 +19,6 @@ const TIME_FIELDS = ["since", "until", "at", "occurred_at"];
 /** Their JSON is kept as written, whatever it holds. */
 const VERBATIM_FIELDS = ["payload", "schema", "example"];
 
-function bodyFieldsOf({ route }: Sample): string[] {
-  return Object.keys(operationOf(document, route).requestBody?.content["application/json"].schema.properties ?? {});
-}
-
 async function expectNamed(sample: Sample, field: string) {
   const { status, body } = await callSample(app.api, sample);
   const named = body?.errors?.some((error: Json) => error.field.startsWith(field));
@@ -30,7 +26,7 @@ async function expectNamed(sample: Sample, field: string) {
 }
 
 test("a bad value in any field of any body is refused by name", async () => {
-  const fields = samples.flatMap((sample) => bodyFieldsOf(sample).map((field) => ({ sample, field })));
+  const fields = samples.flatMap((sample) => bodyFieldsOf(document, sample.route).map((field) => ({ sample, field })));
   expect(fields.length).toBeGreaterThan(100);
   for (const { sample, field } of fields) {
     const values = VERBATIM_FIELDS.includes(field) ? BAD_TEXTS : BAD_VALUES;
@@ -65,7 +61,9 @@ test("a bad value in any path is refused by name, or as unreadable", async () =>
 test("the earliest and latest times are taken, or refused by name", async () => {
   for (const sample of samples) {
     const filters = queryNamesOf(document, sample.route);
-    for (const name of [...filters, ...bodyFieldsOf(sample)].filter((each) => TIME_FIELDS.includes(each))) {
+    for (const name of [...filters, ...bodyFieldsOf(document, sample.route)].filter((each) =>
+      TIME_FIELDS.includes(each),
+    )) {
       for (const time of EXTREME_TIMES) {
         const part = filters.includes(name) ? "query" : "body";
         const { status, body } = await callSample(app.api, { ...sample, [part]: { ...sample[part], [name]: time } });

@@ -13,16 +13,27 @@ export function queryNamesOf(document: Json, route: string): string[] {
   return parameters.filter((parameter) => parameter.in === "query").map(({ name }) => name);
 }
 
+export function bodyFieldsOf(document: Json, route: string): string[] {
+  const name = operationOf(document, route).requestBody?.content["application/json"].schema.$ref.split("/").at(-1);
+  return name ? Object.keys(document.components.schemas[name].properties) : [];
+}
+
+/** The document lets answers gain fields, but today's must all be in it. */
+function closeObjects(_key: string, value: Json): Json {
+  return value?.type === "object" && value.properties ? { additionalProperties: false, ...value } : value;
+}
+
 /** Gives a function that lists how an answer departs from the document. */
 export function createAnswerCheck(document: Json): (route: string, answer: Answer) => unknown[] {
   const ajv = addFormats(new Ajv2020({ strictSchema: false, allowUnionTypes: true }));
   // References are made absolute, so that each component is compiled once.
-  const linked = JSON.parse(JSON.stringify(document).replaceAll('"#/components/', '"api#/components/'));
+  const linked = JSON.parse(JSON.stringify(document).replaceAll('"#/components/', '"api#/components/'), closeObjects);
   ajv.addSchema({ components: linked.components }, "api");
   return (route, { status, headers, text, body }) => {
     const { responses } = operationOf(linked, route);
-    const response = status < 400 ? responses[status] : responses.default;
+    const response = responses[status];
     if (!response) return [`${route} does not document ${status}`];
+    if (status >= 400 && !response.description.includes(body.code)) return [`${route} does not document ${body.code}`];
     if (!response.content) return text === "" ? [] : [`${route} documents no body`];
     const schema = response.content[headers.get("content-type")?.split(";")[0] ?? ""]?.schema;
     if (!schema) return [`${route} does not document this content type`];

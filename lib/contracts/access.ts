@@ -21,8 +21,8 @@ export const PERMISSIONS = [
 ] as const;
 export type Permission = (typeof PERMISSIONS)[number];
 
-export const keyScopeSchema = z.enum(["admin", "publish", "read"]);
-export const operatorRoleSchema = z.enum(["admin", "support", "viewer"]);
+export const keyScopeSchema = z.enum(["admin", "publish", "read"]).meta({ id: "KeyScope" });
+export const operatorRoleSchema = z.enum(["admin", "support", "viewer"]).meta({ id: "OperatorRole" });
 export type OperatorRole = z.infer<typeof operatorRoleSchema>;
 
 /** A key's scope, a portal session's, or an operator's role. */

@@ -23,7 +23,9 @@ const activationWindowSchema = z
   .meta({ id: "ActivationWindow" });
 export type ActivationWindow = z.infer<typeof activationWindowSchema>;
 
-export const activationHistorySchema = pageSchema(activationWindowSchema).extend({
-  skipped_since: z.int().describe("Events skipped in the gap that the endpoint is in now. 0 while it is active."),
-});
+export const activationHistorySchema = pageSchema(activationWindowSchema)
+  .extend({
+    skipped_since: z.int().describe("Events skipped in the gap that the endpoint is in now. 0 while it is active."),
+  })
+  .meta({ id: "ActivationHistory" });
 export type ActivationHistory = z.infer<typeof activationHistorySchema>;

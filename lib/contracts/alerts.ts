@@ -13,27 +13,31 @@ export const ALERT_TYPES = [
 ] as const;
 export type AlertType = (typeof ALERT_TYPES)[number];
 
-const alertedEndpointSchema = z.object({
-  tenant_id: z.string(),
-  tenant_name: z.string(),
-  endpoint_id: z.string(),
-  url: z.string().describe("Without its credentials and its query."),
-  since: timeSchema.describe("When the failures began, or when the first of the `lost` deliveries ended."),
-  recovered_at: timeSchema.optional().describe("In a recovery."),
-  lost: z.int().optional().describe("Deliveries exhausted or turned away since the last such alert."),
-  pending: z.int(),
-  last_failure: deliverySchema
-    .pick({ id: true, last_response_status: true, last_error: true, diagnosis: true })
-    .nullable()
-    .describe("A recent delivery whose last request failed."),
-  dashboard_url: z.string(),
-});
+const alertedEndpointSchema = z
+  .object({
+    tenant_id: z.string(),
+    tenant_name: z.string(),
+    endpoint_id: z.string(),
+    url: z.string().describe("Without its credentials and its query."),
+    since: timeSchema.describe("When the failures began, or when the first of the `lost` deliveries ended."),
+    recovered_at: timeSchema.optional().describe("In a recovery."),
+    lost: z.int().optional().describe("Deliveries exhausted or turned away since the last such alert."),
+    pending: z.int(),
+    last_failure: deliverySchema
+      .pick({ id: true, last_response_status: true, last_error: true, diagnosis: true })
+      .nullable()
+      .describe("A recent delivery whose last request failed."),
+    dashboard_url: z.string(),
+  })
+  .meta({ id: "AlertedEndpoint" });
 export type AlertedEndpoint = z.infer<typeof alertedEndpointSchema>;
 
 /** The payload of every alert. */
-export const alertSchema = z.object({
-  type: z.enum(ALERT_TYPES),
-  endpoints: z.array(alertedEndpointSchema).min(1),
-  more: z.int().describe("How many further endpoints wait for the next alert of this type."),
-});
+export const alertSchema = z
+  .object({
+    type: z.enum(ALERT_TYPES),
+    endpoints: z.array(alertedEndpointSchema).min(1),
+    more: z.int().describe("How many further endpoints wait for the next alert of this type."),
+  })
+  .meta({ id: "Alert" });
 export type Alert = z.infer<typeof alertSchema>;

@@ -83,16 +83,24 @@ export const createEndpointSchema = z.strictObject({
   tenant_id: tenantIdSchema,
   url: endpointFields.url,
   description: omittable(endpointFields.description),
-  event_types: omittable(endpointFields.event_types),
-  channels: omittable(endpointFields.channels),
-  policy: omittable(endpointFields.policy),
-  active: omittable(z.boolean()),
-  secret: omittable(broughtSecretSchema),
-  headers: omittable(endpointFields.headers),
-  idempotency_header: omittable(endpointFields.idempotency_header),
-  max_concurrency: omittable(endpointFields.max_concurrency),
-  rate_limit_per_second: omittable(endpointFields.rate_limit_per_second),
-  metadata: omittable(endpointFields.metadata),
+  event_types: omittable(endpointFields.event_types).describe(
+    "Types, or prefixes such as invoice.*. Empty selects all.",
+  ),
+  channels: omittable(endpointFields.channels).describe("It gets only events that share one. Empty selects all."),
+  policy: omittable(endpointFields.policy).describe("A policy's name: standard by default."),
+  active: omittable(z.boolean()).describe("True by default."),
+  secret: omittable(broughtSecretSchema).describe("Generated, unless you bring one."),
+  headers: omittable(endpointFields.headers).describe("Sent with every request."),
+  idempotency_header: omittable(endpointFields.idempotency_header).describe(
+    "A header to carry one value for each event and endpoint.",
+  ),
+  max_concurrency: omittable(endpointFields.max_concurrency).describe(
+    "Requests in flight from each worker: 64 by default.",
+  ),
+  rate_limit_per_second: omittable(endpointFields.rate_limit_per_second).describe(
+    "Across all workers. What exceeds it waits.",
+  ),
+  metadata: omittable(endpointFields.metadata).describe("For your own use."),
 });
 export type CreateEndpointInput = z.infer<typeof createEndpointSchema>;
 
@@ -153,7 +161,7 @@ export const endpointSchema = z
   .meta({ id: "Endpoint" });
 export type Endpoint = z.infer<typeof endpointSchema>;
 
-export const createdEndpointSchema = endpointSchema.extend({ secret: z.string() });
+export const createdEndpointSchema = endpointSchema.extend({ secret: z.string() }).meta({ id: "CreatedEndpoint" });
 export type CreatedEndpoint = z.infer<typeof createdEndpointSchema>;
 
 export const endpointDetailQuerySchema = z.strictObject({ include_activity: z.stringbool().optional() });
@@ -166,12 +174,14 @@ export const endpointQuerySchema = pageQuerySchema.extend({
 });
 export type EndpointQuery = z.infer<typeof endpointQuerySchema>;
 
-export const failingEndpointsSchema = z.object({
-  data: z.array(
-    z.object({
-      endpoint: endpointSchema,
-      last_failure: deliverySchema.nullable().describe("Its newest delivery that is retrying or has failed."),
-    }),
-  ),
-});
+export const failingEndpointsSchema = z
+  .object({
+    data: z.array(
+      z.object({
+        endpoint: endpointSchema,
+        last_failure: deliverySchema.nullable().describe("Its newest delivery that is retrying or has failed."),
+      }),
+    ),
+  })
+  .meta({ id: "FailingEndpoints" });
 export type FailingEndpoints = z.infer<typeof failingEndpointsSchema>;

@@ -18,34 +18,38 @@ import { pageQuerySchema } from "./pages";
 export const idempotencyKeySchema = chosenIdSchema;
 
 export const publishSchema = z.strictObject({
-  tenant_id: tenantIdSchema,
-  type: eventTypeSchema,
+  tenant_id: tenantIdSchema.describe("Your own id for the customer."),
+  type: eventTypeSchema.describe("Such as invoice.paid."),
   payload: payloadSchema,
   occurred_at: omittable(
     timeInputSchema.refine((time) => time.getTime() <= Date.now() + LIMITS.occurredAheadSeconds * 1000, {
       error: "too_far_ahead",
       params: { minutes: LIMITS.occurredAheadSeconds / 60 },
     }),
-  ),
-  channels: omittable(channelsSchema),
+  ).describe("Now by default, and at most 5 minutes ahead."),
+  channels: omittable(channelsSchema).describe("An endpoint with channels gets only events that share one."),
 });
 export type PublishInput = z.infer<typeof publishSchema>;
 
-const batchItemSchema = publishSchema.extend({ idempotency_key: omittable(idempotencyKeySchema) });
+const batchItemSchema = publishSchema
+  .extend({ idempotency_key: omittable(idempotencyKeySchema) })
+  .meta({ id: "BatchEvent" });
 export type BatchItem = z.infer<typeof batchItemSchema>;
 
 export const publishBatchSchema = z.strictObject({ events: z.array(batchItemSchema).min(1).max(LIMITS.batchEvents) });
 
-const publishedDeliverySchema = deliverySchema.pick({
-  id: true,
-  endpoint_id: true,
-  status: true,
-  reason: true,
-  attempts: true,
-  last_response_status: true,
-  last_error: true,
-  next_retry_at: true,
-});
+const publishedDeliverySchema = deliverySchema
+  .pick({
+    id: true,
+    endpoint_id: true,
+    status: true,
+    reason: true,
+    attempts: true,
+    last_response_status: true,
+    last_error: true,
+    next_retry_at: true,
+  })
+  .meta({ id: "PublishedDelivery" });
 export type PublishedDelivery = z.infer<typeof publishedDeliverySchema>;
 
 const eventIdentity = { id: z.string(), tenant_id: z.string(), type: z.string(), occurred_at: timeSchema };
@@ -59,7 +63,7 @@ export const publishedEventSchema = z
   .meta({ id: "PublishedEvent" });
 export type PublishedEvent = z.infer<typeof publishedEventSchema>;
 
-export const publishedBatchSchema = z.object({ data: z.array(publishedEventSchema) });
+export const publishedBatchSchema = z.object({ data: z.array(publishedEventSchema) }).meta({ id: "PublishedBatch" });
 
 export const eventSchema = z
   .object({

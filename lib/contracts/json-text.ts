@@ -7,4 +7,13 @@ export class JsonText {
 
 export const payloadSchema = z
   .custom<JsonText>((value) => value instanceof JsonText && /^[{[]/.test(value.text), "payload_shape")
-  .meta({ override: { type: ["object", "array"] }, description: "A JSON object or array. Its bytes are kept." });
+  .meta({
+    id: "Payload",
+    override: {
+      anyOf: [
+        { type: "object", additionalProperties: true },
+        { type: "array", items: {} },
+      ],
+    },
+    description: "A JSON object or array. Its bytes are kept.",
+  });

@@ -15,16 +15,18 @@ const passwordSchema = text(PASSWORD_LENGTH.max).refine((password) => password.l
 export const signInSchema = z.strictObject({ email: emailSchema, password: text(PASSWORD_LENGTH.max) });
 export type SignInInput = z.infer<typeof signInSchema>;
 
-export const setupSchema = z.object({ needs_operator: z.boolean() });
+export const setupSchema = z.object({ needs_operator: z.boolean() }).meta({ id: "Setup" });
 export type Setup = z.infer<typeof setupSchema>;
 
 export const linkTokenSchema = z.strictObject({ token: text(LIMITS.nameLength).trim() });
 
-export const operatorLinkSchema = z.object({
-  purpose: z.enum(["setup", "invitation", "password_reset"]),
-  email: z.string().nullable(),
-  role: operatorRoleSchema,
-});
+export const operatorLinkSchema = z
+  .object({
+    purpose: z.enum(["setup", "invitation", "password_reset"]),
+    email: z.string().nullable(),
+    role: operatorRoleSchema,
+  })
+  .meta({ id: "OperatorLink" });
 export type OperatorLink = z.infer<typeof operatorLinkSchema>;
 
 export const redeemLinkSchema = linkTokenSchema.extend({
@@ -34,7 +36,7 @@ export const redeemLinkSchema = linkTokenSchema.extend({
 });
 export type RedeemLinkInput = z.infer<typeof redeemLinkSchema>;
 
-export const signedInSchema = z.object({ email: z.string() });
+export const signedInSchema = z.object({ email: z.string() }).meta({ id: "SignedIn" });
 
 export const operatorSchema = z
   .object({ id: z.string(), name: z.string(), email: z.string(), role: operatorRoleSchema, created_at: timeSchema })
@@ -57,5 +59,7 @@ export const invitationSchema = z
   .meta({ id: "Invitation" });
 export type Invitation = z.infer<typeof invitationSchema>;
 
-export const createdInvitationSchema = invitationSchema.extend({ url: z.string().describe("Shown only this once.") });
+export const createdInvitationSchema = invitationSchema
+  .extend({ url: z.string().describe("Shown only this once.") })
+  .meta({ id: "CreatedInvitation" });
 export type CreatedInvitation = z.infer<typeof createdInvitationSchema>;

@@ -3,7 +3,7 @@ import { LIMITS } from "./limits";
 
 export const pageQuerySchema = z.strictObject({
   limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(50),
-  cursor: z.string().max(2048).optional(),
+  cursor: z.string().max(2048).optional().describe("The next_cursor of the page before."),
 });
 export type PageQuery = z.infer<typeof pageQuerySchema>;
 

@@ -46,8 +46,8 @@ export const problemSchema = z
     type: z.string(),
     title: z.string(),
     status: z.int(),
-    code: z.string(),
-    detail: z.string(),
+    code: z.string().describe("Stable: branch on this."),
+    detail: z.string().describe("For people, in English or Spanish by Accept-Language."),
     errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
   })
   .meta({ id: "Problem" });

@@ -4,19 +4,21 @@ import { actorSchema, idSchema, omittable, reasonSchema, timeInputSchema, timeSc
 export const replaySchema = z.strictObject({
   endpoint_id: idSchema,
   reason: reasonSchema,
-  outside_window: omittable(z.boolean()),
+  outside_window: omittable(z.boolean()).describe("Also if the endpoint was never meant to get it."),
 });
 export type ReplayInput = z.infer<typeof replaySchema>;
 
 export const replayCheckQuerySchema = z.strictObject({ endpoint_id: idSchema });
 
-export const replayCheckSchema = z.object({
-  outside_window: z.boolean().describe("Whether a replay would need outside_window."),
-  refusal: z
-    .object({ code: z.string(), detail: z.string(), retry_after_seconds: z.int().nullable() })
-    .nullable()
-    .describe("What else would refuse it now."),
-});
+export const replayCheckSchema = z
+  .object({
+    outside_window: z.boolean().describe("Whether a replay would need outside_window."),
+    refusal: z
+      .object({ code: z.string(), detail: z.string(), retry_after_seconds: z.int().nullable() })
+      .nullable()
+      .describe("What else would refuse it now."),
+  })
+  .meta({ id: "ReplayCheck" });
 export type ReplayCheck = z.infer<typeof replayCheckSchema>;
 
 export const startBulkReplaySchema = z
@@ -31,7 +33,9 @@ export const startBulkReplaySchema = z
   .refine(({ since, until }) => until === undefined || until > since, { error: "not_after_since", path: ["until"] });
 export type StartBulkReplayInput = z.infer<typeof startBulkReplaySchema>;
 
-const leftOutSchema = z.object({ cancelled: z.int(), too_old: z.int(), erased: z.int(), cooling_down: z.int() });
+const leftOutSchema = z
+  .object({ cancelled: z.int(), too_old: z.int(), erased: z.int(), cooling_down: z.int() })
+  .meta({ id: "LeftOut" });
 export type LeftOut = z.infer<typeof leftOutSchema>;
 
 export const bulkReplaySchema = z

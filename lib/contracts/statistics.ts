@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { idSchema, tenantIdSchema, timeSchema } from "./fields";
 
-export const rangeSchema = z.enum(["1h", "24h", "7d", "30d"]);
+export const rangeSchema = z.enum(["1h", "24h", "7d", "30d"]).meta({ id: "StatisticsRange" });
 export type Range = z.infer<typeof rangeSchema>;
 
 export const tenantFilterSchema = z.strictObject({ tenant_id: tenantIdSchema.optional() });
@@ -20,14 +20,16 @@ const countsSchema = z.object({
 });
 export type Counts = z.infer<typeof countsSchema>;
 
-const backlogSchema = z.object({
-  pending: z.int().describe("The sum of the next four."),
-  due: z.int().describe("Waiting for a slot."),
-  sending: z.int(),
-  retrying: z.int().describe("Waiting for the time of their retry."),
-  held: z.int(),
-  oldest_at: timeSchema.nullable().describe("When the oldest one that is not held was created."),
-});
+const backlogSchema = z
+  .object({
+    pending: z.int().describe("The sum of the next four."),
+    due: z.int().describe("Waiting for a slot."),
+    sending: z.int(),
+    retrying: z.int().describe("Waiting for the time of their retry."),
+    held: z.int(),
+    oldest_at: timeSchema.nullable().describe("When the oldest one that is not held was created."),
+  })
+  .meta({ id: "Backlog" });
 export type Backlog = z.infer<typeof backlogSchema>;
 
 export const statisticsSchema = z
@@ -46,7 +48,8 @@ export const healthSchema = z
   .enum(["failing", "flaky", "healthy", "idle"])
   .describe(
     "Over 24 hours. failing: requests have failed with no success in the 30 s before the last. flaky: over 5% of those in its last busy hour did. idle: there was none. A tenant has its worst active endpoint's.",
-  );
+  )
+  .meta({ id: "Health" });
 export type Health = z.infer<typeof healthSchema>;
 
 export const activitySchema = z
@@ -61,5 +64,5 @@ export const activitySchema = z
   .meta({ id: "Activity" });
 export type Activity = z.infer<typeof activitySchema>;
 
-export const serviceStatusSchema = z.object({ live_workers: z.int() });
+export const serviceStatusSchema = z.object({ live_workers: z.int() }).meta({ id: "ServiceStatus" });
 export type ServiceStatus = z.infer<typeof serviceStatusSchema>;

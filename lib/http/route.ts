@@ -1,6 +1,7 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
 import type { z } from "zod";
 import type { Permission } from "@/lib/contracts/access";
+import type { ProblemCode } from "@/lib/contracts/problems";
 import type { Context } from "@/lib/domain/context";
 
 /** An answer that is not its route's usual JSON. */
@@ -29,6 +30,13 @@ export interface Route<Params = unknown, Query = unknown, Body = unknown, Answer
   /** With parameters in braces, as OpenAPI writes them. */
   path: string;
   summary: string;
+  /** This and the next three are for the OpenAPI document. Generated clients name a method after it, so it never changes. */
+  operationId?: string;
+  description?: string;
+  /** A body that it takes. */
+  example?: object;
+  /** Those of its own, beside the ones that its permission and its input bring. */
+  refusals?: readonly ProblemCode[];
   /** `public` needs no credential, and `any` takes every valid one. */
   permission: Permission | "public" | "any";
   params?: z.ZodType<Params>;

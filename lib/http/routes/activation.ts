@@ -12,7 +12,11 @@ export const activationRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/webhook-endpoints/{id}/activate",
-    summary: "Activate an endpoint, now or later",
+    operationId: "activateEndpoint",
+    summary: "Activate an endpoint",
+    description:
+      "Opens a window, now or `at` a later time. Held deliveries resume, and events that were skipped are not sent.",
+    example: { reason: "Maintenance is over" },
     permission: "manage_endpoints",
     params: idParamsSchema,
     body: activationChangeSchema,
@@ -22,7 +26,11 @@ export const activationRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/webhook-endpoints/{id}/deactivate",
-    summary: "Deactivate an endpoint, now or later",
+    operationId: "deactivateEndpoint",
+    summary: "Deactivate an endpoint",
+    description:
+      "Closes the window, now or `at` a later time. Pending deliveries become `held`, and new ones are `skipped`.",
+    example: { reason: "Maintenance" },
     permission: "manage_endpoints",
     params: idParamsSchema,
     body: activationChangeSchema,
@@ -32,7 +40,8 @@ export const activationRoutes = [
   defineRoute({
     method: "DELETE",
     path: "/v1/webhook-endpoints/{id}/schedule",
-    summary: "Cancel an endpoint's scheduled changes",
+    operationId: "cancelActivationSchedule",
+    summary: "Cancel scheduled changes",
     permission: "manage_endpoints",
     params: idParamsSchema,
     response: endpointSchema,
@@ -41,6 +50,7 @@ export const activationRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/webhook-endpoints/{id}/activation-windows",
+    operationId: "listActivationWindows",
     summary: "List activation windows",
     permission: "read",
     params: idParamsSchema,

@@ -10,7 +10,10 @@ export const apiKeyRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/api-keys",
+    operationId: "createApiKey",
     summary: "Create an API key",
+    description: "The key is shown only in this answer.",
+    example: { name: "Billing service", scope: "publish" },
     permission: "manage_tenants",
     idempotencyKey: "accepted",
     body: createApiKeySchema,
@@ -21,6 +24,7 @@ export const apiKeyRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/api-keys",
+    operationId: "listApiKeys",
     summary: "List API keys",
     permission: "manage_tenants",
     query: apiKeyQuerySchema,
@@ -30,7 +34,9 @@ export const apiKeyRoutes = [
   defineRoute({
     method: "DELETE",
     path: "/v1/api-keys/{id}",
+    operationId: "revokeApiKey",
     summary: "Revoke an API key",
+    description: "It also ends a portal session, given its id.",
     permission: "manage_tenants",
     params: idParamsSchema,
     handle: ({ context, params }) => revokeApiKey(context, params.id),

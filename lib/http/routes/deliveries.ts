@@ -14,7 +14,9 @@ export const deliveryRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/deliveries",
+    operationId: "listDeliveries",
     summary: "List deliveries",
+    description: "`Accept: text/csv`, or `format=csv`, streams every match as CSV.",
     permission: "read",
     query: deliveryQuerySchema,
     response: pageSchema(deliverySchema).extend(searchFields),
@@ -30,6 +32,7 @@ export const deliveryRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/deliveries/{id}",
+    operationId: "getDelivery",
     summary: "Get a delivery",
     permission: "read",
     params: idParamsSchema,
@@ -39,7 +42,10 @@ export const deliveryRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/deliveries/{id}/retry",
+    operationId: "retryDelivery",
     summary: "Retry a delivery now",
+    description: "Makes a waiting retry due, at most once a minute. To send one that has ended, replay its event.",
+    refusals: ["delivery_not_pending", "endpoint_inactive", "retry_cooldown"],
     permission: "replay",
     params: idParamsSchema,
     response: deliverySchema,
@@ -48,7 +54,10 @@ export const deliveryRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/deliveries/{id}/cancel",
+    operationId: "cancelDelivery",
     summary: "Cancel a delivery",
+    description: "An attempt in flight is not called back, and its success still counts.",
+    refusals: ["delivery_not_pending"],
     permission: "replay",
     params: idParamsSchema,
     response: deliverySchema,

@@ -24,7 +24,10 @@ export const endpointRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/webhook-endpoints",
+    operationId: "createEndpoint",
     summary: "Create an endpoint",
+    description: "The answer holds the `secret` that its receiver verifies webhooks with. Saving it contacts nobody.",
+    example: { tenant_id: "acme", url: "https://example.com/webhooks", event_types: ["invoice.*"] },
     permission: "manage_endpoints",
     idempotencyKey: "accepted",
     body: createEndpointSchema,
@@ -35,6 +38,7 @@ export const endpointRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/webhook-endpoints",
+    operationId: "listEndpoints",
     summary: "List endpoints",
     permission: "read",
     query: endpointQuerySchema,
@@ -44,6 +48,7 @@ export const endpointRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/webhook-endpoints/{id}",
+    operationId: "getEndpoint",
     summary: "Get an endpoint",
     permission: "read",
     params: idParamsSchema,
@@ -55,7 +60,11 @@ export const endpointRoutes = [
   defineRoute({
     method: "PATCH",
     path: "/v1/webhook-endpoints/{id}",
+    operationId: "updateEndpoint",
     summary: "Change an endpoint",
+    description:
+      "What is left out stays as it is, and null clears a field. A URL on another origin clears the headers and credentials, unless they are given again.",
+    example: { event_types: ["invoice.*", "refund.created"] },
     permission: "manage_endpoints",
     params: idParamsSchema,
     body: changeEndpointSchema,
@@ -65,7 +74,9 @@ export const endpointRoutes = [
   defineRoute({
     method: "DELETE",
     path: "/v1/webhook-endpoints/{id}",
+    operationId: "deleteEndpoint",
     summary: "Delete an endpoint",
+    description: "Ends its pending deliveries and destroys its secrets. Its history stays.",
     permission: "manage_endpoints",
     params: idParamsSchema,
     handle: ({ context, params }) => deleteEndpoint(context, params.id),
@@ -73,7 +84,11 @@ export const endpointRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/webhook-endpoints/{id}/test",
+    operationId: "sendTestEvent",
     summary: "Send a test event",
+    description: "Sends `webhook.test`, or the `type` given, to this endpoint alone, whatever its filters.",
+    example: { type: "invoice.paid" },
+    refusals: ["endpoint_inactive"],
     permission: "manage_endpoints",
     params: idParamsSchema,
     idempotencyKey: "accepted",
@@ -86,7 +101,10 @@ export const endpointRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/webhook-endpoints/{id}/retry",
-    summary: "Retry an endpoint's deliveries now",
+    operationId: "retryEndpointDeliveries",
+    summary: "Retry its deliveries now",
+    description: "Makes all of an endpoint's waiting retries due, at most once a minute.",
+    refusals: ["endpoint_inactive", "retry_cooldown"],
     permission: "replay",
     params: idParamsSchema,
     response: endpointRetrySchema,

@@ -14,7 +14,9 @@ export const eventTypeRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/event-types",
-    summary: "List event types, by name",
+    operationId: "listEventTypes",
+    summary: "List event types",
+    description: "By name. Types that were only published are listed too.",
     permission: "read",
     query: eventTypeQuerySchema,
     verbatim: ["schema", "example"],
@@ -24,7 +26,10 @@ export const eventTypeRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/event-types",
+    operationId: "createEventType",
     summary: "Declare an event type",
+    example: { name: "invoice.paid", description: "An invoice was paid in full.", example: { total: 10 } },
+    refusals: ["event_type_exists"],
     permission: "manage_installation",
     idempotencyKey: "accepted",
     verbatim: ["schema", "example"],
@@ -36,6 +41,7 @@ export const eventTypeRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/event-types/{name}",
+    operationId: "getEventType",
     summary: "Get an event type",
     permission: "read",
     params: eventTypeParamsSchema,
@@ -46,7 +52,9 @@ export const eventTypeRoutes = [
   defineRoute({
     method: "PATCH",
     path: "/v1/event-types/{name}",
+    operationId: "updateEventType",
     summary: "Change an event type",
+    example: { description: "An invoice was paid in full." },
     permission: "manage_installation",
     params: eventTypeParamsSchema,
     verbatim: ["schema", "example"],
@@ -57,6 +65,7 @@ export const eventTypeRoutes = [
   defineRoute({
     method: "DELETE",
     path: "/v1/event-types/{name}",
+    operationId: "deleteEventType",
     summary: "Delete an event type",
     permission: "manage_installation",
     params: eventTypeParamsSchema,

@@ -21,6 +21,8 @@ import { publishBatch, publishEvent } from "@/lib/domain/events/publish";
 import { readPreferredWait } from "@/lib/http/read-request";
 import { defineRoute, Reply } from "@/lib/http/route";
 
+const EXAMPLE_EVENT = { tenant_id: "acme", type: "invoice.paid", payload: { invoice: "inv_1042", total: 10 } };
+
 const publishing = {
   method: "POST",
   permission: "publish",
@@ -28,6 +30,7 @@ const publishing = {
   waits: true,
   verbatim: ["payload"],
   idempotencyKey: "accepted",
+  refusals: ["payload_too_large", "request_too_large"],
   status: 202,
 } as const;
 
@@ -35,7 +38,11 @@ export const eventRoutes = [
   defineRoute({
     ...publishing,
     path: "/v1/webhook-events",
+    operationId: "publishEvent",
     summary: "Publish an event",
+    description:
+      "Stores the event, with a delivery for each of the tenant's endpoints that selects it, and then answers. A new `tenant_id` creates its tenant.",
+    example: EXAMPLE_EVENT,
     body: publishSchema,
     response: publishedEventSchema,
     handle: ({ context, body, request }) => publishEvent(context, body, readPreferredWait(request)),
@@ -43,7 +50,10 @@ export const eventRoutes = [
   defineRoute({
     ...publishing,
     path: "/v1/webhook-events/batch",
-    summary: "Publish several events, all or none",
+    operationId: "publishEvents",
+    summary: "Publish a batch",
+    description: "All of the events are stored, or none. The answer lists them in the order given.",
+    example: { events: [{ ...EXAMPLE_EVENT, idempotency_key: "inv_1042-paid" }] },
     body: publishBatchSchema,
     response: publishedBatchSchema,
     handle: async ({ context, body, request }) => ({
@@ -53,6 +63,7 @@ export const eventRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/webhook-events",
+    operationId: "listEvents",
     summary: "List events",
     permission: "read",
     query: eventQuerySchema,
@@ -62,7 +73,9 @@ export const eventRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/webhook-events/{id}",
-    summary: "Get an event, with its deliveries",
+    operationId: "getEvent",
+    summary: "Get an event",
+    description: "With its payload and its deliveries.",
     permission: "read",
     params: idParamsSchema,
     query: eventDetailQuerySchema,
@@ -73,7 +86,10 @@ export const eventRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/webhook-events/{id}/payload",
-    summary: "Get an event's payload, byte for byte",
+    operationId: "getEventPayload",
+    summary: "Get an event's payload",
+    description: "Byte for byte, as it was published.",
+    refusals: ["payload_erased"],
     permission: "read",
     params: idParamsSchema,
     response: payloadSchema,
@@ -83,7 +99,9 @@ export const eventRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/webhook-events/{id}/attempts",
+    operationId: "listEventAttempts",
     summary: "List an event's attempts",
+    description: "Each request and its response. A delivery's next attempt is listed as `queued`.",
     permission: "read",
     params: idParamsSchema,
     query: attemptQuerySchema,
@@ -93,7 +111,11 @@ export const eventRoutes = [
   defineRoute({
     method: "DELETE",
     path: "/v1/webhook-events/{id}/payload",
+    operationId: "eraseEventPayload",
     summary: "Erase an event's payload",
+    description:
+      "Also erases the receivers' responses, which may quote it, and cancels its pending deliveries. It cannot be undone.",
+    example: { reason: "The customer asked for erasure" },
     permission: "manage_tenants",
     params: idParamsSchema,
     body: erasePayloadSchema,

@@ -23,6 +23,7 @@ const documentOf = sharedPerProcess(({ settings }) => describeApi(GROUPS, settin
 const openApiRoute = defineRoute({
   method: "GET",
   path: "/v1/openapi.json",
+  operationId: "getOpenApiDocument",
   summary: "Get this document",
   permission: "public",
   response: z.looseObject({}),

@@ -15,6 +15,7 @@ export const operatorRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/operators",
+    operationId: "listOperators",
     summary: "List operators",
     permission: "manage_installation",
     query: pageQuerySchema,
@@ -24,7 +25,10 @@ export const operatorRoutes = [
   defineRoute({
     method: "PATCH",
     path: "/v1/operators/{id}",
+    operationId: "updateOperator",
     summary: "Change an operator's role",
+    example: { role: "support" },
+    refusals: ["last_admin"],
     permission: "manage_installation",
     params: idParamsSchema,
     body: changeOperatorSchema,
@@ -34,7 +38,9 @@ export const operatorRoutes = [
   defineRoute({
     method: "DELETE",
     path: "/v1/operators/{id}",
+    operationId: "removeOperator",
     summary: "Remove an operator",
+    refusals: ["last_admin"],
     permission: "manage_installation",
     params: idParamsSchema,
     handle: ({ context, params }) => removeOperator(context, params.id),
@@ -42,7 +48,11 @@ export const operatorRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/operator-invitations",
+    operationId: "createInvitation",
     summary: "Invite an operator",
+    description: "Chasqui sends no mail: pass on the link in the answer.",
+    example: { email: "ana@example.com", role: "support" },
+    refusals: ["operator_exists"],
     permission: "manage_installation",
     idempotencyKey: "accepted",
     body: inviteSchema,
@@ -53,6 +63,7 @@ export const operatorRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/operator-invitations",
+    operationId: "listInvitations",
     summary: "List open invitations",
     permission: "manage_installation",
     query: pageQuerySchema,
@@ -62,6 +73,7 @@ export const operatorRoutes = [
   defineRoute({
     method: "DELETE",
     path: "/v1/operator-invitations/{id}",
+    operationId: "withdrawInvitation",
     summary: "Withdraw an invitation",
     permission: "manage_installation",
     params: idParamsSchema,

@@ -11,7 +11,12 @@ export const policyRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/delivery-policies",
-    summary: "Make a policy, by extending another",
+    operationId: "createPolicy",
+    summary: "Create a policy",
+    description:
+      "It starts as a copy of the one that it `extends`. `headers` merges with the parent's, and other fields replace it.",
+    example: { name: "patient", extends: "standard", retry: { delays_seconds: [30, 300, 3600] } },
+    refusals: ["policy_exists"],
     permission: "manage_installation",
     idempotencyKey: "accepted",
     body: createPolicySchema,
@@ -22,6 +27,7 @@ export const policyRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/delivery-policies",
+    operationId: "listPolicies",
     summary: "List policies",
     permission: "read",
     query: pageQuerySchema,
@@ -31,6 +37,7 @@ export const policyRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/delivery-policies/{name}",
+    operationId: "getPolicy",
     summary: "Get a policy",
     permission: "read",
     params: policyParamsSchema,
@@ -40,7 +47,11 @@ export const policyRoutes = [
   defineRoute({
     method: "PATCH",
     path: "/v1/delivery-policies/{name}",
+    operationId: "updatePolicy",
     summary: "Change a policy",
+    description: "Each later attempt follows the change.",
+    example: { timeout_seconds: 10 },
+    refusals: ["policy_read_only"],
     permission: "manage_installation",
     params: policyParamsSchema,
     body: policyChangesSchema,
@@ -50,7 +61,9 @@ export const policyRoutes = [
   defineRoute({
     method: "DELETE",
     path: "/v1/delivery-policies/{name}",
-    summary: "Delete a policy, if no endpoint uses it",
+    operationId: "deletePolicy",
+    summary: "Delete a policy",
+    refusals: ["policy_in_use", "policy_read_only"],
     permission: "manage_installation",
     params: policyParamsSchema,
     handle: ({ context, params }) => deletePolicy(context, params.name),

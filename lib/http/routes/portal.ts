@@ -14,7 +14,10 @@ export const portalRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/tenants/{id}/portal-sessions",
+    operationId: "createPortalSession",
     summary: "Create a portal session",
+    description: "Open the answer's `url` for the tenant's user, or send its `token` as a key.",
+    example: { actor: "ana@example.com", expires_in_seconds: 3600 },
     permission: "manage_tenants",
     params: tenantParamsSchema,
     idempotencyKey: "accepted",
@@ -26,6 +29,7 @@ export const portalRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/branding",
+    operationId: "getBranding",
     summary: "Get the portal's branding",
     permission: "read",
     response: brandingSchema,
@@ -34,6 +38,7 @@ export const portalRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/portal-settings",
+    operationId: "getPortalSettings",
     summary: "Get the portal's settings",
     permission: "manage_installation",
     response: portalSettingsSchema,
@@ -42,7 +47,9 @@ export const portalRoutes = [
   defineRoute({
     method: "PATCH",
     path: "/v1/portal-settings",
+    operationId: "updatePortalSettings",
     summary: "Change the portal's settings",
+    example: { name: "Example", color: "#0f766e", origins: ["https://app.example.com"] },
     permission: "manage_installation",
     body: changePortalSettingsSchema,
     response: portalSettingsSchema,

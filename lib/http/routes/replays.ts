@@ -20,7 +20,20 @@ export const replayRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/webhook-events/{id}/replays",
-    summary: "Replay an event, to one endpoint",
+    operationId: "replayEvent",
+    summary: "Replay an event",
+    description:
+      "A new delivery to one endpoint: the same event id and body, the current URL and secret, and a full set of attempts.",
+    example: { endpoint_id: "ep_01kdwx3m5ye4z9b6t2q8r7c0vn", reason: "The receiver lost it" },
+    refusals: [
+      "replay_window_expired",
+      "endpoint_inactive",
+      "outside_activation_window",
+      "replay_pending_work",
+      "backlog_full",
+      "payload_erased",
+      "replay_cooldown",
+    ],
     permission: "replay",
     params: idParamsSchema,
     idempotencyKey: "required",
@@ -32,7 +45,9 @@ export const replayRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/webhook-events/{id}/replay-check",
-    summary: "Check a replay, without making it",
+    operationId: "checkReplay",
+    summary: "Check a replay",
+    description: "Tells what would refuse it, and changes nothing.",
     permission: "read",
     params: idParamsSchema,
     query: replayCheckQuerySchema,
@@ -52,7 +67,12 @@ export const replayRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/webhook-endpoints/{id}/replays",
-    summary: "Start a bulk replay, or preview one",
+    operationId: "startBulkReplay",
+    summary: "Start a bulk replay",
+    description:
+      "Replays each event of a range whose latest delivery to this endpoint failed. It needs an `Idempotency-Key`, except with `dry_run`, which only counts and answers 200.",
+    example: { since: "2026-01-15T00:00:00Z", reason: "The receiver was down", dry_run: true },
+    refusals: ["idempotency_key_required", "endpoint_inactive"],
     permission: "replay",
     params: idParamsSchema,
     idempotencyKey: "accepted",
@@ -68,6 +88,7 @@ export const replayRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/webhook-endpoints/{id}/replays",
+    operationId: "listBulkReplays",
     summary: "List bulk replays",
     permission: "read",
     params: idParamsSchema,
@@ -78,6 +99,7 @@ export const replayRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/bulk-replays/{id}",
+    operationId: "getBulkReplay",
     summary: "Get a bulk replay",
     permission: "read",
     params: idParamsSchema,
@@ -87,7 +109,9 @@ export const replayRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/bulk-replays/{id}/cancel",
+    operationId: "cancelBulkReplay",
     summary: "Cancel a bulk replay",
+    description: "What it has queued already still goes out.",
     permission: "replay",
     params: idParamsSchema,
     response: bulkReplaySchema,

@@ -17,6 +17,7 @@ export const reportRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/audit-log",
+    operationId: "listAuditEntries",
     summary: "List the audit log",
     permission: "read_audit_log",
     query: auditQuerySchema,
@@ -26,7 +27,10 @@ export const reportRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/stats",
+    operationId: "getStatistics",
     summary: "Get statistics",
+    description:
+      "They count requests, so a delivery that fails twice and then succeeds adds two to `failed` and one to `delivered`.",
     permission: "read",
     query: statisticsQuerySchema,
     response: statisticsSchema,
@@ -35,7 +39,9 @@ export const reportRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/stats/failing-endpoints",
-    summary: "List failing endpoints, worst first",
+    operationId: "listFailingEndpoints",
+    summary: "List failing endpoints",
+    description: "Up to 20 active ones, worst first.",
     permission: "read",
     query: tenantFilterSchema,
     response: failingEndpointsSchema,
@@ -44,6 +50,7 @@ export const reportRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/status",
+    operationId: "getStatus",
     summary: "Count live workers",
     permission: "read",
     response: serviceStatusSchema,

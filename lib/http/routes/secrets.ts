@@ -8,7 +8,9 @@ export const secretRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/webhook-endpoints/{id}/secret",
+    operationId: "revealSecret",
     summary: "Reveal an endpoint's secret",
+    description: "Each call is recorded in the audit log.",
     permission: "manage_endpoints",
     params: idParamsSchema,
     response: secretSchema,
@@ -17,7 +19,11 @@ export const secretRoutes = [
   defineRoute({
     method: "POST",
     path: "/v1/webhook-endpoints/{id}/secret/rotate",
+    operationId: "rotateSecret",
     summary: "Rotate an endpoint's secret",
+    description: "An overlap of 0 revokes every older secret at once.",
+    example: { overlap_seconds: 3600 },
+    refusals: ["too_many_secrets"],
     permission: "manage_endpoints",
     params: idParamsSchema,
     idempotencyKey: "accepted",

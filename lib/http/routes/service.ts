@@ -6,7 +6,7 @@ import { getMetrics } from "@/lib/domain/statistics/metrics";
 import { defineRoute, Reply } from "@/lib/http/route";
 import { METRICS_CONTENT_TYPE, METRICS_PATH } from "@/lib/platform/metrics";
 
-const okSchema = z.object({ status: z.literal("ok") });
+const okSchema = z.object({ status: z.literal("ok") }).meta({ id: "Ok" });
 /** Monitors add parameters of their own to get past caches, and a refusal would read as an outage. */
 const anyQuerySchema = z.object({});
 
@@ -14,6 +14,7 @@ export const serviceRoutes = [
   defineRoute({
     method: "GET",
     path: "/healthz",
+    operationId: "checkLiveness",
     summary: "Check liveness",
     permission: "public",
     query: anyQuerySchema,
@@ -23,7 +24,10 @@ export const serviceRoutes = [
   defineRoute({
     method: "GET",
     path: "/readyz",
-    summary: "Check readiness: that the database answers",
+    operationId: "checkReadiness",
+    summary: "Check readiness",
+    description: "Ready means that the database is migrated and answers.",
+    refusals: ["unavailable"],
     permission: "public",
     query: anyQuerySchema,
     response: okSchema,
@@ -35,7 +39,9 @@ export const serviceRoutes = [
   defineRoute({
     method: "GET",
     path: METRICS_PATH,
-    summary: "Get metrics, for Prometheus: with a key that is not tied to a tenant",
+    operationId: "getMetrics",
+    summary: "Get metrics",
+    description: "In Prometheus's text format.",
     permission: "read_all_tenants",
     query: anyQuerySchema,
     status: 200,
@@ -45,7 +51,9 @@ export const serviceRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/me",
+    operationId: "getCaller",
     summary: "Describe the caller",
+    description: "Who the key stands for, and its permissions.",
     permission: "any",
     response: callerSchema,
     handle: ({ context }) => describeCaller(context),

@@ -9,6 +9,7 @@ export const tenantRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/tenants",
+    operationId: "listTenants",
     summary: "List tenants",
     permission: "read",
     query: tenantQuerySchema,
@@ -18,7 +19,9 @@ export const tenantRoutes = [
   defineRoute({
     method: "PUT",
     path: "/v1/tenants/{id}",
+    operationId: "putTenant",
     summary: "Create or rename a tenant",
+    example: { name: "Acme, Inc." },
     permission: "manage_tenants",
     params: tenantParamsSchema,
     body: putTenantSchema,
@@ -28,6 +31,7 @@ export const tenantRoutes = [
   defineRoute({
     method: "GET",
     path: "/v1/tenants/{id}",
+    operationId: "getTenant",
     summary: "Get a tenant",
     permission: "read",
     params: tenantParamsSchema,
@@ -37,7 +41,9 @@ export const tenantRoutes = [
   defineRoute({
     method: "DELETE",
     path: "/v1/tenants/{id}",
-    summary: "Erase a tenant, with all of its data",
+    operationId: "eraseTenant",
+    summary: "Erase a tenant",
+    description: "With its endpoints, keys, events and history. It cannot be undone.",
     permission: "manage_tenants",
     params: tenantParamsSchema,
     handle: ({ context, params }) => eraseTenant(context, params.id),

@@ -1,0 +1,95 @@
+import { STATUS_CODES } from "node:http";
+import { z } from "zod";
+import type { ZodOpenApiOperationObject, ZodOpenApiRequestBodyObject } from "zod-openapi";
+import { keyScopeSchema, permissionsOf } from "@/lib/contracts/access";
+import { idempotencyKeySchema } from "@/lib/contracts/events";
+import { LIMITS } from "@/lib/contracts/limits";
+import { PROBLEM_STATUS, problemSchema, type ProblemCode } from "@/lib/contracts/problems";
+import { statusOf, type Route } from "@/lib/http/route";
+
+const NONE = z.object({});
+const PROBLEM_CONTENT = { "application/problem+json": { schema: problemSchema } };
+
+function anyOf(names: readonly string[]): string {
+  return new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names.map((name) => `\`${name}\``));
+}
+
+function accessOf({ permission }: Route): string {
+  if (permission === "public") return "Needs no key.";
+  if (permission === "any") return "Takes any valid key.";
+  const scopes = keyScopeSchema.options.filter((scope) => permissionsOf(scope, null).includes(permission));
+  const untied = permissionsOf("admin", "a tenant").includes(permission) ? "" : " that is not tied to a tenant";
+  return `Needs the \`${permission}\` permission: an ${anyOf(scopes)} key${untied}.`;
+}
+
+function headersOf({ idempotencyKey, waits }: Route): z.ZodObject {
+  const key = idempotencyKeySchema.describe("A value of your own. A repeat with it gets the first answer.");
+  const prefer = `\`wait=N\` waits up to N seconds, at most ${LIMITS.waitSeconds}, and shows how the first attempts went.`;
+  return z.object({
+    ...(idempotencyKey && { "Idempotency-Key": idempotencyKey === "required" ? key : key.optional() }),
+    ...(waits && { Prefer: z.string().optional().describe(prefer) }),
+  });
+}
+
+function requestBodyOf({ body, example, operationId = "" }: Route): ZodOpenApiRequestBodyObject | undefined {
+  if (!body) return undefined;
+  const schema = body.meta({ id: `${operationId.replace(/^./, (first) => first.toUpperCase())}Request` });
+  return { required: !body.safeParse({}).success, content: { "application/json": { schema, example } } };
+}
+
+/** A page has no name of its own, and takes its items'. */
+function named(answer: z.ZodType): z.ZodType {
+  const items: unknown = answer instanceof z.ZodObject && answer.shape.data;
+  if (answer.meta()?.id || !(items instanceof z.ZodArray)) return answer;
+  return answer.meta({ id: `${z.globalRegistry.get(items.element)?.id}Page` });
+}
+
+function successesOf(route: Route): [number, object][] {
+  const answers = [{ status: statusOf(route), type: "application/json", schema: route.response }];
+  if (route.otherResponse) answers.push(route.otherResponse);
+  return answers.map(({ status }) => {
+    const bodies = answers.flatMap(({ type, schema, ...answer }) =>
+      answer.status === status && schema ? [[type, { schema: named(schema) }] as const] : [],
+    );
+    const content = bodies.length > 0 ? Object.fromEntries(bodies) : undefined;
+    return [status, { description: STATUS_CODES[status], content }];
+  });
+}
+
+function refusalsOf({ permission, params, query, body, idempotencyKey, refusals = [] }: Route): [number, object][] {
+  const usual: [ProblemCode, unknown][] = [
+    ["idempotency_key_required", idempotencyKey === "required"],
+    ["unauthorized", permission !== "public"],
+    ["forbidden", permission !== "public" && permission !== "any"],
+    ["not_found", params],
+    ["idempotency_conflict", idempotencyKey],
+    ["invalid_request", body ?? params ?? (permission !== "public" && query)],
+  ];
+  const codes = [...usual.filter(([, applies]) => applies).map(([code]) => code), ...refusals];
+  return codes.map((code) => {
+    const status = PROBLEM_STATUS[code];
+    const alike = codes.filter((other) => PROBLEM_STATUS[other] === status);
+    return [status, { description: `${STATUS_CODES[status]}: ${anyOf(alike)}`, content: PROBLEM_CONTENT }];
+  });
+}
+
+export function describeOperation(route: Route, tag: string): ZodOpenApiOperationObject {
+  const { operationId, summary, description, permission, params, query } = route;
+  return {
+    operationId,
+    summary,
+    tags: [tag],
+    description: [description, accessOf(route)].filter(Boolean).join("\n\n"),
+    security: permission === "public" ? [] : undefined,
+    requestParams: {
+      path: (params ?? NONE) as z.ZodObject,
+      query: (query ?? NONE) as z.ZodObject,
+      header: headersOf(route),
+    },
+    requestBody: requestBodyOf(route),
+    responses: {
+      ...Object.fromEntries([...successesOf(route), ...refusalsOf(route)]),
+      default: { description: "Any other refusal or failure", content: PROBLEM_CONTENT },
+    },
+  };
+}

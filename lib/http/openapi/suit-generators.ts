@@ -1,0 +1,17 @@
+import { z } from "zod";
+import type { ZodOpenApiOverride } from "zod-openapi";
+
+/** Python's expressions have no Unicode properties, and Go's no look-around. */
+const UNPORTABLE_PATTERN = /\\p\{|\(\?<?[=!]/;
+
+/** Takes out of zod's JSON Schema what would trip a generated client, or tell a reader nothing. */
+export const suitGenerators: ZodOpenApiOverride = ({ jsonSchema, zodSchema, io }) => {
+  if (jsonSchema.format || UNPORTABLE_PATTERN.test(jsonSchema.pattern ?? "")) delete jsonSchema.pattern;
+  if (jsonSchema.allOf?.every(({ pattern = "" }) => UNPORTABLE_PATTERN.test(pattern))) delete jsonSchema.allOf;
+  if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+  if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+  // A client must not refuse an answer that has gained a field.
+  if (io === "output" && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+  // A flag in a query is text only on the wire.
+  if (zodSchema instanceof z.ZodCodec && zodSchema.out instanceof z.ZodBoolean) jsonSchema.type = "boolean";
+};
