@@ -56,7 +56,7 @@ export function SignInScreen(): ReactNode {
       <details className="text-xs text-muted">
         <summary className="mx-auto w-fit list-none rounded-sm hover:text-ink">{t("signIn.forgot")}</summary>
         <p className="mt-3 mb-2">{t("signIn.forgotHelp")}</p>
-        <CodeBlock className="text-ink">npm run chasqui -- reset-password you@example.com</CodeBlock>
+        <CodeBlock className="text-ink">reset-password you@example.com</CodeBlock>
       </details>
     </AuthCard>
   );

@@ -1,4 +1,5 @@
 import { isIP, isIPv6 } from "node:net";
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
 
@@ -46,7 +47,9 @@ function isProxyUrl(text: string): boolean {
 
 function isPostgresUrl(text: string): boolean {
   // A socket URL may have a user and no host, which `pg` reads but the URL standard does not.
-  return /^postgres(ql)?:\/\//.test(text) && URL.canParse(text.replace("@/", "@localhost/"));
+  const url = /^postgres(ql)?:\/\//.test(text) ? URL.parse(text.replace("@/", "@localhost/")) : null;
+  // A # or / left in a password can make the user pass for the host.
+  return url !== null && url.hash === "" && (url.username !== "" || !url.pathname.includes("@"));
 }
 
 const postgresUrl = z
@@ -85,7 +88,7 @@ const variables = z.object({
   DATABASE_URL: postgresUrl.optional(),
   CHASQUI_DIRECT_DATABASE_URL: postgresUrl.optional(),
   CHASQUI_DATABASE_POOL_SIZE: wholeNumber(1, 1000).default(10),
-  CHASQUI_DATA_DIR: z.string().default(".chasqui"),
+  CHASQUI_DATA_DIR: z.string().transform((path) => path.replace(/^~(?=\/|$)/, homedir)).default(".chasqui"),
   CHASQUI_SECRET_KEY: secretKey.optional(),
   CHASQUI_NEW_SECRET_KEY: secretKey.optional(),
   CHASQUI_ADMIN_KEY: z
@@ -143,7 +146,7 @@ export function readVariables(env: Environment): Variables {
 export function loadSettings(env: Environment): Settings {
   const values = readVariables(env);
   if (!values.DATABASE_URL) {
-    throw badSettings(["DATABASE_URL must name a PostgreSQL database. Only `npm start` brings its own"]);
+    throw badSettings(["DATABASE_URL must name a PostgreSQL database. Only the `start` command brings its own"]);
   }
   if (!values.CHASQUI_SECRET_KEY) {
     throw badSettings([

@@ -10,7 +10,7 @@ export const authMessages = defineMessages({
       title: "Sign in",
       description: "Use your operator account for this installation.",
       forgot: "Forgot your password?",
-      forgotHelp: "Whoever runs this server can print a reset link for you:",
+      forgotHelp: "Whoever runs this server can print a reset link for you with this Chasqui command:",
     },
     noOperator: {
       title: "Finish setting up",
@@ -52,7 +52,7 @@ export const authMessages = defineMessages({
       title: "Iniciar sesión",
       description: "Usa tu cuenta de operador de esta instalación.",
       forgot: "¿Olvidaste tu contraseña?",
-      forgotHelp: "Quien administra este servidor puede generar un enlace para cambiarla:",
+      forgotHelp: "Quien administra este servidor puede generar un enlace para cambiarla con este comando de Chasqui:",
     },
     noOperator: {
       title: "Termina la instalación",

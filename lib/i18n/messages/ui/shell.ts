@@ -17,7 +17,7 @@ export const shellMessages = defineMessages({
     },
     noWorker: {
       title: "No worker is running.",
-      description: "Events are stored, but nothing is sent until you start one with `npm run worker`.",
+      description: "Events are stored, but nothing is sent until you start one with Chasqui’s `worker` command.",
     },
     paused: { title: "Sending is paused.", description: "Your events are stored, and will go out when it resumes." },
     preferences: "Language and theme",
@@ -49,7 +49,8 @@ export const shellMessages = defineMessages({
     },
     noWorker: {
       title: "No hay ningún worker en marcha.",
-      description: "Los eventos se guardan, pero no se envía nada hasta que inicies uno con `npm run worker`.",
+      description:
+        "Los eventos se guardan, pero no se envía nada hasta que inicies uno con el comando `worker` de Chasqui.",
     },
     paused: {
       title: "Los envíos están en pausa.",
