@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { chmod, chown, mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -8,10 +7,7 @@ import { spawnProcess } from "@/e2e/support/processes";
 import { startCluster } from "@/lib/cli/cluster/cluster";
 import { withClient } from "@/lib/platform/database/with-client";
 import { projectRoot } from "@/lib/platform/project-root.mjs";
-import { isRunning, postgresIn, scratchFolder, stopAfterTest } from "./helpers";
-
-const isRoot = process.getuid?.() === 0;
-const NOBODY = { uid: 65534, gid: 65534 };
+import { canRunAsNobody, isRoot, isRunning, NOBODY, postgresIn, scratchFolder, stopAfterTest } from "./helpers";
 
 const row = (url: string, sql: string) => withClient(url, async (client) => (await client.query(sql)).rows[0]);
 const mode = async (path: string) => (await stat(path)).mode & 0o777;
@@ -72,8 +68,6 @@ test("data of a major version that is not installed is refused, and left as it i
 });
 
 // For anyone but root, the tests above already are this test.
-const canRunAsNobody = isRoot && spawnSync(process.execPath, ["--version"], { ...NOBODY, cwd: "/" }).status === 0;
-
 test.runIf(canRunAsNobody)("an ordinary user runs a cluster, which root can then open", async () => {
   const home = await scratchFolder();
   const folder = join(home, "my data");

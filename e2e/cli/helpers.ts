@@ -6,6 +6,11 @@ import { onTestFinished } from "vitest";
 import { type ChasquiProcess, freePort, READY, spawnChasqui } from "@/e2e/support/processes";
 import { readPostmaster, socketUrl } from "@/lib/cli/cluster/postmaster-file";
 
+export const isRoot = process.getuid?.() === 0;
+export const NOBODY = { uid: 65534, gid: 65534 };
+export const canRunAsNobody =
+  isRoot && spawnSync(process.execPath, ["--version"], { ...NOBODY, cwd: "/" }).status === 0;
+
 /** Mode 0700, like root's home. */
 export async function scratchFolder() {
   const folder = await mkdtemp(join(tmpdir(), "chasqui-cli-"));
