@@ -1,8 +1,8 @@
 import { Check, ChevronRight, Clock, CircleHelp, Gauge, MoveRight, Pause, X, ZapOff } from "lucide-react";
 import { Collapsible } from "radix-ui";
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
+import { MoreButton } from "@/components/ui/more-button";
 import { LoadingOrError } from "@/components/ui/states";
 import { TONES, type StatusLook } from "@/components/ui/status";
 import { Countdown, Time } from "@/components/ui/time";
@@ -110,7 +110,8 @@ function AttemptItem({ attempt, previous, delivery, wait }: AttemptItemProps): R
 
 export function AttemptTimeline({ delivery }: { delivery: Delivery }): ReactNode {
   const t = useMessages(deliveryPanelMessages);
-  const { data: attempts, error, refetch, hasNextPage, isFetchingNextPage, fetchNextPage } = useAttempts(delivery);
+  const list = useAttempts(delivery);
+  const { data: attempts, error, refetch } = list;
   const wait = useWait(delivery);
   if (!attempts) return <LoadingOrError error={error} onRetry={refetch} lines={3} />;
   if (attempts.length === 0) return <p className="text-muted">{t("noAttempts")}</p>;
@@ -127,11 +128,9 @@ export function AttemptTimeline({ delivery }: { delivery: Delivery }): ReactNode
           />
         ))}
       </ol>
-      {hasNextPage && (
-        <Button size="sm" className="mt-3 ml-8" busy={isFetchingNextPage} onClick={() => void fetchNextPage()}>
-          {t("earlierAttempts")}
-        </Button>
-      )}
+      <MoreButton list={list} size="sm" className="mt-3 ml-8">
+        {t("earlierAttempts")}
+      </MoreButton>
     </>
   );
 }

@@ -1,15 +1,17 @@
 import { ClipboardList, LinkIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { useEndpointLink } from "@/components/endpoints/links";
 import { CopyableFact } from "@/components/log/copyable-fact";
 import { CancelDelivery } from "@/components/replays/cancel-delivery";
 import { ReplayControl } from "@/components/replays/replay-control";
+import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Fact, Facts } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { useBasePath } from "@/lib/client/api-provider";
 import { mayChange } from "@/lib/client/api/deliveries";
 import { useEvent } from "@/lib/client/api/events";
-import { useCaller } from "@/lib/client/caller";
+import { useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
@@ -17,7 +19,7 @@ import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
 import { DeliveryStatusBadge } from "./delivery-status";
 import { supportSummary } from "./support-summary";
 import { useExplanation } from "./use-explanation";
-import { logQuery } from "./use-log-address";
+import { useLogLink } from "./use-log-address";
 
 interface DeliveryOverviewProps {
   delivery: Delivery;
@@ -27,9 +29,11 @@ interface DeliveryOverviewProps {
 export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps): ReactNode {
   const t = useMessages(deliveryPanelMessages);
   const statusText = useMessages(deliveryStatusMessages);
-  const seesAllTenants = useCaller().tenant_id === null;
+  const seesAllTenants = useSeesAllTenants();
   const basePath = useBasePath();
-  const link = `${location.origin}${basePath}/deliveries${logQuery({ delivery: delivery.id })}`;
+  const linkTo = useEndpointLink();
+  const link = location.origin + useLogLink()({ delivery: delivery.id });
+  const tenant = useTenantName()(delivery.tenant_id, delivery.tenant_name);
   const explanation = useExplanation(delivery);
   const { event_id, endpoint_id } = delivery;
   const others = useEvent(event_id).data?.deliveries.filter(
@@ -48,7 +52,7 @@ export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps):
           showLabel
           icon={ClipboardList}
           label={t("copySummary")}
-          text={() => supportSummary(t, statusText, delivery, explanation)}
+          text={() => supportSummary(t, statusText, { ...delivery, tenant_name: tenant }, explanation)}
         />
         <CopyButton icon={LinkIcon} label={t("copyLink")} text={link} />
       </div>
@@ -61,7 +65,7 @@ export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps):
         {mayChange(delivery) && <CancelDelivery id={delivery.id} />}
       </ReplayControl>
       <Facts>
-        {seesAllTenants && <Fact name={t("fact.tenant")}>{delivery.tenant_name}</Fact>}
+        {seesAllTenants && <Fact name={t("fact.tenant")}>{tenant}</Fact>}
         <Fact name={t("fact.created")}>
           <Time value={delivery.created_at} style="long" />
         </Fact>
@@ -86,7 +90,7 @@ export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps):
           </Fact>
         )}
         <CopyableFact name={t("fact.url")} value={delivery.endpoint_url} />
-        <CopyableFact name={t("fact.endpoint")} value={endpoint_id} href={`${basePath}/endpoints/${endpoint_id}`} />
+        <CopyableFact name={t("fact.endpoint")} value={endpoint_id} href={linkTo(endpoint_id)} />
         <CopyableFact name={t("fact.event")} value={event_id} href={`${basePath}/events?event=${event_id}`} />
         <CopyableFact name={t("fact.delivery")} value={delivery.id} />
       </Facts>

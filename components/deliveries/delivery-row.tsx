@@ -1,6 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { LogRow, RowLink, type LogRowProps } from "@/components/log/log-table";
+import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { cn } from "@/components/ui/cn";
 import { Tag } from "@/components/ui/status";
 import { Cell } from "@/components/ui/table";
@@ -31,6 +32,7 @@ interface DeliveryRowProps extends LogRowProps {
 export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): ReactNode {
   const { delivery, showTenant, showEndpoint, ...row } = props;
   const t = useMessages(deliveryStatusMessages);
+  const tenant = useTenantName()(delivery.tenant_id, delivery.tenant_name);
   const endpoint = delivery.endpoint_url.replace(/^https?:\/\//, "");
   const response = <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />;
 
@@ -50,11 +52,11 @@ export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): R
           <span className="ml-auto text-xs text-muted @xl:hidden">{response}</span>
         </div>
         <div className="mt-1 truncate text-xs text-muted @xl:hidden">
-          {showTenant && `${delivery.tenant_name} · `}
+          {showTenant && `${tenant} · `}
           {endpoint}
         </div>
       </Cell>
-      {showTenant && <Cell className={COLUMNS.tenant}>{delivery.tenant_name}</Cell>}
+      {showTenant && <Cell className={COLUMNS.tenant}>{tenant}</Cell>}
       {showEndpoint && (
         <Cell className={cn(COLUMNS.endpoint, "text-muted")} title={delivery.endpoint_url}>
           {endpoint}

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { LogTable } from "@/components/log/log-table";
 import type { Address } from "@/components/log/use-address";
-import { useCaller } from "@/lib/client/caller";
+import { useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
@@ -17,7 +17,7 @@ interface DeliveryTableProps {
 
 export function DeliveryTable({ rows, address, ofOneEndpoint, onInUse }: DeliveryTableProps): ReactNode {
   const t = useMessages(deliveryLogMessages);
-  const showTenant = useCaller().tenant_id === null && !ofOneEndpoint;
+  const showTenant = useSeesAllTenants() && !ofOneEndpoint;
   const columns = (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[])
     .filter((name) => (showTenant || name !== "tenant") && !(ofOneEndpoint && name === "endpoint"))
     .map((name) => ({ label: t(`column.${name}`), className: ofOneEndpoint && name === "type" ? "" : COLUMNS[name] }));

@@ -5,11 +5,10 @@ import { LogSearch, type IdKind } from "@/components/log/log-search";
 import { TimeFilter } from "@/components/log/time-filter";
 import type { Address } from "@/components/log/use-address";
 import { FilterOption } from "@/components/ui/filter-chip";
-import { useBasePath } from "@/lib/client/api-provider";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
 import { DeliveryStatusBadge, STATUSES } from "./delivery-status";
-import { logQuery } from "./use-log-address";
+import { useLogLink } from "./use-log-address";
 
 interface LogFilterBarProps {
   address: Address;
@@ -20,14 +19,13 @@ interface LogFilterBarProps {
 export function LogFilterBar({ address, tenantName, ofOneEndpoint }: LogFilterBarProps): ReactNode {
   const statusText = useMessages(deliveryStatusMessages);
   const router = useRouter();
-  const basePath = useBasePath();
+  const logLink = useLogLink();
   const { filters, setFilters } = address;
   const status = STATUSES.find((known) => known === filters.status);
 
   function jumpTo(kind: IdKind, id: string): void {
     if (kind === "delivery") return address.select(id);
-    if (kind === "endpoint_id" && ofOneEndpoint)
-      return router.push(`${basePath}/deliveries${logQuery({ [kind]: id })}`);
+    if (kind === "endpoint_id" && ofOneEndpoint) return router.push(logLink({ [kind]: id }));
     // Filters left from before could hide the very thing that was asked for.
     setFilters(null);
     setFilters({ [kind]: id });

@@ -1,5 +1,6 @@
 import { createSerializer, parseAsString } from "nuqs";
 import { useAddress, type Address } from "@/components/log/use-address";
+import { useBasePath } from "@/lib/client/api-provider";
 import type { LogFilters } from "@/lib/client/api/deliveries";
 
 const FILTERS = {
@@ -20,4 +21,10 @@ export const logQuery = createSerializer({ ...FILTERS, delivery: parseAsString }
 
 export function useLogAddress(): Address {
   return useAddress(FILTERS, "delivery");
+}
+
+/** Makes the address of a view of the log, in the dashboard or the portal. */
+export function useLogLink(): (view: LogFilters & { delivery?: string }) => string {
+  const basePath = useBasePath();
+  return (view) => logQuery(`${basePath}/deliveries`, view);
 }

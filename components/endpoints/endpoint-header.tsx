@@ -1,12 +1,13 @@
 import { ChevronRight, Gauge, History, Pause, Pencil, Play } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
+import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { DocumentTitle } from "@/components/ui/page";
 import { useBasePath } from "@/lib/client/api-provider";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
-import { useCaller, useCan } from "@/lib/client/caller";
+import { useCan, useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { ActivationDialog } from "./activation/activation-dialog";
@@ -21,8 +22,9 @@ function breakableAtSlashes(url: string): ReactNode {
 
 function Breadcrumb({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
   const t = useMessages(endpointMessages);
+  const tenantName = useTenantName();
   const list = `${useBasePath()}/endpoints`;
-  const seesAllTenants = useCaller().tenant_id === null;
+  const seesAllTenants = useSeesAllTenants();
   return (
     <nav aria-label={t("breadcrumb")} className="flex h-7 items-center gap-1 text-muted">
       <Link href={list} className="hover:text-ink">
@@ -35,7 +37,7 @@ function Breadcrumb({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
             href={`${list}?${new URLSearchParams({ tenant_id: endpoint.tenant_id })}`}
             className="max-w-1/2 shrink-0 truncate hover:text-ink"
           >
-            {endpoint.tenant_name}
+            {tenantName(endpoint.tenant_id, endpoint.tenant_name)}
           </Link>
           <ChevronRight className="size-3" />
         </>

@@ -1,18 +1,15 @@
-import { CalendarClock, History } from "lucide-react";
+import { History } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { ErrorNote } from "@/components/ui/states";
-import { Countdown, Time } from "@/components/ui/time";
-import { useUnschedule } from "@/lib/client/api/activation";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
 import { RECENT_DAYS, useBulkReplays, useMissed } from "@/lib/client/api/recovery";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import { activationMessages } from "@/lib/i18n/messages/ui/activation";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
+import { ScheduleNotice } from "./activation/schedule-notice";
 import { CircuitNotice, FailingNotice } from "./failure-notices";
 import { Notice } from "./notice";
-import { ReplayCard } from "./recovery/replay-progress";
+import { ReplayCard } from "./recovery/replay-card";
 
 interface NoticesProps {
   endpoint: LiveEndpoint;
@@ -59,33 +56,6 @@ function Standing({ endpoint, onRecover, lastRecoveryId }: NoticesProps & { last
   );
 }
 
-function Schedule({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
-  const t = useMessages(activationMessages);
-  const canManage = useCan("manage_endpoints");
-  const unschedule = useUnschedule(endpoint.id);
-  const changes = (["activates_at", "deactivates_at"] as const)
-    .flatMap((name) => (endpoint[name] ? [{ name, at: endpoint[name] }] : []))
-    .sort((a, b) => a.at.localeCompare(b.at));
-  if (changes.length === 0) return null;
-  const button = canManage && (
-    <Button size="sm" busy={unschedule.isPending} onClick={() => unschedule.mutate()}>
-      {t("schedule.callOff", { count: changes.length })}
-    </Button>
-  );
-  return (
-    <>
-      <Notice tone="neutral" icon={CalendarClock} action={button}>
-        {changes.map(({ name, at }) => (
-          <p key={name}>
-            <span className="font-medium">{t(`schedule.${name}`)}</span> <Time value={at} /> (<Countdown to={at} />)
-          </p>
-        ))}
-      </Notice>
-      <ErrorNote error={unschedule.error} />
-    </>
-  );
-}
-
 /** What needs saying on every tab. */
 export function EndpointNotices({ endpoint, onRecover }: NoticesProps): ReactNode {
   const replays = useBulkReplays(endpoint.id).data;
@@ -98,7 +68,7 @@ export function EndpointNotices({ endpoint, onRecover }: NoticesProps): ReactNod
       {active && !circuit && running?.length === 0 && (
         <Standing key={lastRecoveryId} lastRecoveryId={lastRecoveryId} endpoint={endpoint} onRecover={onRecover} />
       )}
-      <Schedule endpoint={endpoint} />
+      <ScheduleNotice endpoint={endpoint} />
       {running?.map((replay) => (
         <ReplayCard key={replay.id} endpoint={endpoint} replay={replay} />
       ))}

@@ -1,6 +1,6 @@
 "use client";
 
-import { CircleCheck, Unplug } from "lucide-react";
+import { Unplug } from "lucide-react";
 import dynamic from "next/dynamic";
 import Link from "next/link";
 import { useParams } from "next/navigation";
@@ -8,27 +8,23 @@ import { parseAsBoolean, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { useState, type ReactNode } from "react";
 import { DeliveryLog } from "@/components/deliveries/delivery-log";
 import { useLogAddress } from "@/components/deliveries/use-log-address";
-import { Traffic } from "@/components/statistics/traffic";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page";
 import { EmptyState, LoadingOrError, LoadingState } from "@/components/ui/states";
-import { Callout } from "@/components/ui/status";
 import { useBasePath } from "@/lib/client/api-provider";
 import { useEndpoint, type LiveEndpoint } from "@/lib/client/api/endpoints";
-import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { ActivationTimeline } from "./activation/activation-timeline";
 import { EndpointHeader } from "./endpoint-header";
 import { EndpointNotices } from "./endpoint-notices";
+import { EndpointOverview } from "./endpoint-overview";
 import { EndpointTabs } from "./endpoint-tabs";
-import { TABS, TEXT_LINK, useEndpointLink, type EndpointTab } from "./links";
+import { TABS, type EndpointTab } from "./links";
 import { RecoverDialog } from "./recovery/recover-dialog";
-import { LatestRecovery } from "./recovery/replay-progress";
 import { SecretCard } from "./secret/secret-card";
 import { EndpointSettings } from "./settings/endpoint-settings";
-import { TestCard } from "./test-card";
 
 // It reads the policy's contract, which brings zod along.
 const VerificationCard = dynamic(async () => (await import("./secret/verification-card")).VerificationCard, {
@@ -36,33 +32,6 @@ const VerificationCard = dynamic(async () => (await import("./secret/verificatio
 });
 
 const ADDRESS = { tab: parseAsStringLiteral(TABS).withDefault("overview"), created: parseAsBoolean };
-
-function Overview({ endpoint, isNew }: { endpoint: LiveEndpoint; isNew: boolean }): ReactNode {
-  const t = useMessages(endpointMessages);
-  const linkTo = useEndpointLink();
-  const canManage = useCan("manage_endpoints");
-  return (
-    <>
-      {isNew && (
-        <Callout role="status" tone="success" icon={CircleCheck}>
-          {t("created")}
-        </Callout>
-      )}
-      {canManage && (
-        <div className="grid grid-cols-1 gap-4 xl:grid-cols-2">
-          <SecretCard endpoint={endpoint}>
-            <Link href={linkTo(endpoint.id, "secret")} className={cn(TEXT_LINK, "justify-self-start")}>
-              {t("howToVerify")}
-            </Link>
-          </SecretCard>
-          <TestCard endpoint={endpoint} />
-        </div>
-      )}
-      <Traffic endpointId={endpoint.id} />
-      <LatestRecovery endpoint={endpoint} />
-    </>
-  );
-}
 
 interface EndpointPageProps {
   endpoint: LiveEndpoint;
@@ -75,7 +44,7 @@ function EndpointPage({ endpoint, onDeleting }: EndpointPageProps): ReactNode {
   const [recovering, setRecovering] = useState(false);
   const recover = (): void => setRecovering(true);
   const panels: Record<Exclude<EndpointTab, "deliveries">, ReactNode> = {
-    overview: <Overview endpoint={endpoint} isNew={created === true} />,
+    overview: <EndpointOverview endpoint={endpoint} isNew={created === true} />,
     activation: <ActivationTimeline endpoint={endpoint} />,
     secret: (
       <>

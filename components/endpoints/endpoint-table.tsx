@@ -1,12 +1,11 @@
-import { Gauge, Webhook } from "lucide-react";
+import { Gauge } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Sparkline } from "@/components/statistics/sparkline";
+import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { cn } from "@/components/ui/cn";
-import { PagedList } from "@/components/ui/paged-list";
-import { EmptyState } from "@/components/ui/states";
 import { Cell, Row, Table } from "@/components/ui/table";
-import { useEndpoints, type LiveEndpoint } from "@/lib/client/api/endpoints";
+import type { LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { EndpointHealth } from "./endpoint-health";
@@ -26,6 +25,7 @@ function EndpointRow({ endpoint, showTenant }: { endpoint: LiveEndpoint; showTen
   const t = useMessages(endpointMessages);
   const linkTo = useEndpointLink();
   const rateLimitText = useRateLimitText();
+  const tenant = useTenantName()(endpoint.tenant_id, endpoint.tenant_name);
   const { activity, description, event_types: types, rate_limit_per_second: rate } = endpoint;
   return (
     <Row className="relative">
@@ -38,7 +38,7 @@ function EndpointRow({ endpoint, showTenant }: { endpoint: LiveEndpoint; showTen
           {endpoint.url}
         </Link>
         <div className="truncate text-xs text-muted">
-          {showTenant && <span className="@4xl:hidden">{endpoint.tenant_name} · </span>}
+          {showTenant && <span className="@4xl:hidden">{tenant} · </span>}
           {description || types.join(", ") || t("allEvents")}
         </div>
         {rate !== null && (
@@ -53,7 +53,7 @@ function EndpointRow({ endpoint, showTenant }: { endpoint: LiveEndpoint; showTen
           {activity.pending > 0 && <span className="ml-auto">{t("pending", { count: activity.pending })}</span>}
         </div>
       </Cell>
-      {showTenant && <Cell className={COLUMNS.tenant}>{endpoint.tenant_name}</Cell>}
+      {showTenant && <Cell className={COLUMNS.tenant}>{tenant}</Cell>}
       <Cell className={COLUMNS.state}>
         <EndpointState endpoint={endpoint} />
       </Cell>
@@ -87,18 +87,5 @@ export function EndpointTable({
         <EndpointRow key={endpoint.id} endpoint={endpoint} showTenant={showTenant} />
       ))}
     </Table>
-  );
-}
-
-/** One tenant's endpoints, for a page about that tenant. */
-export function EndpointList({ tenantId }: { tenantId: string }): ReactNode {
-  const t = useMessages(endpointMessages);
-  return (
-    <PagedList
-      list={useEndpoints({ tenant_id: tenantId })}
-      empty={<EmptyState icon={Webhook} title={t("empty.title")} description={t("empty.description")} />}
-    >
-      {(endpoints) => <EndpointTable endpoints={endpoints} showTenant={false} />}
-    </PagedList>
   );
 }

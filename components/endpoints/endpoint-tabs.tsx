@@ -1,4 +1,4 @@
-import { type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { TabLinks } from "@/components/ui/tab-links";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";

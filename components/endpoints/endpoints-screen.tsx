@@ -4,6 +4,7 @@ import { Plus, SearchX, Webhook } from "lucide-react";
 import { parseAsBoolean, parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { TenantPicker } from "@/components/tenants/tenant-picker";
+import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { FilterChip } from "@/components/ui/filter-chip";
@@ -12,7 +13,7 @@ import { PagedList } from "@/components/ui/paged-list";
 import { FilterBar, SearchBox } from "@/components/ui/search";
 import { EmptyState } from "@/components/ui/states";
 import { useEndpoints } from "@/lib/client/api/endpoints";
-import { useCaller, useCan } from "@/lib/client/caller";
+import { useCan, useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { EndpointTable } from "./endpoint-table";
@@ -23,11 +24,12 @@ const ADDRESS = { q: parseAsString.withDefault(""), tenant_id: parseAsString, ne
 export function EndpointsScreen(): ReactNode {
   const t = useMessages(endpointMessages);
   const [address, setAddress] = useQueryStates(ADDRESS);
-  const seesAllTenants = useCaller().tenant_id === null;
+  const seesAllTenants = useSeesAllTenants();
   const canManage = useCan("manage_endpoints");
   const filters = { q: address.q.trim() || null, tenant_id: (seesAllTenants && address.tenant_id) || null };
   const list = useEndpoints(filters);
-  const tenantName = list.data?.find(({ tenant_id }) => tenant_id === filters.tenant_id)?.tenant_name;
+  const tenantName = useTenantName();
+  const listedName = list.data?.find(({ tenant_id }) => tenant_id === filters.tenant_id)?.tenant_name;
   const openForm = (): void => void setAddress({ new: true });
 
   const empty =
@@ -61,7 +63,7 @@ export function EndpointsScreen(): ReactNode {
         {seesAllTenants && (
           <FilterChip
             label={t("column.tenant")}
-            value={tenantName ?? filters.tenant_id}
+            value={filters.tenant_id && tenantName(filters.tenant_id, listedName)}
             onChange={(tenant_id: string | null) => void setAddress({ tenant_id })}
           >
             {(apply) => <TenantPicker onPick={apply} />}

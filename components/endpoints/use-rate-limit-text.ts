@@ -1,6 +1,5 @@
-import { formatAge } from "@/lib/client/format";
 import { usePreferences } from "@/lib/client/preferences";
-import { formatSpan } from "@/lib/client/time-span";
+import { formatRoughSpan, formatSpan } from "@/lib/client/time-span";
 import { useMessages } from "@/lib/client/use-messages";
 import { rateLimitMessages } from "@/lib/i18n/messages/ui/rate-limit";
 
@@ -15,6 +14,6 @@ export function useRateLimitText(): (rate: number, pending?: number) => string {
     const limit = rate >= 1 ? t("perSecond", { rate }) : t("oneEvery", { span: formatSpan(locale, 1 / rate) });
     const seconds = pending / rate;
     if (pending < 2 || seconds < NOTABLE_SECONDS) return limit;
-    return `${limit} ${t("backlog", { count: pending, span: formatAge(locale, seconds * 1000) })}`;
+    return `${limit} ${t("backlog", { count: pending, span: formatRoughSpan(locale, seconds) })}`;
   };
 }

@@ -3,6 +3,7 @@ import { useState, type FocusEvent, type KeyboardEvent, type ReactNode } from "r
 import { Button } from "@/components/ui/button";
 import { Choice } from "@/components/ui/choices";
 import { Input, Labelled, VERBATIM } from "@/components/ui/field";
+import { MoreButton } from "@/components/ui/more-button";
 import { ErrorNote } from "@/components/ui/states";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useEventTypes } from "@/lib/client/api/event-types";
@@ -112,10 +113,10 @@ export function EventTypePicker({ label, value, onChange, tenantId, error }: Eve
               </Button>
             )}
             {!typed && types?.length === 0 && <p className="text-muted">{t("picker.empty")}</p>}
-            {!isForAlerts && catalogue.hasNextPage && (
-              <Button size="sm" busy={catalogue.isFetchingNextPage} onClick={() => void catalogue.fetchNextPage()}>
+            {!isForAlerts && (
+              <MoreButton list={catalogue} size="sm">
                 {t("picker.more")}
-              </Button>
+              </MoreButton>
             )}
           </div>
         </div>

@@ -2,15 +2,15 @@ import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { DeliveryStatusBadge, ResponseCode } from "@/components/deliveries/delivery-status";
-import { logQuery } from "@/components/deliveries/use-log-address";
+import { useLogLink } from "@/components/deliveries/use-log-address";
+import { useEndpointLink } from "@/components/endpoints/links";
 import { ReplayControl } from "@/components/replays/replay-control";
 import type { ReplayTarget } from "@/components/replays/replay-dialog";
 import { Button } from "@/components/ui/button";
 import { LoadingOrError } from "@/components/ui/states";
 import { Tag } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
-import { useBasePath } from "@/lib/client/api-provider";
-import { useTenantEndpoints } from "@/lib/client/api/events";
+import { useTenantEndpoints } from "@/lib/client/api/endpoints";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import type { Endpoint } from "@/lib/contracts/endpoints";
@@ -50,7 +50,7 @@ function destinationsOf(event: EventDetail, endpoints: Endpoint[]): Destination[
 
 function DeliveryLink({ delivery }: { delivery: Delivery }): ReactNode {
   const t = useMessages(deliveryStatusMessages);
-  const href = `${useBasePath()}/deliveries${logQuery({ event_id: delivery.event_id, delivery: delivery.id })}`;
+  const href = useLogLink()({ event_id: delivery.event_id, delivery: delivery.id });
   return (
     <Link
       href={href}
@@ -85,7 +85,7 @@ function NotSent({ event, endpoint }: { event: EventDetail; endpoint: Endpoint }
 export function EventDestinations({ event }: { event: EventDetail }): ReactNode {
   const t = useMessages(eventMessages);
   const common = useMessages(commonMessages);
-  const basePath = useBasePath();
+  const linkTo = useEndpointLink();
   const [shown, setShown] = useState(SHOWN_AT_A_TIME);
   const { data: endpoints, error, refetch } = useTenantEndpoints(event.tenant_id);
   if (!endpoints) return <LoadingOrError error={error} onRetry={refetch} lines={2} />;
@@ -99,7 +99,7 @@ export function EventDestinations({ event }: { event: EventDetail }): ReactNode 
             <div className="mb-1 wrap-anywhere">
               {endpoint ? (
                 <Link
-                  href={`${basePath}/endpoints/${endpoint.id}`}
+                  href={linkTo(endpoint.id)}
                   prefetch={false}
                   className="rounded-sm font-mono text-xs font-medium text-accent hover:underline"
                 >

@@ -2,12 +2,13 @@ import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { CopyableFact } from "@/components/log/copyable-fact";
 import { PanelSteps, type Neighbours } from "@/components/log/panel-steps";
+import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { Fact, Facts, Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
 import { EmptyState, LoadingOrError } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { useEvent } from "@/lib/client/api/events";
-import { useCaller, useCan } from "@/lib/client/caller";
+import { useCan, useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { EventDetail } from "@/lib/contracts/events";
 import { eventMessages } from "@/lib/i18n/messages/ui/events";
@@ -17,13 +18,14 @@ import { Payload } from "./payload";
 
 function EventDetails({ event }: { event: EventDetail }): ReactNode {
   const t = useMessages(eventMessages);
-  const seesAllTenants = useCaller().tenant_id === null;
+  const seesAllTenants = useSeesAllTenants();
+  const tenantName = useTenantName();
   const mayErase = useCan("manage_tenants") && !event.payload_erased;
   return (
     <div>
       <div className="p-4 sm:px-5">
         <Facts>
-          {seesAllTenants && <Fact name={t("tenant")}>{event.tenant_name}</Fact>}
+          {seesAllTenants && <Fact name={t("tenant")}>{tenantName(event.tenant_id, event.tenant_name)}</Fact>}
           <Fact name={t("occurred")}>
             <Time value={event.occurred_at} style="long" />
           </Fact>

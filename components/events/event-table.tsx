@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import { LogRow, LogTable, RowLink } from "@/components/log/log-table";
 import type { Address } from "@/components/log/use-address";
+import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { cn } from "@/components/ui/cn";
 import { Tag } from "@/components/ui/status";
 import { Cell } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { useCaller } from "@/lib/client/caller";
+import { useSeesAllTenants } from "@/lib/client/caller";
 import { formatBytes } from "@/lib/client/format";
 import { usePreferences } from "@/lib/client/preferences";
 import { useMessages } from "@/lib/client/use-messages";
@@ -31,7 +32,8 @@ interface EventTableProps {
 export function EventTable({ address, ...table }: EventTableProps): ReactNode {
   const t = useMessages(eventMessages);
   const { locale } = usePreferences();
-  const showTenant = useCaller().tenant_id === null;
+  const showTenant = useSeesAllTenants();
+  const tenantName = useTenantName();
   const columns = (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[])
     .filter((name) => showTenant || name !== "tenant")
     .map((name) => ({ label: t(name), className: COLUMNS[name] }));
@@ -43,10 +45,10 @@ export function EventTable({ address, ...table }: EventTableProps): ReactNode {
             <RowLink {...row}>{event.type}</RowLink>
             <div className="mt-1 truncate text-xs text-muted @xl:hidden">
               <Time value={event.occurred_at} />
-              {showTenant && ` · ${event.tenant_name}`}
+              {showTenant && ` · ${tenantName(event.tenant_id, event.tenant_name)}`}
             </div>
           </Cell>
-          {showTenant && <Cell className={COLUMNS.tenant}>{event.tenant_name}</Cell>}
+          {showTenant && <Cell className={COLUMNS.tenant}>{tenantName(event.tenant_id, event.tenant_name)}</Cell>}
           <Cell className={cn(COLUMNS.id, "font-mono text-xs text-muted")}>{event.id}</Cell>
           <Cell className={COLUMNS.deliveries}>{event.delivery_count || <Tag>{t("noEndpoint")}</Tag>}</Cell>
           <Cell className={cn(COLUMNS.payload, "text-muted")}>

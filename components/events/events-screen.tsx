@@ -4,7 +4,7 @@ import { Inbox, Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { createSerializer, parseAsString } from "nuqs";
 import { useState, type ReactNode } from "react";
-import { logQuery } from "@/components/deliveries/use-log-address";
+import { useLogLink } from "@/components/deliveries/use-log-address";
 import { TenantFilter, TextFilter } from "@/components/log/filters";
 import { LiveIndicator } from "@/components/log/live-indicator";
 import { LogBody } from "@/components/log/log-body";
@@ -17,7 +17,6 @@ import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
-import { useBasePath } from "@/lib/client/api-provider";
 import { useEventLog } from "@/lib/client/api/events";
 import { useIsScrolled } from "@/lib/client/browser-state";
 import { useCan } from "@/lib/client/caller";
@@ -40,7 +39,7 @@ const eventsQuery = createSerializer({ ...FILTERS, event: parseAsString });
 export function EventsScreen(): ReactNode {
   const t = useMessages(eventMessages);
   const router = useRouter();
-  const basePath = useBasePath();
+  const logLink = useLogLink();
   const mayPublish = useCan("publish");
   const address = useAddress(FILTERS, "event");
   const { filters, selectedId, select } = address;
@@ -52,7 +51,7 @@ export function EventsScreen(): ReactNode {
 
   function jumpTo(kind: IdKind, id: string): void {
     if (kind === "event_id") select(id);
-    else router.push(`${basePath}/deliveries${logQuery({ [kind]: id })}`);
+    else router.push(logLink({ [kind]: id }));
   }
 
   function showPublished(id: string): void {

@@ -2,7 +2,7 @@ import type { Endpoint } from "@/lib/contracts/endpoints";
 import { filtersSelecting } from "@/lib/contracts/event-filters";
 import type { EventDetail } from "@/lib/contracts/events";
 
-export type WhyNotSent = "test" | "createdLater" | "type" | "channel" | "changed";
+type WhyNotSent = "test" | "createdLater" | "type" | "channel" | "changed";
 
 /** Why fan-out passed an endpoint by. Only its present filters are known, so "changed" is what remains. */
 export function whyNotSent(event: EventDetail, endpoint: Endpoint): WhyNotSent {

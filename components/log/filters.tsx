@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import { TenantPicker } from "@/components/tenants/tenant-picker";
+import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { Field, VERBATIM } from "@/components/ui/field";
 import { FilterChip, type Apply } from "@/components/ui/filter-chip";
 import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import { useFilterCheck } from "@/lib/client/api/deliveries";
-import { useCaller } from "@/lib/client/caller";
+import { useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import type { Address } from "./use-address";
@@ -79,9 +80,10 @@ export function TextFilter({ address, name }: { address: Address; name: TextName
 
 /** `name` is the chosen tenant's, once a row has told it. */
 export function TenantFilter({ address, name }: { address: Address; name?: string }): ReactNode {
-  if (useCaller().tenant_id !== null) return null;
+  const tenantName = useTenantName();
+  if (!useSeesAllTenants()) return null;
   return (
-    <Filter address={address} name="tenant_id" shown={name}>
+    <Filter address={address} name="tenant_id" shown={tenantName(address.filters.tenant_id ?? "", name)}>
       {(apply) => <TenantPicker onPick={apply} />}
     </Filter>
   );

@@ -1,13 +1,13 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { useLogLink } from "@/components/deliveries/use-log-address";
 import { Figure } from "@/components/statistics/figure";
 import { DEFAULT_RANGE } from "@/components/statistics/traffic";
 import { Card } from "@/components/ui/card";
 import { ErrorNote, LoadingState } from "@/components/ui/states";
 import { Age } from "@/components/ui/time";
-import { useBasePath } from "@/lib/client/api-provider";
 import { useStatistics } from "@/lib/client/api/statistics";
-import { useCaller } from "@/lib/client/caller";
+import { useSeesAllTenants } from "@/lib/client/caller";
 import { usePreferences } from "@/lib/client/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Statistics } from "@/lib/contracts/statistics";
@@ -26,8 +26,8 @@ const LINE = "flex h-8 items-center justify-between gap-3";
 function Backlog({ backlog, live_workers }: Statistics): ReactNode {
   const t = useMessages(overviewMessages);
   const { locale } = usePreferences();
-  const basePath = useBasePath();
-  const isOperator = useCaller().tenant_id === null;
+  const logLink = useLogLink();
+  const isOperator = useSeesAllTenants();
   return (
     <>
       <dl className="mb-2 grid grid-cols-2 gap-4">
@@ -37,7 +37,7 @@ function Backlog({ backlog, live_workers }: Statistics): ReactNode {
       <ul className="-mx-2 -mb-2 tabular-nums">
         {STAGES.map(([stage, status]) => (
           <li key={stage}>
-            <Link href={`${basePath}/deliveries?status=${status}`} className={`${LINE} rounded-md px-2 hover:bg-hover`}>
+            <Link href={logLink({ status })} className={`${LINE} rounded-md px-2 hover:bg-hover`}>
               <span className="text-muted">{t(`backlog.${stage}`)}</span> {backlog[stage].toLocaleString(locale)}
             </Link>
           </li>

@@ -1,6 +1,7 @@
 import { Check } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { useLogLink } from "@/components/deliveries/use-log-address";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
@@ -80,6 +81,7 @@ export function FirstEndpoint(): ReactNode {
 
 export function Checklist({ steps: { endpoint, delivery, isComplete } }: { steps: FirstSteps }): ReactNode {
   const t = useMessages(overviewMessages);
+  const logLink = useLogLink();
   const createKey = useCreateApiKey();
   const key = createKey.data?.key;
   const command = apiCommand(`${location.origin}/v1/webhook-events`, sampleEvent(endpoint), key);
@@ -133,7 +135,7 @@ export function Checklist({ steps: { endpoint, delivery, isComplete } }: { steps
           action={
             delivery && (
               <Button asChild size="sm">
-                <Link href={`/deliveries?delivery=${delivery.id}`}>{t("setup.land.action")}</Link>
+                <Link href={logLink({ delivery: delivery.id })}>{t("setup.land.action")}</Link>
               </Button>
             )
           }

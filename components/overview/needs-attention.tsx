@@ -1,31 +1,34 @@
 import { CircleCheck } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { useLogLink } from "@/components/deliveries/use-log-address";
 import { EndpointHealth } from "@/components/endpoints/endpoint-health";
+import { useEndpointLink } from "@/components/endpoints/links";
 import { dayTotals, Sparkline } from "@/components/statistics/sparkline";
+import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { Card } from "@/components/ui/card";
 import { LoadingOrError } from "@/components/ui/states";
-import { path } from "@/lib/client/api-client";
-import { useBasePath } from "@/lib/client/api-provider";
 import { useFailingEndpoints } from "@/lib/client/api/statistics";
-import { useCaller } from "@/lib/client/caller";
+import { useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { FailingEndpoints } from "@/lib/contracts/endpoints";
 import { overviewMessages } from "@/lib/i18n/messages/ui/overview";
 
 function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): ReactNode {
   const t = useMessages(overviewMessages);
-  const basePath = useBasePath();
-  const isOperator = useCaller().tenant_id === null;
+  const linkTo = useEndpointLink();
+  const logLink = useLogLink();
+  const isOperator = useSeesAllTenants();
+  const tenantName = useTenantName();
   const { activity } = endpoint;
-  const owner = isOperator ? endpoint.tenant_name : endpoint.description;
+  const owner = isOperator ? tenantName(endpoint.tenant_id, endpoint.tenant_name) : endpoint.description;
   return (
     <li className="relative flex flex-wrap gap-x-6 gap-y-2 border-t px-4 py-3 hover:bg-sunken md:px-5">
       <div className="min-w-0 flex-1 basis-72">
         <div className="flex items-start gap-2">
           <EndpointHealth endpoint={endpoint} />
           <Link
-            href={basePath + path`/endpoints/${endpoint.id}`}
+            href={linkTo(endpoint.id)}
             className="flex min-w-0 flex-wrap items-baseline gap-x-2 rounded-sm after:absolute after:inset-0"
           >
             {owner && <span className="truncate font-medium">{owner}</span>}{" "}
@@ -36,7 +39,7 @@ function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): 
           <p className="mt-1.5 wrap-anywhere text-muted">
             {last_failure.diagnosis}{" "}
             <Link
-              href={`${basePath}/deliveries?endpoint_id=${endpoint.id}&delivery=${last_failure.id}`}
+              href={logLink({ endpoint_id: endpoint.id, delivery: last_failure.id })}
               className="relative whitespace-nowrap text-accent underline underline-offset-2"
             >
               {t("attention.lastFailure")}

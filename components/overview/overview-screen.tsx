@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { Traffic } from "@/components/statistics/traffic";
 import { PageHeader } from "@/components/ui/page";
 import { useFirstSteps } from "@/lib/client/api/first-steps";
-import { useCaller, useCan } from "@/lib/client/caller";
+import { useCan, useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { overviewMessages } from "@/lib/i18n/messages/ui/overview";
 import { BacklogCard } from "./backlog-card";
@@ -12,7 +12,7 @@ import { Checklist, FirstEndpoint } from "./checklist";
 import { NeedsAttention } from "./needs-attention";
 
 function GettingStarted(): ReactNode {
-  const isTenant = useCaller().tenant_id !== null;
+  const isTenant = !useSeesAllTenants();
   const { data: steps } = useFirstSteps();
   // Once shown, the list stays for this visit, so that its last tick is seen.
   const [shown, setShown] = useState(false);

@@ -81,7 +81,7 @@ export function draftOf(policy: Policy): PolicyDraft {
   };
 }
 
-export type DraftFault = "span" | "spans" | "number" | "percent" | "escape";
+type DraftFault = "span" | "spans" | "number" | "percent" | "escape";
 
 export interface ReadDraft {
   /** They mean nothing while there are faults. */

@@ -10,7 +10,7 @@ import { ErrorNote } from "@/components/ui/states";
 import { Callout } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
 import { useReplay } from "@/lib/client/api/event-replays";
-import { useCaller } from "@/lib/client/caller";
+import { useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import { replayMessages } from "@/lib/i18n/messages/ui/replay";
@@ -60,7 +60,7 @@ interface ReplayDialogProps {
 
 export function ReplayDialog({ target, outsideWindow, onClose }: ReplayDialogProps): ReactNode {
   const t = useMessages(replayMessages);
-  const isOperator = useCaller().tenant_id === null;
+  const isOperator = useSeesAllTenants();
   const replay = useReplay(target.eventId);
   const [lacksConsent, setLacksConsent] = useState(false);
   const delivered = target.history.some((delivery) => delivery.status === "delivered" && !delivery.body_dropped);

@@ -3,9 +3,8 @@ import type { ReactNode } from "react";
 import { DeliveryStatusBadge, NextRetry, ResponseCode } from "@/components/deliveries/delivery-status";
 import { Diagnosis } from "@/components/deliveries/diagnosis";
 import { useExplanation } from "@/components/deliveries/use-explanation";
-import { logQuery } from "@/components/deliveries/use-log-address";
+import { useLogLink } from "@/components/deliveries/use-log-address";
 import { Button } from "@/components/ui/button";
-import { useBasePath } from "@/lib/client/api-provider";
 import { useDelivery } from "@/lib/client/api/deliveries";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
@@ -14,7 +13,7 @@ import { replayMessages } from "@/lib/i18n/messages/ui/replay";
 /** A replay that was accepted is only queued. This follows it to what the receiver says. */
 export function ReplayOutcome({ queued, onClose }: { queued: Delivery; onClose: () => void }): ReactNode {
   const t = useMessages(replayMessages);
-  const basePath = useBasePath();
+  const logLink = useLogLink();
   const delivery = useDelivery(queued.id, queued).data ?? queued;
   const { proves, caveat } = useExplanation(delivery);
   return (
@@ -35,10 +34,7 @@ export function ReplayOutcome({ queued, onClose }: { queued: Delivery; onClose: 
       </div>
       <div className="flex flex-wrap justify-end gap-2">
         <Button asChild>
-          <Link
-            href={`${basePath}/deliveries${logQuery({ event_id: queued.event_id, delivery: queued.id })}`}
-            prefetch={false}
-          >
+          <Link href={logLink({ event_id: queued.event_id, delivery: queued.id })} prefetch={false}>
             {t("seeDelivery")}
           </Link>
         </Button>

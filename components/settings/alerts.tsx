@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
-import { logQuery } from "@/components/deliveries/use-log-address";
+import { useLogLink } from "@/components/deliveries/use-log-address";
 import { EndpointTable } from "@/components/endpoints/endpoint-table";
 import { NewEndpointDialog } from "@/components/endpoints/form/new-endpoint-dialog";
 import { useAlertTypes } from "@/components/event-types/use-alert-types";
@@ -12,17 +12,19 @@ import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useEndpoints } from "@/lib/client/api/endpoints";
 import { useMessages } from "@/lib/client/use-messages";
 import { alertMessages } from "@/lib/i18n/messages/ui/alerts";
-import { NoEntries, SettingsColumn } from "./settings-column";
+import { NoEntries } from "./entries";
+import { SettingsColumn } from "./settings-column";
 
 export function Alerts(): ReactNode {
   const t = useMessages(alertMessages);
   const endpoints = useEndpoints({ tenant_id: OPERATOR_TENANT });
+  const logLink = useLogLink();
   const types = useAlertTypes();
   const [adding, setAdding] = useState(false);
   const actions = (
     <div className="flex flex-wrap gap-2">
       <Button asChild>
-        <Link href={`/deliveries${logQuery({ tenant_id: OPERATOR_TENANT })}`}>{t("log")}</Link>
+        <Link href={logLink({ tenant_id: OPERATOR_TENANT })}>{t("log")}</Link>
       </Button>
       <Button variant="primary" onClick={() => setAdding(true)}>
         <Plus />

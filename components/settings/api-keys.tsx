@@ -3,15 +3,16 @@ import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PagedList } from "@/components/ui/paged-list";
+import { Removal } from "@/components/ui/removal";
 import { StatusBadge } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
 import { useApiKeys, useRevokeApiKey } from "@/lib/client/api/api-keys";
 import { useMessages } from "@/lib/client/use-messages";
 import type { ApiKey } from "@/lib/contracts/api-keys";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
+import { Entry, NoEntries } from "./entries";
 import { NewKeyDialog } from "./new-key-dialog";
-import { Removal } from "./removal";
-import { Entry, NoEntries, SettingsColumn } from "./settings-column";
+import { SettingsColumn } from "./settings-column";
 
 function KeyEntry({ id, name, hint, scope, tenant_id, created_at, revoked_at }: ApiKey): ReactNode {
   const t = useMessages(settingsMessages);

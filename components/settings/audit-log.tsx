@@ -3,6 +3,7 @@ import { parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { TimeFilter } from "@/components/log/time-filter";
 import { TenantPicker } from "@/components/tenants/tenant-picker";
+import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { FilterChip, FilterOption, type Apply } from "@/components/ui/filter-chip";
@@ -43,6 +44,7 @@ function actionOptions(apply: Apply): ReactNode {
 export function AuditLog(): ReactNode {
   const t = useMessages(auditMessages);
   const [filters, setFilters] = useQueryStates(FILTERS, { history: "push" });
+  const tenantName = useTenantName();
   const entries = useAuditLog(filters);
   const isFiltered = Object.values(filters).some((value) => value !== null);
   const wording = isFiltered ? "noMatch" : "empty";
@@ -55,7 +57,7 @@ export function AuditLog(): ReactNode {
   const chip = (name: "action" | "tenant_id" | "target_id", editor: (apply: Apply) => ReactNode): ReactNode => (
     <FilterChip
       label={t(`filter.${name}`)}
-      value={filters[name]}
+      value={name === "tenant_id" ? filters.tenant_id && tenantName(filters.tenant_id) : filters[name]}
       onChange={(value: string | null) => void setFilters({ [name]: value })}
     >
       {editor}

@@ -1,6 +1,9 @@
 import { ListFilter } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { useState } from "react";
+import { RevokeLink } from "@/components/tenants/revoke-link";
+import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { IconButton } from "@/components/ui/button";
 import { Cell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
@@ -10,7 +13,7 @@ import { usePreferences } from "@/lib/client/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import type { AuditEntry } from "@/lib/contracts/audit";
 import { auditMessages } from "@/lib/i18n/messages/ui/audit";
-import { detailOf, targetAddress } from "./audit-target";
+import { detailOf, isOpenLink, targetAddress } from "./audit-target";
 
 const DETAILS = ["name", "email", "role", "scope", "url", "type", "fields", "read_only", "overlap_seconds"];
 /** A change made at once is still stamped a moment after its entry. */
@@ -48,6 +51,9 @@ function Sentence({ entry }: { entry: AuditEntry }): ReactNode {
 
 export function AuditTable(props: { entries: AuditEntry[]; onTarget: (targetId: string) => void }): ReactNode {
   const t = useMessages(auditMessages);
+  const tenantName = useTenantName();
+  const mayRevoke = useCan("manage_tenants");
+  const [now] = useState(Date.now);
   const columns = [
     { label: t("time"), className: "w-42 @max-xl:hidden" },
     { label: t("what"), className: "@max-xl:pl-4" },
@@ -62,13 +68,18 @@ export function AuditTable(props: { entries: AuditEntry[]; onTarget: (targetId: 
             <Time value={entry.created_at} />
           </Cell>
           <Cell className="py-2 wrap-anywhere whitespace-normal @max-xl:px-4">
-            <Sentence entry={entry} />
+            <div className="flex items-baseline justify-between gap-3">
+              <Sentence entry={entry} />
+              {mayRevoke && isOpenLink(entry, props.entries, now) && (
+                <RevokeLink id={entry.target_id} className="-my-1" />
+              )}
+            </div>
             {entry.reason && <p className="text-muted">{t("reason", { reason: entry.reason })}</p>}
             <p className="text-xs text-muted @xl:hidden">
-              <Time value={entry.created_at} /> {entry.tenant_id && `· ${entry.tenant_id}`}
+              <Time value={entry.created_at} /> {entry.tenant_id && `· ${tenantName(entry.tenant_id)}`}
             </p>
           </Cell>
-          <Cell className="font-mono text-xs @max-3xl:hidden">{entry.tenant_id}</Cell>
+          <Cell className="font-mono text-xs @max-3xl:hidden">{entry.tenant_id && tenantName(entry.tenant_id)}</Cell>
           <Cell className="@max-5xl:hidden">
             <div className="flex items-center justify-between gap-1">
               <code className="truncate text-xs text-muted">{entry.target_id}</code>

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { auditActionSchema, type AuditEntry } from "@/lib/contracts/audit";
 import { auditMessages } from "@/lib/i18n/messages/ui/audit";
-import { targetAddress } from "./audit-target";
+import { isOpenLink, targetAddress } from "./audit-target";
 
 function entry(fields: Partial<AuditEntry>): AuditEntry {
   const actor = { type: "system", id: null, name: "Chasqui" } as const;
@@ -23,4 +23,17 @@ test("an entry leads to its target, unless that has gone or the reader may not s
   expect(targetAddress(entry({ action: "tenant.erased" }), true)).toBeNull();
   expect(targetAddress(entry({ action: "api_key.created" }), true)).toBe("/settings?tab=keys");
   expect(targetAddress(entry({ action: "api_key.created" }), false)).toBeNull();
+});
+
+test("a portal link is open until it expires or is revoked", () => {
+  const opened = entry({
+    action: "portal.opened",
+    target_id: "key_1",
+    details: { expires_at: new Date(10).toISOString() },
+  });
+  const revoked = (target_id: string) => entry({ action: "api_key.revoked", target_id });
+  expect(isOpenLink(opened, [revoked("key_2"), opened], 9)).toBe(true);
+  expect(isOpenLink(opened, [revoked("key_1"), opened], 9)).toBe(false);
+  expect(isOpenLink(opened, [opened], 10)).toBe(false);
+  expect(isOpenLink(entry({ action: "api_key.created" }), [], 9)).toBe(false);
 });

@@ -14,11 +14,18 @@ export function detailOf({ details }: AuditEntry, name: string): string {
   return typeof value === "string" || typeof value === "number" || typeof value === "boolean" ? String(value) : "";
 }
 
+/** Whether an entry made a portal link that still works, as far as `entries` tell. */
+export function isOpenLink(entry: AuditEntry, entries: AuditEntry[], now: number): boolean {
+  if (entry.action !== "portal.opened" || Date.parse(detailOf(entry, "expires_at")) <= now) return false;
+  return !entries.some(({ action, target_id }) => action === "api_key.revoked" && target_id === entry.target_id);
+}
+
 /** The page that shows what an entry is about. Keys, operators and the portal's settings are shown only to admins. */
 export function targetAddress(entry: AuditEntry, isAdmin: boolean): string | null {
   const { action, target_id: id, tenant_id } = entry;
   if (ENDINGS.includes(action)) return null;
-  if (action === "portal.opened") return path`/tenants?tenant=${tenant_id ?? ""}`;
+  const isOfLink = action === "portal.opened" || detailOf(entry, "scope").startsWith("portal");
+  if (isOfLink) return path`/tenants?tenant=${tenant_id ?? ""}`;
   if (action === "event.replayed") return path`/deliveries?delivery=${detailOf(entry, "delivery_id")}`;
   const settings = (tab: string): string | null => (isAdmin ? `/settings?tab=${tab}` : null);
   const addresses: Record<Noun, string | null> = {

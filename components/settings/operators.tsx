@@ -3,15 +3,16 @@ import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PagedList } from "@/components/ui/paged-list";
+import { Removal } from "@/components/ui/removal";
 import { Time } from "@/components/ui/time";
 import { useInvitations, useOperators, useRemoveOperator, useWithdrawInvitation } from "@/lib/client/api/operators";
 import { useCaller } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Invitation, Operator } from "@/lib/contracts/operators";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
+import { Entry, NoEntries } from "./entries";
 import { InviteDialog, RoleDialog } from "./operator-dialogs";
-import { Removal } from "./removal";
-import { Entry, NoEntries, SettingsColumn } from "./settings-column";
+import { SettingsColumn } from "./settings-column";
 
 function OperatorEntry({ operator }: { operator: Operator }): ReactNode {
   const t = useMessages(settingsMessages);

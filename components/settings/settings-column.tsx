@@ -3,20 +3,3 @@ import type { ReactNode } from "react";
 export function SettingsColumn({ children }: { children: ReactNode }): ReactNode {
   return <div className="grid max-w-5xl grid-cols-1 gap-4 p-4 md:p-6">{children}</div>;
 }
-
-/** One key, operator or invitation, with its controls at the far end. */
-export function Entry(props: { title: ReactNode; details: ReactNode; children: ReactNode }): ReactNode {
-  return (
-    <li className="flex flex-wrap items-center gap-2 border-t px-4 py-2.5 md:px-5">
-      <div className="min-w-0 flex-1 basis-44 wrap-anywhere">
-        <div className="flex flex-wrap items-center gap-x-2 font-medium">{props.title}</div>
-        <p className="text-xs text-muted">{props.details}</p>
-      </div>
-      <div className="flex gap-2">{props.children}</div>
-    </li>
-  );
-}
-
-export function NoEntries({ children }: { children: string }): ReactNode {
-  return <p className="border-t px-4 py-8 text-center text-muted">{children}</p>;
-}

@@ -3,14 +3,14 @@ import type { ReactNode } from "react";
 import { withCode } from "@/components/ui/code";
 import { Callout } from "@/components/ui/status";
 import { useServiceStatus } from "@/lib/client/api/statistics";
-import { useCaller } from "@/lib/client/caller";
+import { useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 
 /** Without a worker everything else looks well, and nothing is sent. */
 export function WorkerBanner(): ReactNode {
   const t = useMessages(shellMessages);
-  const wording = useCaller().tenant_id === null ? "noWorker" : "paused";
+  const wording = useSeesAllTenants() ? "noWorker" : "paused";
   const { data } = useServiceStatus();
   return (
     <div aria-live="polite">

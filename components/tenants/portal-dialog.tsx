@@ -1,5 +1,5 @@
-import { ExternalLink } from "lucide-react";
-import type { ReactNode } from "react";
+import { Ban, ExternalLink } from "lucide-react";
+import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
@@ -7,11 +7,13 @@ import { SelectField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ShownOnce } from "@/components/ui/shown-once";
 import { ErrorNote } from "@/components/ui/states";
+import { Callout } from "@/components/ui/status";
 import { useCreatePortalSession } from "@/lib/client/api/portal";
 import { formatTime } from "@/lib/client/format";
 import { usePreferences } from "@/lib/client/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
+import { RevokeLink } from "./revoke-link";
 import type { TenantDialogProps } from "./tenant-dialogs";
 
 const LIFE_SECONDS = { hour: 3600, day: 86_400, week: 7 * 86_400 };
@@ -20,9 +22,15 @@ export function PortalDialog({ tenant, onClose }: TenantDialogProps): ReactNode 
   const t = useMessages(tenantMessages);
   const { locale } = usePreferences();
   const create = useCreatePortalSession(tenant.id);
+  const [revoked, setRevoked] = useState(false);
 
   function submit({ access, life }: Record<string, string>): void {
     create.mutate({ read_only: access === "readOnly", expires_in_seconds: Number(life) });
+  }
+
+  function startAgain(): void {
+    setRevoked(true);
+    create.reset();
   }
 
   return (
@@ -30,7 +38,7 @@ export function PortalDialog({ tenant, onClose }: TenantDialogProps): ReactNode 
       {create.data ? (
         <ShownOnce
           value={create.data.url}
-          note={t("portal.ready", { time: formatTime(locale, create.data.expires_at, "short") })}
+          note={`${t("portal.ready", { time: formatTime(locale, create.data.expires_at, "short") })} ${t("portal.later")}`}
           copyLabel={t("portal.copy")}
           onDone={onClose}
         >
@@ -40,9 +48,15 @@ export function PortalDialog({ tenant, onClose }: TenantDialogProps): ReactNode 
               {t("portal.newTab")}
             </a>
           </Button>
+          <RevokeLink id={create.data.id} onRevoked={startAgain} className="h-8 px-3 text-sm" />
         </ShownOnce>
       ) : (
         <Form onSubmit={submit}>
+          {revoked && (
+            <Callout role="status" tone="neutral" icon={Ban}>
+              {t("portal.revoked")}
+            </Callout>
+          )}
           <ChoiceGroup label={t("portal.access")}>
             {(["writable", "readOnly"] as const).map((access) => (
               <Choice

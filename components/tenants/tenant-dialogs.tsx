@@ -7,6 +7,7 @@ import { useEraseTenant, useRenameTenant } from "@/lib/client/api/tenants";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Tenant } from "@/lib/contracts/tenants";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
+import { useTenantName } from "./use-tenant-name";
 
 export interface TenantDialogProps {
   tenant: Tenant;
@@ -31,6 +32,7 @@ export function EraseDialog(props: TenantDialogProps & { onErased: () => void })
   const { tenant, onClose, onErased } = props;
   const t = useMessages(tenantMessages);
   const erase = useEraseTenant(tenant.id);
+  const name = useTenantName()(tenant.id, tenant.name);
   const [mistyped, setMistyped] = useState(false);
 
   function submit({ id = "" }: Record<string, string>): void {
@@ -40,7 +42,7 @@ export function EraseDialog(props: TenantDialogProps & { onErased: () => void })
   }
 
   return (
-    <Dialog title={t("erase.title", { name: tenant.name })} description={t("erase.consequence")} onClose={onClose}>
+    <Dialog title={t("erase.title", { name })} description={t("erase.consequence")} onClose={onClose}>
       <Form onSubmit={submit} className="wrap-anywhere">
         <Field
           label={t("erase.confirm", { id: tenant.id })}

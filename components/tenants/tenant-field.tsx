@@ -6,7 +6,7 @@ import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useTenantSearch } from "@/lib/client/api/tenants";
 import { useMessages } from "@/lib/client/use-messages";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
-import { TenantName } from "./tenant-picker";
+import { TenantName } from "./tenant-name";
 
 interface TenantFieldProps {
   label: string;

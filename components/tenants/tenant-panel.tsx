@@ -1,7 +1,6 @@
 import { AppWindow, Pencil } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
-import { EndpointList } from "@/components/endpoints/endpoint-table";
 import { Traffic } from "@/components/statistics/traffic";
 import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -17,11 +16,14 @@ import type { Tenant } from "@/lib/contracts/tenants";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
 import { PortalDialog } from "./portal-dialog";
 import { EraseDialog, RenameDialog } from "./tenant-dialogs";
+import { TenantEndpoints } from "./tenant-endpoints";
+import { useTenantName } from "./use-tenant-name";
 
 const LOGS = { deliveries: "/deliveries?", events: "/events?", audit: "/settings?tab=audit&" } as const;
 
 function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => void }): ReactNode {
   const t = useMessages(tenantMessages);
+  const tenantName = useTenantName();
   const mayManage = useCan("manage_tenants");
   const [dialog, setDialog] = useState<"portal" | "rename" | "erase" | null>(null);
   const dialogProps = { tenant, onClose: (): void => setDialog(null) };
@@ -31,7 +33,7 @@ function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => v
       <div className="grid grid-cols-1 gap-3 p-4 sm:px-5">
         <Facts>
           <Fact name={t("name")}>
-            <span className="flex-1">{tenant.name}</span>
+            <span className="flex-1">{tenantName(tenant.id, tenant.name)}</span>
             {mayManage && <IconButton icon={Pencil} label={t("rename.title")} onClick={() => setDialog("rename")} />}
           </Fact>
           <Fact name={t("id")}>
@@ -58,7 +60,7 @@ function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => v
       </div>
       <Section title={t("column.endpoints")}>
         <div className="-mx-4 -mb-4.25 sm:-mx-5">
-          <EndpointList tenantId={tenant.id} />
+          <TenantEndpoints tenantId={tenant.id} />
         </div>
       </Section>
       <div className="border-t *:rounded-none *:border-0">
@@ -81,9 +83,10 @@ function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => v
 
 export function TenantPanel({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
   const { data: tenant, error, refetch } = useTenant(id);
+  const tenantName = useTenantName();
   const waiting = <LoadingOrError error={error} onRetry={refetch} className="p-5" />;
   return (
-    <Sheet title={tenant?.name ?? id} onClose={onClose}>
+    <Sheet title={tenantName(id, tenant?.name)} onClose={onClose}>
       {tenant && error?.status !== 404 ? <TenantDetails key={id} tenant={tenant} onErased={onClose} /> : waiting}
     </Sheet>
   );

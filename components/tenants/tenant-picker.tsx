@@ -6,15 +6,7 @@ import { ErrorNote } from "@/components/ui/states";
 import { useTenantSearch } from "@/lib/client/api/tenants";
 import { useMessages } from "@/lib/client/use-messages";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
-
-export function TenantName({ id, name }: { id: string; name: string }): ReactNode {
-  return (
-    <>
-      <span className="truncate">{name}</span>
-      {id !== name && <code className="max-w-2/5 shrink-0 truncate text-xs font-normal text-muted">{id}</code>}
-    </>
-  );
-}
+import { TenantName } from "./tenant-name";
 
 /** Finds a tenant by a piece of its name or id. Enter takes the first match. */
 export function TenantPicker({ onPick }: { onPick: (tenantId: string) => void }): ReactNode {

@@ -6,7 +6,7 @@ import { usePreferences } from "@/lib/client/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Tenant } from "@/lib/contracts/tenants";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
-import { TenantName } from "./tenant-picker";
+import { TenantName } from "./tenant-name";
 
 const COUNTS = [
   { name: "delivered", className: "w-24 text-right @max-2xl:hidden" },

@@ -1,5 +1,4 @@
 import { useId, type ReactNode } from "react";
-import { cn } from "./cn";
 
 interface CardProps {
   title: string;
@@ -7,15 +6,14 @@ interface CardProps {
   actions?: ReactNode;
   /** For a table or a list, which reaches the card's edges. */
   flush?: boolean;
-  className?: string;
   children?: ReactNode;
 }
 
 /** One titled part of a page. */
-export function Card({ title, description, actions, flush, className, children }: CardProps): ReactNode {
+export function Card({ title, description, actions, flush, children }: CardProps): ReactNode {
   const id = useId();
   return (
-    <section aria-labelledby={id} className={cn("min-w-0 overflow-clip rounded-lg border", className)}>
+    <section aria-labelledby={id} className="min-w-0 overflow-clip rounded-lg border">
       <div className="flex flex-wrap items-center gap-2 px-4 py-3 md:px-5">
         <div className="mr-auto min-w-0 flex-1 basis-48">
           <h2 id={id} className="font-semibold">

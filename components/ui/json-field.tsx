@@ -2,7 +2,7 @@ import { useRef, useState, type ComponentProps, type ReactNode } from "react";
 import { findJsonFault, type JsonFault } from "@/lib/client/json-text";
 import { useMessages } from "@/lib/client/use-messages";
 import { jsonFieldMessages } from "@/lib/i18n/messages/ui/json-field";
-import { TextareaField } from "./field";
+import { TextareaField, VERBATIM } from "./field";
 
 interface JsonInput {
   text: string;
@@ -45,8 +45,7 @@ export function JsonField({
   return (
     <TextareaField
       rows={8}
-      spellCheck={false}
-      autoCapitalize="off"
+      {...VERBATIM}
       autoCorrect="off"
       className="font-mono text-xs leading-5"
       error={complaint ?? error}

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { PagedList as List } from "@/lib/client/use-paged-list";
 import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
-import { Button } from "./button";
+import { MoreButton } from "./more-button";
 import { LoadingOrError } from "./states";
 
 interface PagedListProps<Item> {
@@ -20,13 +20,9 @@ export function PagedList<Item>({ list, empty, children }: PagedListProps<Item>)
   return (
     <>
       {list.data.length === 0 ? empty : children(list.data)}
-      {list.hasNextPage && (
-        <div className="flex justify-center p-4">
-          <Button busy={list.isFetchingNextPage} onClick={() => void list.fetchNextPage()}>
-            {t("showMore")}
-          </Button>
-        </div>
-      )}
+      <MoreButton list={list} className="mx-auto my-4 flex">
+        {t("showMore")}
+      </MoreButton>
     </>
   );
 }

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { CodeBlock } from "./code";
-import { CopyButton } from "./copy-button";
-import { Button } from "./button";
 import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
+import { Button } from "./button";
+import { CodeBlock } from "./code";
+import { CopyButton } from "./copy-button";
 
 interface ShownOnceProps {
   value: string;

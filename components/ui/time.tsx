@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { useNow } from "@/lib/client/browser-state";
-import { formatAge, formatTime, formatUtc, formatWait } from "@/lib/client/format";
+import { formatTime, formatUtc } from "@/lib/client/format";
 import { usePreferences } from "@/lib/client/preferences";
+import { formatRoughSpan, formatWait } from "@/lib/client/time-span";
 import { Tooltip } from "./tooltip";
 
 function WithUtc({ value, children }: { value: string; children: string }): ReactNode {
@@ -24,12 +25,12 @@ export function Time({ value, style = "short" }: { value: string; style?: "short
 export function Countdown({ to }: { to: string }): ReactNode {
   const { locale } = usePreferences();
   const now = useNow();
-  return <WithUtc value={to}>{formatWait(locale, Date.parse(to) - now)}</WithUtc>;
+  return <WithUtc value={to}>{formatWait(locale, (Date.parse(to) - now) / 1000)}</WithUtc>;
 }
 
 /** How long ago a time was, counting up. */
 export function Age({ since }: { since: string }): ReactNode {
   const { locale } = usePreferences();
   const now = useNow();
-  return <WithUtc value={since}>{formatAge(locale, now - Date.parse(since))}</WithUtc>;
+  return <WithUtc value={since}>{formatRoughSpan(locale, (now - Date.parse(since)) / 1000)}</WithUtc>;
 }

@@ -20,6 +20,7 @@ test("an admin adds an alert endpoint, and is offered nothing that its tenant re
   await expectAccessible(page);
   await form.getByRole("button", { name: "Create endpoint" }).click();
   await expect(page).toHaveURL(/\/endpoints\/ep_/);
+  await expect(page.getByRole("link", { name: "Chasqui alerts" })).toBeVisible();
   expect(await site.api.all("/v1/webhook-endpoints")).toMatchObject([
     { tenant_id: OPERATOR_TENANT, event_types: ["chasqui.endpoint.failing"] },
   ]);
@@ -31,7 +32,8 @@ test("an admin adds an alert endpoint, and is offered nothing that its tenant re
   await expect(page.getByRole("heading", { name: "Events", exact: true })).toBeVisible();
   await expect(page.getByRole("button", { name: /^Publish/ })).toHaveCount(0);
   await page.goto(`/tenants?tenant=${OPERATOR_TENANT}`);
-  await expect(page.getByRole("dialog")).toContainText("/alerts");
+  await expect(page.getByRole("dialog", { name: "Chasqui alerts" })).toContainText("/alerts");
+  await expect(page.locator("tbody").getByRole("button")).toContainText([`Chasqui alerts${OPERATOR_TENANT}`]);
   await expect(page.getByRole("button", { name: "Open portal" })).toHaveCount(0);
 
   await site.startWorker();
@@ -41,4 +43,15 @@ test("an admin adds an alert endpoint, and is offered nothing that its tenant re
   await expect(page.locator("tbody tr")).toHaveText([/\/alerts/]);
   await page.getByRole("link", { name: "See sent alerts" }).click();
   await expect(page.locator("tbody tr")).toHaveText([/Delivered.*chasqui\.endpoint\.failing/], { timeout: 90_000 });
+  await expect(page.getByRole("cell", { name: "Chasqui alerts" })).toBeVisible();
+  await page.context().addCookies([{ name: "chasqui_locale", value: "es", url: site.url }]);
+  for (const screen of ["deliveries", "events", "endpoints"]) {
+    await page.goto(`/${screen}?tenant_id=${OPERATOR_TENANT}`);
+    await expect(page.getByRole("cell", { name: "Alertas de Chasqui", exact: true })).toBeVisible();
+    await expect(page.getByRole("main")).not.toContainText(OPERATOR_TENANT);
+  }
+
+  // A name that an operator gave it wins.
+  await site.api.ok("PUT", `/v1/tenants/${OPERATOR_TENANT}`, { name: "On call" });
+  await expect(page.getByRole("cell", { name: "On call", exact: true })).toBeVisible();
 });

@@ -159,7 +159,11 @@ test("an endpoint is found, changed without losing its masked headers, and delet
   expectRefusals,
 }) => {
   expectRefusals(404, 422);
-  const { id, receiver } = await site.endpoint(200, { description: "Billing", headers: { "X-Token": "stored value" } });
+  const { id, receiver } = await site.endpoint(200, {
+    description: "Billing",
+    headers: { "X-Token": "stored value" },
+    metadata: { plan: "gold" },
+  });
   const other = await site.endpoint(200, { tenant_id: "other" });
   await page.goto("/endpoints");
   await expect(page.locator("tbody tr")).toHaveCount(2);
@@ -195,6 +199,26 @@ test("an endpoint is found, changed without losing its masked headers, and delet
   await card(page, "Policy and channels").getByLabel("Delivery policy").selectOption("cobrix");
   await card(page, "Policy and channels").getByRole("button", { name: "Save" }).click();
   await expect(card(page, "Policy and channels").getByText("Saved")).toBeVisible();
+
+  const metadata = card(page, "Metadata").getByRole("textbox");
+  const saveMetadata = async (text: string) => {
+    await metadata.fill(text);
+    await card(page, "Metadata").getByRole("button", { name: "Save" }).click();
+  };
+  const storedMetadata = async () => (await site.api.ok("GET", `${ENDPOINTS}/${id}`)).metadata;
+  await expect(metadata).toHaveValue('{\n  "plan": "gold"\n}');
+  for (const [typed, complaint] of [
+    ['{"plan": }', /line 1, column 10/],
+    ["[1]", /object/],
+    ['{"account": 12345678901234567890}', /number too large/],
+  ] as const) {
+    await saveMetadata(typed);
+    await expect(metadata).toHaveAccessibleDescription(complaint);
+  }
+  await saveMetadata(JSON.stringify({ note: MARKUP, seats: [3] }));
+  await expect.poll(storedMetadata).toEqual({ note: MARKUP, seats: [3] });
+  await saveMetadata(" ");
+  await expect.poll(storedMetadata).toEqual({});
 
   receiver.respondWith(500);
   await site.startWorker();

@@ -11,7 +11,11 @@ async function furnish(site: Site) {
   await site.startWorker();
   await site.api.ok("POST", "/v1/event-types", { name: "invoice.paid", description: "An invoice was paid." });
   await site.api.ok("POST", "/v1/delivery-policies", { name: "patient", retry: { delays_seconds: [3600] } });
-  const { id } = await site.endpoint(401, { policy: "patient", headers: { "X-Token": HEADER_VALUE } });
+  const { id } = await site.endpoint(401, {
+    policy: "patient",
+    headers: { "X-Token": HEADER_VALUE },
+    metadata: { plan: "gold" },
+  });
   const event = await site.publish("invoice.paid");
   await expect.poll(() => site.api.all("/v1/deliveries?status=retrying")).toHaveLength(1);
   const [delivery] = await site.api.all("/v1/deliveries");
@@ -80,6 +84,8 @@ test("a viewer is offered none of an admin's changes, and sees no secret", async
   for (const view of [...views, ...OPERATOR_VIEWS])
     await expect((await changesOffered(admin, view)).first(), view).toBeVisible();
 
+  // An admin could revoke it from the audit log.
+  await site.portalLink();
   const page = await signInAs("viewer");
   await expectOnlyReading(page, ["/", "/endpoints?new=true", ...views, ...OPERATOR_VIEWS], secrets);
   await expect(page.getByRole("navigation", { name: "Settings" })).toHaveText("Audit log");
@@ -98,6 +104,8 @@ test("a read-only portal and an expired link change nothing and reveal no secret
   await expectAccessible(page);
   const portalViews = ["", "/endpoints?new=true", ...views].map((view) => `/portal${view}`);
   await expectOnlyReading(page, portalViews, secrets);
+  await page.goto(`/portal${views[5]}`);
+  await expect(page.getByRole("region", { name: "Metadata" })).toContainText('"plan": "gold"');
   expect(await statusesOfForbidden(page, site, endpoint, link)).toEqual([403, 403, 403]);
 
   expectRefusals(401);

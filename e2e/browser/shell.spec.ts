@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { expect, expectAccessible, OPERATOR, test } from "./support/fixtures";
 
 test.describe("in a Spanish browser on a phone, in the dark", () => {
@@ -33,6 +34,15 @@ test.describe("in a Spanish browser on a phone, in the dark", () => {
     await page.keyboard.press("Escape");
     await page.getByRole("link", { name: "invoice.paid" }).click();
     await expect(page.getByRole("dialog")).toContainText(/The receiver .* 401/);
+
+    // The browser saves the export itself, straight from the API, and still in the language that was chosen.
+    await page.getByRole("button", { name: "Close" }).click();
+    const saving = page.waitForEvent("download");
+    await page.getByRole("button", { name: "Export CSV" }).click();
+    const download = await saving;
+    expect(download.url()).toMatch(/^http:.*\/v1\/deliveries\?/);
+    expect(download.suggestedFilename()).toBe("deliveries.csv");
+    expect(await readFile(await download.path(), "utf8")).toMatch(/^\uFEFFid,.*\r\n.*The receiver .* 401/);
 
     // The choices are in the HTML itself, so nothing flashes on the next visit.
     expect(await (await page.request.get("/deliveries")).text()).toMatch(/<html lang="en" data-theme="light"/);

@@ -1,9 +1,10 @@
+import { createApiClient } from "@/e2e/support/api-client";
 import { expect, expectAccessible, readClipboard, test } from "./support/fixtures";
 
 const MARKUP = "<b>Andes</b> & <script>alert(1)</script>";
 const ID = "andes/eu?#1";
 
-test("an operator finds a tenant, renames it, opens its portal and erases it", async ({
+test("an operator finds a tenant, renames it, opens its portal, revokes links and erases it", async ({
   dashboard: page,
   site,
   expectRefusals,
@@ -39,7 +40,21 @@ test("an operator finds a tenant, renames it, opens its portal and erases it", a
   await name.press("Enter");
   await expect(page.getByRole("row", { name: MARKUP })).toBeVisible();
 
+  const revoke = page.getByRole("button", { name: "Revoke this portal link" });
+  const confirmRevoking = () => page.getByRole("button", { name: "Revoke", exact: true }).click();
+  const statusWith = async (link: string) => {
+    const token = new URLSearchParams(new URL(link).hash.slice(1)).get("token")!;
+    return (await createApiClient(site.url, token).send("GET", "/v1/me")).status;
+  };
   await page.getByRole("button", { name: "Open portal" }).click();
+  await page.getByRole("button", { name: "Create link" }).click();
+  const mistaken = await page.getByText("/portal#token=").innerText();
+  expect(await statusWith(mistaken)).toBe(200);
+  await revoke.click();
+  await confirmRevoking();
+  await expect(page.getByText("The link was revoked.")).toBeVisible();
+  expect(await statusWith(mistaken)).toBe(401);
+
   await page.getByRole("radio", { name: /Read-only/ }).check();
   await expectAccessible(page);
   await page.getByRole("button", { name: "Create link" }).click();
@@ -51,6 +66,21 @@ test("an operator finds a tenant, renames it, opens its portal and erases it", a
   await expect(portal.getByText("Read-only.")).toBeVisible();
   await page.bringToFront();
   await page.getByRole("button", { name: "Done" }).click();
+
+  // Of three links, the audit log offers the two that still work. The newest is not the one that is open.
+  const embedded = await site.portalLink({ tenant: ID, actor: "developer@example.com" });
+  await page.getByRole("dialog").getByRole("link", { name: "Audit log" }).click();
+  await expect(revoke).toHaveCount(2);
+  await expectAccessible(page);
+  await revoke.first().click();
+  await confirmRevoking();
+  await expect(page.locator("tbody tr").first()).toContainText(
+    "revoked a writable portal link for developer@example.com",
+  );
+  await expect(revoke).toHaveCount(1);
+  expect(await statusWith(embedded)).toBe(401);
+  expect(await statusWith(await readClipboard(page))).toBe(200);
+  await page.goBack();
 
   await page.getByRole("button", { name: "Erase tenant" }).click();
   const confirmation = page.getByLabel(`type its id: ${ID}`);

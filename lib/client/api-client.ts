@@ -1,5 +1,6 @@
 import type { ProblemDocument } from "@/lib/contracts/problems";
 import type { Locale } from "@/lib/i18n/locales";
+import { downloadAddress, downloadText } from "./download";
 
 export type QueryValues = Record<string, string | number | boolean | null | undefined>;
 
@@ -35,8 +36,8 @@ export interface ApiClient {
   get<Answer>(path: string, query?: QueryValues, signal?: AbortSignal): Promise<Answer>;
   /** The body unparsed, for a payload: parsing would reorder its keys and round its numbers. */
   getText(path: string, signal?: AbortSignal): Promise<string>;
-  /** For a file, which may be too large for a string. */
-  getBlob(path: string, query: QueryValues): Promise<Blob>;
+  /** Saves the answer as a file. */
+  download(fileName: string, path: string, query: QueryValues): Promise<void>;
   /** A string is sent as it is, for JSON whose bytes matter. */
   send<Answer>(
     method: "POST" | "PUT" | "PATCH" | "DELETE",
@@ -46,7 +47,7 @@ export interface ApiClient {
   ): Promise<Answer>;
 }
 
-export interface ApiClientOptions {
+interface ApiClientOptions {
   locale: Locale;
   /** Sent as a bearer token. Without one, the session cookie is used. */
   token?: string;
@@ -101,7 +102,12 @@ export function createApiClient({ locale, token, onOutcome }: ApiClientOptions):
   return {
     get: async (target, query, signal) => parse(await request(withQuery(target, query), { signal })),
     getText: (target, signal) => request(target, { signal }),
-    getBlob: (target, query) => exchange(withQuery(target, query), {}, (response) => response.blob()),
+    async download(fileName, target, query): Promise<void> {
+      const address = withQuery(target, query);
+      // A link carries the cookie but no header, so with a token the whole file has to be fetched first.
+      if (token) downloadText(fileName, await exchange(address, {}, (response) => response.blob()));
+      else downloadAddress(fileName, address);
+    },
     send: async (method, target, body = {}, idempotencyKey) =>
       parse(
         await request(target, {

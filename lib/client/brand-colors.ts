@@ -7,7 +7,7 @@ extend([a11y]);
 const CONTRAST = 6;
 const STEP = 0.01;
 
-export interface Accents {
+interface Accents {
   accent: string;
   soft: string;
   onAccent: string;

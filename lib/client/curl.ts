@@ -1,4 +1,4 @@
-export interface CurlRequest {
+interface CurlRequest {
   url: string;
   headers: Record<string, string>;
   body: string;

@@ -23,15 +23,6 @@ export function formatUtc(time: string): string {
   return time.replace("T", " ").replace("Z", " UTC");
 }
 
-/** Such as "in 5 min". */
-export function formatWait(locale: Locale, milliseconds: number): string {
-  const format = new Intl.RelativeTimeFormat(locale, { style: "short", numeric: "auto" });
-  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
-  if (seconds < 90) return format.format(seconds, "second");
-  if (seconds < 90 * 60) return format.format(Math.round(seconds / 60), "minute");
-  return format.format(Math.round(seconds / 3600), "hour");
-}
-
 function formatAmount(locale: Locale, amount: number, unit: string): string {
   return `${amount.toLocaleString(locale, { maximumFractionDigits: 1 })} ${unit}`;
 }
@@ -43,12 +34,4 @@ export function formatDuration(locale: Locale, milliseconds: number): string {
 export function formatBytes(locale: Locale, bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
   return bytes < 1024 ** 2 ? formatAmount(locale, bytes / 1024, "KiB") : formatAmount(locale, bytes / 1024 ** 2, "MiB");
-}
-
-/** Such as "5 min". */
-export function formatAge(locale: Locale, milliseconds: number): string {
-  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
-  if (seconds < 90) return `${seconds} s`;
-  if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;
-  return seconds < 48 * 3600 ? formatAmount(locale, seconds / 3600, "h") : formatAmount(locale, seconds / 86_400, "d");
 }

@@ -5,7 +5,7 @@ export interface JsonPiece {
   text: string;
 }
 
-export interface JsonLayout {
+interface JsonLayout {
   pieces: JsonPiece[];
   /** How many characters of the source the pieces cover. */
   covered: number;

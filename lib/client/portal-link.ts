@@ -48,7 +48,7 @@ function subscribe(notify: () => void): () => void {
   return () => events.forEach((event) => removeEventListener(event, notify));
 }
 
-export interface PortalLink extends Partial<Preferences> {
+interface PortalLink extends Partial<Preferences> {
   /** Absent when the link has none, or one that a header cannot carry. */
   token?: string;
 }

@@ -1,7 +1,7 @@
 import type { Locale } from "@/lib/i18n/locales";
 
 export const THEMES = ["system", "light", "dark"] as const;
-export type Theme = (typeof THEMES)[number];
+type Theme = (typeof THEMES)[number];
 
 export interface Preferences {
   locale: Locale;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatSpan, parseSpan, spanText } from "./time-span";
+import { formatRoughSpan, formatSpan, formatWait, parseSpan, spanText } from "./time-span";
 
 test("any number of seconds is written so that it reads back the same", () => {
   const seconds = fc.oneof(fc.nat(2_592_000), fc.double({ min: 1e-9, max: 2_592_000, noNaN: true }));
@@ -18,4 +18,19 @@ test("times are read in any unit, and nothing else is", () => {
 test("a span shows its two largest units", () => {
   const spans = [0.05, 90, 95_700, 259_200, 350_000].map((seconds) => formatSpan("es", seconds));
   expect(spans).toEqual(["0,05 s", "1 min 30 s", "26 h 35 min", "72 h", "4 d 1 h"]);
+});
+
+test("a rough span and a wait change unit at one and a half of the next, and are never negative", () => {
+  const seconds = [-3, 89.9, 90, 5399, 5400, 172_800];
+  expect(seconds.map((each) => formatRoughSpan("es", each))).toEqual([
+    "0 s",
+    "89 s",
+    "2 min",
+    "90 min",
+    "1,5 h",
+    "2 d",
+  ]);
+  expect(seconds.map((each) => formatWait("en", each)).join()).toBe(
+    "now,in 89 sec.,in 2 min.,in 90 min.,in 2 hr.,in 48 hr.",
+  );
 });

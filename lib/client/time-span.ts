@@ -14,6 +14,30 @@ export function formatSpan(locale: string, seconds: number): string {
   return parts.slice(0, 2).join(" ");
 }
 
+/** A span for a glance keeps its unit until it is one and a half of the next. */
+function roughUnit(seconds: number): "s" | "min" | "h" {
+  if (seconds < 1.5 * UNITS.min) return "s";
+  return seconds < 1.5 * UNITS.h ? "min" : "h";
+}
+
+/** Such as "5 min" or "1.5 h": one unit, for an age or an estimate. */
+export function formatRoughSpan(locale: string, seconds: number): string {
+  const whole = Math.max(0, Math.floor(seconds));
+  const unit = whole < 2 * UNITS.d ? roughUnit(whole) : "d";
+  return `${(whole / UNITS[unit]).toLocaleString(locale, { maximumFractionDigits: unit === "min" ? 0 : 1 })} ${unit}`;
+}
+
+/** Such as "in 5 min". */
+export function formatWait(locale: string, seconds: number): string {
+  const whole = Math.max(0, Math.floor(seconds));
+  const unit = roughUnit(whole);
+  const name = ({ s: "second", min: "minute", h: "hour" } as const)[unit];
+  return new Intl.RelativeTimeFormat(locale, { style: "short", numeric: "auto" }).format(
+    Math.round(whole / UNITS[unit]),
+    name,
+  );
+}
+
 /** The seconds in "90", "1.5 min" or "2h", or null. */
 export function parseSpan(text: string): number | null {
   const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?|\.\d+) *(d|h|min|m|s)?$/.exec(text.trim().toLowerCase()) ?? [];

@@ -5,6 +5,7 @@ import { TEXT_LINK, useEndpointLink } from "@/components/endpoints/links";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
+import { MoreButton } from "@/components/ui/more-button";
 import { LoadingOrError } from "@/components/ui/states";
 import { Tag, TONES } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
@@ -105,7 +106,8 @@ export function ActivationTimeline({ endpoint }: { endpoint: LiveEndpoint }): Re
   const t = useMessages(activationMessages);
   const canManage = useCan("manage_endpoints");
   const [scheduling, setScheduling] = useState<ActivationVerb | null>(null);
-  const { data, error, refetch, hasNextPage, isFetchingNextPage, fetchNextPage } = useActivationHistory(endpoint.id);
+  const history = useActivationHistory(endpoint.id);
+  const { data, error, refetch, hasNextPage } = history;
   if (!data) return <LoadingOrError error={error} onRetry={refetch} />;
   const periods = periodsOf(endpoint, { ...data, complete: !hasNextPage });
   // The header offers the opposite of the present state. This is for the change after that one.
@@ -124,11 +126,9 @@ export function ActivationTimeline({ endpoint }: { endpoint: LiveEndpoint }): Re
           <PeriodItem key={period.from + period.active} endpointId={endpoint.id} period={period} />
         ))}
       </ol>
-      {hasNextPage && (
-        <Button size="sm" className="mt-4 ml-8" busy={isFetchingNextPage} onClick={() => void fetchNextPage()}>
-          {t("earlier")}
-        </Button>
-      )}
+      <MoreButton list={history} size="sm" className="mt-4 ml-8">
+        {t("earlier")}
+      </MoreButton>
       {scheduling && <ActivationDialog endpoint={endpoint} verb={scheduling} onClose={() => setScheduling(null)} />}
     </Card>
   );

@@ -15,7 +15,7 @@ interface HeaderRow {
   mask?: string;
 }
 
-export interface HeaderDraft {
+interface HeaderDraft {
   rows: HeaderRow[];
   /** Null goes back to the stored headers. */
   setRows: (rows: HeaderRow[] | null) => void;

@@ -11,7 +11,7 @@ import { toLocalInput, typedTime } from "@/lib/client/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
-import { LeftOutList } from "./replay-progress";
+import { LeftOutList } from "./left-out-list";
 
 export interface Recovery {
   replay: (ReplayRange & { reason: string }) | null;

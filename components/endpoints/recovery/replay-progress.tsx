@@ -4,17 +4,16 @@ import { STATUS_LOOKS } from "@/components/deliveries/delivery-status";
 import { Diagnosis } from "@/components/deliveries/diagnosis";
 import { TEXT_LINK, useEndpointLink } from "@/components/endpoints/links";
 import { Button } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
 import { ErrorNote } from "@/components/ui/states";
 import { StatusBadge } from "@/components/ui/status";
-import { Time } from "@/components/ui/time";
-import { useBulkReplays, useCancelBulkReplay } from "@/lib/client/api/recovery";
+import { useCancelBulkReplay } from "@/lib/client/api/recovery";
 import { useReplayOutcome } from "@/lib/client/api/replay-outcome";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints";
-import type { BulkReplay, LeftOut } from "@/lib/contracts/replays";
+import type { BulkReplay } from "@/lib/contracts/replays";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
+import { LeftOutList } from "./left-out-list";
 
 const OUTCOMES = [
   ["delivered", STATUS_LOOKS.delivered],
@@ -22,21 +21,9 @@ const OUTCOMES = [
   ["failed", STATUS_LOOKS.failed],
 ] as const;
 
-interface ReplayProps {
+export interface ReplayProps {
   endpoint: Endpoint;
   replay: BulkReplay;
-}
-
-export function LeftOutList({ leftOut }: { leftOut: LeftOut }): ReactNode {
-  const t = useMessages(recoveryMessages);
-  const causes = (Object.keys(leftOut) as (keyof LeftOut)[]).filter((cause) => leftOut[cause] > 0);
-  if (causes.length === 0) return null;
-  return (
-    <p className="text-muted">
-      <span className="font-medium text-ink">{t("leftOut.title")}</span>{" "}
-      {causes.map((cause) => t(`leftOut.${cause}`, { count: leftOut[cause] })).join("; ")}.
-    </p>
-  );
 }
 
 /** How much of a bulk replay is queued, and what the receiver has made of it. */
@@ -94,24 +81,4 @@ export function ReplayProgress({ endpoint, replay, onLeave }: ReplayProps & { on
       <ErrorNote error={cancel.error ?? error} />
     </div>
   );
-}
-
-export function ReplayCard({ endpoint, replay }: ReplayProps): ReactNode {
-  const t = useMessages(recoveryMessages);
-  const origin = (
-    <span className="wrap-anywhere">
-      <Time value={replay.created_at} /> · {replay.actor.name}: <q>{replay.reason}</q>
-    </span>
-  );
-  return (
-    <Card title={t(replay.status === "running" ? "running" : "latest")} description={origin}>
-      <ReplayProgress endpoint={endpoint} replay={replay} />
-    </Card>
-  );
-}
-
-/** The last one to be over. Those that still run show above the tabs. */
-export function LatestRecovery({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const replay = useBulkReplays(endpoint.id).data?.find(({ status }) => status !== "running");
-  return replay && <ReplayCard key={replay.id} endpoint={endpoint} replay={replay} />;
 }

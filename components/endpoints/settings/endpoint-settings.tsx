@@ -21,6 +21,7 @@ import { useMessages } from "@/lib/client/use-messages";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { DeleteEndpointDialog } from "./delete-endpoint-dialog";
+import { MetadataCard } from "./metadata-card";
 import { SettingsForm } from "./settings-form";
 import { UrlDialog } from "./url-dialog";
 
@@ -129,6 +130,7 @@ export function EndpointSettings({ endpoint, onDeleting }: Props & { onDeleting:
       <>
         <ReadOnlySettings endpoint={endpoint} />
         <Routing endpoint={endpoint} />
+        <MetadataCard endpoint={endpoint} />
       </>
     );
   }
@@ -147,6 +149,7 @@ export function EndpointSettings({ endpoint, onDeleting }: Props & { onDeleting:
           {(error) => <LimitFields endpoint={endpoint} error={error} />}
         </SettingsForm>
       </Card>
+      <MetadataCard endpoint={endpoint} />
       <Card
         title={t("delete.title")}
         description={t("delete.description")}

@@ -12,5 +12,5 @@ export function useCreateApiKey(): Action<CreateApiKeyInput, CreatedApiKey> {
 }
 
 export function useRevokeApiKey(id: string): Action<void, unknown> {
-  return useAction(["api-keys"], (api) => api.send("DELETE", path`/v1/api-keys/${id}`));
+  return useAction(["api-keys", "audit-log"], (api) => api.send("DELETE", path`/v1/api-keys/${id}`));
 }

@@ -1,10 +1,16 @@
-import { useInfiniteQuery, useQuery, type UseInfiniteQueryResult, type UseQueryResult } from "@tanstack/react-query";
+import {
+  keepPreviousData,
+  useInfiniteQuery,
+  type UseInfiniteQueryResult,
+  type UseQueryResult,
+} from "@tanstack/react-query";
 import { ApiError, path, type ApiClient, type QueryValues } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
 import { liveUnlessRefused } from "@/lib/client/live";
-import { downloadText } from "@/lib/client/save";
+import { usePreferences } from "@/lib/client/preferences";
 import { useAction, type Action } from "@/lib/client/use-action";
 import { useLiveLog, type LiveLog } from "@/lib/client/use-live-log";
+import { useRead } from "@/lib/client/use-read";
 import type { Attempt, Delivery, DeliveryFilters, DeliveryStatus, PENDING_STATUSES } from "@/lib/contracts/deliveries";
 import type { Page } from "@/lib/contracts/pages";
 
@@ -26,12 +32,8 @@ export function mayChange(delivery: Delivery): boolean {
   return PENDING[delivery.status];
 }
 
-function fetchDeliveries(api: ApiClient, query: QueryValues, signal?: AbortSignal): Promise<Page<Delivery>> {
-  return api.get("/v1/deliveries", query, signal);
-}
-
-function fetchDelivery(api: ApiClient, id: string, signal?: AbortSignal): Promise<Delivery> {
-  return api.get(path`/v1/deliveries/${id}`, {}, signal);
+function fetchDeliveries(api: ApiClient, query: QueryValues): Promise<Page<Delivery>> {
+  return api.get("/v1/deliveries", query);
 }
 
 /** Those of `ids` that still exist. For a tenant, one that is gone fails the whole request, so it is sought by halves. */
@@ -57,24 +59,20 @@ export function useDeliveryLog(filters: LogFilters, hold: boolean): LiveLog<Deli
   return useLiveLog({ noun: "deliveries", route: "/v1/deliveries", refresh: refreshPending }, filters, hold);
 }
 
-/** Without it, Excel reads a CSV file in the computer's legacy encoding. */
-const BYTE_ORDER_MARK = "\uFEFF";
-
 export function useDeliveryExport(): Action<LogFilters, void> {
-  return useAction([], async (api, filters) => {
-    const csv = await api.getBlob("/v1/deliveries", { ...filters, format: "csv" });
-    downloadText("deliveries.csv", new Blob([BYTE_ORDER_MARK, csv]));
-  });
+  const { locale } = usePreferences();
+  return useAction([], (api, filters) =>
+    api.download("deliveries.csv", "/v1/deliveries", { ...filters, format: "csv", spreadsheet: locale }),
+  );
 }
 
 export function useDelivery(id: string, known?: Delivery): UseQueryResult<Delivery> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["deliveries", "one", id],
-    queryFn: ({ signal }) => fetchDelivery(api, id, signal),
-    placeholderData: known,
-    refetchInterval: liveUnlessRefused,
-  });
+  return useRead<Delivery>(
+    "deliveries",
+    path`/v1/deliveries/${id}`,
+    {},
+    { placeholderData: known, refetchInterval: liveUnlessRefused },
+  );
 }
 
 /** Newest first. They are fetched again whenever the delivery moves on. */
@@ -88,7 +86,7 @@ export function useAttempts(delivery: Delivery): UseInfiniteQueryResult<Attempt[
     initialPageParam: null as string | null,
     getNextPageParam: (page) => page.next_cursor,
     select: ({ pages }) => pages.flatMap((page) => page.data),
-    placeholderData: (previous) => previous,
+    placeholderData: keepPreviousData,
   });
 }
 

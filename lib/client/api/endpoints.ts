@@ -1,9 +1,12 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { path } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
+import { bodyWithJson } from "@/lib/client/json-text";
 import { liveUnlessRefused, SUMMARY_INTERVAL_MS } from "@/lib/client/live";
+import { readAllPages } from "@/lib/client/read-all-pages";
 import { useAction, type Action } from "@/lib/client/use-action";
 import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
+import { useRead } from "@/lib/client/use-read";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import type { Endpoint, FailingEndpoints } from "@/lib/contracts/endpoints";
 import type { PublishedEvent } from "@/lib/contracts/events";
@@ -13,40 +16,43 @@ import type { Activity } from "@/lib/contracts/statistics";
 export type LiveEndpoint = Endpoint & { activity: Activity };
 
 /** A request's fields as they were typed. The server checks them. */
-export type EndpointFields = Partial<Record<keyof Endpoint | "secret" | "pending", unknown>>;
+export type EndpointFields = Partial<Record<keyof Endpoint | "secret" | "pending", unknown>> & {
+  /** JSON text, so that a number too large to keep is refused and not rounded. */
+  metadata?: string | null;
+};
 
 export function useEndpoints(filters: { tenant_id?: string | null; q?: string | null }): PagedList<LiveEndpoint> {
   const query = { ...filters, include_activity: true };
   return usePagedList("endpoints", "/v1/webhook-endpoints", query, { refetchInterval: SUMMARY_INTERVAL_MS });
 }
 
-export function useEndpoint(id: string, { live = true } = {}): UseQueryResult<LiveEndpoint> {
+/** Every endpoint that an event of this tenant could go to. */
+export function useTenantEndpoints(tenantId: string): UseQueryResult<Endpoint[]> {
   const api = useApi();
   return useQuery({
-    queryKey: ["endpoints", "one", id],
-    queryFn: ({ signal }) =>
-      api.get<LiveEndpoint>(path`/v1/webhook-endpoints/${id}`, { include_activity: true }, signal),
-    refetchInterval: liveUnlessRefused,
-    enabled: live,
+    queryKey: ["endpoints", "of-tenant", tenantId],
+    queryFn: ({ signal }) => readAllPages<Endpoint>(api, "/v1/webhook-endpoints", { tenant_id: tenantId }, signal),
   });
+}
+
+export function useEndpoint(id: string, { live = true } = {}): UseQueryResult<LiveEndpoint> {
+  const options = { refetchInterval: liveUnlessRefused, enabled: live };
+  return useRead<LiveEndpoint>("endpoints", path`/v1/webhook-endpoints/${id}`, { include_activity: true }, options);
 }
 
 export function useEndpointPolicy({ policy }: Endpoint): UseQueryResult<NamedPolicy> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["policies", "of-endpoint", policy],
-    queryFn: ({ signal }) => api.get<NamedPolicy>(path`/v1/delivery-policies/${policy}`, {}, signal),
-  });
+  return useRead("policies", path`/v1/delivery-policies/${policy}`);
 }
 
 export function useLastFailure({ id, tenant_id }: Endpoint): UseQueryResult<Delivery | null> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["endpoints", "last-failure", tenant_id],
-    queryFn: ({ signal }) => api.get<FailingEndpoints>("/v1/stats/failing-endpoints", { tenant_id }, signal),
-    select: ({ data }) => data.find(({ endpoint }) => endpoint.id === id)?.last_failure ?? null,
-    refetchInterval: SUMMARY_INTERVAL_MS,
-  });
+  const select = ({ data }: FailingEndpoints): Delivery | null =>
+    data.find(({ endpoint }) => endpoint.id === id)?.last_failure ?? null;
+  return useRead(
+    "endpoints",
+    "/v1/stats/failing-endpoints",
+    { tenant_id },
+    { select, refetchInterval: SUMMARY_INTERVAL_MS },
+  );
 }
 
 export function useCreateEndpoint(): Action<EndpointFields, { id: string }> {
@@ -58,7 +64,13 @@ export function useCreateEndpoint(): Action<EndpointFields, { id: string }> {
 }
 
 export function useChangeEndpoint(id: string): Action<EndpointFields, Endpoint> {
-  return useAction(["endpoints"], (api, fields) => api.send("PATCH", path`/v1/webhook-endpoints/${id}`, fields));
+  return useAction(["endpoints"], (api, { metadata, ...fields }) =>
+    api.send(
+      "PATCH",
+      path`/v1/webhook-endpoints/${id}`,
+      metadata === undefined ? fields : bodyWithJson(fields, { metadata }),
+    ),
+  );
 }
 
 /** It refreshes no endpoint query, since the page's own would now be refused. */

@@ -1,8 +1,8 @@
-import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import type { UseQueryResult } from "@tanstack/react-query";
 import { path } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
 import { liveUnlessRefused } from "@/lib/client/live";
 import { useAction, type Action } from "@/lib/client/use-action";
+import { useRead } from "@/lib/client/use-read";
 import type { Delivery, EndpointRetry } from "@/lib/contracts/deliveries";
 import type { ReplayCheck, ReplayInput } from "@/lib/contracts/replays";
 
@@ -10,14 +10,13 @@ const AFFECTED = ["deliveries", "events", "replay-checks"];
 
 /** Live, so a cooldown counts down on the server's clock. A deleted endpoint gives a 404. */
 export function useReplayCheck(eventId: string, endpointId: string): UseQueryResult<ReplayCheck> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["replay-checks", eventId, endpointId],
-    queryFn: ({ signal }) =>
-      api.get<ReplayCheck>(path`/v1/webhook-events/${eventId}/replay-check`, { endpoint_id: endpointId }, signal),
-    refetchInterval: liveUnlessRefused,
-    gcTime: 0,
-  });
+  const route = path`/v1/webhook-events/${eventId}/replay-check`;
+  return useRead(
+    "replay-checks",
+    route,
+    { endpoint_id: endpointId },
+    { refetchInterval: liveUnlessRefused, gcTime: 0 },
+  );
 }
 
 export function useReplay(eventId: string): Action<ReplayInput, Delivery> {

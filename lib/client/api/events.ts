@@ -3,10 +3,9 @@ import { path } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
 import { bodyWithJson } from "@/lib/client/json-text";
 import { liveUnlessRefused } from "@/lib/client/live";
-import { readAllPages } from "@/lib/client/read-all-pages";
 import { useAction, type Action } from "@/lib/client/use-action";
 import { useLiveLog, type Filters, type LiveLog } from "@/lib/client/use-live-log";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import { useRead } from "@/lib/client/use-read";
 import type { EventDetail, PublishedEvent, WebhookEvent } from "@/lib/contracts/events";
 
 export function useEventLog(filters: Filters, hold: boolean): LiveLog<WebhookEvent> {
@@ -15,12 +14,8 @@ export function useEventLog(filters: Filters, hold: boolean): LiveLog<WebhookEve
 
 /** With its deliveries, and without its payload. One live reader keeps it fresh for the others. */
 export function useEvent(id: string, live = true): UseQueryResult<EventDetail> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["events", id, "detail"],
-    queryFn: ({ signal }) => api.get<EventDetail>(path`/v1/webhook-events/${id}`, { include_payload: false }, signal),
-    refetchInterval: live && liveUnlessRefused,
-  });
+  const options = { refetchInterval: live && liveUnlessRefused };
+  return useRead<EventDetail>("events", path`/v1/webhook-events/${id}`, { include_payload: false }, options);
 }
 
 /** A payload never changes and may be large, so it is fetched once and forgotten soon. */
@@ -34,16 +29,7 @@ export function usePayload(eventId: string): UseQueryResult<string> {
   });
 }
 
-/** Every endpoint that an event of this tenant could go to. */
-export function useTenantEndpoints(tenantId: string): UseQueryResult<Endpoint[]> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["endpoints", "of-tenant", tenantId],
-    queryFn: ({ signal }) => readAllPages<Endpoint>(api, "/v1/webhook-endpoints", { tenant_id: tenantId }, signal),
-  });
-}
-
-export interface EventDraft {
+interface EventDraft {
   tenant_id: string;
   type: string;
   channels: string[];

@@ -2,7 +2,7 @@ import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import type { ApiClient } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
-import { useCaller } from "@/lib/client/caller";
+import { useSeesAllTenants } from "@/lib/client/caller";
 import { LIVE_INTERVAL_MS } from "@/lib/client/live";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import type { Endpoint } from "@/lib/contracts/endpoints";
@@ -35,7 +35,7 @@ async function fetchFirstSteps(api: ApiClient, signal: AbortSignal): Promise<Fir
 /** How far the caller is from a first delivery. Live until it lands, or for a tenant until there is an endpoint. */
 export function useFirstSteps(): UseQueryResult<FirstSteps> {
   const api = useApi();
-  const isTenant = useCaller().tenant_id !== null;
+  const isTenant = !useSeesAllTenants();
   return useQuery({
     queryKey: ["deliveries", "first-steps"],
     queryFn: ({ signal }) => fetchFirstSteps(api, signal),

@@ -1,7 +1,7 @@
-import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import type { UseQueryResult } from "@tanstack/react-query";
 import { path } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
 import { useAction, type Action } from "@/lib/client/use-action";
+import { useRead } from "@/lib/client/use-read";
 import type {
   Branding,
   ChangePortalSettingsInput,
@@ -11,22 +11,12 @@ import type {
 } from "@/lib/contracts/portal";
 
 export function useBranding(): UseQueryResult<Branding> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["portal", "branding"],
-    queryFn: () => api.get<Branding>("/v1/branding"),
-    staleTime: Infinity,
-  });
+  return useRead("portal", "/v1/branding", {}, { staleTime: Infinity });
 }
 
 export function usePortalSettings(): UseQueryResult<PortalSettings> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["portal", "settings"],
-    queryFn: () => api.get<PortalSettings>("/v1/portal-settings"),
-    // A form starts from these, so it never gets an old copy.
-    gcTime: 0,
-  });
+  // A form starts from these, so it never gets an old copy.
+  return useRead("portal", "/v1/portal-settings", {}, { gcTime: 0 });
 }
 
 export function useChangePortalSettings(): Action<ChangePortalSettingsInput, PortalSettings> {

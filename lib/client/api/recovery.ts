@@ -3,6 +3,7 @@ import { path, type ApiClient } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
 import { liveUnlessRefused } from "@/lib/client/live";
 import { useAction, type Action } from "@/lib/client/use-action";
+import { useRead } from "@/lib/client/use-read";
 import type { EndpointRetry } from "@/lib/contracts/deliveries";
 import type { Endpoint } from "@/lib/contracts/endpoints";
 import type { Page } from "@/lib/contracts/pages";
@@ -56,14 +57,8 @@ export function useMissed(
 
 /** The newest few, newest first. */
 export function useBulkReplays(endpointId: string): UseQueryResult<BulkReplay[]> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["bulk-replays", "of-endpoint", endpointId],
-    queryFn: ({ signal }) =>
-      api.get<Page<BulkReplay>>(path`/v1/webhook-endpoints/${endpointId}/replays`, { limit: 10 }, signal),
-    select: (page) => page.data,
-    refetchInterval: liveUnlessRefused,
-  });
+  const options = { select: (page: Page<BulkReplay>): BulkReplay[] => page.data, refetchInterval: liveUnlessRefused };
+  return useRead("bulk-replays", path`/v1/webhook-endpoints/${endpointId}/replays`, { limit: 10 }, options);
 }
 
 export function useStartBulkReplay(id: string): Action<ReplayRange & { reason: string }, BulkReplay> {

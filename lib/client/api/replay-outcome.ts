@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { type ApiClient } from "@/lib/client/api-client";
+import type { ApiClient } from "@/lib/client/api-client";
 import { useApi } from "@/lib/client/api-provider";
 import { LIVE_INTERVAL_MS, SUMMARY_INTERVAL_MS } from "@/lib/client/live";
 import type { Delivery } from "@/lib/contracts/deliveries";

@@ -1,20 +1,19 @@
-import { useMutation, useQuery, type UseMutationResult, type UseQueryResult } from "@tanstack/react-query";
-import type { ApiError } from "@/lib/client/api-client";
+import { useMutation, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useApi } from "@/lib/client/api-provider";
 import { LIVE_INTERVAL_MS } from "@/lib/client/live";
+import type { Action } from "@/lib/client/use-action";
+import { useRead } from "@/lib/client/use-read";
 import type { Caller } from "@/lib/contracts/access";
 import type { OperatorLink, RedeemLinkInput, Setup, SignInInput } from "@/lib/contracts/operators";
 
 type LinkFields = Omit<RedeemLinkInput, "token">;
 
 export function useMe(): UseQueryResult<Caller> {
-  const api = useApi();
-  return useQuery({ queryKey: ["me"], queryFn: ({ signal }) => api.get<Caller>("/v1/me", {}, signal) });
+  return useRead("me", "/v1/me");
 }
 
 export function useSetup(): UseQueryResult<Setup> {
-  const api = useApi();
-  return useQuery({ queryKey: ["setup"], queryFn: () => api.get<Setup>("/v1/setup") });
+  return useRead("setup", "/v1/setup");
 }
 
 /** Keeps asking while mounted, so that the end of an outage is noticed on a page that is not live. */
@@ -32,19 +31,19 @@ export function useOperatorLink(token: string): UseQueryResult<OperatorLink> {
   });
 }
 
-export function useRedeemLink(token: string): UseMutationResult<{ email: string }, ApiError, LinkFields> {
+export function useRedeemLink(token: string): Action<LinkFields, { email: string }> {
   const api = useApi();
   return useMutation({
     mutationFn: (fields) => api.send<{ email: string }>("POST", "/v1/operator-links/redeem", { ...fields, token }),
   });
 }
 
-export function useSignIn(): UseMutationResult<unknown, ApiError, SignInInput> {
+export function useSignIn(): Action<SignInInput, unknown> {
   const api = useApi();
   return useMutation({ mutationFn: (credentials) => api.send("POST", "/api/auth/sign-in/email", credentials) });
 }
 
-export function useSignOut(): UseMutationResult<unknown, ApiError, void> {
+export function useSignOut(): Action<void, unknown> {
   const api = useApi();
   return useMutation({
     mutationFn: () => api.send("POST", "/api/auth/sign-out"),

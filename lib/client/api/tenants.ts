@@ -1,21 +1,17 @@
-import { keepPreviousData, useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
+import { keepPreviousData, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
 import { path } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
 import { SUMMARY_INTERVAL_MS } from "@/lib/client/live";
 import { useAction, type Action } from "@/lib/client/use-action";
 import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
+import { useRead } from "@/lib/client/use-read";
 import type { Page } from "@/lib/contracts/pages";
 import type { PutTenantInput, Tenant } from "@/lib/contracts/tenants";
 
 const SUGGESTIONS = 8;
 
 export function useTenantSearch(text: string): UseQueryResult<Page<Tenant>> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["tenants", "search", text],
-    queryFn: ({ signal }) => api.get<Page<Tenant>>("/v1/tenants", { q: text || null, limit: SUGGESTIONS }, signal),
-    placeholderData: keepPreviousData,
-  });
+  const query = { q: text || null, limit: SUGGESTIONS };
+  return useRead<Page<Tenant>>("tenants", "/v1/tenants", query, { placeholderData: keepPreviousData });
 }
 
 export function useTenants(text: string): PagedList<Tenant> {
@@ -24,11 +20,7 @@ export function useTenants(text: string): PagedList<Tenant> {
 }
 
 export function useTenant(id: string): UseQueryResult<Tenant> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["tenants", "one", id],
-    queryFn: ({ signal }) => api.get<Tenant>(path`/v1/tenants/${id}`, {}, signal),
-  });
+  return useRead("tenants", path`/v1/tenants/${id}`);
 }
 
 export function useRenameTenant(id: string): Action<PutTenantInput, Tenant> {

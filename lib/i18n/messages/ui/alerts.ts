@@ -9,6 +9,7 @@ export const alertMessages = defineMessages({
     log: "See sent alerts",
     none: "No one is alerted yet.",
     newTitle: "New alert endpoint",
+    tenant: "Chasqui alerts",
     types: {
       title: "Alert types",
       description: "One alert can name several endpoints. An alert that fails never causes another.",
@@ -28,6 +29,7 @@ export const alertMessages = defineMessages({
     log: "Ver alertas enviadas",
     none: "Aún no se avisa a nadie.",
     newTitle: "Nuevo endpoint de alertas",
+    tenant: "Alertas de Chasqui",
     types: {
       title: "Tipos de alerta",
       description: "Una alerta puede nombrar varios endpoints. Una alerta que falla nunca provoca otra.",

@@ -26,7 +26,8 @@ export const auditMessages = defineMessages({
     deeds: {
       api_key: {
         created: "created {scope, select, admin {the admin key} read {the read key} other {the publish key}} {name}",
-        revoked: "revoked the key {name}",
+        revoked:
+          "revoked {scope, select, portal {a writable portal link for} portal_read {a read-only portal link for} other {the key}} {name}",
       },
       bulk_replay: { cancelled: "cancelled a bulk replay", started: "started a bulk replay" },
       delivery: { cancelled: "cancelled a delivery", retried: "retried a delivery early" },
@@ -97,7 +98,8 @@ export const auditMessages = defineMessages({
       api_key: {
         created:
           "creó la clave {scope, select, admin {de administración} read {de lectura} other {de publicación}} {name}",
-        revoked: "revocó la clave {name}",
+        revoked:
+          "revocó {scope, select, portal {un enlace del portal con escritura para} portal_read {un enlace del portal de solo lectura para} other {la clave}} {name}",
       },
       bulk_replay: { cancelled: "canceló un reenvío masivo", started: "inició un reenvío masivo" },
       delivery: { cancelled: "canceló una entrega", retried: "adelantó el reintento de una entrega" },

@@ -43,6 +43,12 @@ export const endpointFormMessages = defineMessages({
     routing: "Policy and channels",
     retries: "Retries",
     limits: "Limits",
+    metadata: {
+      title: "Metadata",
+      description:
+        "Notes about this endpoint, such as its id in another system. They are sent with no request, and show in the portal too.",
+      label: "JSON object",
+    },
     all: "All",
     none: "None",
     save: "Save",
@@ -116,6 +122,12 @@ export const endpointFormMessages = defineMessages({
     routing: "Política y canales",
     retries: "Reintentos",
     limits: "Límites",
+    metadata: {
+      title: "Metadatos",
+      description:
+        "Notas sobre este endpoint, como su id en otro sistema. No van en ninguna petición, y también se ven en el portal.",
+      label: "Objeto JSON",
+    },
     all: "Todos",
     none: "Ninguno",
     save: "Guardar",

@@ -58,6 +58,11 @@ export const tenantMessages = defineMessages({
       ready: "Anyone who has this link can use the portal until {time}.",
       copy: "Copy link",
       newTab: "Open in a new tab",
+      later: "Until then you can revoke it, here or in the audit log.",
+      revoke: "Revoke",
+      revokeTitle: "Revoke this portal link",
+      revokeConsequence: "It stops working at once, even where it is open. The tenant’s other links go on working.",
+      revoked: "The link was revoked.",
     },
     picker: { label: "Name or id", none: "No tenant matches." },
     field: {
@@ -123,6 +128,12 @@ export const tenantMessages = defineMessages({
       ready: "Quien tenga este enlace puede usar el portal hasta el {time}.",
       copy: "Copiar enlace",
       newTab: "Abrir en otra pestaña",
+      later: "Hasta entonces puedes revocarlo, aquí o en la auditoría.",
+      revoke: "Revocar",
+      revokeTitle: "Revocar este enlace del portal",
+      revokeConsequence:
+        "Deja de funcionar de inmediato, incluso donde esté abierto. Los demás enlaces del cliente siguen funcionando.",
+      revoked: "El enlace se revocó.",
     },
     picker: { label: "Nombre o id", none: "Ningún cliente coincide." },
     field: {

@@ -15,9 +15,3 @@ export async function copyText(text: string): Promise<boolean> {
     return copied;
   }
 }
-
-export function downloadText(fileName: string, text: string | Blob): void {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: fileName }).click();
-  URL.revokeObjectURL(href);
-}

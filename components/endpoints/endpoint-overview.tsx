@@ -1,0 +1,41 @@
+import { CircleCheck } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Traffic } from "@/components/statistics/traffic";
+import { cn } from "@/components/ui/cn";
+import { Callout } from "@/components/ui/status";
+import type { LiveEndpoint } from "@/lib/client/api/endpoints";
+import { useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
+import { TEXT_LINK, useEndpointLink } from "./links";
+import { LatestRecovery } from "./recovery/replay-card";
+import { SecretCard } from "./secret/secret-card";
+import { TestCard } from "./test-card";
+
+export function EndpointOverview({ endpoint, isNew }: { endpoint: LiveEndpoint; isNew: boolean }): ReactNode {
+  const t = useMessages(endpointMessages);
+  const linkTo = useEndpointLink();
+  const canManage = useCan("manage_endpoints");
+  return (
+    <>
+      {isNew && (
+        <Callout role="status" tone="success" icon={CircleCheck}>
+          {t("created")}
+        </Callout>
+      )}
+      {canManage && (
+        <div className="grid grid-cols-1 gap-4 xl:grid-cols-2">
+          <SecretCard endpoint={endpoint}>
+            <Link href={linkTo(endpoint.id, "secret")} className={cn(TEXT_LINK, "justify-self-start")}>
+              {t("howToVerify")}
+            </Link>
+          </SecretCard>
+          <TestCard endpoint={endpoint} />
+        </div>
+      )}
+      <Traffic endpointId={endpoint.id} />
+      <LatestRecovery endpoint={endpoint} />
+    </>
+  );
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { Time } from "@/components/ui/time";
+import { useBulkReplays } from "@/lib/client/api/recovery";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Endpoint } from "@/lib/contracts/endpoints";
+import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
+import { ReplayProgress, type ReplayProps } from "./replay-progress";
+
+export function ReplayCard({ endpoint, replay }: ReplayProps): ReactNode {
+  const t = useMessages(recoveryMessages);
+  const origin = (
+    <span className="wrap-anywhere">
+      <Time value={replay.created_at} /> · {replay.actor.name}: <q>{replay.reason}</q>
+    </span>
+  );
+  return (
+    <Card title={t(replay.status === "running" ? "running" : "latest")} description={origin}>
+      <ReplayProgress endpoint={endpoint} replay={replay} />
+    </Card>
+  );
+}
+
+/** The last one to be over. Those that still run show above the tabs. */
+export function LatestRecovery({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const replay = useBulkReplays(endpoint.id).data?.find(({ status }) => status !== "running");
+  return replay && <ReplayCard key={replay.id} endpoint={endpoint} replay={replay} />;
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code";
+import { JsonField, useJsonInput } from "@/components/ui/json-field";
+import { useCan } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import type { Endpoint } from "@/lib/contracts/endpoints";
+import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
+import { SettingsForm } from "./settings-form";
+
+export function MetadataCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const t = useMessages(endpointFormMessages);
+  const canManage = useCan("manage_endpoints");
+  const stored = Object.keys(endpoint.metadata).length > 0 ? JSON.stringify(endpoint.metadata, null, 2) : "";
+  const input = useJsonInput(stored, { optional: true });
+  if (!canManage && !stored) return null;
+  return (
+    <Card title={t("metadata.title")} description={t("metadata.description")}>
+      {canManage ? (
+        <SettingsForm
+          endpoint={endpoint}
+          fields={["metadata"]}
+          read={() => (input.check() ? { metadata: input.text.trim() || null } : null)}
+        >
+          {(error) => (
+            <JsonField
+              {...input.field}
+              rows={4}
+              label={t("metadata.label")}
+              placeholder='{"account": "A-1042"}'
+              error={error?.messageFor("metadata")}
+            />
+          )}
+        </SettingsForm>
+      ) : (
+        <CodeBlock>{stored}</CodeBlock>
+      )}
+    </Card>
+  );
+}
