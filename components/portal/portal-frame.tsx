@@ -1,12 +1,10 @@
-import { Eye, Languages } from "lucide-react";
+import { Eye } from "lucide-react";
 import { useLayoutEffect, type ReactNode } from "react";
 import { OutageBanner } from "@/components/shell/outage-banner";
-import { PreferenceChoices } from "@/components/shell/preference-choices";
+import { PreferencesMenu } from "@/components/shell/preferences-menu";
 import { useScreens } from "@/components/shell/screens";
 import { SkipLink } from "@/components/shell/skip-link";
 import { WorkerBanner } from "@/components/shell/worker-banner";
-import { Button } from "@/components/ui/button";
-import { Menu } from "@/components/ui/menu";
 import { SiteNameContext } from "@/components/ui/page";
 import { Callout } from "@/components/ui/status";
 import { TabLinks } from "@/components/ui/tab-links";
@@ -36,11 +34,6 @@ export function PortalFrame({ branding, children }: { branding: Branding; childr
   const mayChange = useCan("manage_endpoints");
   const screens = useScreens().filter((screen) => screen.inPortal);
   useBrandColor(branding.color);
-  const preferences = (
-    <Button variant="ghost" aria-label={shell("preferences")} className="size-7 px-0">
-      <Languages />
-    </Button>
-  );
 
   return (
     <SiteNameContext value={branding.name ?? t("name")}>
@@ -52,9 +45,7 @@ export function PortalFrame({ branding, children }: { branding: Branding; childr
         <TabLinks label={shell("navigation")} links={screens} className="max-lg:order-last max-lg:w-full lg:*:h-12" />
         <div className="flex h-12 min-w-0 flex-1 items-center justify-end gap-2 px-3 md:pr-5">
           <span className="truncate text-muted">{tenant_name}</span>
-          <Menu trigger={preferences} align="end">
-            <PreferenceChoices />
-          </Menu>
+          <PreferencesMenu />
         </div>
       </header>
       <main id="content">
