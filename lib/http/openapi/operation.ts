@@ -14,11 +14,16 @@ function anyOf(names: readonly string[]): string {
   return new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names.map((name) => `\`${name}\``));
 }
 
-function accessOf({ permission }: Route): string {
+function isOpenToTenants({ permission }: Route): boolean {
+  return permissionsOf("admin", "a tenant").some((held) => held === permission);
+}
+
+function accessOf(route: Route): string {
+  const { permission } = route;
   if (permission === "public") return "Needs no key.";
   if (permission === "any") return "Takes any valid key.";
   const scopes = keyScopeSchema.options.filter((scope) => permissionsOf(scope, null).includes(permission));
-  const untied = permissionsOf("admin", "a tenant").includes(permission) ? "" : " that is not tied to a tenant";
+  const untied = isOpenToTenants(route) ? "" : " that is not tied to a tenant";
   return `Needs the \`${permission}\` permission: an ${anyOf(scopes)} key${untied}.`;
 }
 
@@ -56,12 +61,14 @@ function successesOf(route: Route): [number, object][] {
   });
 }
 
-function refusalsOf({ permission, params, query, body, idempotencyKey, refusals = [] }: Route): [number, object][] {
+function refusalsOf(route: Route): [number, object][] {
+  const { permission, params, query, body, idempotencyKey, refusals = [] } = route;
   const usual: [ProblemCode, unknown][] = [
     ["idempotency_key_required", idempotencyKey === "required"],
     ["unauthorized", permission !== "public"],
     ["forbidden", permission !== "public" && permission !== "any"],
-    ["not_found", params],
+    // A filter or a body can name what is another tenant's.
+    ["not_found", params ?? (isOpenToTenants(route) && (query ?? body))],
     ["idempotency_conflict", idempotencyKey],
     ["invalid_request", body ?? params ?? (permission !== "public" && query)],
   ];
