@@ -1,5 +1,5 @@
 import { Webhook } from "standardwebhooks";
-import { describe, test, type TestContext } from "vitest";
+import { describe, expect, test } from "vitest";
 import type { Json } from "@/e2e/support/api-client";
 import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
 import { deliveryOnce, ENDPOINTS, EVENTS, eventText, idsOf, publishMany, times } from "@/e2e/support/scenario";
@@ -28,9 +28,9 @@ function signed(secret: string, id: string, secondsAgo = 0): Record<string, stri
   };
 }
 
-describe.concurrent.for(LANGUAGES)("the guide's receiver in $name", (language) => {
-  async function setUp(context: TestContext, policy = "standard") {
-    const receiver = await installReceiver(language, context);
+describe.for(LANGUAGES)("the guide's receiver in $name", (language) => {
+  async function setUp(policy = "standard") {
+    const receiver = await installReceiver(language);
     const endpoint = await app.endpoint(receiver.url, { policy });
     return {
       ...receiver,
@@ -44,15 +44,14 @@ describe.concurrent.for(LANGUAGES)("the guide's receiver in $name", (language) =
     };
   }
 
-  test("is the same in both guides, and verifies with the portal's code", ({ expect }) => {
+  test("is the same in both guides, and verifies with the portal's code", () => {
     const [english, spanish] = [codeBlocksOf(GUIDES.en, language.name), codeBlocksOf(GUIDES.es, language.name)];
     expect(spanish.map(withoutComments)).toEqual(english.map(withoutComments));
     expect(`${english[0]}\n`).toBe(language.snippet(BUILT_IN_POLICIES.standard!, secretMessages.en.notes));
   });
 
-  test("stores the exact bytes and works once, whatever is repeated or replayed", async (context) => {
-    const { expect } = context;
-    const { start, query, endpoint, secret, publish, post, storedIds } = await setUp(context);
+  test("stores the exact bytes and works once, whatever is repeated or replayed", async () => {
+    const { start, query, endpoint, secret, publish, post, storedIds } = await setUp();
     const running = await start([secret]);
     const event = await publish();
     await deliveryOnce(app, event, DELIVERED);
@@ -72,8 +71,8 @@ describe.concurrent.for(LANGUAGES)("the guide's receiver in $name", (language) =
     expect(handledIds(running.output())).toEqual([event.id, "evt_raced"]);
   });
 
-  test("refuses what is altered, forged or stale", async (context) => {
-    const { start, secret, post, storedIds } = await setUp(context);
+  test("refuses what is altered, forged or stale", async () => {
+    const { start, secret, post, storedIds } = await setUp();
     await start([secret]);
     const statuses = {
       changedBody: await post(signed(secret, "evt_a"), PAYLOAD.replace("10.50", "10.5")),
@@ -83,13 +82,13 @@ describe.concurrent.for(LANGUAGES)("the guide's receiver in $name", (language) =
       early: await post(signed(secret, "evt_a", -360)),
       unsigned: await post({}),
     };
-    context.expect(Object.entries(statuses).filter(([, status]) => status !== 401)).toEqual([]);
-    context.expect(await post(signed(secret, "evt_recent", 200))).toBe(200);
-    context.expect(await storedIds()).toEqual(["evt_recent"]);
+    expect(Object.entries(statuses).filter(([, status]) => status !== 401)).toEqual([]);
+    expect(await post(signed(secret, "evt_recent", 200))).toBe(200);
+    expect(await storedIds()).toEqual(["evt_recent"]);
   });
 
-  test("accepts either secret during a rotation, and catches up after a revocation", async (context) => {
-    const { start, endpoint, secret, publish, storedIds } = await setUp(context);
+  test("accepts either secret during a rotation, and catches up after a revocation", async () => {
+    const { start, endpoint, secret, publish, storedIds } = await setUp();
     const rotate = async (request: object): Promise<string> =>
       (await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/secret/rotate`, request)).secret;
     const second = await rotate({});
@@ -106,12 +105,11 @@ describe.concurrent.for(LANGUAGES)("the guide's receiver in $name", (language) =
     await start([second, third]);
     await skipToRetry(app, id);
     await deliveryOnce(app, refused, DELIVERED);
-    context.expect(await storedIds()).toEqual(idsOf([...events, refused]));
+    expect(await storedIds()).toEqual(idsOf([...events, refused]));
   });
 
-  test("answers while its work hangs, and does all of that work after a kill", async (context) => {
-    const { expect } = context;
-    const { start, query, endpoint, secret, storedIds } = await setUp(context);
+  test("answers while its work hangs, and does all of that work after a kill", async () => {
+    const { start, query, endpoint, secret, storedIds } = await setUp();
     const hung = await start([secret], ({ receiver }) => ({
       receiver: receiver.replace(language.workLine, language.hang),
     }));
@@ -126,19 +124,19 @@ describe.concurrent.for(LANGUAGES)("the guide's receiver in $name", (language) =
     await expect.poll(() => handledIds(restarted.output()).sort()).toEqual(ids);
   });
 
-  test("answers 503 while it cannot store, and gets the event on the retry", async (context) => {
-    const { start, query, secret, publish } = await setUp(context);
+  test("answers 503 while it cannot store, and gets the event on the retry", async () => {
+    const { start, query, secret, publish } = await setUp();
     const running = await start([secret]);
     await query("alter table inbox rename to away");
     const event = await publish();
     const { id } = await deliveryOnce(app, event, { status: "retrying", last_response_status: 503 });
     await query("alter table away rename to inbox");
     await skipToRetry(app, id);
-    await context.expect.poll(() => handledIds(running.output())).toEqual([event.id]);
+    await expect.poll(() => handledIds(running.output())).toEqual([event.id]);
   });
 
-  test("serves another policy with the portal's code and one line changed", async (context) => {
-    const { start, query, endpoint, secret, publish } = await setUp(context, "pruff");
+  test("serves another policy with the portal's code and one line changed", async () => {
+    const { start, query, endpoint, secret, publish } = await setUp("pruff");
     await start([secret], ({ receiver }) => ({
       verify: language.snippet(BUILT_IN_POLICIES.pruff!, secretMessages.en.notes),
       receiver: receiver.replace("webhook-id", "idempotency-key").replace("webhook-event-type", "x-webhook-id"),
@@ -146,6 +144,6 @@ describe.concurrent.for(LANGUAGES)("the guide's receiver in $name", (language) =
     const event = await publish();
     const row = { id: `${event.id}-${endpoint.id}`, type: "invoice.paid", body: PAYLOAD };
     await deliveryOnce(app, event, DELIVERED);
-    context.expect(await query("select id, type, body from inbox")).toEqual([row]);
+    expect(await query("select id, type, body from inbox")).toEqual([row]);
   });
 });

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import type { TestContext } from "vitest";
+import { onTestFinished } from "vitest";
 import type { Json } from "@/e2e/support/api-client";
 import { createEmptyDatabase } from "@/e2e/support/database";
 import { type ChasquiProcess, freePort, spawnProcess } from "@/e2e/support/processes";
@@ -60,10 +60,7 @@ export interface GuideReceiver {
 }
 
 /** A folder, a database and a port for one of the guide's receivers, until the test ends. */
-export async function installReceiver(
-  language: (typeof LANGUAGES)[number],
-  { onTestFinished }: TestContext,
-): Promise<GuideReceiver> {
+export async function installReceiver(language: (typeof LANGUAGES)[number]): Promise<GuideReceiver> {
   const database = await createEmptyDatabase();
   const folder = mkdtempSync(join(tmpdir(), "chasqui-guide-"));
   symlinkSync(resolve("node_modules"), join(folder, "node_modules"));

@@ -36,9 +36,9 @@ function followGuide(policy: string, request: ReceivedRequest, secret: string) {
   return { received, expected: fill(recipe["Header value"]!), signedText, timestamp: values.timestamp };
 }
 
-test.concurrent.for(Object.keys(BUILT_IN_POLICIES))(
+test.for(Object.keys(BUILT_IN_POLICIES))(
   "the guide's key and signature for %s hold for a retry, a replay and a second event",
-  async (policy, { expect }) => {
+  async (policy) => {
     const { endpoint, receiver, attempt, replay } = await newSubject(app, 500, undefined, { policy });
     const event = await attempt();
     const delivery = await deliveryOnce(app, event, { status: "retrying" });
