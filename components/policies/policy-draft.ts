@@ -1,7 +1,17 @@
 import { parseSpan, spanText } from "@/lib/client/time-span";
 import { signatureRecipe, type Policy, type PolicyChanges } from "@/lib/contracts/policy";
 
-export const HEADER_ROLES = ["signature", "timestamp", "id", "type", "attempt", "idempotency"] as const;
+export const HEADER_ROLES = [
+  "signature",
+  "timestamp",
+  "id",
+  "type",
+  "attempt",
+  "idempotency",
+  "signature_copy",
+  "timestamp_copy",
+  "id_copy",
+] as const;
 
 /** Each field that is a choice, with its options. */
 export const CHOICES = {

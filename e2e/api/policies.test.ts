@@ -7,7 +7,7 @@ const change = (name: string, fields: object) => app.api.send("PATCH", `${POLICI
 
 test("five policies are built in, and read-only", async () => {
   const names = (await app.api.all(POLICIES)).filter((policy) => policy.built_in).map((policy) => policy.name);
-  expect(names.sort()).toEqual(["cobrix", "cobrix-documents", "cufy", "pruff", "standard"]);
+  expect(names.sort()).toEqual(["cobrix", "cobrix-documents", "cufy", "pruff", "standard", "svix"]);
   for (const name of names) {
     expect(refusal(await change(name, { jitter: 0.5 }))).toEqual([409, "policy_read_only"]);
     expect(refusal(await app.api.send("DELETE", `${POLICIES}/${name}`))).toEqual([409, "policy_read_only"]);

@@ -2,6 +2,7 @@ import { extendPolicy, type Policy } from "./policy";
 
 const MINUTE = 60;
 const HOUR = 60 * MINUTE;
+const NO_COPIES = { id_copy: null, timestamp_copy: null, signature_copy: null };
 const NO_HEADERS = { id: null, type: null, timestamp: null, signature: null, attempt: null, idempotency: null };
 
 const standard: Policy = {
@@ -26,6 +27,7 @@ const standard: Policy = {
     signature: "webhook-signature",
     attempt: "webhook-attempt",
     idempotency: null,
+    ...NO_COPIES,
   },
 };
 
@@ -33,6 +35,8 @@ const standard: Policy = {
 const provider = extendPolicy(standard, { jitter: 0, adaptive: false });
 
 export const DEFAULT_POLICY = "standard";
+/** Of the endpoints that are created through Svix's API. */
+export const SVIX_POLICY = "svix";
 
 export const BUILT_IN_POLICIES: Record<string, Policy> = {
   standard,
@@ -66,6 +70,10 @@ export const BUILT_IN_POLICIES: Record<string, Policy> = {
       attempt: "X-Webhook-Attempt",
       idempotency: "Idempotency-Key",
     },
+  }),
+  [SVIX_POLICY]: extendPolicy(standard, {
+    replay_cooldown_seconds: 0,
+    headers: { id_copy: "svix-id", timestamp_copy: "svix-timestamp", signature_copy: "svix-signature" },
   }),
 };
 

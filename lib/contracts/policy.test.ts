@@ -20,8 +20,9 @@ test("the built-in policies are valid and differ as published", () => {
     ["cobrix-documents", "200", "fail", null, "follow", "same_event", false],
     ["cufy", "2xx", "fail", 1000, "stop", "any_pending", false],
     ["pruff", "2xx", "follow", null, "follow", "same_event", false],
+    ["svix", "2xx", "fail", null, "follow", "same_event", true],
   ]);
-  expect(Object.values(BUILT_IN_POLICIES).map(carriesManySignatures)).toEqual([true, true, false, true, true]);
+  expect(Object.values(BUILT_IN_POLICIES).map(carriesManySignatures)).toEqual([true, true, false, true, true, true]);
 });
 
 test("a name that every object inherits is not a policy", () => {

@@ -34,6 +34,10 @@ const headersSchema = z.strictObject({
   signature: policyHeaderSchema,
   attempt: policyHeaderSchema,
   idempotency: policyHeaderSchema,
+  // The same three values once more, for receivers that know them by other names.
+  id_copy: policyHeaderSchema,
+  timestamp_copy: policyHeaderSchema,
+  signature_copy: policyHeaderSchema,
 });
 
 const backoffSecondsSchema = z.number().min(0.01).max(MAX_WAIT_SECONDS);

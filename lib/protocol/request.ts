@@ -43,12 +43,16 @@ export function buildRequest(target: Target, attempt: AttemptInput): OutgoingReq
     stamp: { timestamp: signing.timestamp, secretIds: signing.secrets.map((secret) => secret.id) },
     loggedHeaders: target.loggedFixedHeaders,
   };
+  const signature = target.sign(signing.secrets, { id: eventId, timestamp, body });
   addHeader(request, policy.headers.id, eventId);
   addHeader(request, policy.headers.type, attempt.eventType);
   addHeader(request, policy.headers.timestamp, timestamp);
-  addHeader(request, policy.headers.signature, target.sign(signing.secrets, { id: eventId, timestamp, body }));
+  addHeader(request, policy.headers.signature, signature);
   addHeader(request, policy.headers.attempt, String(attempt.attemptNumber));
   addHeader(request, target.idempotencyHeader, `${eventId}-${target.endpointId}`);
+  addHeader(request, policy.headers.id_copy, eventId);
+  addHeader(request, policy.headers.timestamp_copy, timestamp);
+  addHeader(request, policy.headers.signature_copy, signature);
   return request;
 }
 

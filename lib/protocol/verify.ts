@@ -11,13 +11,17 @@ export interface ReceivedWebhook {
   secret: string;
 }
 
+const countHeaders = ({ headers }: Policy): number => Object.values(headers).filter(Boolean).length;
+
+/** One policy's headers may be a subset of another's. */
+const MOST_HEADERS_FIRST = Object.entries(BUILT_IN_POLICIES).sort(([, a], [, b]) => countHeaders(b) - countHeaders(a));
+
 /**
  * Finds the built-in policy whose headers a request carries and checks its signature, though not its age.
  * Null when the headers are those of none.
  */
 export function verifyWebhook(webhook: ReceivedWebhook): { policy: string; valid: boolean } | null {
-  // `standard` comes before `cufy`, whose headers are a subset of its own.
-  const match = Object.entries(BUILT_IN_POLICIES).find(([, policy]) =>
+  const match = MOST_HEADERS_FIRST.find(([, policy]) =>
     Object.entries(policy.headers).every(
       // An endpoint may rename the idempotency header.
       ([role, name]) => name === null || role === "idempotency" || name.toLowerCase() in webhook.headers,
