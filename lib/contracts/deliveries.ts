@@ -12,38 +12,35 @@ import { LIMITS } from "./limits";
 import { pageQuerySchema } from "./pages";
 
 export const PENDING_STATUSES = ["queued", "sending", "retrying", "held"] as const;
-export const deliveryStatusSchema = z.enum([...PENDING_STATUSES, "delivered", "failed", "skipped"]);
+export const deliveryStatusSchema = z
+  .enum([...PENDING_STATUSES, "delivered", "failed", "skipped"])
+  .meta({ id: "DeliveryStatus" });
 export type DeliveryStatus = z.infer<typeof deliveryStatusSchema>;
 
 export function isPending(status: DeliveryStatus): boolean {
   return PENDING_STATUSES.some((pending) => pending === status);
 }
 
-export const deliveryReasonSchema = z.enum([
-  "exhausted",
-  "backlog_full",
-  "url_changed",
-  "endpoint_deleted",
-  "cancelled",
-  "expired",
-  "endpoint_inactive",
-  "before_activation",
-]);
+export const deliveryReasonSchema = z
+  .enum([
+    "exhausted",
+    "backlog_full",
+    "url_changed",
+    "endpoint_deleted",
+    "cancelled",
+    "expired",
+    "endpoint_inactive",
+    "before_activation",
+  ])
+  .meta({ id: "DeliveryReason" });
 export type DeliveryReason = z.infer<typeof deliveryReasonSchema>;
 
-export const triggerSchema = z.enum(["automatic", "replay", "test"]);
+export const triggerSchema = z.enum(["automatic", "replay", "test"]).meta({ id: "Trigger" });
 export type Trigger = z.infer<typeof triggerSchema>;
 
-export const attemptErrorSchema = z.enum([
-  "http_status",
-  "timeout",
-  "dns",
-  "connection",
-  "tls",
-  "blocked_address",
-  "redirect",
-  "backlog_full",
-]);
+export const attemptErrorSchema = z
+  .enum(["http_status", "timeout", "dns", "connection", "tls", "blocked_address", "redirect", "backlog_full"])
+  .meta({ id: "AttemptError" });
 export type AttemptError = z.infer<typeof attemptErrorSchema>;
 
 export const deliverySchema = z
@@ -133,5 +130,7 @@ export const attemptQuerySchema = pageQuerySchema.extend({
 });
 export type AttemptQuery = z.infer<typeof attemptQuerySchema>;
 
-export const endpointRetrySchema = z.object({ retried: z.int().describe("How many retries were made due.") });
+export const endpointRetrySchema = z
+  .object({ retried: z.int().describe("How many retries were made due.") })
+  .meta({ id: "EndpointRetry" });
 export type EndpointRetry = z.infer<typeof endpointRetrySchema>;

@@ -54,35 +54,37 @@ const retrySchema = z.union(
   "policy_retry_shape",
 );
 
-const signatureRecipeSchema = z.strictObject({
-  algorithm: z.enum(["sha1", "sha256", "sha512"]),
-  key: z.enum(["text", "base64", "hex"]),
-  content: z
-    .string()
-    .max(256)
-    .regex(/^[^\0\p{Surrogate}]*$/u, "policy_content_characters"),
-  encoding: z.enum(["hex", "base64"]),
-  format: z
-    .string()
-    .max(256)
-    .regex(/^[!-~]([ -~]*[!-~])?$/, "policy_format_characters"),
-});
+const signatureRecipeSchema = z
+  .strictObject({
+    algorithm: z.enum(["sha1", "sha256", "sha512"]),
+    key: z.enum(["text", "base64", "hex"]),
+    content: z
+      .string()
+      .max(256)
+      .regex(/^[^\0\p{Surrogate}]*$/u, "policy_content_characters"),
+    encoding: z.enum(["hex", "base64"]),
+    format: z
+      .string()
+      .max(256)
+      .regex(/^[!-~]([ -~]*[!-~])?$/, "policy_format_characters"),
+  })
+  .meta({ id: "SignatureRecipe" });
 
 const fieldsSchema = z.strictObject({
   retry: retrySchema,
-  jitter: z.number().min(0).max(1),
-  success: z.enum(["2xx", "200"]),
-  timeout_seconds: z.number().min(0.01).max(300),
+  jitter: z.number().min(0).max(1).describe("Moves each delay at random by at most this fraction."),
+  success: z.enum(["2xx", "200"]).describe("The statuses that acknowledge a delivery."),
+  timeout_seconds: z.number().min(0.01).max(300).describe("One deadline for the whole attempt."),
   redirects: z.enum(["fail", "follow"]),
   signature: z.union([z.enum(["standard", "timestamped", "body"]), signatureRecipeSchema], "policy_signature_shape"),
-  resign_retries: z.boolean(),
-  envelope: z.enum(["none", "event"]),
-  max_pending: z.int().min(1).max(10_000_000).nullable(),
-  on_url_change: z.enum(["follow", "stop"]),
+  resign_retries: z.boolean().describe("When false, a retry repeats the first timestamp and signature."),
+  envelope: z.enum(["none", "event"]).describe("event wraps the payload in {id, event, created_at, data}."),
+  max_pending: z.int().min(1).max(10_000_000).nullable().describe("Past this, an endpoint's new deliveries fail."),
+  on_url_change: z.enum(["follow", "stop"]).describe("Whether pending deliveries go to a new URL, or end."),
   replay_window_days: z.number().min(0).max(3650),
   replay_cooldown_seconds: z.number().min(0).max(86_400),
-  replay_blocked_by: z.enum(["same_event", "any_pending"]),
-  adaptive: z.boolean(),
+  replay_blocked_by: z.enum(["same_event", "any_pending"]).describe("Which pending deliveries refuse a replay."),
+  adaptive: z.boolean().describe("Honours Retry-After, and only probes an endpoint that keeps failing."),
   headers: headersSchema,
 });
 
