@@ -9,6 +9,7 @@ export const payloadSchema = z
   .custom<JsonText>((value) => value instanceof JsonText && /^[{[]/.test(value.text), "payload_shape")
   .meta({
     id: "Payload",
+    examples: [{ invoice: "inv_1042", total: 10 }],
     override: {
       anyOf: [
         { type: "object", additionalProperties: true },
