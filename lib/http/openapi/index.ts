@@ -2,7 +2,7 @@ import { createDocument, type ZodOpenApiPathsObject } from "zod-openapi";
 import type { Route } from "@/lib/http/route";
 import { describeOperation } from "./operation";
 import { INTRODUCTION, TAG_DESCRIPTIONS } from "./prose";
-import { suitGenerators } from "./suit-generators";
+import { foldNull, suitGenerators } from "./suit-generators";
 import { WEBHOOKS, WEBHOOKS_TAG } from "./webhooks";
 
 /** The OpenAPI document, from the schemas that validate the requests. */
@@ -13,10 +13,10 @@ export function describeApi(groups: Record<string, readonly Route[]>, serverUrl:
       paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: describeOperation(route, tag) };
     }
   }
-  return createDocument(
+  const document = createDocument(
     {
       openapi: "3.1.0",
-      info: { title: "Chasqui API", version: "1", description: INTRODUCTION },
+      info: { title: "Chasqui API", version: "v1", description: INTRODUCTION },
       servers: [{ url: serverUrl }],
       security: [{ key: [] }],
       tags: [...Object.keys(groups).map((name) => ({ name, description: TAG_DESCRIPTIONS[name] })), WEBHOOKS_TAG],
@@ -28,4 +28,5 @@ export function describeApi(groups: Record<string, readonly Route[]>, serverUrl:
     },
     { override: suitGenerators },
   );
+  return JSON.parse(JSON.stringify(document), foldNull) as object;
 }

@@ -28,18 +28,19 @@ function accessOf(route: Route): string {
 }
 
 function headersOf({ idempotencyKey, waits }: Route): z.ZodObject {
-  const key = idempotencyKeySchema.describe("A value of your own. A repeat with it gets the first answer.");
+  const key = idempotencyKey === "required" ? idempotencyKeySchema : idempotencyKeySchema.optional();
   const prefer = `\`wait=N\` waits up to N seconds, at most ${LIMITS.waitSeconds}, and shows how the first attempts went.`;
   return z.object({
-    ...(idempotencyKey && { "Idempotency-Key": idempotencyKey === "required" ? key : key.optional() }),
+    ...(idempotencyKey && { "Idempotency-Key": key.describe("Your own. A repeat with it gets the first answer.") }),
     ...(waits && { Prefer: z.string().optional().describe(prefer) }),
   });
 }
 
 function requestBodyOf({ body, example, operationId = "" }: Route): ZodOpenApiRequestBodyObject | undefined {
   if (!body) return undefined;
-  const schema = body.meta({ id: `${operationId.replace(/^./, (first) => first.toUpperCase())}Request` });
-  return { required: !body.safeParse({}).success, content: { "application/json": { schema, example } } };
+  const id = `${operationId.replace(/^./, (first) => first.toUpperCase())}Request`;
+  const json = { schema: body.meta({ id }), examples: { example: { value: example } } };
+  return { required: !body.safeParse({}).success, content: { "application/json": json } };
 }
 
 /** A page has no name of its own, and takes its items'. */

@@ -4,46 +4,31 @@ export const INTRODUCTION = `Chasqui sends your webhooks. Give a **tenant**, one
 Each event gets a **delivery** to each endpoint that selects it, and a delivery makes **attempts** until the receiver
 acknowledges one or its **policy** gives up.
 
-Bodies are JSON in UTF-8, and a field that a request does not know is refused. Answers may gain fields. Times are
+Bodies are JSON in UTF-8. A request with an unknown field is refused, but answers may gain fields. Times are
 RFC 3339, with an offset.
 
 ## Keys
 
 Send \`Authorization: Bearer <key>\`. Make keys in the dashboard's settings. Each operation names the permission that it needs.
 
-| Scope | May |
-| --- | --- |
-| \`publish\` | Publish events, and nothing else |
-| \`read\` | Read the log, endpoints, policies and statistics, but no secret |
-| \`admin\` | Do everything |
+- A \`publish\` key publishes events, and does nothing else.
+- A \`read\` key reads the log, endpoints, policies and statistics, but no secret.
+- An \`admin\` key does everything.
 
 A key may be tied to one tenant, and then gets 404 for anything of another's. A portal session's token works like such a
 key: it reads and, unless it is read-only, replays and manages endpoints.
 
 ## Errors
 
-An error is an RFC 9457 problem document. Branch on its \`code\`. \`Accept-Language\` chooses English or Spanish for its words.
+An error is an RFC 9457 problem document. Branch on its \`code\`, and show its \`detail\`, which is in English or Spanish by
+\`Accept-Language\`. A 422 names each bad field in \`errors\`. Each operation lists its own codes, and any may answer:
 
-\`\`\`json
-{
-  "type": "about:blank",
-  "title": "Unprocessable Entity",
-  "status": 422,
-  "code": "invalid_request",
-  "detail": "The request is not valid. tenant_id: This is required.",
-  "errors": [{ "field": "tenant_id", "message": "This is required." }]
-}
-\`\`\`
-
-Each operation lists its own codes. These can come from any:
-
-| Status | Code | Means |
-| --- | --- | --- |
-| 400 | \`invalid_json\`, \`invalid_encoding\`, \`unreadable_request\` | The request could not be read |
-| 413 | \`request_too_large\` | Send less at a time |
-| 500 | \`internal_error\` | The server's log has the cause |
-| 503 | \`overloaded\` | Nothing was done. Repeat it after \`Retry-After\` |
-| 503 | \`unavailable\` | The database did not answer, and the request may have been stored. Repeat it with the same \`Idempotency-Key\` |
+- **400** \`invalid_json\`, \`invalid_encoding\` or \`unreadable_request\`: the request could not be read.
+- **413** \`request_too_large\`: send less at a time.
+- **500** \`internal_error\`: the server's log has the cause.
+- **503** \`overloaded\`: nothing was done. Repeat the request after \`Retry-After\`.
+- **503** \`unavailable\`: the database did not answer, and the request may have been stored. Repeat it with the same
+  \`Idempotency-Key\`.
 
 ## Pagination
 

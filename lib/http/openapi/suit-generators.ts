@@ -15,3 +15,12 @@ export const suitGenerators: ZodOpenApiOverride = ({ jsonSchema, zodSchema, io }
   // A flag in a query is text only on the wire.
   if (zodSchema instanceof z.ZodCodec && zodSchema.out instanceof z.ZodBoolean) jsonSchema.type = "boolean";
 };
+
+/** A JSON reviver. zod writes "this or null" as two alternatives, which viewers and generators show as a union. */
+export function foldNull(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  const { anyOf, ...rest } = value as z.core.JSONSchema.BaseSchema;
+  const [first, second] = anyOf ?? [];
+  if (anyOf?.length !== 2 || second?.type !== "null" || typeof first?.type !== "string") return value;
+  return { ...first, ...rest, type: [first.type, "null"], enum: first.enum && [...first.enum, null] };
+}
