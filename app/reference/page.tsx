@@ -1,0 +1,1 @@
+export { ReferenceScreen as default } from "@/components/reference/reference-screen";
