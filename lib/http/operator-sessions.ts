@@ -6,6 +6,7 @@ import type { Operator, SignInInput } from "@/lib/contracts/operators";
 import { Problem } from "@/lib/contracts/problems";
 import { limitingSignIns } from "@/lib/domain/operators/sign-in-limit";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import { isKnownBrowser, knownBrowserCookie } from "./known-browser";
 
 const SESSION_SECONDS = 14 * 24 * 3600;
 
@@ -13,7 +14,8 @@ const SESSION_SECONDS = 14 * 24 * 3600;
 const authOf = sharedPerProcess(({ db, settings, log }) =>
   betterAuth({
     baseURL: settings.publicUrl,
-    secret: settings.secretKey,
+    // Not `secret`, which another application's BETTER_AUTH_SECRETS would override.
+    secrets: [{ version: 1, value: settings.secretKey }],
     database: prismaAdapter(db.prisma, { provider: "postgresql" }),
     emailAndPassword: { enabled: true, disableSignUp: true },
     user: { modelName: "operator", additionalFields: { role: { type: "string", input: false } } },
@@ -40,18 +42,20 @@ export async function operatorOf(
 ): Promise<Pick<Operator, "id" | "name" | "role"> | null> {
   const session = await authOf(services)
     .api.getSession({ headers: cookieOf(request) })
-    .catch(() => {
-      // It hides the cause, and its only work is one look-up.
-      throw new Problem("unavailable", {}, { retryAfterSeconds: 2 });
+    .catch((error: Error) => {
+      throw error.cause ?? error;
     });
   return session && { id: session.user.id, name: session.user.name, role: session.user.role as Operator["role"] };
 }
 
 /** Resolves to the cookies to set. */
 export function signIn(services: Services, request: IncomingMessage, body: SignInInput): Promise<string[]> {
-  return limitingSignIns(services.db, { email: body.email, address: request.socket.remoteAddress ?? "" }, async () => {
+  const { email } = body;
+  const from = { email, address: request.socket.remoteAddress ?? "", known: isKnownBrowser(services, request, email) };
+  return limitingSignIns(services, from, async () => {
     try {
-      return (await authOf(services).api.signInEmail({ body, returnHeaders: true })).headers.getSetCookie();
+      const { headers } = await authOf(services).api.signInEmail({ body, returnHeaders: true });
+      return [...headers.getSetCookie(), knownBrowserCookie(services, email)];
     } catch (error) {
       throw isAPIError(error) && error.statusCode < 500 ? new Problem("wrong_credentials") : error;
     }
@@ -60,6 +64,8 @@ export function signIn(services: Services, request: IncomingMessage, body: SignI
 
 /** Resolves to the cookies to set. */
 export async function signOut(services: Services, request: IncomingMessage): Promise<string[]> {
-  const headers = cookieOf(request);
-  return (await authOf(services).api.signOut({ headers, returnHeaders: true })).headers.getSetCookie();
+  const { headers } = await authOf(services).api.signOut({ headers: cookieOf(request), returnHeaders: true });
+  // It reports success even when the session could not be deleted.
+  if (await operatorOf(services, request)) throw new Problem("unavailable", {}, { retryAfterSeconds: 2 });
+  return headers.getSetCookie();
 }

@@ -9,6 +9,7 @@ import {
 } from "@/lib/contracts/operators";
 import { findLink, needsOperator } from "@/lib/domain/operators/links";
 import { redeemLink } from "@/lib/domain/operators/redeem-link";
+import { knownBrowserCookie } from "@/lib/http/known-browser";
 import { signIn, signOut } from "@/lib/http/operator-sessions";
 import { defineRoute, Reply } from "@/lib/http/route";
 
@@ -46,7 +47,10 @@ export const signInRoutes = [
     permission: "public",
     body: redeemLinkSchema,
     response: signedInSchema,
-    handle: ({ context, body }) => redeemLink(context, body),
+    async handle({ context, body }) {
+      const { email } = await redeemLink(context, body);
+      return Reply.json({ email }, { "set-cookie": knownBrowserCookie(context.services, email) });
+    },
   }),
   defineRoute({
     method: "POST",
