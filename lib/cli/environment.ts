@@ -1,19 +1,13 @@
-import { existsSync, readFileSync } from "node:fs";
-import { parse, populate } from "dotenv";
+import { existsSync } from "node:fs";
+import { populate } from "dotenv";
+import { isUnknownSetting, readEnvFile } from "./env-file";
 import { NO_TELEMETRY } from "./launcher/run-program.mjs";
-import { messageOf } from "./message-of";
-
-/** Decoded strictly, because a file in another encoding would be skipped in silence, DATABASE_URL and all. */
-function readEnvFile(): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(".env"));
-  } catch (cause) {
-    throw new Error(`.env must be a readable file saved as UTF-8: ${messageOf(cause)}`, { cause });
-  }
-}
 
 /** Adds `.env` to the environment, which wins over it. Must run before React, Next or better-auth is loaded. */
 export function prepareEnvironment(mode: "production" | "development"): void {
-  if (existsSync(".env")) populate(process.env, parse(readEnvFile()));
+  const added = existsSync(".env") ? populate(process.env, readEnvFile(".env", process.env)) : {};
+  for (const name of Object.keys(added).filter(isUnknownSetting)) {
+    console.error(`${name} in .env is not one of Chasqui's settings, and is ignored.`);
+  }
   Object.assign(process.env, NO_TELEMETRY, { NODE_ENV: mode });
 }

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -39,6 +40,11 @@ test.each([
   expect(load(env).publicUrl).toBe(url);
 });
 
+test("a leading ~ in the data folder is the home folder", () => {
+  expect(load({ CHASQUI_DATA_DIR: "~/data" }).dataDir).toBe(resolve(homedir(), "data"));
+  expect(load({ CHASQUI_DATA_DIR: "~data" }).dataDir).toBe(resolve("~data"));
+});
+
 test("a bare address is a network of one", () => {
   const { allowNetworks } = load({ CHASQUI_ALLOW_NETWORKS: "10.0.0.0/8, 192.168.1.7 ::1,fd00::/8," });
   expect(allowNetworks).toEqual(["10.0.0.0/8", "192.168.1.7/32", "::1/128", "fd00::/8"]);
@@ -77,6 +83,8 @@ test.each([
   ["CHASQUI_RETENTION_DAYS", "1.5", "from 1 to 36500"],
   ["CHASQUI_RETENTION_DAYS", "30d", "from 1 to 36500"],
   ["DATABASE_URL", "", "must name a PostgreSQL database"],
+  ["DATABASE_URL", "postgres://app:12#a@db/app", "percent-encoded"],
+  ["DATABASE_URL", "postgres://app:/a@db/app", "percent-encoded"],
   ["CHASQUI_SECRET_KEY", "", "required with DATABASE_URL"],
 ])("%s=%s is refused with what is allowed", (name, value, allowed) => {
   expect(() => load({ [name]: value })).toThrow(name);

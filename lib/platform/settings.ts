@@ -88,7 +88,10 @@ const variables = z.object({
   DATABASE_URL: postgresUrl.optional(),
   CHASQUI_DIRECT_DATABASE_URL: postgresUrl.optional(),
   CHASQUI_DATABASE_POOL_SIZE: wholeNumber(1, 1000).default(10),
-  CHASQUI_DATA_DIR: z.string().transform((path) => path.replace(/^~(?=\/|$)/, homedir)).default(".chasqui"),
+  CHASQUI_DATA_DIR: z
+    .string()
+    .transform((path) => path.replace(/^~(?=\/|$)/, homedir))
+    .default(".chasqui"),
   CHASQUI_SECRET_KEY: secretKey.optional(),
   CHASQUI_NEW_SECRET_KEY: secretKey.optional(),
   CHASQUI_ADMIN_KEY: z
