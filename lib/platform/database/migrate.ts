@@ -9,7 +9,7 @@ import { withClient } from "./with-client";
 export const MIGRATION_LOCK = 72707369;
 
 const BEGIN_LOCKED = `
-  BEGIN ISOLATION LEVEL READ COMMITTED;
+  BEGIN;
   SET LOCAL statement_timeout = 0;
   SET LOCAL lock_timeout = 0;
   SET LOCAL search_path = chasqui;
@@ -30,7 +30,8 @@ const CREATE_HISTORY = `
 
 async function checkServer(client: pg.Client): Promise<void> {
   const { rows } = await client.query<ServerFacts>(
-    "SELECT current_setting('server_version_num')::int / 10000 AS major, current_setting('server_encoding') AS encoding",
+    `SELECT current_setting('server_version_num')::int / 10000 AS major, current_setting('server_encoding') AS encoding,
+       current_setting('default_transaction_isolation') AS isolation`,
   );
   rows.forEach(assertSupportedServer);
 }

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { assertSupportedServer } from "./supported-server";
 
 test("PostgreSQL 15 is the oldest that is accepted", () => {
-  expect(() => assertSupportedServer({ major: 15, encoding: "UTF8" })).not.toThrow();
-  expect(() => assertSupportedServer({ major: 14, encoding: "UTF8" })).toThrow(/15 or later, and this server runs 14/);
+  const facts = { encoding: "UTF8", isolation: "read committed" };
+  expect(() => assertSupportedServer({ major: 15, ...facts })).not.toThrow();
+  expect(() => assertSupportedServer({ major: 14, ...facts })).toThrow(/15 or later, and this server runs 14/);
 });
