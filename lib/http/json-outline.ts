@@ -48,7 +48,7 @@ function spanFrom(text: string, start: number, path: Path): Span {
 
 /**
  * Finds the outermost objects and arrays under a verbatim name, and checks what `JSON.parse` does not: the limits, and
- * names given twice. It checks no syntax.
+ * names given twice. It checks no syntax. Libraries that give spans build each token of a payload, which this skips.
  */
 export function findVerbatimSpans(text: string, verbatim: readonly string[]): Span[] {
   const spans: Span[] = [];

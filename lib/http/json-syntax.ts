@@ -16,8 +16,8 @@ function invalidAt(text: string, offset: number): Problem {
 }
 
 /**
- * Refuses what is not JSON, and says where. It builds nothing, whereas a parser can take thirty times the text's size.
- * The nesting must have been checked.
+ * Refuses what is not JSON, and says where. The nesting must have been checked. Written by hand because parsers, and
+ * jsonc-parser's scanner too, can take thirty times the text's size, and a streaming one takes eight times as long.
  */
 export function checkSyntax(text: string): void {
   let at = 0;

@@ -6,7 +6,7 @@ import type { Ticket } from "./admission";
 import { parseJson } from "./json";
 import type { Route } from "./route";
 
-/** A chunk costs far more memory than a byte, and a body may come a byte at a time. */
+/** A body may come a byte at a time. raw-body would keep every chunk, at 200 bytes each, and report none to the gate. */
 const CHUNKS_PER_BLOCK = 1024;
 
 /** It also drops a byte-order mark. */
