@@ -51,6 +51,7 @@ test("nothing in it is known to trip a generated client", () => {
   const text = JSON.stringify(document);
   expect(text.match(/"pattern":"[^"]*(\\p\{|\(\?<?[=!])[^"]*"/g)).toBeNull();
   expect(text).not.toContain(String(Number.MAX_SAFE_INTEGER));
+  expect(text).not.toContain("anyOf");
   const { Endpoint, CreateEndpointRequest } = document.components.schemas;
   expect([Endpoint.additionalProperties, CreateEndpointRequest.additionalProperties]).toEqual([undefined, false]);
   expect(Endpoint.properties.active_since).toEqual({ type: ["string", "null"], format: "date-time" });

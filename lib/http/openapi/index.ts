@@ -2,7 +2,7 @@ import { createDocument, type ZodOpenApiPathsObject } from "zod-openapi";
 import type { Route } from "@/lib/http/route";
 import { describeOperation } from "./operation";
 import { INTRODUCTION, TAG_DESCRIPTIONS } from "./prose";
-import { foldNull, suitGenerators } from "./suit-generators";
+import { rewriteUnion, suitGenerators } from "./suit-generators";
 import { WEBHOOKS, WEBHOOKS_TAG } from "./webhooks";
 
 /** The OpenAPI document, from the schemas that validate the requests. */
@@ -28,5 +28,5 @@ export function describeApi(groups: Record<string, readonly Route[]>, serverUrl:
     },
     { override: suitGenerators },
   );
-  return JSON.parse(JSON.stringify(document), foldNull) as object;
+  return JSON.parse(JSON.stringify(document), rewriteUnion) as object;
 }

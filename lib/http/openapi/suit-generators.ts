@@ -16,11 +16,15 @@ export const suitGenerators: ZodOpenApiOverride = ({ jsonSchema, zodSchema, io }
   if (zodSchema instanceof z.ZodCodec && zodSchema.out instanceof z.ZodBoolean) jsonSchema.type = "boolean";
 };
 
-/** A JSON reviver. zod writes "this or null" as two alternatives, which viewers and generators show as a union. */
-export function foldNull(_key: string, value: unknown): unknown {
+/**
+ * A JSON reviver for zod's `anyOf`, which some generators merge into one class and others refuse. "This or null" becomes
+ * one type, and the rest `oneOf`: no value fits two alternatives of any of our unions.
+ */
+export function rewriteUnion(_key: string, value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   const { anyOf, ...rest } = value as z.core.JSONSchema.BaseSchema;
-  const [first, second] = anyOf ?? [];
-  if (anyOf?.length !== 2 || second?.type !== "null" || typeof first?.type !== "string") return value;
+  if (!anyOf) return value;
+  const [first, second] = anyOf;
+  if (anyOf.length > 2 || second?.type !== "null" || typeof first?.type !== "string") return { ...rest, oneOf: anyOf };
   return { ...first, ...rest, type: [first.type, "null"], enum: first.enum && [...first.enum, null] };
 }
