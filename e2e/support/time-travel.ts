@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { ringWorkers } from "@/lib/queue/doorbell";
 import { promote } from "@/lib/queue/promote";
-import { reap } from "@/lib/queue/reap";
+import { findExpired, reap } from "@/lib/queue/reap";
 import type { Installation } from "./installation";
 import { query } from "./scenario";
 
@@ -31,11 +31,12 @@ export async function expireLeases(app: Installation): Promise<void> {
 
 /** Takes a delivery's claim from a live worker, as if that worker had frozen. */
 export async function loseClaim(app: Installation, deliveryId: string, attempt: number): Promise<void> {
+  const { pool } = app.services.db;
   // The worker may renew its lease between the two steps.
   await expect
     .poll(async () => {
       await expireLeases(app);
-      await reap(app.services.db.pool);
+      await reap(pool, (await findExpired(pool)).attempts);
       return (await query(app, "select attempts from chasqui.delivery where id = $1", deliveryId))[0].attempts;
     })
     .toBe(attempt);

@@ -1,5 +1,6 @@
 import type pg from "pg";
-import { LEASED_ATTEMPTS } from "./fragments";
+import { onlyRow } from "@/lib/platform/database/sql";
+import { epochMs, LEASED_ATTEMPTS } from "./fragments";
 import { settle } from "./settle";
 
 interface ExpiredAttempt {
@@ -7,27 +8,44 @@ interface ExpiredAttempt {
   delivery_id: string;
   number: number;
   url: string;
-  armed_at: Date;
+  armed_at: string;
+  /** Its result was never stored. */
+  lost: boolean | null;
 }
 
-/** Records the attempts of expired leases as `sent` and makes their deliveries due. Returns whether it found any. */
-export async function reap(pool: pg.Pool): Promise<boolean> {
-  const { rows } = await pool.query<ExpiredAttempt>(
-    `select lease_id::float8, delivery_id, number, url, armed_at from ${LEASED_ATTEMPTS} leased where expires_at < now()`,
+interface Expired {
+  attempts: ExpiredAttempt[];
+  /** Until another lease runs out, unless it is renewed; null when there is none. */
+  next_in_ms: number | null;
+}
+
+/** The attempts in leases that have run out. */
+export async function findExpired(pool: pg.Pool): Promise<Expired> {
+  const { rows } = await pool.query<Expired>(
+    `select coalesce(json_agg(expired), '[]') as attempts,
+       (select ${epochMs("min(expires_at) - now()")} from chasqui.lease where expires_at >= now()) as next_in_ms
+     from (
+       select lease_id, delivery_id, number, url, armed_at,
+         (select attempts from chasqui.delivery where id = leased.delivery_id) = number - 1 as lost
+       from ${LEASED_ATTEMPTS} leased where expires_at < now()
+     ) expired`,
   );
-  if (rows.length === 0) return false;
+  return onlyRow(rows);
+}
+
+/** Records the attempts as `sent`, makes their deliveries due and ends their leases. */
+export function reap(pool: pg.Pool, attempts: ExpiredAttempt[]): Promise<void> {
   // The fence passes over those that their worker had settled.
-  await settle(
+  return settle(
     pool,
-    rows.map(({ delivery_id, number, url, armed_at }) => ({
+    attempts.map(({ delivery_id, number, url, armed_at }) => ({
       delivery_id,
       number,
       url,
       status: "sent",
-      started_at: armed_at.toISOString(),
+      started_at: armed_at,
       retry_in_ms: 0,
     })),
-    [...new Set(rows.map((row) => row.lease_id))],
+    [...new Set(attempts.map((attempt) => attempt.lease_id))],
   );
-  return true;
 }

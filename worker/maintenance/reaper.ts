@@ -1,22 +1,27 @@
 import type { Services } from "@/lib/platform/services";
-import { countExpired } from "@/lib/queue/count-expired";
 import { LEASE_RENEWAL_MS } from "@/lib/queue/leases";
-import { reap } from "@/lib/queue/reap";
+import { findExpired, reap } from "@/lib/queue/reap";
 import { startLoop, type Loop } from "@/worker/loop";
 import { workerMetricsOf } from "@/worker/metrics";
+
+/** A database that is only slow makes every round late, and must not put reaping off for ever. */
+const MOST_GRACES_IN_A_ROW = 10;
 
 /** Takes up the claims of workers that stopped renewing them. */
 export function startReaper(services: Services, onReaped: () => void): Loop {
   const { db, log } = services;
   let lastRoundAt = -Infinity;
-  let wasAway = false;
+  let graces = 0;
   return startLoop("reaper", log, async () => {
-    const { attempts, lost, next_in_ms } = await countExpired(db.pool);
-    // After an outage every lease has expired. Their workers get one round to renew them or to settle.
-    wasAway = !wasAway && performance.now() - lastRoundAt > 2 * LEASE_RENEWAL_MS;
+    const { attempts, next_in_ms } = await findExpired(db.pool);
+    const wasAway = performance.now() - lastRoundAt > 2 * LEASE_RENEWAL_MS;
     lastRoundAt = performance.now();
-    if (wasAway) return LEASE_RENEWAL_MS;
-    if (attempts > 0 && (await reap(db.pool))) {
+    // After an outage every lease has expired. Their workers get one round to renew them or to settle.
+    if (wasAway && ++graces <= MOST_GRACES_IN_A_ROW) return LEASE_RENEWAL_MS;
+    graces = 0;
+    if (attempts.length > 0) {
+      await reap(db.pool, attempts);
+      const lost = attempts.filter((attempt) => attempt.lost).length;
       workerMetricsOf(services).reaped.inc(lost);
       if (lost > 0) log.warn({ attempts: lost }, "Found attempts whose worker stored no result; repeating them");
       onReaped();
