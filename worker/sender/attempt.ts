@@ -5,7 +5,7 @@ import type { ConnectionPool } from "./connection-pool";
 import { bodyExcerpt, KEPT_BODY_BYTES } from "./excerpt";
 import { CONNECT_TIMEOUT, type SendFailure } from "./failure";
 import { isFollowable, MAX_REDIRECTS, nextHop, type Hop } from "./redirect";
-import { findHeader, headerLines, type RawResponse } from "./response";
+import { announcesClose, findHeader, headerLines, type RawResponse } from "./response";
 
 /** The status settles an attempt. The body gets this long, and this many bytes, before its socket is closed. */
 const BODY_GRACE_MS = 1000;
@@ -40,10 +40,20 @@ export class Attempt implements Exchange {
     this.sendOn(this.pool.take(this.hop.origin));
   }
 
-  onResponse(status: number, rawHeaders: Buffer[]): void {
-    this.response = this.lastResponse = { status, rawHeaders, chunks: [], bodyBytes: 0, complete: false };
+  onResponse(status: number, rawHeaders: Buffer[], readOn: () => void): boolean {
+    const response: RawResponse = { status, rawHeaders, chunks: [], bodyBytes: 0, complete: false };
+    this.response = this.lastResponse = response;
+    if (this.connection?.isStillWriting && this.isSuccess(status) && !announcesClose(response)) {
+      // The receiver acknowledged early. Once its answer ends, undici may close the socket under the rest of the payload.
+      this.connection.afterWriting(() => {
+        readOn();
+        Attempt.limitBodyTime(this, response);
+      });
+      return false;
+    }
     // Nearly every body comes in the same read as its headers and needs no timer of its own.
-    process.nextTick(Attempt.limitBodyTime, this, this.response);
+    process.nextTick(Attempt.limitBodyTime, this, response);
+    return true;
   }
 
   onBody(chunk: Buffer): void {
@@ -58,12 +68,7 @@ export class Attempt implements Exchange {
     const { response, connection } = this;
     if (response === null || connection === null) return;
     response.complete = true;
-    if (!connection.isStillWriting) return this.conclude(response, true);
-    if (!this.isSuccess(response.status)) return this.conclude(response, false);
-    // The receiver acknowledged early. Closing now would cut the payload that it is still reading.
-    connection.afterWriting((error) => {
-      if (this.response === response) this.conclude(response, !error);
-    });
+    this.conclude(response, !connection.isStillWriting);
   }
 
   onFailure(failure: SendFailure, stale: boolean): void {

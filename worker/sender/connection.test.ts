@@ -1,6 +1,7 @@
 import type { ServerResponse } from "node:http";
+import type { Socket } from "node:net";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { sampleRequest, sampleTarget } from "@/e2e/support/sample-request";
+import { policyLike, sampleRequest, sampleTarget } from "@/e2e/support/sample-request";
 import { LOOPBACK_GUARD, resolverOf, useRawServer, useReceiver, useSender } from "@/e2e/support/sender-harness";
 import type { Outcome } from "@/lib/protocol/outcome";
 import { Attempt } from "./attempt";
@@ -8,6 +9,7 @@ import { ConnectionPool } from "./connection-pool";
 import { createDialer } from "./dialer";
 
 const OK = "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n";
+const LARGE_PAYLOAD = JSON.stringify(["a".repeat(10 * 1024 * 1024)]);
 
 /** Leaves one kept-alive connection, then has the receiver `misbehave` for that many requests. */
 async function afterOneSuccess(misbehave: (response: ServerResponse) => void, times = 1) {
@@ -63,21 +65,34 @@ test("there is no resend on a fresh connection, even one that follows a closed o
   expect(receiver.requests).toHaveLength(2);
 });
 
-test("a receiver that acknowledges early still gets the whole payload", async () => {
-  const payload = JSON.stringify(["a".repeat(10 * 1024 * 1024)]);
+test.each([
+  ["no body", OK, null],
+  ["a body", "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok", "ok"],
+  ["a short keep-alive", OK.replace("\r\n", "\r\nKeep-Alive: timeout=2\r\n"), null],
+])("a receiver that acknowledges early with %s still gets the whole payload", async (_, answer, responseBody) => {
   let received = 0;
   const server = await useRawServer((socket, chunk) => {
-    if (received === 0) socket.write(OK);
+    if (received === 0) socket.write(answer);
     received += chunk.length;
   });
-  expect((await useSender().send(server.url, {}, { payload })).acknowledged).toBe(true);
-  await expect.poll(() => received, { timeout: 10_000 }).toBeGreaterThan(payload.length);
+  const outcome = await useSender().send(server.url, {}, { payload: LARGE_PAYLOAD });
+  expect(outcome).toMatchObject({ acknowledged: true, responseBody });
+  await expect.poll(() => received, { timeout: 10_000 }).toBeGreaterThan(LARGE_PAYLOAD.length);
+});
+
+test.each([
+  ["says that it closes", (socket: Socket) => socket.write(OK.replace("\r\n", "\r\nConnection: close\r\n")), 300],
+  ["closes", (socket: Socket) => socket.end(OK), 300],
+  ["falls silent", (socket: Socket) => socket.write(OK), 1],
+])("an early success stands when the receiver reads no more and %s", async (_, answer, timeout_seconds) => {
+  const server = await useRawServer((socket) => answer(socket.pause()));
+  const policy = policyLike("standard", { timeout_seconds });
+  expect((await useSender().send(server.url, { policy }, { payload: LARGE_PAYLOAD })).acknowledged).toBe(true);
 });
 
 test("a receiver that refuses a large payload unread has its status recorded", async () => {
   const server = await useRawServer((socket) => socket.pause().write(OK.replace("200 OK", "413 Too Large")));
-  const payload = JSON.stringify(["a".repeat(10 * 1024 * 1024)]);
-  expect(await useSender().send(server.url, {}, { payload })).toMatchObject({ responseStatus: 413 });
+  expect(await useSender().send(server.url, {}, { payload: LARGE_PAYLOAD })).toMatchObject({ responseStatus: 413 });
 });
 
 test("a closed port is reported as refused", async () => {

@@ -1,14 +1,23 @@
 import type { Socket } from "node:net";
 import { Client, type buildConnector, type Dispatcher } from "undici";
 import { Dialling, type Dial } from "./dialer";
-import { CONNECT_TIMEOUT, isClosedByPeer, isTlsAlert, RESPONSE_TIMEOUT, SendFailure, toFailure } from "./failure";
+import {
+  CONNECT_TIMEOUT,
+  INVALID_RESPONSE,
+  isClosedByPeer,
+  isTlsAlert,
+  RESPONSE_TIMEOUT,
+  type SendFailure,
+  toFailure,
+} from "./failure";
 import { relabelContinue } from "./interim-response";
 
 /** Hears of one request. After `onEnd` or `onFailure` it hears nothing more. */
 export interface Exchange {
   /** On the clock of `performance.now()`. Nothing is written after it. */
   readonly deadline: number;
-  onResponse(status: number, rawHeaders: Buffer[]): void;
+  /** Returning false leaves the rest of the response unread until `readOn` is called. */
+  onResponse(status: number, rawHeaders: Buffer[], readOn: () => void): boolean;
   onBody(chunk: Buffer): void;
   onEnd(): void;
   /** `stale`: the receiver was closing a kept-alive socket as we reused it. */
@@ -72,7 +81,7 @@ export class Connection implements Dispatcher.DispatchHandler {
   }
 
   /** Calls back once the rest of the request has left, or never will. */
-  afterWriting(callback: (error?: Error | null) => void): void {
+  afterWriting(callback: () => void): void {
     this.socket?.write("", callback);
   }
 
@@ -101,13 +110,12 @@ export class Connection implements Dispatcher.DispatchHandler {
     this.awaitingStatus = true;
   }
 
-  onHeaders(status: number, rawHeaders: Buffer[]): boolean {
+  onHeaders(status: number, rawHeaders: Buffer[], resume: () => void): boolean {
     if (status >= 200) {
       this.awaitingStatus = false;
-      this.exchange?.onResponse(status, rawHeaders);
-    } else if (++this.interimResponses > MAX_INTERIM_RESPONSES) {
-      this.interrupt(new SendFailure("connection", "invalid_response"));
+      return this.exchange?.onResponse(status, rawHeaders, resume) ?? true;
     }
+    if (status < 100 || ++this.interimResponses > MAX_INTERIM_RESPONSES) this.interrupt(INVALID_RESPONSE);
     return true;
   }
 

@@ -1,5 +1,5 @@
 import type { TLSSocket } from "node:tls";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createAuthority, createCertificate } from "@/e2e/support/certificates";
 import { policyLike } from "@/e2e/support/sample-request";
 import { resolverOf, useRawServer, useReceiver, useSender } from "@/e2e/support/sender-harness";
@@ -114,6 +114,13 @@ describe("TLS", async () => {
     const receiver = await useReceiver(200, await createCertificate({ authority }));
     const outcome = await useSender().send(receiver.url);
     expect(outcome).toMatchObject({ error: "tls", cause: "UNABLE_TO_VERIFY_LEAF_SIGNATURE" });
+  });
+
+  test("NODE_TLS_REJECT_UNAUTHORIZED does not turn the checks off", async () => {
+    vi.stubEnv("NODE_TLS_REJECT_UNAUTHORIZED", "0");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const receiver = await useReceiver(200, await createCertificate());
+    expect(await useSender().send(receiver.url)).toMatchObject({ error: "tls", cause: "DEPTH_ZERO_SELF_SIGNED_CERT" });
   });
 
   test("a port that speaks plain HTTP is a TLS error", async () => {

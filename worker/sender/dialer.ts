@@ -4,7 +4,7 @@ import { connect as connectTls, createSecureContext, rootCertificates } from "no
 import { LRUCache } from "lru-cache";
 import { bareHost, type AddressGuard } from "@/lib/protocol/address-guard";
 import { errorCode, SendFailure } from "./failure";
-import { connectToAny } from "./race";
+import { connectToAny } from "./connect-to-any";
 import type { NameResolver } from "./resolver";
 import { blameProxy, openTunnel, proxyFailure } from "./tunnel";
 
@@ -59,6 +59,8 @@ export function createDialer({ guard, resolver, proxyUrl, extraCas }: DialerOpti
       host,
       servername: isIP(host) ? undefined : host.replace(/\.$/, ""),
       secureContext,
+      // The default follows NODE_TLS_REJECT_UNAUTHORIZED, which may have been set for the database's sake.
+      rejectUnauthorized: true,
       session: sessions.get(origin.host),
       ALPNProtocols: ["http/1.1"],
     });

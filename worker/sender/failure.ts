@@ -13,6 +13,7 @@ export class SendFailure extends Error {
 
 export const CONNECT_TIMEOUT = new SendFailure("timeout", "connect_timeout");
 export const RESPONSE_TIMEOUT = new SendFailure("timeout", "response_timeout");
+export const INVALID_RESPONSE = new SendFailure("connection", "invalid_response");
 
 export function errorCode(error: unknown): string {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : "unknown";
@@ -21,7 +22,7 @@ export function errorCode(error: unknown): string {
 /** Only codes are kept: an error's message may quote the request. */
 export function toFailure(error: unknown): SendFailure {
   if (error instanceof SendFailure) return error;
-  if (isInvalidResponse(error)) return new SendFailure("connection", "invalid_response");
+  if (isInvalidResponse(error)) return INVALID_RESPONSE;
   if (error instanceof errors.SocketError) return new SendFailure("connection", "connection_closed");
   if (error instanceof errors.InvalidArgumentError) return new SendFailure("connection", "invalid_request");
   return new SendFailure(isTlsAlert(error) ? "tls" : "connection", errorCode(error));

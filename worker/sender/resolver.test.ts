@@ -4,7 +4,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import packet from "dns-packet";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { createResolver } from "./resolver";
 
 const NXDOMAIN = 3;
@@ -28,13 +28,20 @@ async function useResolver(zone: Record<string, string | null>, { hosts = "", re
   const files = { hostsFile: join(folder, "hosts"), resolvConfFile: join(folder, "resolv.conf") };
   await writeFile(files.hostsFile, hosts);
   await writeFile(files.resolvConfFile, resolvConf);
-  const resolver = createResolver({ ...files, servers: [`127.0.0.1:${server.address().port}`] });
+  const servers = [`127.0.0.1:${server.address().port}`];
+  const resolver = createResolver({ ...files, servers });
   onTestFinished(async () => {
     resolver.close();
     server.close();
     await rm(folder, { recursive: true });
   });
-  return { resolver, asked };
+  return { resolver, asked, servers };
+}
+
+function skipHalfAMinute() {
+  const now = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => now() + 31_000);
+  onTestFinished(() => clock.mockRestore());
 }
 
 test("hanging lookups delay no other name", async () => {
@@ -83,6 +90,23 @@ test("simultaneous lookups share a query, and an answer lasts for its TTL", asyn
   expect(asked).toEqual(["ok.test"]);
   zone["ok.test A"] = "192.0.2.2";
   await expect.poll(() => resolver.resolve("ok.test"), { timeout: 10_000 }).toEqual(["192.0.2.2"]);
+});
+
+test("an answer lasts half a minute at most, whatever its TTL", async () => {
+  const zone = { "ok.test A": "192.0.2.1" };
+  const { resolver } = await useResolver(zone, { ttl: 3600 });
+  await resolver.resolve("ok.test");
+  zone["ok.test A"] = "192.0.2.2";
+  skipHalfAMinute();
+  await expect.poll(() => resolver.resolve("ok.test"), { timeout: 10_000 }).toEqual(["192.0.2.2"]);
+});
+
+test("a change of name servers is followed within half a minute", async () => {
+  const { resolver, servers } = await useResolver({ "ok.test A": "192.0.2.1" });
+  await resolver.resolve("ok.test");
+  servers.splice(0, 1, ...(await useResolver({ "new.test A": "192.0.2.2" })).servers);
+  skipHalfAMinute();
+  await expect.poll(() => resolver.resolve("new.test"), { timeout: 10_000 }).toEqual(["192.0.2.2"]);
 });
 
 test("a name that does not exist fails with its code, and is asked for again", async () => {

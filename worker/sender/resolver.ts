@@ -31,8 +31,15 @@ const TRY_NEXT_NAME = new Set(["ENOTFOUND", "ENODATA", "ESERVFAIL", "EREFUSED"])
  */
 export function createResolver(options: ResolverOptions = {}): NameResolver {
   const { hostsFile = "/etc/hosts", resolvConfFile = "/etc/resolv.conf", servers } = options;
-  const dns = new Resolver({ timeout: 3000, tries: 2 });
-  if (servers) dns.setServers(servers);
+  let channel: { dns: Resolver; openedAt: number } | undefined;
+
+  /** A channel never reads the system's name servers again, and on some versions of Node it keeps answers for an hour. */
+  function recentChannel(): Resolver {
+    if (channel && performance.now() - channel.openedAt < MAX_ANSWER_TTL_MS) return channel.dns;
+    channel = { dns: new Resolver({ timeout: 3000, tries: 2 }), openedAt: performance.now() };
+    if (servers) channel.dns.setServers(servers);
+    return channel.dns;
+  }
 
   const settings = new LRUCache<string, NameSettings>({
     max: 1,
@@ -71,6 +78,7 @@ export function createResolver(options: ResolverOptions = {}): NameResolver {
   }
 
   async function query(name: string): Promise<RecordWithTtl[]> {
+    const dns = recentChannel();
     const ipv6 = dns.resolve6(name, { ttl: true }).catch(() => []);
     try {
       const ipv4 = await dns.resolve4(name, { ttl: true });
@@ -86,6 +94,6 @@ export function createResolver(options: ResolverOptions = {}): NameResolver {
 
   return {
     resolve: async (name) => (isLocalhostName(name) ? LOOPBACK_ADDRESSES : answers.forceFetch(name)),
-    close: () => dns.cancel(),
+    close: () => channel?.dns.cancel(),
   };
 }

@@ -79,8 +79,13 @@ test.each([
   });
 });
 
+test("a success that offers an upgrade, as Apache's do, is a plain success", async () => {
+  expect((await outcomeOf("ok", { upgrade: "h2,h2c", connection: "Upgrade, Keep-Alive" })).responseBody).toBe("ok");
+});
+
 test.each([
   ["not HTTP", "220 mail ready\r\n"],
+  ["a status below 100", "HTTP/1.1 099 Odd\r\n\r\n"],
   ["NUL in a header", "HTTP/1.1 200 OK\r\nX-A: a\0b\r\n\r\n"],
   ["an upgrade", "HTTP/1.1 101 Switching Protocols\r\nConnection: upgrade\r\nUpgrade: other\r\n\r\n"],
   ["a flood of interim responses", "HTTP/1.1 102 Processing\r\n\r\n".repeat(100)],

@@ -23,6 +23,10 @@ export function findHeader({ rawHeaders }: RawResponse, lowerCaseName: string): 
   return null;
 }
 
+export function announcesClose(response: RawResponse): boolean {
+  return /\bclose\b/i.test(findHeader(response, "connection") ?? "");
+}
+
 /** `name: value` lines. The HTTP parser has already refused NUL and line breaks in them. */
 export function headerLines({ rawHeaders }: RawResponse, echoes: readonly string[]): string {
   let lines = "";
