@@ -1,10 +1,18 @@
-import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import type { Answer } from "@/e2e/support/api-client";
+import { createTestDatabase } from "@/e2e/support/database";
+import { startDatabaseLink } from "@/e2e/support/database-link";
 import { query, refusal, times, useInstallation } from "@/e2e/support/scenario";
 import { createSetupLink } from "@/lib/domain/operators/create-setup-link";
 
+const database = await createTestDatabase();
+const link = await startDatabaseLink(database.url);
+afterAll(() => link.cut().then(() => database.drop()));
 // Every request here comes from one address, as behind a reverse proxy.
-const app = await useInstallation({ worker: false, env: { CHASQUI_PUBLIC_URL: "https://hooks.example.com" } });
+const app = await useInstallation({
+  worker: false,
+  env: { DATABASE_URL: link.url, CHASQUI_PUBLIC_URL: "https://hooks.example.com" },
+});
 const browser = app.as(undefined);
 const OPERATOR = { email: "ops@example.com", password: "a long password" };
 const WRONG = { password: "another password" };
@@ -73,4 +81,11 @@ test("a sign-out that could not end the session says so", async () => {
   await query(app, "drop function refuse cascade");
   expect((await signOut()).status).toBe(200);
   expect((await browser.send("GET", "/v1/me", undefined, { cookie })).status).toBe(401);
+});
+
+test("a session that cannot be looked up is not taken for an ended one", async () => {
+  const [cookie = ""] = cookiesOf(await signIn());
+  await link.cut();
+  onTestFinished(() => link.restore());
+  expect(refusal(await browser.send("GET", "/v1/me", undefined, { cookie }))).toEqual([503, "unavailable"]);
 });

@@ -43,7 +43,8 @@ export async function operatorOf(
   const session = await authOf(services)
     .api.getSession({ headers: cookieOf(request) })
     .catch((error: Error) => {
-      throw error.cause ?? error;
+      // Only what it wraps tells an outage from a fault.
+      throw error.cause instanceof Error ? error.cause : error;
     });
   return session && { id: session.user.id, name: session.user.name, role: session.user.role as Operator["role"] };
 }
