@@ -12,22 +12,18 @@ FROM base AS build
 COPY package.json package-lock.json ./
 RUN npm ci --include=dev --ignore-scripts --no-audit --no-fund
 COPY . .
-RUN npm run build && rm -rf .next/cache
+RUN npm pack && tar --extract --file chasqui-*.tgz --no-same-owner
 
 FROM base
-# With no sources beside it, the launcher runs what was built. Root owns the files, so the process cannot change them.
+# The package, with the lockfile's dependencies. Root owns the files, so the process cannot change them.
 COPY --from=dependencies /app/node_modules node_modules
-COPY --from=build /app/package.json /app/next.config.mjs /app/LICENSE ./
-COPY --from=build /app/lib/cli/launcher lib/cli/launcher
-COPY --from=build /app/lib/platform/project-root.mjs lib/platform/
-COPY --from=build /app/prisma/migrations prisma/migrations
-COPY --from=build /app/dist dist
-COPY --from=build /app/.next .next
+COPY --from=build /app/package .
+RUN ln -s /app/lib/cli/launcher/chasqui.mjs /usr/local/bin/chasqui
 
 ENV NODE_ENV=production \
     HOST=0.0.0.0
 # The base image's `node`, by number so that Kubernetes can tell that it is not root.
 USER 1000:1000
 EXPOSE 3000
-ENTRYPOINT ["node", "--max-semi-space-size=64", "lib/cli/launcher/chasqui.mjs"]
+ENTRYPOINT ["chasqui"]
 CMD ["web"]

@@ -21,9 +21,10 @@ async function runChecks({ yes }: { yes?: boolean }): Promise<void> {
     Formatting: () => runTool("prettier", ["--check", "."]),
     Types: () => runTool("tsc", []),
     "Schema drift": () => runProgram("npm", ["run", "--silent", "db:check"]),
-    "Unit and integration tests": () => runTool("vitest", ["run"]),
+    "Unit and integration tests": () => runTool("vitest", ["run", "--project=!package"]),
     "Page build": buildPages,
     "Browser tests": () => runTool("playwright", ["test"], { env: { CHROMIUM_PATH } }),
+    "Package tests": () => runTool("vitest", ["run", "--project=package"]),
   };
 
   const stop = watchForStop();
