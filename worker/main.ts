@@ -11,6 +11,7 @@ import { SHORTEST_PROMOTION_PAUSE_MS, startPromoter } from "./maintenance/promot
 import { startReaper } from "./maintenance/reaper";
 import { startRecoverer } from "./maintenance/recoverer";
 import { startStatistician } from "./maintenance/statistician";
+import { startRelay } from "./relay";
 import { createSender } from "./sender/sender";
 
 /** How long a stopping worker waits for a database that is away before it leaves its results to a reaper. */
@@ -36,7 +37,9 @@ export function startWorker(services: Services): Worker {
   const recoverer = startRecoverer(services, announceWork);
   const promoter = startPromoter(services, announceWork, () => recoverer.nudge());
   const statistician = startStatistician(services);
+  const relay = startRelay(services, announceWork);
   const chores = [
+    relay,
     promoter,
     recoverer,
     statistician,
@@ -50,7 +53,7 @@ export function startWorker(services: Services): Worker {
     openLeases: () => settler.openLeases(),
   });
   const hangUp = new AbortController();
-  const listening = listenForRings(services, () => dispatcher.ring(), hangUp.signal);
+  const listening = listenForRings(services, (bell) => (bell === "outbox" ? relay : dispatcher).ring(), hangUp.signal);
 
   return {
     async stop(): Promise<void> {

@@ -61,6 +61,8 @@ tests:
         values: 1 1 0x15
       - series: 'chasqui_oldest_due_age_seconds{job="chasqui-web", instance="web-1"}'
         values: 0+60x15
+      - series: 'chasqui_outbox_oldest_age_seconds{job="chasqui-web", instance="web-1"}'
+        values: 0+60x15
       - series: 'chasqui_oldest_due_age_seconds{job="chasqui-web", instance="web-2"}'
         values: 0+60x15
     alert_rule_test:
@@ -76,6 +78,12 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning }
             exp_annotations: { summary: "A due delivery has waited 12m 0s." }
+      - { alertname: ChasquiOutboxLate, eval_time: 9m, exp_alerts: [] }
+      - alertname: ChasquiOutboxLate
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "An event published from SQL has waited 12m 0s." }
 
   - name: 5xx count, but not refusals or readiness probes
     interval: 1m

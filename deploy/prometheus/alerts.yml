@@ -38,10 +38,17 @@ groups:
         annotations:
           summary: A due delivery has waited {{ $value | humanizeDuration }}.
 
+      - alert: ChasquiOutboxLate
+        expr: max(chasqui_outbox_oldest_age_seconds) > 300
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: An event published from SQL has waited {{ $value | humanizeDuration }}.
+
       - alert: ChasquiRequestsFailing
         expr: |
-          sum(rate(chasqui_http_requests_total{route=~".* /v1/.*", status=~"5.."}[5m]))
-            / sum(rate(chasqui_http_requests_total{route=~".* /v1/.*"}[5m])) > 0.01
+          sum(rate(chasqui_http_requests_total{route=~".* (/api)?/v1/.*", status=~"5.."}[5m]))
+            / sum(rate(chasqui_http_requests_total{route=~".* (/api)?/v1/.*"}[5m])) > 0.01
         for: 5m
         labels: { severity: critical }
         annotations:

@@ -8,6 +8,10 @@ import { sharedPerProcess, type Services } from "@/lib/platform/services";
 const CHANNEL = "chasqui_work";
 const MIN_RING_INTERVAL_MS = 8;
 const RECONNECT_MS = 1000;
+/** A worker that has heard this bell keeps looking for a while, so the publishers that follow need not ring. */
+const MIN_OUTBOX_RING_INTERVAL_MS = 50;
+
+export type Bell = "queue" | "outbox";
 
 const ringerOf = sharedPerProcess(({ db }) => {
   let wanted = false;
@@ -31,10 +35,19 @@ export function ringWorkers(services: Services): void {
   ringerOf(services)();
 }
 
-/** Calls `onRing` for each ring, and after each new connection, until the signal aborts. */
+/** A statement for a publisher's own transaction. One that has notified cannot take part in a two-phase commit. */
+export function ringForOutbox(nowMs: string): string {
+  return `
+    if abs(${nowMs} - coalesce(pg_sequence_last_value('chasqui.outbox_rung_at'), 0)) >= ${MIN_OUTBOX_RING_INTERVAL_MS}
+      and current_setting('max_prepared_transactions') = '0' then
+      perform setval('chasqui.outbox_rung_at', ${nowMs}), pg_notify('${CHANNEL}', 'outbox');
+    end if;`;
+}
+
+/** Calls `onRing` for each ring, and for both bells after each new connection, until the signal aborts. */
 export async function listenForRings(
   { settings, log }: Services,
-  onRing: () => void,
+  onRing: (bell: Bell) => void,
   signal: AbortSignal,
 ): Promise<void> {
   while (!signal.aborted) {
@@ -45,11 +58,13 @@ export async function listenForRings(
     let finish = (): void => undefined;
     const over = new Promise<void>((resolve) => (finish = resolve));
     signal.addEventListener("abort", finish);
-    client.on("notification", onRing).on("error", finish).on("end", finish);
+    client.on("notification", ({ payload }) => onRing(payload === "outbox" ? "outbox" : "queue"));
+    client.on("error", finish).on("end", finish);
     try {
       await client.connect();
       await client.query(`listen ${CHANNEL}`);
-      onRing();
+      onRing("queue");
+      onRing("outbox");
       await over;
     } catch (err) {
       log.warn({ err }, "Cannot listen for new work; polling instead");

@@ -4,6 +4,7 @@ import { discoverRoutine } from "./discover";
 import { enqueueRoutine } from "./enqueue";
 import { findKeysRoutine } from "./find-idempotency-keys";
 import { renewRoutine } from "./leases";
+import { takeOutboxRoutine } from "./outbox";
 import { promoteRoutine } from "./promote";
 import { settleRoutine } from "./settle";
 import { sweepRoutine } from "./sweep";
@@ -11,6 +12,7 @@ import { sweepRoutine } from "./sweep";
 const ROUTINES = [
   findKeysRoutine,
   enqueueRoutine,
+  takeOutboxRoutine,
   discoverRoutine,
   sweepRoutine,
   claimRoutine,

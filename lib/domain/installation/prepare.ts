@@ -5,6 +5,7 @@ import { END_IF_ABANDONED } from "@/lib/platform/database/silence";
 import { run, takeTurn } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
 import { installRoutines } from "@/lib/queue/install-routines";
+import { installPublishFunction } from "@/lib/domain/outbox/publish-function";
 import { policyColumns } from "@/lib/domain/policies/stored";
 import { holdsSecretKey, keyCheck, WRONG_KEY } from "./secret-key";
 
@@ -21,12 +22,13 @@ async function storeBuiltInPolicies(tx: Transaction): Promise<void> {
 }
 
 /** Brings a migrated database in line with this version's code. Every process does so as it starts. */
-export async function prepareInstallation({ db, cipher }: Services): Promise<void> {
+export async function prepareInstallation({ db, cipher, settings }: Services): Promise<void> {
   await db.prisma.$transaction(async (tx) => {
     await run(tx, `select ${END_IF_ABANDONED}`);
     await takeTurn(tx, "prepare");
     await checkSecretKey(tx, cipher);
     await storeBuiltInPolicies(tx);
     await installRoutines(tx);
+    await installPublishFunction(tx, settings.maxPayloadBytes);
   });
 }

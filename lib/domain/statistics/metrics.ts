@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { Gauge } from "prom-client";
 import type { Context } from "@/lib/domain/context";
 import { databaseUpReading, isReady } from "@/lib/domain/installation/check-readiness";
+import { measureOutbox } from "@/lib/domain/outbox/measure";
 import { reading, renderMetrics } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { measureWorkload } from "./backlog";
@@ -22,8 +23,11 @@ async function readInstallation({ db: { prisma } }: Services): Promise<Gauge[]> 
   });
   for (const [stage, count] of Object.entries(stages)) backlog.set({ stage }, count);
   const openCircuits = await prisma.circuit.count({ where: { opened_at: { not: null } } });
+  const outbox = await measureOutbox(prisma);
   return [
     backlog,
+    reading("chasqui_outbox_events", "Events published from SQL that wait for a worker.", outbox.events),
+    reading("chasqui_outbox_oldest_age_seconds", "The time since the oldest was published.", outbox.oldest_seconds),
     reading("chasqui_oldest_due_age_seconds", "The longest wait for a worker among due work.", oldest_due_seconds),
     reading("chasqui_live_workers", "Workers that have reported lately.", await countLiveWorkers(prisma)),
     reading("chasqui_open_circuits", "Endpoints whose circuit is open.", openCircuits),

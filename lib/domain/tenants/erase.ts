@@ -24,6 +24,8 @@ async function isPartlyErased(tx: Transaction, tenant_id: string): Promise<boole
 /** Takes away everything through which the tenant is reached or reaches in. Its endpoints and keys go with its row. */
 async function removeTenant(tx: Transaction, context: Context, tenant_id: string): Promise<void> {
   const ofTenant = { where: { tenant_id } };
+  // Waits for a worker that is fanning some of them out, so it comes before any lock that the worker may need.
+  const unsent = await tx.outbox.deleteMany(ofTenant);
   await holdAlerts(tx);
   // Waits for a fold that still sees the endpoints, and holds back the next until they are gone.
   await tx.$executeRaw`lock table chasqui.statistic in share row exclusive mode`;
@@ -33,7 +35,7 @@ async function removeTenant(tx: Transaction, context: Context, tenant_id: string
   const endpoints = await tx.$queryRaw<{ id: string }[]>`
     select id from chasqui.endpoint where tenant_id = ${tenant_id} order by id for update`;
   const { count } = await tx.tenant.deleteMany({ where: { id: tenant_id } });
-  if (count === 0 && !(await isPartlyErased(tx, tenant_id))) throw new Problem("not_found");
+  if (count + unsent.count === 0 && !(await isPartlyErased(tx, tenant_id))) throw new Problem("not_found");
   await tx.statistic.deleteMany({ where: { endpoint_id: { in: endpoints.map(({ id }) => id) } } });
   await tx.publishedType.deleteMany(ofTenant);
   await tx.auditEntry.deleteMany(ofTenant);

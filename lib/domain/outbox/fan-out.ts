@@ -1,0 +1,54 @@
+import type pg from "pg";
+import { JsonText } from "@/lib/contracts/json-text";
+import { Problem } from "@/lib/contracts/problems";
+import { draftEvent } from "@/lib/domain/events/draft";
+import { planCommit, type Draft } from "@/lib/domain/events/repeats";
+import { END_IF_ABANDONED } from "@/lib/platform/database/silence";
+import { onlyRow } from "@/lib/platform/database/sql";
+import type { Log } from "@/lib/platform/log";
+import type { Services } from "@/lib/platform/services";
+import { enqueue } from "@/lib/queue/enqueue";
+import { takeFromOutbox, type OutboxCursor, type OutboxRow } from "@/lib/queue/outbox";
+
+interface FanOut {
+  events: number;
+  next: OutboxCursor;
+}
+
+function draftOf({ event_id, tenant_id, type, channels, payload, ...row }: OutboxRow): Draft {
+  const occurred_at = row.occurred_at === null ? undefined : new Date(Math.round(row.occurred_at));
+  const item = { tenant_id, type, channels, occurred_at, payload: new JsonText(payload) };
+  const draft = draftEvent(event_id, Math.round(row.published_at), item, row.idempotency_key ?? undefined);
+  // Not the time of the fan-out, or an endpoint activated in between would get an event from before its window.
+  draft.occurredAt ??= new Date(draft.mintedAt);
+  return draft;
+}
+
+async function store(tx: pg.PoolClient, drafts: Draft[], log: Log): Promise<void> {
+  const publications = drafts.map((draft) => ({ drafts: [draft], apiKeyId: null }));
+  const { events, keys, outcomes } = await planCommit(tx, publications);
+  // The API took their keys for other content while their transactions were open. It is too late to refuse them.
+  const outrun = drafts.filter((_, index) => outcomes[index] instanceof Problem);
+  for (const { id } of outrun) log.warn({ event_id: id }, "An event from SQL is published without its idempotency key");
+  await enqueue(tx, [...events, ...outrun], { apiKeyIds: [], idempotencyKeys: keys });
+}
+
+/** Turns the outbox's next batch into events and deliveries, in the commit that removes it. */
+export async function fanOutOutbox({ db, log }: Services, cursor: OutboxCursor): Promise<FanOut> {
+  const tx = await db.pool.connect();
+  try {
+    await tx.query("begin");
+    const opening = await tx.query<{ snapshot: string }>(
+      `select pg_current_snapshot() as snapshot, ${END_IF_ABANDONED}`,
+    );
+    const { rows, next } = await takeFromOutbox(tx, cursor, onlyRow(opening.rows).snapshot);
+    if (rows.length > 0) await store(tx, rows.map(draftOf), log);
+    await tx.query("commit");
+    tx.release();
+    return { events: rows.length, next };
+  } catch (error) {
+    // Closing the connection rolls back, even when the database no longer answers.
+    tx.release(true);
+    throw error;
+  }
+}

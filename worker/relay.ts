@@ -1,0 +1,59 @@
+import { fanOutOutbox } from "@/lib/domain/outbox/fan-out";
+import type { Services } from "@/lib/platform/services";
+import { lostRace } from "@/lib/queue/enqueue";
+import type { OutboxCursor } from "@/lib/queue/outbox";
+import { startLoop, type Loop } from "./loop";
+
+/** Reading from the start finds what another worker took and never committed. */
+const SWEEP_INTERVAL_MS = 10_000;
+/** Not every publisher rings, so the pause grows with the quiet since the last ring or event. */
+const PAUSE = { shareOfQuiet: 0.5, shortestMs: 5, longestMs: 1000 };
+/** Heavy traffic gets fewer, larger commits. */
+const GATHER_MS_PER_EVENT = 0.25;
+const LONGEST_GATHER_MS = 40;
+
+export interface Relay extends Pick<Loop, "stop"> {
+  /** Something was published from SQL. */
+  ring(): void;
+}
+
+/** Fans out what applications publish from SQL. */
+export function startRelay(services: Services, onWork: () => void): Relay {
+  let cursor: OutboxCursor = { since: null };
+  let sweptAt = -Infinity;
+  let activeAt = -Infinity;
+  let gatherUntil = 0;
+
+  const loop = startLoop("outbox relay", services.log, async () => {
+    if (!cursor.rest && performance.now() - sweptAt >= SWEEP_INTERVAL_MS) {
+      cursor = { since: null };
+      sweptAt = performance.now();
+    }
+    try {
+      const { events, next } = await fanOutOutbox(services, cursor);
+      cursor = next;
+      const now = performance.now();
+      gatherUntil = now + Math.min(events * GATHER_MS_PER_EVENT, LONGEST_GATHER_MS);
+      if (events > 0) {
+        activeAt = now;
+        onWork();
+      }
+      if (next.rest) return 0;
+      const pauseMs = Math.max((now - activeAt) * PAUSE.shareOfQuiet, gatherUntil - now, PAUSE.shortestMs);
+      return Math.min(pauseMs, PAUSE.longestMs);
+    } catch (error) {
+      if (lostRace(error)) return PAUSE.shortestMs;
+      // The database may now be another one, with other transaction ids.
+      cursor = { since: null };
+      throw error;
+    }
+  });
+
+  return {
+    ring(): void {
+      activeAt = performance.now();
+      loop.nudge(gatherUntil - activeAt);
+    },
+    stop: () => loop.stop(),
+  };
+}
