@@ -10,6 +10,7 @@ import { describeMachine, formatFigure, printSummary } from "./report";
 import type { Rig, Scenario, Work } from "./scenario";
 import { crowd, steady } from "./scenarios/endurance";
 import { idle, large, start } from "./scenarios/footprint";
+import { interfaces } from "./scenarios/interfaces";
 import { isolation } from "./scenarios/isolation";
 import { latency } from "./scenarios/latency";
 import { reads } from "./scenarios/reads";
@@ -22,6 +23,7 @@ const SCENARIOS: Record<string, Scenario> = {
   limit,
   drain,
   publish,
+  interfaces,
   latency,
   replay,
   retention,

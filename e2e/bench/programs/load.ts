@@ -1,5 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
+import pg from "pg";
 import { Client } from "undici";
 import { offer } from "../../support/child";
 import { post } from "../post";
@@ -13,22 +14,33 @@ export interface Load {
   connections: number;
 }
 
-/** Keeps each connection busy with one request after another. Resolves to the time that the first one left. */
+/** Keeps each connection busy with one call after another. Resolves to the time that the first one left. */
+async function keepBusy<Connection>(
+  idle: Connection[],
+  calls: number,
+  call: (connection: Connection, index: number) => Promise<unknown>,
+): Promise<number> {
+  const startedAt = machineNow();
+  await inParallel(calls, idle.length, async (index) => {
+    const connection = idle.pop()!;
+    await call(connection, index);
+    idle.push(connection);
+  });
+  return startedAt;
+}
+
 async function drive(
   load: Load,
   requests: number,
   expected: number,
   send: (client: Client, index: number) => Promise<number>,
 ): Promise<number> {
-  const idle = Array.from({ length: load.connections }, () => new Client(load.url));
-  const startedAt = machineNow();
-  await inParallel(requests, load.connections, async (index) => {
-    const client = idle.pop()!;
+  const clients = Array.from({ length: load.connections }, () => new Client(load.url));
+  const startedAt = await keepBusy(clients, requests, async (client, index) => {
     const status = await send(client, index);
     if (status !== expected) throw new Error(`Request ${index} got ${status}`);
-    idle.push(client);
   });
-  await Promise.all(idle.map((client) => client.close()));
+  await Promise.all(clients.map((client) => client.close()));
   return startedAt;
 }
 
@@ -102,6 +114,32 @@ const commands = {
       );
       return post(client, "/v1/webhook-events/batch", headers, `{"events":[${events.join()}]}`);
     });
+  },
+  /** Sends what Svix's SDKs send, which includes an idempotency key. */
+  publishAsSvix({ key, ...load }: Load & { key: string }): Promise<number> {
+    const { headers } = publisher(load, key);
+    const payloadOf = payloadMaker(load.payloadBytes);
+    return drive(load, load.events, 202, (client, sequence) =>
+      post(
+        client,
+        `/api/v1/app/${tenantOf(sequence, load.endpoints)}/msg`,
+        [...headers, "idempotency-key", `auto_${randomUUID()}`],
+        `{"eventType":"invoice.paid","payload":${payloadOf(sequence)}}`,
+      ),
+    );
+  },
+  /** Calls `chasqui.publish` on the database at `url`, each time in a transaction of its own. */
+  async publishFromSql({ prepared, ...load }: Load & { prepared: boolean }): Promise<number> {
+    const payloadOf = payloadMaker(load.payloadBytes);
+    const clients = Array.from({ length: load.connections }, () => new pg.Client(load.url));
+    await Promise.all(clients.map((client) => client.connect()));
+    const text = "select chasqui.publish(tenant_id => $1, type => $2, payload => $3)";
+    const startedAt = await keepBusy(clients, load.events, (client, sequence) => {
+      const values = [tenantOf(sequence, load.endpoints), "invoice.paid", payloadOf(sequence)];
+      return client.query({ name: prepared ? "publish" : undefined, text, values });
+    });
+    await Promise.all(clients.map((client) => client.end()));
+    return startedAt;
   },
 };
 

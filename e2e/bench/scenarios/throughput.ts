@@ -1,3 +1,4 @@
+import type { Contender } from "../contenders";
 import { meterCpu } from "../cpu";
 import { withDeployment, type Deployment } from "../deployment";
 import { contest, rate, receiveAll, warmUpOf, withWork, type Figure, type Rig, type Scenario } from "../scenario";
@@ -6,7 +7,7 @@ export const LIMIT_LABEL = "Sign and send, no storage";
 export const PUBLISH_LABEL = "Single publishes, to receipt";
 
 const SEND_CONNECTIONS = 128;
-const PUBLISH_CONNECTIONS = 256;
+export const PUBLISH_CONNECTIONS = 256;
 const BATCH_BYTES = 512 * 1024;
 /** A lone endpoint must be allowed as many requests as the others have between them. */
 const TOTAL_CONCURRENCY = 1000;
@@ -61,21 +62,24 @@ export const drain = contest((rig, contender) =>
   }, contender),
 );
 
-/** From the first publish to the last receipt. */
-export const publish = contest((rig, contender) =>
-  withDeployment(async (deployment) => {
+export type Send = (rig: Rig, deployment: Deployment) => Promise<number>;
+
+/** The rate from the first publish to the last receipt, and then where the processor's time went. */
+export function measurePublishing(rig: Rig, label: string, send: Send, contender?: Contender): Promise<Figure[]> {
+  return withDeployment(async (deployment) => {
     await deployment.addEndpoints(rig.receiverUrl, rig.work.endpoints);
     const worker = await deployment.startWorker();
-    const send = (part: Rig): Promise<number> => publishSingly(part, deployment);
-    await receiveAll(warmUpOf(rig), send);
-    const cpu = meterCpu("Publish", {
+    await receiveAll(warmUpOf(rig), (part) => send(part, deployment));
+    const cpu = meterCpu(label, {
       load: rig.load.pid,
       web: deployment.web.pid,
       ...deployment.storePids,
       worker: worker.pid,
       receiver: rig.receiver.pid,
     });
-    const { sent, lastAt } = await receiveAll(rig, send);
-    return [rate(PUBLISH_LABEL, rig.work.events, sent, lastAt), ...cpu(rig.work.events)];
-  }, contender),
-);
+    const { sent, lastAt } = await receiveAll(rig, (part) => send(part, deployment));
+    return [rate(label, rig.work.events, sent, lastAt), ...cpu(rig.work.events)];
+  }, contender);
+}
+
+export const publish = contest((rig, contender) => measurePublishing(rig, PUBLISH_LABEL, publishSingly, contender));
