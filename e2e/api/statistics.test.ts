@@ -12,7 +12,8 @@ import {
   times,
   WAIT,
 } from "@/e2e/support/scenario";
-import { foldTallies, trimStatistics } from "@/lib/domain/statistics/fold";
+import { foldTallies } from "@/lib/domain/statistics/fold";
+import { trimStatistics } from "@/lib/domain/statistics/trim";
 
 const HOUR_MS = 3_600_000;
 

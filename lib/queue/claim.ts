@@ -3,7 +3,7 @@ import type { Policy } from "@/lib/contracts/policy";
 import { NOW } from "@/lib/platform/database/sql";
 import type { Stamp } from "@/lib/protocol/request";
 import { defineColumns } from "./columns";
-import { activeSince, epochMs, IS_PENDING, probe } from "./fragments";
+import { activeSince, epochMs, IS_PENDING, lookUpByIndex } from "./fragments";
 import { LEASE_LIFE } from "./leases";
 import { pauseMs, takePace } from "./pace";
 import { defineRoutine } from "./routine";
@@ -164,7 +164,7 @@ export const claimRoutine = defineRoutine<string, ClaimedRow & { summary: Summar
       ended as (
         update chasqui.delivery d set status = 'failed', reason = x.ends_as, next_retry_at = null
         from examined x where x.verdict = 'dropped' and x.event_id is not null
-          and ${probe("d.id", "x.delivery_id")} and d.status ${IS_PENDING}
+          and ${lookUpByIndex("d.id", "x.delivery_id")} and d.status ${IS_PENDING}
       ),
       paced as materialized (
         select turn, endpoint_id, paced_from + count(*) filter (where verdict = 'armed') / rate as sent_until,
@@ -172,7 +172,7 @@ export const claimRoutine = defineRoutine<string, ClaimedRow & { summary: Summar
         from examined where rate is not null group by turn, endpoint_id, paced_from, rate, allowance, allowed
       ),
       charged as (
-        update chasqui.pace p set sent_until = x.sent_until from paced x where ${probe("p.endpoint_id", "x.endpoint_id")}
+        update chasqui.pace p set sent_until = x.sent_until from paced x where ${lookUpByIndex("p.endpoint_id", "x.endpoint_id")}
       ),
       leased as (
         insert into chasqui.lease (armed_at, expires_at, delivery_ids, numbers, targets, endpoint_ids, urls)

@@ -11,7 +11,7 @@ export const FRONT = -BACKGROUND;
 export const IS_PENDING = "in ('queued', 'retrying')";
 
 /** A join condition that can only be met by an index look-up for each outer row, whatever the statistics say. */
-export function probe(column: string, value: string): string {
+export function lookUpByIndex(column: string, value: string): string {
   return `${column} = any(array[${value}])`;
 }
 
@@ -78,7 +78,7 @@ export function inFlightOn(endpointId: string): string {
 }
 
 /** The ids of an endpoint's pending deliveries: due, scheduled and in flight. */
-export function pendingOn(endpointId: string): string {
+function pendingOn(endpointId: string): string {
   return `(
     select delivery_id from chasqui.ready where endpoint_id = ${endpointId}
     union all

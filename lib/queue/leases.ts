@@ -1,5 +1,5 @@
 import type pg from "pg";
-import { probe } from "./fragments";
+import { lookUpByIndex } from "./fragments";
 import { defineRoutine } from "./routine";
 
 export const LEASE_LIFE = "interval '12 seconds'";
@@ -24,7 +24,7 @@ export const renewRoutine = defineRoutine<"leases", never>({
       from json_to_recordset(p_leases) as o(id bigint, delivery_ids text[], numbers int[], targets int[])
       -- A locked lease is being deleted, and waiting for it could deadlock.
       cross join lateral (select id from chasqui.lease where id = o.id for update skip locked) free
-      where ${probe("l.id", "free.id")};
+      where ${lookUpByIndex("l.id", "free.id")};
     end`,
 });
 

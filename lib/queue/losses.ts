@@ -1,5 +1,5 @@
 import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
-import { probe } from "./fragments";
+import { lookUpByIndex } from "./fragments";
 
 export const HAS_ALERT_SUBSCRIBER = `
   exists (select from chasqui.endpoint where tenant_id = '${OPERATOR_TENANT}' and deleted_at is null)`;
@@ -9,7 +9,7 @@ export const RECORD_LOSSES = `
   if v_lost_ids is not null then
     insert into chasqui.loss (endpoint_id, tenant_id, reason, count)
     select d.endpoint_id, d.tenant_id, d.reason, count(*)
-    from unnest(v_lost_ids) as lost(id) join chasqui.delivery d on ${probe("d.id", "lost.id")}
+    from unnest(v_lost_ids) as lost(id) join chasqui.delivery d on ${lookUpByIndex("d.id", "lost.id")}
     where d.tenant_id <> '${OPERATOR_TENANT}' and ${HAS_ALERT_SUBSCRIBER}
     group by 1, 2, 3;
   end if;`;

@@ -3,7 +3,7 @@ import type { AttemptError } from "@/lib/contracts/deliveries";
 import type { Stamp } from "@/lib/protocol/request";
 import { FOLLOW_SIGNS, NO_SIGNS, SIGNS_PARAMETERS, signsValues } from "./circuit";
 import { defineColumns } from "./columns";
-import { IS_PENDING, probe } from "./fragments";
+import { IS_PENDING, lookUpByIndex } from "./fragments";
 import { RECORD_LOSSES } from "./losses";
 import { defineRoutine } from "./routine";
 
@@ -84,7 +84,7 @@ export const settleRoutine = defineRoutine<string, never>({
           last_attempt_at = r.started_at
         from ${RESULTS.as("r")}
         -- The fence: a result counts only while its attempt is the delivery's next.
-        where ${probe("d.id", "r.delivery_id")} and d.attempts = r.number - 1
+        where ${lookUpByIndex("d.id", "r.delivery_id")} and d.attempts = r.number - 1
         returning r.*, d.tenant_id, d.endpoint_id, d.event_id, d.next_retry_at, d.payload_erased, d.reason
       ),
       recorded as (

@@ -3,7 +3,7 @@ import { claim, type ArmedDelivery, type Claim, type ClaimedRow } from "@/lib/qu
 import { startLoop, type Loop } from "@/worker/loop";
 import { workerMetricsOf, type Load, type WorkerMetrics } from "@/worker/metrics";
 import type { Sender } from "@/worker/sender/sender";
-import { attempt, type Arming } from "./attempt";
+import { makeAttempt, type Arming } from "./make-attempt";
 import type { Lane } from "./lane";
 import { Scheduler, type Turn } from "./scheduler";
 import { Scout } from "./scout";
@@ -148,7 +148,7 @@ export class Dispatcher {
     try {
       const { target, revision = 0 } = lane.configuration ?? {};
       if (!target) throw new Error("The endpoint's secrets cannot be read");
-      const { outcome, result, retryAt } = await attempt(this.sender, target, delivery, armed);
+      const { outcome, result, retryAt } = await makeAttempt(this.sender, target, delivery, armed);
       lesson.acknowledged = outcome.acknowledged;
       lesson.timedOut = outcome.error === "timeout";
       const state = stateShownBy(outcome, target.policy);

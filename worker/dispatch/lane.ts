@@ -1,6 +1,6 @@
 import type { Target } from "@/lib/protocol/request";
 
-export const FIRST_WINDOW = 2;
+const FIRST_WINDOW = 2;
 
 /** What a worker remembers of one endpoint. */
 export class Lane {

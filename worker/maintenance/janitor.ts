@@ -1,5 +1,5 @@
 import { forgetExpired } from "@/lib/domain/installation/forget-expired";
-import { trimStatistics } from "@/lib/domain/statistics/fold";
+import { trimStatistics } from "@/lib/domain/statistics/trim";
 import type { Services } from "@/lib/platform/services";
 import { trimWakes } from "@/lib/queue/trim-wakes";
 import { startLoop, type Loop } from "@/worker/loop";

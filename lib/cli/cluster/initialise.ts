@@ -1,7 +1,7 @@
 import { appendFile, rename, rm } from "node:fs/promises";
 import { totalmem } from "node:os";
 import { join } from "node:path";
-import { type Installation, spawnProgram } from "./spawn-program";
+import { type PreparedCluster, spawnProgram } from "./spawn-program";
 
 const MEMORY_MB = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20;
 /** An eighth, since the web server and the worker share the machine. */
@@ -28,10 +28,10 @@ log_error_verbosity = terse
 `;
 
 /** Builds the data directory under another name, so that an interrupted first start leaves nothing half made. */
-export async function initialise(installation: Installation, durable: boolean): Promise<void> {
-  const draft = join(installation.folder, "data.new");
+export async function initialise(prepared: PreparedCluster, durable: boolean): Promise<void> {
+  const draft = join(prepared.folder, "data.new");
   await rm(draft, { recursive: true, force: true });
-  const initdb = spawnProgram(installation, "initdb", "data.new", [
+  const initdb = spawnProgram(prepared, "initdb", "data.new", [
     "--username=postgres",
     "--encoding=UTF8",
     "--locale=C",
@@ -44,5 +44,5 @@ export async function initialise(installation: Installation, durable: boolean): 
   await initdb.exited;
   if (initdb.child.exitCode !== 0) throw new Error(`Could not create the private database:\n${initdb.output()}`);
   await appendFile(join(draft, "postgresql.conf"), TUNING, { flush: true });
-  await rename(draft, join(installation.folder, "data"));
+  await rename(draft, join(prepared.folder, "data"));
 }

@@ -2,7 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "@/lib/cli/message-of";
 import type { InstallConsent } from "@/lib/cli/system-packages";
-import { type Cluster, startCluster } from "./cluster";
+import { type Cluster, startCluster, withCleanUp } from "./cluster";
 import { lockUnlessHeld, type Release, waitForLock } from "./folder-lock";
 import { readPostmaster, socketUrl } from "./postmaster-file";
 
@@ -21,14 +21,7 @@ async function takeTurn(dataDir: string): Promise<Release> {
 
 async function startUnlessRunning(dataDir: string, install: InstallConsent): Promise<Cluster | undefined> {
   const release = await lockUnlessHeld(join(dataDir, "running"));
-  if (!release) return undefined;
-  try {
-    const cluster = await startCluster(join(dataDir, "postgres"), { install });
-    return { url: cluster.url, stop: () => cluster.stop().finally(release) };
-  } catch (error) {
-    await release();
-    throw error;
-  }
+  return release && withCleanUp(startCluster(join(dataDir, "postgres"), { install }), release);
 }
 
 async function joinRunning(dataDir: string): Promise<Cluster> {
@@ -48,11 +41,6 @@ export async function ownPrivateDatabase(dataDir: string, install: InstallConsen
 /** For a short command, which joins the running cluster or runs it for as long as it needs. */
 export async function borrowPrivateDatabase(dataDir: string): Promise<Cluster> {
   const endTurn = await takeTurn(dataDir);
-  try {
-    const cluster = (await startUnlessRunning(dataDir, "ask")) ?? (await joinRunning(dataDir));
-    return { url: cluster.url, stop: () => cluster.stop().finally(endTurn) };
-  } catch (error) {
-    await endTurn();
-    throw error;
-  }
+  const opening = startUnlessRunning(dataDir, "ask").then((cluster) => cluster ?? joinRunning(dataDir));
+  return withCleanUp(opening, endTurn);
 }

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { clearPreviousServer, readPostmaster, SOCKET_PORT } from "./postmaster-file";
-import { type Installation, type RunningProgram, spawnProgram } from "./spawn-program";
+import { type PreparedCluster, type RunningProgram, spawnProgram } from "./spawn-program";
 
 /** How long the backends of a killed server get to notice and let go of its shared memory. */
 const OLD_BACKENDS_MS = 30_000;
@@ -30,18 +30,18 @@ async function becomesReady({ child }: RunningProgram, folder: string): Promise<
 
 /** Resolves once PostgreSQL accepts connections, however long its crash recovery takes. */
 export async function startServer(
-  installation: Installation,
+  prepared: PreparedCluster,
   socketFolder: string,
   overrides: Record<string, string>,
 ): Promise<RunningProgram> {
   const settings = { ...overrides, listen_addresses: "", unix_socket_directories: socketFolder, port: SOCKET_PORT };
   const args = Object.entries(settings).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
-  await clearPreviousServer(installation.folder, socketFolder);
+  await clearPreviousServer(prepared.folder, socketFolder);
   const deadline = Date.now() + OLD_BACKENDS_MS;
   for (;;) {
-    const server = spawnProgram(installation, "postgres", "data", args);
+    const server = spawnProgram(prepared, "postgres", "data", args);
     stopWhenOrphaned(server);
-    if (await becomesReady(server, installation.folder)) return server;
+    if (await becomesReady(server, prepared.folder)) return server;
     const output = server.output();
     if (!output.includes("pre-existing shared memory block") || Date.now() > deadline) {
       throw new Error(`The private database did not start:\n${output}`);

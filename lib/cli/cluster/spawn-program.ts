@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Account } from "./account";
 
-export interface Installation {
+export interface PreparedCluster {
   /** Holds `data` and `postgres.log`. */
   folder: string;
   programs: string;
@@ -19,7 +19,7 @@ export interface RunningProgram {
 
 /** Runs one of PostgreSQL's programs on a data directory inside the cluster's folder. */
 export function spawnProgram(
-  { folder, programs, account }: Installation,
+  { folder, programs, account }: PreparedCluster,
   program: "initdb" | "postgres",
   dataName: string,
   args: string[],

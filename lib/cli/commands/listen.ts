@@ -1,5 +1,4 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import readBody from "raw-body";
 import { listenOn } from "@/lib/cli/listen-on";
 import { messageOf } from "@/lib/cli/message-of";
@@ -57,8 +56,8 @@ async function receive(request: IncomingMessage, response: ServerResponse, secre
 export async function listen({ port, secret = [] }: ListenOptions): Promise<void> {
   const stop = watchForStop();
   const { server, drain } = createDrainingServer((request, response) => void receive(request, response, secret));
-  await listenOn(server, HOST, port, "--port");
-  console.log(`Listening for webhooks on http://${HOST}:${(server.address() as AddressInfo).port}/\n`);
+  const boundPort = await listenOn(server, HOST, port, "--port");
+  console.log(`Listening for webhooks on http://${HOST}:${boundPort}/\n`);
   await stop.whenMade;
   await drain();
 }

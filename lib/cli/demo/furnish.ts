@@ -9,7 +9,7 @@ import { createEventType } from "@/lib/domain/event-types/write";
 import { createPolicy } from "@/lib/domain/policies/create";
 import { rotateSecret } from "@/lib/domain/secrets/rotate";
 import { putTenant } from "@/lib/domain/tenants/put";
-import { inventPast, type Lived } from "./invent-past";
+import { inventPast, type BusyEndpoint } from "./invent-past";
 import type { Receivers } from "./receivers";
 import { EVENT_TYPES, QUICK_POLICY, TENANTS } from "./samples";
 import { publishSamples } from "./traffic";
@@ -31,17 +31,17 @@ async function declareEventTypes(context: Context): Promise<void> {
   }
 }
 
-async function addTenants(context: Context, receivers: Receivers): Promise<Lived[]> {
-  const lived: Lived[] = [];
+async function addTenants(context: Context, receivers: Receivers): Promise<BusyEndpoint[]> {
+  const busy: BusyEndpoint[] = [];
   for (const { id: tenant_id, name, weight, endpoints } of TENANTS) {
     await putTenant(context, tenant_id, { name });
     for (const { behaviour, ...fields } of endpoints) {
       const { id, active } = await createEndpoint(context, { tenant_id, url: receivers.urlOf(behaviour), ...fields });
       const perHour = weight * EVENTS_PER_HOUR_AND_WEIGHT * (fields.event_types ? 0.4 : 1);
-      if (active) lived.push({ id, behaviour, perHour });
+      if (active) busy.push({ id, behaviour, perHour });
     }
   }
-  return lived;
+  return busy;
 }
 
 /** Fills a new installation, so that every screen has something to show. */

@@ -1,4 +1,4 @@
-import { EVERYONE, HOUR, MINUTE } from "@/lib/domain/statistics/fold";
+import { EVERYONE, HOUR, MINUTE } from "@/lib/domain/statistics/periods";
 import type { Database } from "@/lib/platform/database/connect";
 import type { Behaviour } from "./receivers";
 
@@ -13,14 +13,14 @@ const PASTS: Record<Behaviour, { failing: number; ms: number; brokenHours: numbe
   gone: { failing: 0, ms: 30, brokenHours: 1 },
 };
 
-export interface Lived {
+export interface BusyEndpoint {
   id: string;
   behaviour: Behaviour;
   perHour: number;
 }
 
 /** Makes up the charts for the month before the demo started. The log holds only what really happened. */
-export async function inventPast({ prisma }: Database, endpoints: Lived[]): Promise<void> {
+export async function inventPast({ prisma }: Database, endpoints: BusyEndpoint[]): Promise<void> {
   const pasts = JSON.stringify(endpoints.map((endpoint) => ({ ...endpoint, ...PASTS[endpoint.behaviour] })));
   await prisma.$executeRaw`
     with period as (

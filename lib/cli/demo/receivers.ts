@@ -1,6 +1,5 @@
-import { once } from "node:events";
 import { createServer, type Server, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { listenOnFreePort } from "@/lib/cli/listen-on";
 
 export type Behaviour = "healthy" | "flaky" | "slow" | "unauthorized" | "no-content" | "down" | "gone";
 
@@ -38,8 +37,7 @@ export async function startReceivers(): Promise<Receivers> {
       else answer(response, [0, 0], 404, { error: "no such path" });
     });
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
+  const port = await listenOnFreePort(server);
   return {
     urlOf: (behaviour) => `http://127.0.0.1:${port}/${behaviour}/webhooks`,
     close: () => server.close().closeAllConnections(),

@@ -1,5 +1,5 @@
 import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
-import { EVERYONE, HOUR, MINUTE } from "@/lib/domain/statistics/fold";
+import { EVERYONE, HOUR, MINUTE } from "@/lib/domain/statistics/periods";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { raw, sql } from "@/lib/platform/database/sql";
 import { activeSince } from "@/lib/queue/fragments";

@@ -1,7 +1,7 @@
 import type { Activity, Health } from "@/lib/contracts/statistics";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { countPending } from "./backlog";
-import { HOUR } from "./fold";
+import { HOUR } from "./periods";
 
 const HOURS = 24;
 const FLAKY_SHARE = 0.05;

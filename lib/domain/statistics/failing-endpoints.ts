@@ -5,7 +5,7 @@ import { endpointRelations, presentEndpoint } from "@/lib/domain/endpoints/store
 import { allOf, databaseNow, raw, sql } from "@/lib/platform/database/sql";
 import { activeSince } from "@/lib/queue/fragments";
 import { activityByEndpoint, OUTAGE_SECONDS } from "./activity";
-import { EVERYONE, HOUR } from "./fold";
+import { EVERYONE, HOUR } from "./periods";
 
 const EXAMINED = 100;
 const LISTED = 20;

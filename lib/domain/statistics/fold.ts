@@ -1,10 +1,6 @@
 import type { Database } from "@/lib/platform/database/connect";
 import { onlyRow } from "@/lib/platform/database/sql";
-
-export const MINUTE = 60;
-export const HOUR = 3600;
-/** The endpoint id of the rows that count everyone's requests. */
-export const EVERYONE = "";
+import { EVERYONE, HOUR, MINUTE } from "./periods";
 
 const TALLIES_PER_FOLD = 1000;
 
@@ -44,14 +40,4 @@ export async function foldTallies({ prisma }: Database): Promise<boolean> {
     )
     select count(*)::int from taken`;
   return onlyRow(rows).count === TALLIES_PER_FOLD;
-}
-
-/** Drops the rows that no range reaches any more. */
-export async function trimStatistics({ prisma }: Database): Promise<void> {
-  await prisma.$executeRaw`
-    delete from chasqui.statistic where ctid = any(array(
-      select ctid from chasqui.statistic
-      where (seconds = ${MINUTE} and started_at < now() - interval '2 hours')
-        or (seconds = ${HOUR} and started_at < now() - interval '32 days')
-      for update skip locked))`;
 }

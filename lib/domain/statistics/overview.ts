@@ -2,7 +2,7 @@ import type { Counts, Range, Statistics, StatisticsQuery } from "@/lib/contracts
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
 import { measureBacklog } from "./backlog";
-import { EVERYONE, HOUR, MINUTE } from "./fold";
+import { EVERYONE, HOUR, MINUTE } from "./periods";
 import { countLiveWorkers } from "./workers";
 
 /** `stored` is the length of the rows that its buckets are made from. */

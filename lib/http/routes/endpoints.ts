@@ -10,7 +10,7 @@ import {
 import { publishedEventSchema, testEventSchema } from "@/lib/contracts/events";
 import { idParamsSchema } from "@/lib/contracts/fields";
 import { pageSchema } from "@/lib/contracts/pages";
-import { retryEndpoint } from "@/lib/domain/deliveries/retry";
+import { retryEndpoint } from "@/lib/domain/deliveries/retry-endpoint";
 import { changeEndpoint } from "@/lib/domain/endpoints/change";
 import { createEndpoint } from "@/lib/domain/endpoints/create";
 import { deleteEndpoint } from "@/lib/domain/endpoints/delete";

@@ -35,7 +35,7 @@ function delayAfterFailure(policy: Policy, delivery: ArmedDelivery, armed: Armin
 }
 
 /** Sends one armed delivery, and works out from its policy what follows. */
-export async function attempt(
+export async function makeAttempt(
   sender: Sender,
   target: Target,
   delivery: ArmedDelivery,

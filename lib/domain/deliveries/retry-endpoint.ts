@@ -1,0 +1,41 @@
+import type { EndpointRetry } from "@/lib/contracts/deliveries";
+import { Problem } from "@/lib/contracts/problems";
+import { recordAudit } from "@/lib/domain/audit/record";
+import type { Context } from "@/lib/domain/context";
+import { lockEndpoint } from "@/lib/domain/endpoints/lock";
+import { transact } from "@/lib/domain/transact";
+import { sql, type Sql } from "@/lib/platform/database/sql";
+import { ringWorkers } from "@/lib/queue/doorbell";
+import { hastenRetries } from "@/lib/queue/hasten";
+import { probeSoon } from "@/lib/queue/probes";
+import { refuseTooSoon } from "./retry-cooldown";
+
+const BATCH_SIZE = 1000;
+
+/** Makes all of an endpoint's waiting retries due now. */
+export async function retryEndpoint(context: Context, id: string): Promise<EndpointRetry> {
+  const { services } = context;
+  await transact(services, async (tx) => {
+    const { endpoint, active, now } = await lockEndpoint(tx, context, id);
+    if (!active) throw new Problem("endpoint_inactive");
+    refuseTooSoon(endpoint.retried_at, now);
+    await tx.endpoint.update({ where: { id }, data: { retried_at: now }, select: { id: true } });
+    await recordAudit(tx, context, { action: "endpoint.retried", tenantId: endpoint.tenant_id, targetId: id });
+  });
+  const newest = await services.db.prisma.delivery.findFirst({
+    where: { endpoint_id: id },
+    orderBy: { id: "desc" },
+    select: { id: true },
+  });
+  let retried = 0;
+  // In the order of their ids, so that one which fails again meanwhile is not taken twice.
+  for (let after: string | null = ""; after !== null;) {
+    const rest: Sql = sql`d.endpoint_id = ${id} and d.id > ${after} and d.id <= ${newest?.id ?? ""}`;
+    const { hastened, lastId } = await transact(services, (tx) => hastenRetries(tx, rest, BATCH_SIZE));
+    ringWorkers(services);
+    retried += hastened;
+    after = lastId;
+  }
+  await probeSoon(services.db.prisma, id);
+  return { retried };
+}
