@@ -1,11 +1,11 @@
-import { describe, expect, onTestFinished, test } from "vitest";
-import { startInstallation } from "@/e2e/support/installation";
+import { describe, expect, test } from "vitest";
 import {
   BATCH,
   ENDPOINTS,
   EVENTS,
   eventsOf,
   idsOf,
+  installationForTest,
   invalid,
   newKey,
   newTenant,
@@ -25,8 +25,7 @@ const CONFLICT = [409, "idempotency_conflict"];
 
 describe("a publish", () => {
   test("made 20 times in parallel, through two web servers, is one event with 20 equal answers", async () => {
-    const second = await startInstallation({ env: { DATABASE_URL: app.databaseUrl }, worker: false });
-    onTestFinished(() => second.close());
+    const second = await installationForTest({ env: { DATABASE_URL: app.databaseUrl }, worker: false });
     const own = await app.receiver();
     const { tenant_id } = await app.endpoint(own.url);
     const answers = await Promise.all(

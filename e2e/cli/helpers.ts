@@ -3,8 +3,11 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { type ChasquiProcess, freePort, READY, spawnChasqui } from "@/e2e/support/processes";
+import { createApiClient } from "@/e2e/support/api-client";
+import { type ChasquiProcess, freePort, READY, spawnChasqui, spawnRole } from "@/e2e/support/processes";
 import { readPostmaster, socketUrl } from "@/lib/cli/cluster/postmaster-file";
+import type { Role } from "@/lib/cli/role-process";
+import type { Environment } from "@/lib/platform/settings";
 
 export const isRoot = process.getuid?.() === 0;
 export const NOBODY = { uid: 65534, gid: 65534 };
@@ -41,7 +44,16 @@ export async function startChasqui(env: Record<string, string>, flags: string[] 
   return child;
 }
 
-export function rolePids(child: ChasquiProcess, role: "web" | "worker") {
+/** A web server or a worker, at work on a port of its own until the test ends. */
+export async function startRole(role: Role, settings: Environment) {
+  const port = String(await freePort());
+  const env = { ...settings, PORT: port, CHASQUI_WORKER_PORT: port };
+  const child = stopAfterTest(spawnRole(role, env));
+  await child.waitForOutput(READY[role]);
+  return { child, env, url: `http://127.0.0.1:${port}` };
+}
+
+export function rolePids(child: ChasquiProcess, role: Role) {
   const pattern = new RegExp(`${READY[role].source}.*\\(process (\\d+)\\)`, "g");
   return [...child.output().matchAll(pattern)].map((match) => Number(match[1]));
 }
@@ -59,11 +71,6 @@ export function isRunning(pid: number) {
   return /^[^Z]/.test(stdout.trim());
 }
 
-export async function callApi(url: string, key: string, body?: object) {
-  const response = await fetch(url, {
-    method: body ? "POST" : "GET",
-    headers: { Authorization: `Bearer ${key}`, "Content-Type": "application/json" },
-    body: body && JSON.stringify(body),
-  });
-  return { status: response.status, body: await response.json() };
+export function callApi(url: string, key: string, body?: object) {
+  return createApiClient("", key).send(body ? "POST" : "GET", url, body);
 }

@@ -1,22 +1,20 @@
 import { existsSync } from "node:fs";
 import { readFile, rename, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
 import { newSubject, verifies } from "@/e2e/lifecycle/steps";
 import { createApiClient } from "@/e2e/support/api-client";
-import { ADMIN_KEY, startInstallation, testEnvironment } from "@/e2e/support/installation";
-import { freePort, READY } from "@/e2e/support/processes";
-import { startReceiver } from "@/e2e/support/receiver";
-import { ENDPOINTS, EVENTS, query, refusal, sampleEvent, WAIT } from "@/e2e/support/scenario";
-import { launch, newInstallation, runToEnd, startChasqui } from "./helpers";
+import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
+import { ENDPOINTS, EVENTS, installationForTest, query, refusal, sampleEvent, WAIT } from "@/e2e/support/scenario";
+import { useReceiver } from "@/e2e/support/sender-harness";
+import { newInstallation, runToEnd, startChasqui, startRole } from "./helpers";
 
 const NEW_KEY = "n".repeat(32);
 const ends = (code: number, words: string) => ({ code, output: expect.stringContaining(words) });
 
 test("a given key reseals everything, once no worker runs", async () => {
-  const app = await startInstallation();
-  onTestFinished(() => app.close());
+  const app = await installationForTest();
   const receiver = await app.receiver();
   const url = receiver.url.replace("://", "://user:pass@");
   const subject = await newSubject(app, receiver, undefined, { url, headers: { "X-Token": "canary" } });
@@ -56,21 +54,18 @@ test("a given key reseals everything, once no worker runs", async () => {
   for (const secret of [subject.endpoint.secret, rotated.secret])
     expect(verifies(receiver.requests[0], secret)).toBe(true);
 
-  const PORT = String(await freePort());
-  const web = launch(["web", "--no-build"], { ...env, CHASQUI_SECRET_KEY: NEW_KEY, PORT });
-  await web.waitForOutput(READY.web);
-  const api = createApiClient(`http://127.0.0.1:${PORT}`, ADMIN_KEY);
+  const web = await startRole("web", { ...env, CHASQUI_SECRET_KEY: NEW_KEY });
+  const api = createApiClient(web.url, ADMIN_KEY);
   expect(await api.ok("POST", `${subject.path}/secret/rotate`, {}, key)).toEqual(rotated);
   expect(await api.all("/v1/audit-log?action=installation.rekeyed")).toHaveLength(1);
-  await web.stop();
+  await web.child.stop();
 });
 
 test("a generated key replaces the one on disk, also after a run that was cut short", async () => {
   const { env: folder, url } = await newInstallation();
   const env = { ...folder, CHASQUI_ADMIN_KEY: ADMIN_KEY };
   const api = createApiClient(url, ADMIN_KEY);
-  const receiver = await startReceiver();
-  onTestFinished(() => receiver.close());
+  const receiver = await useReceiver();
   const file = join(env.CHASQUI_DATA_DIR, "secret-key");
 
   const running = await startChasqui(env, ["--local"]);

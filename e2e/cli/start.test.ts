@@ -1,10 +1,9 @@
-import { once } from "node:events";
 import { readdir, stat } from "node:fs/promises";
-import { createServer, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import type { ChasquiProcess } from "@/e2e/support/processes";
+import { holdingReceiver } from "@/e2e/support/scenario";
+import { useReceiver } from "@/e2e/support/sender-harness";
 import { callApi, isRunning, newInstallation, postgresIn, rolePids, runToEnd, startChasqui } from "./helpers";
 
 const firstKey = async (child: ChasquiProcess) => (await child.waitForOutput(/CHASQUI_KEY=(\S+)\n/))[1] ?? "";
@@ -14,17 +13,8 @@ async function everyPid(child: ChasquiProcess, clusterFolder: string) {
   return [...rolePids(child, "web"), ...rolePids(child, "worker"), (await postgresIn(clusterFolder)).pid];
 }
 
-/** Answers only when the test says so. */
-async function heldReceiver() {
-  const held: ServerResponse[] = [];
-  const server = createServer((_, response) => held.push(response));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return { held, port: (server.address() as AddressInfo).port };
-}
-
-async function publishTo(url: string, key: string, port: number) {
-  const endpoint = { tenant_id: "acme", url: `http://127.0.0.1:${port}/` };
+async function publishTo(url: string, key: string, receiverUrl: string) {
+  const endpoint = { tenant_id: "acme", url: receiverUrl };
   expect(await callApi(`${url}/v1/webhook-endpoints`, key, endpoint)).toMatchObject({ status: 201 });
   const event = { tenant_id: "acme", type: "invoice.paid", payload: { total: 10 } };
   expect(await callApi(`${url}/v1/webhook-events`, key, event)).toMatchObject({ status: 202 });
@@ -55,11 +45,11 @@ test("the first start shows a key once, and SIGTERM stops everything", async () 
 
 test("Ctrl-C lets a delivery under way finish and be recorded before the database stops", async () => {
   const { env, url } = await newInstallation();
-  const { held, port } = await heldReceiver();
+  const { held, url: receiverUrl } = await holdingReceiver({ receiver: useReceiver });
   const first = await startChasqui(env, ["--local"], true);
   const key = await firstKey(first);
   expect(first.output()).toContain("LOCAL MODE");
-  await publishTo(url, key, port);
+  await publishTo(url, key, receiverUrl);
   await expect.poll(() => held.length).toBe(1);
 
   process.kill(-first.pid, "SIGINT");
@@ -76,7 +66,7 @@ test("Ctrl-C lets a delivery under way finish and be recorded before the databas
 
 test("a killed web server, worker or database is started again, and webhooks flow", async () => {
   const { env, url, clusterFolder } = await newInstallation();
-  const { held, port } = await heldReceiver();
+  const { held, url: receiverUrl } = await holdingReceiver({ receiver: useReceiver });
   const child = await startChasqui(env, ["--local"]);
   for (const role of ["web", "worker"] as const) {
     for (const pid of rolePids(child, role)) process.kill(pid, "SIGKILL");
@@ -86,7 +76,7 @@ test("a killed web server, worker or database is started again, and webhooks flo
   process.kill(pid, "SIGKILL");
   await expect.poll(() => postgresIn(clusterFolder)).toSatisfy((now) => now.ready && now.pid !== pid);
   await expect.poll(() => readiness(url)).toBe(200);
-  await publishTo(url, await firstKey(child), port);
+  await publishTo(url, await firstKey(child), receiverUrl);
   await expect.poll(() => held.length).toBe(1);
   held[0]?.end();
 });
@@ -124,8 +114,8 @@ test("a second start on the same folder is refused, and the first is unharmed", 
 
 test("a busy port is named, and the first key is kept for a start that works", async () => {
   const { env } = await newInstallation();
-  const { port } = await heldReceiver();
-  const refused = await runToEnd(["start", "--no-build"], { ...env, PORT: String(port) });
+  const { port } = new URL((await useReceiver()).url);
+  const refused = await runToEnd(["start", "--no-build"], { ...env, PORT: port });
   expect(refused).toEqual({ code: 1, output: expect.stringContaining(`Port ${port} on 127.0.0.1 is already in use`) });
   expect(await firstKey(await startChasqui(env))).not.toBe("");
 });

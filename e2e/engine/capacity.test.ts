@@ -1,5 +1,4 @@
-import { afterEach, describe, expect, onTestFinished, test } from "vitest";
-import { startInstallation } from "@/e2e/support/installation";
+import { afterEach, describe, expect, test } from "vitest";
 import {
   attemptsOf,
   countDeliveries,
@@ -7,6 +6,7 @@ import {
   eventsOf,
   holdingReceiver,
   idsOf,
+  installationForTest,
   newTenant,
   publishMany,
   times,
@@ -39,8 +39,7 @@ afterEach(async () => {
 
 describe("max_pending", () => {
   test("is exact under publishes through two web servers while a worker claims, and frees up again", async () => {
-    const second = await startInstallation({ env: { DATABASE_URL: app.databaseUrl }, worker: false });
-    onTestFinished(() => second.close());
+    const second = await installationForTest({ env: { DATABASE_URL: app.databaseUrl }, worker: false });
     const receiver = await hanging();
     const { tenant_id } = await app.endpoint(receiver.url, { policy: await app.policy({ max_pending: 25 }) });
     app.startWorker();

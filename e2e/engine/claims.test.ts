@@ -1,6 +1,6 @@
-import { afterEach, expect, onTestFinished, test } from "vitest";
+import { afterEach, expect, test } from "vitest";
+import { startRole } from "@/e2e/cli/helpers";
 import { testEnvironment } from "@/e2e/support/installation";
-import { READY, spawnChasqui } from "@/e2e/support/processes";
 import {
   attemptsOf,
   countDeliveries,
@@ -20,12 +20,7 @@ import { expireLeases, loseClaim } from "@/e2e/support/time-travel";
 const app = await useInstallation({ worker: false });
 afterEach(() => app.stopWorkers());
 
-async function startWorkerProcess() {
-  const worker = spawnChasqui(["worker"], testEnvironment(app.databaseUrl));
-  onTestFinished(async () => void (await worker.stop("SIGKILL")));
-  await worker.waitForOutput(READY.worker);
-  return worker;
-}
+const startWorkerProcess = async () => (await startRole("worker", testEnvironment(app.databaseUrl))).child;
 
 test.each([
   [500, 200, "delivered", "acknowledged"],

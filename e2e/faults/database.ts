@@ -20,11 +20,11 @@ export interface FragileDatabase {
 }
 
 export async function startFragileDatabase(folder: string): Promise<FragileDatabase> {
-  const installation = await prepareCluster(folder);
+  const prepared = await prepareCluster(folder);
   const socketFolder = await mkdtemp(SOCKET_FOLDER_PREFIX);
-  handOver(socketFolder, installation.account);
+  handOver(socketFolder, prepared.account);
   const url = socketUrl(socketFolder);
-  const start = (): ReturnType<typeof startServer> => startServer(installation, socketFolder, { fsync: "on" });
+  const start = (): ReturnType<typeof startServer> => startServer(prepared, socketFolder, { fsync: "on" });
   let server = await start();
   /** Each fault takes its turn here, and replaces it. */
   let settled: Promise<unknown> = Promise.resolve();

@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import { comesToHold } from "../support/until";
 import type { Member } from "./member";
 import type { Rig } from "./rig";
 import { CALM_MS, type Fault } from "./schedule";
@@ -16,13 +17,9 @@ const POLL_MS = 250;
 const LONGEST_FREEZE_MS = 60_000;
 
 /** Waits for an SQL condition, and says whether it came to hold in time. */
-export async function until(rig: Rig, patienceMs: number, condition: string, ...values: unknown[]): Promise<boolean> {
-  const giveUpAt = Date.now() + patienceMs;
-  while (!(await rig.database.holds(condition, ...values))) {
-    if (Date.now() > giveUpAt) return false;
-    await setTimeout(POLL_MS, undefined, { signal: rig.signal });
-  }
-  return true;
+export function untilHolds(rig: Rig, patienceMs: number, condition: string, ...values: unknown[]): Promise<boolean> {
+  const polling = { patienceMs, intervalMs: POLL_MS, signal: rig.signal };
+  return comesToHold(() => rig.database.holds(condition, ...values), polling);
 }
 
 /** Resolves once what the fault struck is at work again. */
@@ -50,7 +47,7 @@ async function inflict(rig: Rig, { kind, target, lastsMs }: Fault): Promise<Inci
       await wait(lastsMs);
       // It comes back with results for claims that it has lost.
       const lostItsClaims = "not exists (select from chasqui.lease where armed_at < $1)";
-      await until(rig, LONGEST_FREEZE_MS, lostItsClaims, new Date(began_at + 1000));
+      await untilHolds(rig, LONGEST_FREEZE_MS, lostItsClaims, new Date(began_at + 1000));
       rig.workers[target]!.send("SIGCONT");
       break;
     }

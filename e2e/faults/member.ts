@@ -1,7 +1,7 @@
 import { constants, setPriority } from "node:os";
+import type { Role } from "@/lib/cli/role-process";
 import type { Environment } from "@/lib/platform/settings";
-import { CHASQUI, type Role } from "../bench/contenders";
-import { READY, type ChasquiProcess } from "../support/processes";
+import { READY, spawnRole, type ChasquiProcess } from "../support/processes";
 import type { FragileDatabase } from "./database";
 
 const QUOTED_CHARACTERS = 4000;
@@ -22,7 +22,7 @@ export class Member {
   async start(): Promise<void> {
     const started = await this.database.despiteFaults(async () => {
       this.run.signal.throwIfAborted();
-      const starting = (this.current = CHASQUI.spawn(this.role, this.env));
+      const starting = (this.current = spawnRole(this.role, this.env));
       // In real life the receivers have cores of their own. Starved of these, they accept connections too late.
       setPriority(starting.pid, constants.priority.PRIORITY_BELOW_NORMAL);
       await starting.waitForOutput(READY[this.role]);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
-import type { AddressInfo } from "node:net";
+import { listenOnFreePort } from "@/lib/cli/listen-on";
 import { createCertificate, type Certificate } from "../support/certificates";
 import type { Journal } from "./journal";
 import { isSlow, SLOW_MS } from "./layout";
@@ -89,9 +89,9 @@ export async function startAilingReceiver(
   const options = { keepAliveTimeout: 60_000 };
   const secure = authority && createTlsServer({ ...options, ...valid }, receive);
   const server = secure ?? createServer(options, receive);
-  await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
+  const port = await listenOnFreePort(server);
   return {
-    url: `${secure ? "https" : "http"}://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `${secure ? "https" : "http"}://127.0.0.1:${port}`,
     suffer(next) {
       ailment = next;
       secure?.setSecureContext(next === "bad TLS" ? expired! : valid!);

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startChild, type Child } from "../support/child";
 import { createAuthority } from "../support/certificates";
+import { withCleanUps, type Defer } from "../support/clean-ups";
 import { testEnvironment } from "../support/installation";
 import { freePort } from "../support/processes";
 import { startFragileDatabase, type FragileDatabase } from "./database";
@@ -22,36 +23,41 @@ export interface Rig {
   signal: AbortSignal;
 }
 
-/** Runs real processes on a cluster of their own for as long as `use` takes, or until `run` is aborted. */
-export async function withRig<Result>(run: AbortController, use: (rig: Rig) => Promise<Result>): Promise<Result> {
+async function startRig(run: AbortController, defer: Defer): Promise<Rig> {
   const folder = await mkdtemp(join(tmpdir(), "chasqui-faults-"));
-  const cleanUps: (() => Promise<void>)[] = [() => rm(folder, { recursive: true, force: true })];
-  try {
-    const database = await startFragileDatabase(join(folder, "postgres"));
-    cleanUps.push(() => database.stop());
+  defer(() => rm(folder, { recursive: true, force: true }));
+  const database = await startFragileDatabase(join(folder, "postgres"));
+  defer(() => database.stop());
 
-    const authority = await createAuthority();
-    const env = { ...testEnvironment(database.url), NODE_EXTRA_CA_CERTS: join(folder, "authority.pem") };
-    await writeFile(env.NODE_EXTRA_CA_CERTS, authority.cert);
-    const receivers = startChild<ReceiversCommands>("e2e/faults/receivers.ts");
-    cleanUps.push(() => receivers.stop());
-    const receiverUrls = await receivers.call("listen", authority);
-    const rig: Rig = { database, webs: [], webUrls: [], workers: [], receivers, receiverUrls, signal: run.signal };
+  const authority = await createAuthority();
+  const env = { ...testEnvironment(database.url), NODE_EXTRA_CA_CERTS: join(folder, "authority.pem") };
+  await writeFile(env.NODE_EXTRA_CA_CERTS, authority.cert);
+  const receivers = startChild<ReceiversCommands>("e2e/faults/receivers.ts");
+  defer(() => receivers.stop());
+  const receiverUrls = await receivers.call("listen", authority);
+  const rig: Rig = { database, webs: [], webUrls: [], workers: [], receivers, receiverUrls, signal: run.signal };
 
-    for (let index = 0; index < WEBS; index++) {
-      const PORT = String(await freePort());
-      rig.webs.push(new Member("web", { ...env, PORT }, database, run));
-      rig.webUrls.push(`http://127.0.0.1:${PORT}`);
-    }
-    rig.workers = Array.from({ length: WORKERS }, () => new Member("worker", env, database, run));
-    const members = [...rig.webs, ...rig.workers];
-    cleanUps.push(...members.map((member) => () => member.stop("SIGKILL")));
-    await Promise.all(members.map((member) => member.start()));
-    return await use(rig);
-  } catch (error) {
-    throw run.signal.aborted ? run.signal.reason : error;
-  } finally {
-    run.abort();
-    for (const cleanUp of cleanUps.toReversed()) await cleanUp();
+  for (let index = 0; index < WEBS; index++) {
+    const PORT = String(await freePort());
+    rig.webs.push(new Member("web", { ...env, PORT }, database, run));
+    rig.webUrls.push(`http://127.0.0.1:${PORT}`);
   }
+  rig.workers = Array.from({ length: WORKERS }, () => new Member("worker", env, database, run));
+  const members = [...rig.webs, ...rig.workers];
+  for (const member of members) defer(() => member.stop("SIGKILL"));
+  await Promise.all(members.map((member) => member.start()));
+  return rig;
+}
+
+/** Runs real processes on a cluster of their own for as long as `use` takes, or until `run` is aborted. */
+export function withRig<Result>(run: AbortController, use: (rig: Rig) => Promise<Result>): Promise<Result> {
+  return withCleanUps(async (defer) => {
+    try {
+      return await use(await startRig(run, defer));
+    } catch (error) {
+      throw run.signal.aborted ? run.signal.reason : error;
+    } finally {
+      run.abort();
+    }
+  });
 }

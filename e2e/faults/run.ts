@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { withClient } from "@/lib/platform/database/with-client";
 import { createApiClient } from "../support/api-client";
 import { ADMIN_KEY } from "../support/installation";
-import { inflictAll, until, type Incident } from "./faults";
+import { inflictAll, untilHolds, type Incident } from "./faults";
 import { Journal } from "./journal";
 import { addEndpoints } from "./layout";
 import { publishSteadily, type Acceptance } from "./publisher";
@@ -57,7 +57,7 @@ export function runFaults(plan: Plan, run: AbortController, tell?: (news: string
     ]);
     tell?.(`Published ${published} events. Waiting for the queue to drain.`);
     // What does not drain shows in the reconciliation.
-    await until(rig, DRAIN_PATIENCE_MS, QUEUE_IS_EMPTY);
+    await untilHolds(rig, DRAIN_PATIENCE_MS, QUEUE_IS_EMPTY);
     await Promise.all([...rig.webs, ...rig.workers].map((member) => member.stop("SIGTERM")));
     signal.throwIfAborted();
 

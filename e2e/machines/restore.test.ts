@@ -4,13 +4,14 @@ import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { runToEnd, scratchFolder } from "@/e2e/cli/helpers";
 import { HOURLY, newSubject, verifies } from "@/e2e/lifecycle/steps";
-import { type Installation, startInstallation, testEnvironment } from "@/e2e/support/installation";
+import { type Installation, testEnvironment } from "@/e2e/support/installation";
 import {
   attemptsOf,
   deliveryOnce,
   eventIdsAt,
   holdingReceiver,
   idsOf,
+  installationForTest,
   publishMany,
   query,
   untilDelivered,
@@ -24,12 +25,6 @@ import { discover } from "@/lib/queue/discover";
 
 const programs = await findPrograms({}, undefined, "no");
 const runProgram = (name: string, args: string[]) => promisify(execFile)(join(programs, name), args);
-
-async function install(...options: Parameters<typeof startInstallation>) {
-  const app = await startInstallation(...options);
-  onTestFinished(() => app.close());
-  return app;
-}
 
 /** An empty database in a new cluster, as `owner`, who is a superuser only if it is `postgres`. */
 async function databaseInNewCluster(owner: string) {
@@ -50,7 +45,7 @@ test.each([
   { dump: [], restore: [], owner: "postgres" },
   { dump: ["--schema=chasqui"], restore: ["--no-owner"], owner: "managed" },
 ])("pg_dump $dump, restored in a new cluster by $owner, carries on", async ({ dump, restore, owner }) => {
-  const old = await install();
+  const old = await installationForTest();
   await useUpTransactionIds(old, 5000);
   const done = await newSubject(old);
   const delivered = await done.publish();
@@ -79,7 +74,7 @@ test.each([
   expect(refused).toEqual({ code: 1, output: expect.stringContaining("CHASQUI_SECRET_KEY is not the key") });
 
   await migrate(url);
-  const app = await install({ env: { DATABASE_URL: url }, worker: false });
+  const app = await installationForTest({ env: { DATABASE_URL: url }, worker: false });
   const { pool } = app.services.db;
   // The old cluster's wakes lie in this one's future, and must not hide new ones: only the slow sweep would find those.
   expect(await query(app, "select from chasqui.wake where xid > pg_current_xact_id()::text::bigint")).not.toEqual([]);

@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
-import { startInstallation } from "@/e2e/support/installation";
 import {
   deliveryOnce,
   ENDPOINTS,
   EVENTS,
   holdingReceiver,
+  installationForTest,
   newTenant,
   publishMany,
   query,
@@ -19,8 +19,7 @@ const RETRY_IN_AN_HOUR = { retry: { delays_seconds: [HOUR] } };
 
 /** The figures span the installation, so each test has its own. */
 async function ownInstallation() {
-  const app = await startInstallation({ worker: false });
-  onTestFinished(() => app.close());
+  const app = await installationForTest({ worker: false });
   const age = (table: string, column: string) =>
     query(app, `update chasqui.${table} set ${column} = ${column} - interval '1 hour'`);
   return { app, age, workload: () => measureWorkload(app.services.db.prisma) };

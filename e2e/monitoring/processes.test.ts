@@ -1,22 +1,18 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { launch, newInstallation, runToEnd, startChasqui } from "@/e2e/cli/helpers";
+import { newInstallation, runToEnd, startChasqui, startRole } from "@/e2e/cli/helpers";
 import { createApiClient, type Json } from "@/e2e/support/api-client";
 import { startDatabaseLink } from "@/e2e/support/database-link";
 import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
-import { freePort, READY, type ChasquiProcess } from "@/e2e/support/processes";
+import { freePort, type ChasquiProcess } from "@/e2e/support/processes";
 import { EVENTS, holdingReceiver, sampleEvent, times, useInstallation } from "@/e2e/support/scenario";
 import { expireLeases } from "@/e2e/support/time-travel";
 import { backlogOf, scrape } from "./scrape";
 
 const app = await useInstallation({ worker: false });
 
-async function startRole(role: "web" | "worker", databaseUrl = app.databaseUrl, key?: string) {
-  const port = String(await freePort());
-  const env = { ...testEnvironment(databaseUrl), PORT: port, CHASQUI_WORKER_PORT: port };
-  const child = launch(role === "web" ? ["web", "--no-build"] : ["worker"], env);
-  await child.waitForOutput(READY[role]);
-  const url = `http://127.0.0.1:${port}`;
+async function startMonitored(role: "web" | "worker", databaseUrl = app.databaseUrl, key?: string) {
+  const { child, env, url } = await startRole(role, testEnvironment(databaseUrl));
   const client = createApiClient(url, key);
   return { child, env, url, client, statusOf: async (path: string) => (await client.send("GET", path)).status };
 }
@@ -36,7 +32,10 @@ async function heldAttempt() {
 }
 
 test("the rules use only metrics that are exported, and the docs cover every rule and metric", async () => {
-  const [web, worker] = await Promise.all([startRole("web", app.databaseUrl, ADMIN_KEY), startRole("worker")]);
+  const [web, worker] = await Promise.all([
+    startMonitored("web", app.databaseUrl, ADMIN_KEY),
+    startMonitored("worker"),
+  ]);
   const answers = await Promise.all([web, worker].map(({ client }) => client.send("GET", "/metrics")));
   const text = answers.map((answer) => answer.text).join("\n");
   const exported = [...new Set(text.match(/(?<=^# TYPE )chasqui_\w+/gm))];
@@ -55,7 +54,10 @@ test("both roles keep answering through an outage, and log it in a few lines of 
   onTestFinished(() => link.cut());
   const newKey = () => app.api.ok("POST", "/v1/api-keys", { name: "Prometheus", scope: "read" });
   const [used, revoked, unused] = [await newKey(), await newKey(), await newKey()];
-  const [web, worker] = await Promise.all([startRole("web", link.url, used.key), startRole("worker", link.url)]);
+  const [web, worker] = await Promise.all([
+    startMonitored("web", link.url, used.key),
+    startMonitored("worker", link.url),
+  ]);
   const scrapeWith = async ({ key }: Json) => (await createApiClient(web.url, key).send("GET", "/metrics")).status;
   const { receiver, tenant_id } = await heldAttempt();
   expect(await scrape(web.client)).toMatchObject(backlogOf({ sending: 1 }));
@@ -107,7 +109,7 @@ test("both roles keep answering through an outage, and log it in a few lines of 
 });
 
 test("a worker answers while it drains, and does not start on a port that is taken", async () => {
-  const worker = await startRole("worker");
+  const worker = await startMonitored("worker");
   expect(await runToEnd(["worker"], worker.env)).toEqual({
     code: 1,
     output: expect.stringMatching(/already in use.*CHASQUI_WORKER_PORT/),
@@ -122,12 +124,12 @@ test("a worker answers while it drains, and does not start on a port that is tak
 });
 
 test("the attempt of a worker that was killed is counted by the one that takes it up", async () => {
-  const killed = await startRole("worker");
+  const killed = await startMonitored("worker");
   const { receiver } = await heldAttempt();
   await killed.child.stop("SIGKILL");
   receiver.release();
   await expireLeases(app);
-  const heir = await startRole("worker");
+  const heir = await startMonitored("worker");
   await expect
     .poll(() => scrape(heir.client))
     .toMatchObject({
@@ -141,8 +143,7 @@ test("the attempt of a worker that was killed is counted by the one that takes i
 test("a crash is logged as JSON, without the error's other fields", async () => {
   const fault = `process.on("SIGUSR2", () => Promise.reject(Object.assign(new Error("Broken"), { detail: "a payload" })))`;
   const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(fault)}`;
-  const child = launch(["worker"], { ...testEnvironment(app.databaseUrl), NODE_OPTIONS });
-  await child.waitForOutput(READY.worker);
+  const { child } = await startRole("worker", { ...testEnvironment(app.databaseUrl), NODE_OPTIONS });
   expect((await child.stop("SIGUSR2")).code).toBe(1);
   expect(linesOf(child).at(-1)).toMatchObject({ level: "fatal", role: "worker", err: { message: "Broken" } });
   expect(child.output()).not.toContain("a payload");

@@ -3,7 +3,7 @@ import type { ApiClient } from "@/e2e/support/api-client";
 export type Series = Record<string, number>;
 
 /** Each value by its name and labels, as the text format writes them. */
-export function parseMetrics(text: string): Series {
+function parseMetrics(text: string): Series {
   const samples = [...text.matchAll(/^([a-z].*) (\S+)$/gm)];
   return Object.fromEntries(samples.map(([, series, value]) => [series, Number(value)]));
 }

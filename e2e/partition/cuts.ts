@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
 import type pg from "pg";
 import type { ChasquiProcess } from "../support/processes";
+import { until } from "../support/until";
 import type { Machine } from "./network";
 import type { Arrival, Traffic } from "./traffic";
 import { RESUME_WITHIN_MS } from "../faults/resumption";
-import { until } from "./until";
 
 export interface Rig {
   database: pg.Client;

@@ -6,8 +6,8 @@ import { type Cluster, prepareCluster } from "@/lib/cli/cluster/cluster";
 import { spawnProgram } from "@/lib/cli/cluster/spawn-program";
 import { withClient } from "@/lib/platform/database/with-client";
 import { freePort } from "../support/processes";
+import { until } from "../support/until";
 import { DATABASE_ADDRESS, RANGE } from "./network";
-import { until } from "./until";
 
 /**
  * A throw-away PostgreSQL on TCP, which the private cluster never opens. A relay would not do: what the server does
@@ -15,18 +15,11 @@ import { until } from "./until";
  */
 export async function startNetworkedCluster(): Promise<Cluster> {
   const folder = await mkdtemp(join(tmpdir(), "chasqui-partition-"));
-  const installation = await prepareCluster(folder, { install: "ask", durable: false });
+  const prepared = await prepareCluster(folder, { install: "ask", durable: false });
   const password = randomUUID();
   await writeFile(join(folder, "data", "pg_hba.conf"), `local all all trust\nhost all all ${RANGE} scram-sha-256\n`);
   const port = await freePort();
-  const server = spawnProgram(installation, "postgres", "data", [
-    "-h",
-    DATABASE_ADDRESS,
-    "-p",
-    `${port}`,
-    "-k",
-    folder,
-  ]);
+  const server = spawnProgram(prepared, "postgres", "data", ["-h", DATABASE_ADDRESS, "-p", `${port}`, "-k", folder]);
   async function stop(): Promise<void> {
     server.child.kill("SIGQUIT");
     await server.exited;

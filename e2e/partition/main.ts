@@ -3,24 +3,23 @@ import { Command } from "commander";
 import pg from "pg";
 import { distFolder } from "@/lib/cli/launcher/build-lock.mjs";
 import { bundle, CLI_SOURCE } from "@/lib/cli/launcher/bundle.mjs";
+import type { Role } from "@/lib/cli/role-process";
 import { runCommandLine } from "@/lib/cli/run-command-line";
 import { watchForStop } from "@/lib/cli/stop-request";
 import type { Environment } from "@/lib/platform/settings";
 import { createApiClient } from "../support/api-client";
+import { type Defer, withCleanUps } from "../support/clean-ups";
 import { ADMIN_KEY, testEnvironment } from "../support/installation";
 import { positiveInteger } from "../support/positive-integer";
-import { type ChasquiProcess, freePort, READY, spawnChasqui, spawnProcess } from "../support/processes";
+import { type ChasquiProcess, freePort, READY, spawnProcess, spawnRole } from "../support/processes";
+import { until } from "../support/until";
 import { CUTS, runCut } from "./cuts";
 import { startNetworkedCluster } from "./database";
 import { addMachine, assertNetworkIsFree, type Machine, RECEIVER_ADDRESS } from "./network";
 import { startTraffic, type Traffic } from "./traffic";
-import { until } from "./until";
 
-/** Run last to first, however the script ends. */
-const cleanUps: (() => unknown)[] = [];
-
-async function started(role: "web" | "worker", child: ChasquiProcess): Promise<ChasquiProcess> {
-  cleanUps.push(async () => {
+async function started(role: Role, child: ChasquiProcess, defer: Defer): Promise<ChasquiProcess> {
+  defer(async () => {
     await child.stop("SIGKILL");
     if (process.exitCode) console.error(child.output().slice(-4000));
   });
@@ -45,22 +44,22 @@ async function reconcile(database: pg.Client, traffic: Traffic): Promise<string>
   return `${traffic.accepted.size} events accepted, none lost, ${repeats} sent again.`;
 }
 
-async function partition(seconds: number): Promise<void> {
+async function partition(seconds: number, defer: Defer): Promise<void> {
   const machines: Machine[] = [];
   for (const number of [1, 2]) {
     const machine = addMachine(number);
-    cleanUps.push(machine.remove);
+    defer(machine.remove);
     machines.push(machine);
   }
   const cluster = await startNetworkedCluster();
-  cleanUps.push(cluster.stop);
+  defer(cluster.stop);
   const port = await freePort();
   const env = { ...testEnvironment(cluster.url), CHASQUI_ALLOW_NETWORKS: RECEIVER_ADDRESS, PORT: String(port) };
-  await started("web", spawnChasqui(["web", "--no-build"], env));
-  const workers = await Promise.all(machines.map((machine) => started("worker", spawnWorkerOn(machine, env))));
+  await started("web", spawnRole("web", env), defer);
+  const workers = await Promise.all(machines.map((machine) => started("worker", spawnWorkerOn(machine, env), defer)));
   const database = new pg.Client(cluster.url);
   await database.connect();
-  cleanUps.push(() => database.end());
+  defer(() => database.end());
 
   const traffic = await startTraffic(createApiClient(`http://127.0.0.1:${port}`, ADMIN_KEY));
   for (const [index, [name, cut]] of Object.entries(CUTS).entries()) {
@@ -74,14 +73,12 @@ async function partition(seconds: number): Promise<void> {
 async function run({ seconds }: { seconds: number }): Promise<void> {
   assertNetworkIsFree();
   const interrupted = watchForStop().whenMade.then(() => Promise.reject(new Error("Interrupted.")));
-  try {
-    await Promise.race([partition(seconds), interrupted]);
-  } catch (error) {
-    process.exitCode = 1;
-    throw error;
-  } finally {
-    for (const cleanUp of cleanUps.reverse()) await cleanUp();
-  }
+  await withCleanUps((defer) =>
+    Promise.race([partition(seconds, defer), interrupted]).catch((error: unknown) => {
+      process.exitCode = 1;
+      throw error;
+    }),
+  );
 }
 
 await runCommandLine(

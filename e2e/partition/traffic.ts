@@ -1,7 +1,6 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { setTimeout } from "node:timers/promises";
+import { listenOnFreePort } from "@/lib/cli/listen-on";
 import type { ApiClient } from "../support/api-client";
 import { RECEIVER_ADDRESS } from "./network";
 
@@ -39,8 +38,7 @@ export async function startTraffic(api: ApiClient): Promise<Traffic> {
     arrival.status = from === traffic.refused ? 500 : 200;
     response.writeHead(arrival.status).end();
   });
-  await once(server.listen(0, RECEIVER_ADDRESS), "listening");
-  const url = `http://${RECEIVER_ADDRESS}:${(server.address() as AddressInfo).port}/`;
+  const url = `http://${RECEIVER_ADDRESS}:${await listenOnFreePort(server, RECEIVER_ADDRESS)}/`;
   await api.ok("POST", "/v1/webhook-endpoints", { tenant_id: "acme", url, max_concurrency: 100 });
 
   let wanted = true;

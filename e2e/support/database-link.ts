@@ -1,6 +1,7 @@
 import { once } from "node:events";
-import { connect, createServer, type AddressInfo, type Socket } from "node:net";
+import { connect, createServer, type Socket } from "node:net";
 import pg from "pg";
+import { listenOnFreePort } from "@/lib/cli/listen-on";
 
 export interface DatabaseLink {
   url: string;
@@ -51,8 +52,7 @@ export async function startDatabaseLink(databaseUrl: string): Promise<DatabaseLi
       applyState(from.setNoDelay(), to);
     }
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const relayPort = (server.address() as AddressInfo).port;
+  const relayPort = await listenOnFreePort(server);
   const credentials = `${encodeURIComponent(user)}:${encodeURIComponent(password ?? "")}`;
   return {
     url: `postgresql://${credentials}@127.0.0.1:${relayPort}/${database}`,

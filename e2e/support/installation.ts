@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { pino } from "pino";
+import { listenOnFreePort } from "@/lib/cli/listen-on";
 import { prepareInstallation } from "@/lib/domain/installation/prepare";
 import { createApi } from "@/lib/http/api";
 import { withClient } from "@/lib/platform/database/with-client";
@@ -61,8 +61,7 @@ export async function startInstallation(
   const logs: string[] = [];
   const log = pino(LOG_OPTIONS, { write: (line) => void logs.push(line) });
   const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
+  const port = await listenOnFreePort(server);
   const env = { ...testEnvironment(database.url), PORT: String(port), ...options.env };
   const services = openServices(loadSettings(env), log);
   await prepareInstallation(services);

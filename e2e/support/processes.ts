@@ -1,9 +1,11 @@
 import { spawn, type SpawnOptions } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
+import { createServer } from "node:net";
 import { distFolder } from "@/lib/cli/launcher/build-lock.mjs";
 import { bundle, CLI_SOURCE } from "@/lib/cli/launcher/bundle.mjs";
+import { listenOnFreePort } from "@/lib/cli/listen-on";
 import { ROLE_NODE_FLAGS } from "@/lib/cli/role-flags";
+import type { Role } from "@/lib/cli/role-process";
 import { type Environment, variableNames } from "@/lib/platform/settings";
 
 export interface Exit {
@@ -89,10 +91,13 @@ export function spawnChasqui(args: string[], env: Environment = {}, options?: Sp
   });
 }
 
+export function spawnRole(role: Role, env: Environment): ChasquiProcess {
+  return spawnChasqui(role === "web" ? [role, "--no-build"] : [role], env);
+}
+
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
+  const server = createServer();
+  const port = await listenOnFreePort(server);
   await once(server.close(), "close");
   return port;
 }

@@ -1,8 +1,8 @@
-import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import { createServer as createTlsServer } from "node:https";
-import { connect, type AddressInfo, type Socket } from "node:net";
+import { connect, type Socket } from "node:net";
 import { onTestFinished } from "vitest";
+import { listenOnFreePort } from "@/lib/cli/listen-on";
 import { bareHost } from "@/lib/protocol/address-guard";
 import type { Certificate } from "./certificates";
 
@@ -47,12 +47,11 @@ export async function useProxy(tls?: Certificate): Promise<TestProxy> {
     socket.on("close", () => sockets.delete(socket));
     answer(socket, () => relay(socket, authority), authority);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const port = await listenOnFreePort(server);
   onTestFinished(() => {
     server.close();
     for (const socket of sockets) socket.destroy();
   });
-  const { port } = server.address() as AddressInfo;
   return {
     url: `${tls ? "https" : "http"}://127.0.0.1:${port}`,
     port,

@@ -1,7 +1,8 @@
 import { EventEmitter, once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import { createServer as createTlsServer, type ServerOptions } from "node:https";
-import type { AddressInfo, Socket } from "node:net";
+import type { Socket } from "node:net";
+import { listenOnFreePort } from "@/lib/cli/listen-on";
 
 export interface ReceivedRequest {
   method: string;
@@ -57,10 +58,10 @@ export async function startReceiver(respond: Respond = 200, tls?: ServerOptions)
     sockets.add(socket);
     socket.on("close", () => sockets.delete(socket));
   });
-  await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
+  const port = await listenOnFreePort(server);
 
   return {
-    url: `${tls ? "https" : "http"}://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `${tls ? "https" : "http"}://127.0.0.1:${port}`,
     requests,
     respondWith(next) {
       respond = next;

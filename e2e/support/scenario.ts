@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
-import { afterAll, expect } from "vitest";
+import { afterAll, expect, onTestFinished } from "vitest";
 import type { Answer, ApiClient, Json } from "./api-client";
 import { startInstallation, type Installation } from "./installation";
 import type { Receiver } from "./receiver";
@@ -15,6 +15,13 @@ export const WAIT = { prefer: "wait=30" };
 export async function useInstallation(...options: Parameters<typeof startInstallation>): Promise<Installation> {
   const app = await startInstallation(...options);
   afterAll(() => app.close());
+  return app;
+}
+
+/** An installation until the running test ends. */
+export async function installationForTest(...options: Parameters<typeof startInstallation>): Promise<Installation> {
+  const app = await startInstallation(...options);
+  onTestFinished(() => app.close());
   return app;
 }
 
@@ -102,7 +109,7 @@ export interface HoldingReceiver extends Receiver {
 }
 
 /** A receiver that answers nothing until the test says so. */
-export async function holdingReceiver(app: Installation): Promise<HoldingReceiver> {
+export async function holdingReceiver(app: Pick<Installation, "receiver">): Promise<HoldingReceiver> {
   const held: ServerResponse[] = [];
   const receiver = await app.receiver((_request, response) => held.push(response));
   return {

@@ -1,6 +1,6 @@
-import { once } from "node:events";
-import { createServer, type AddressInfo, type Socket } from "node:net";
+import { createServer, type Socket } from "node:net";
 import { onTestFinished } from "vitest";
+import { listenOn } from "@/lib/cli/listen-on";
 import { createAddressGuard } from "@/lib/protocol/address-guard";
 import type { Outcome } from "@/lib/protocol/outcome";
 import type { AttemptInput, TargetSettings } from "@/lib/protocol/request";
@@ -58,11 +58,10 @@ export async function useRawServer(
     sockets.push(socket);
     socket.on("data", (chunk) => onData(socket, chunk)).on("error", () => socket.destroy());
   });
-  await once(server.listen(port, host), "listening");
+  const bound = await listenOn(server, host, port, "port");
   onTestFinished(() => {
     server.close();
     for (const socket of sockets) socket.destroy();
   });
-  const bound = (server.address() as AddressInfo).port;
   return { url: `http://${host}:${bound}`, port: bound, sockets };
 }

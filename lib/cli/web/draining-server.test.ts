@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
-import { type AddressInfo, connect } from "node:net";
+import { connect } from "node:net";
 import { expect, test } from "vitest";
+import { listenOnFreePort } from "@/lib/cli/listen-on";
 import { createDrainingServer } from "./draining-server";
 
 test("a drain answers the request under way, and does not wait for idle connections", async () => {
@@ -10,8 +11,7 @@ test("a drain answers the request under way, and does not wait for idle connecti
     if (request.url === "/slow") held.push(response);
     else response.end("quick");
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
+  const port = await listenOnFreePort(server);
   const silent = connect(port, "127.0.0.1");
   const slow = fetch(`http://127.0.0.1:${port}/slow`);
   await expect.poll(() => held.length, { timeout: 20_000 }).toBe(1);
