@@ -131,7 +131,7 @@ describe("a tenant", () => {
     const created = await app.api.ok("PUT", path);
     expect(created).toMatchObject({ id: "acme", name: "acme" });
     const renamed = await app.api.ok("PUT", path, { name: "Almacén Central" });
-    expect(renamed).toEqual({ ...created, name: "Almacén Central" });
+    expect(renamed).toEqual({ ...created, name: "Almacén Central", updated_at: expect.any(String) });
     await app.publish("acme");
     expect(await app.api.ok("PUT", path, {})).toEqual(renamed);
     expect(await app.api.all("/v1/tenants?q=CENTRAL")).toEqual([renamed]);

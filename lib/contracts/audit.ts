@@ -37,6 +37,7 @@ export const auditActionSchema = z
     "portal.opened",
     "secret.revealed",
     "secret.rotated",
+    "tenant.annotated",
     "tenant.erased",
     "tenant.named",
   ])

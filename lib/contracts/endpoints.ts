@@ -32,7 +32,7 @@ function holdsProtoName(value: unknown): boolean {
 }
 
 /** zod and Prisma would both drop that name in silence. */
-function refuseProtoName(value: unknown, context: z.RefinementCtx): unknown {
+export function refuseProtoName(value: unknown, context: z.RefinementCtx): unknown {
   if (holdsProtoName(value)) context.addIssue({ code: "custom", message: "reserved_name", input: value });
   return value;
 }
@@ -102,7 +102,7 @@ export const createEndpointSchema = z.strictObject({
   ),
   metadata: omittable(endpointFields.metadata).describe("For your own use."),
 });
-export type CreateEndpointInput = z.infer<typeof createEndpointSchema>;
+export type CreateEndpointInput = z.infer<typeof createEndpointSchema> & { uid?: string };
 
 /** What is left out stays as it is, and null clears a field. */
 export const changeEndpointSchema = z
@@ -121,13 +121,14 @@ export const changeEndpointSchema = z
   })
   .partial()
   .refine(({ url, pending }) => !pending || url !== undefined, { error: "needs_url", path: ["pending"] });
-export type ChangeEndpointInput = z.infer<typeof changeEndpointSchema>;
+export type ChangeEndpointInput = z.infer<typeof changeEndpointSchema> & { uid?: string | null };
 
 export const endpointSchema = z
   .object({
     id: z.string(),
     tenant_id: z.string(),
     tenant_name: z.string(),
+    uid: z.string().nullable().describe("As set through Svix's API."),
     url: z.string(),
     description: z.string(),
     event_types: z.array(z.string()),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { eventTypeSchema, tenantIdSchema, text } from "./fields";
+import { eventTypeSchema, tenantIdSchema, text, timeSchema } from "./fields";
 import { payloadSchema } from "./json-text";
 import { LIMITS } from "./limits";
 import { pageQuerySchema } from "./pages";
@@ -25,6 +25,8 @@ export const catalogueEntrySchema = z
     description: z.string(),
     schema: payloadSchema.nullable(),
     example: payloadSchema.nullable(),
+    created_at: timeSchema.nullable().describe("When it was declared."),
+    updated_at: timeSchema.nullable(),
   })
   .meta({ id: "EventType" });
 export type CatalogueEntry = z.infer<typeof catalogueEntrySchema>;

@@ -69,6 +69,7 @@ export const eventSchema = z
   .object({
     ...eventIdentity,
     tenant_name: z.string(),
+    uid: z.string().nullable().describe("The eventId of a message that came through Svix's API."),
     channels: z.array(z.string()),
     delivery_count: z.int(),
     created_at: timeSchema,

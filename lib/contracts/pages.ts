@@ -7,6 +7,9 @@ export const pageQuerySchema = z.strictObject({
 });
 export type PageQuery = z.infer<typeof pageQuerySchema>;
 
+/** `reversed` walks a list from its other end. */
+export type ReversibleQuery = PageQuery & { reversed?: boolean };
+
 export interface Page<Item> {
   data: Item[];
   next_cursor: string | null;

@@ -24,6 +24,9 @@ export const PROBLEM_STATUS = {
   delivery_not_pending: 409,
   too_many_secrets: 409,
   event_type_exists: 409,
+  tenant_exists: 409,
+  endpoint_exists: 409,
+  event_exists: 409,
   operator_exists: 409,
   last_admin: 409,
   payload_erased: 410,
@@ -35,6 +38,7 @@ export const PROBLEM_STATUS = {
   replay_cooldown: 429,
   retry_cooldown: 429,
   internal_error: 500,
+  not_implemented: 501,
   unavailable: 503,
   overloaded: 503,
   secret_key_changed: 503,
@@ -84,6 +88,14 @@ export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: u
   // Any option slows zod's happy path, so only a failure is parsed again, for the inputs that its messages describe.
   const issues = schema.safeParse(input, { reportInput: true }).error?.issues ?? result.error.issues;
   throw new Problem("invalid_request", {}, { issues });
+}
+
+/** For `catch`: turns one refusal into null. */
+export function nullOn(code: ProblemCode): (error: unknown) => null {
+  return (error) => {
+    if (error instanceof Problem && error.code === code) return null;
+    throw error;
+  };
 }
 
 export function found<Value>(value: Value | null | undefined): Value {

@@ -21,16 +21,25 @@ export const replayCheckSchema = z
   .meta({ id: "ReplayCheck" });
 export type ReplayCheck = z.infer<typeof replayCheckSchema>;
 
+export const replayRangeSchema = z.strictObject({
+  since: timeInputSchema.describe("Occurred at or after."),
+  until: omittable(timeInputSchema).describe("Occurred before. Left out, there is no upper end."),
+});
+
+export const endsAfterStart = z.refine<z.infer<typeof replayRangeSchema>>(
+  ({ since, until }) => until === undefined || until > since,
+  { error: "not_after_since", path: ["until"] },
+);
+
 export const startBulkReplaySchema = z
   .strictObject({
-    since: timeInputSchema.describe("Occurred at or after."),
-    until: omittable(timeInputSchema).describe("Occurred before. Left out, there is no upper end."),
+    ...replayRangeSchema.shape,
     reason: omittable(reasonSchema).describe("Required, except for a dry run."),
     outside_window: omittable(z.boolean()),
     dry_run: omittable(z.boolean()),
   })
   .refine(({ reason, dry_run }) => dry_run || reason !== undefined, { error: "required", path: ["reason"] })
-  .refine(({ since, until }) => until === undefined || until > since, { error: "not_after_since", path: ["until"] });
+  .check(endsAfterStart);
 export type StartBulkReplayInput = z.infer<typeof startBulkReplaySchema>;
 
 const leftOutSchema = z

@@ -8,12 +8,15 @@ export const tenantParamsSchema = z.object({ id: tenantIdSchema });
 
 export const putTenantSchema = z.strictObject({ name: omittable(label(LIMITS.nameLength)) });
 export type PutTenantInput = z.infer<typeof putTenantSchema>;
+export type TenantChange = PutTenantInput & { metadata?: Record<string, unknown> };
 
 export const tenantSchema = z
   .object({
     id: z.string(),
     name: z.string(),
+    metadata: z.record(z.string(), z.unknown()).describe("As set through Svix's API."),
     created_at: timeSchema,
+    updated_at: timeSchema,
     endpoints: z.int().optional().describe("With include_activity: how many it has."),
     activity: activitySchema.optional().describe("With include_activity."),
   })

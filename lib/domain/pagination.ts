@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { idSchema, timeInputSchema } from "@/lib/contracts/fields";
-import type { Page, PageQuery } from "@/lib/contracts/pages";
+import type { Page, PageQuery, ReversibleQuery } from "@/lib/contracts/pages";
 import { invalidField, Problem } from "@/lib/contracts/problems";
+import { raw, type Sql } from "@/lib/platform/database/sql";
 import type { Context } from "./context";
 
 /** How a list is ordered: the values that place a row in it. */
-interface Order<Row, Place> {
+export interface Order<Row, Place> {
   place: z.ZodType<Place>;
   placeOf(row: Row): unknown;
 }
@@ -16,18 +17,25 @@ export const BY_ID: Order<{ id: string }, string> = { place: idSchema, placeOf: 
 export function byTime<Time extends string, Key extends string>(
   time: Time,
   key: Key,
-): Order<Record<Time, Date> & Record<Key, string>, [Date, string]> {
+): Order<Record<Time, Date | string> & Record<Key, string>, [Date, string]> {
   return { place: z.tuple([timeInputSchema, idSchema]), placeOf: (row) => [row[time], row[key]] };
 }
 
 /** The Prisma filter for what follows a place in the order `BY_ID`. */
-export function idsBefore(id: string | undefined): { lt: string } | undefined {
-  return id === undefined ? undefined : { lt: id };
+export function idsBefore(id: string | undefined, reversed = false): { lt: string } | { gt: string } | undefined {
+  if (id === undefined) return undefined;
+  return reversed ? { gt: id } : { lt: id };
 }
 
 /** The Prisma filter for what follows a place in the order `byTime`. */
-export function timeBefore(time: string, key: string, place: [Date, string] | undefined): object {
-  return place ? { [time]: { lte: place[0] }, NOT: { [time]: place[0], [key]: { gte: place[1] } } } : {};
+export function timeBefore(time: string, key: string, place: [Date, string] | undefined, reversed = false): object {
+  const [ahead, behind] = reversed ? ["gte", "lte"] : ["lte", "gte"];
+  return place ? { [time]: { [ahead]: place[0] }, NOT: { [time]: place[0], [key]: { [behind]: place[1] } } } : {};
+}
+
+/** The SQL for a list that is newest first: its sort, and the operator for what follows a place. */
+export function sqlOrder({ reversed }: Pick<ReversibleQuery, "reversed">): { direction: Sql; follows: Sql } {
+  return { direction: raw(reversed ? "asc" : "desc"), follows: raw(reversed ? ">" : "<") };
 }
 
 export function writeCursor(context: Context, place: unknown): string {

@@ -13,6 +13,8 @@ import { createRequestMetrics } from "./request-metrics";
 import { sendAnswer, sendFailure } from "./respond";
 import type { Route } from "./route";
 import { ROUTES } from "./routes";
+import { SVIX_ROUTES } from "./svix";
+import { isMissingOperation, isSvixUrl } from "./svix/paths";
 
 export interface Api {
   /** False when the path is not the API's, and so is left to the pages. */
@@ -33,13 +35,14 @@ function createMatcher(): (method: string, path: string) => Match {
     maxParamLength: 4096,
     onBadUrl: () => undefined,
   });
-  for (const route of ROUTES)
+  for (const route of [...ROUTES, ...SVIX_ROUTES])
     router.on(route.method, route.path.replaceAll(/\{(\w+)\}/g, ":$1"), () => undefined, route);
 
   return (method, path) => {
     const match = router.find((method === "HEAD" ? "GET" : method) as createRouter.HTTPMethod, path);
     if (match?.store) return { route: match.store as Route, params: match.params };
     if (match) throw new Problem("unreadable_request");
+    if (isMissingOperation(path)) throw new Problem("not_implemented");
     const allowed = METHODS.filter((other) => router.find(other, path)).join(", ");
     throw allowed ? new Problem("method_not_allowed", { allowed }) : new Problem("not_found");
   };
@@ -98,7 +101,7 @@ export function createApi(services: Services): Api {
   return {
     handle(request, response): boolean {
       const url = request.url ?? "/";
-      if (!API_PATH.test(url)) return false;
+      if (!API_PATH.test(url) && !isSvixUrl(url)) return false;
       void serveAndCount(request, response, url);
       return true;
     },

@@ -10,9 +10,10 @@ import { problemMessages } from "@/lib/i18n/messages/problems";
 import { isDatabaseUnavailable } from "@/lib/platform/database/errors";
 import type { Log } from "@/lib/platform/log";
 import type { Ticket } from "./admission";
-import { stringifyVerbatim } from "./json";
 import { readLocale } from "./read-request";
 import { Reply, statusOf, type Route } from "./route";
+import { asSvixError } from "./svix/errors";
+import { isSvixUrl } from "./svix/paths";
 
 const MAX_LISTED_ERRORS = 1000;
 const MAX_ERRORS_IN_DETAIL = 5;
@@ -45,8 +46,8 @@ function sendAtClientsPace(response: ServerResponse, body: Iterable<string> | As
 }
 
 function jsonReply(route: Route, answer: unknown): Reply {
-  const json = route.verbatim && !route.publishes ? stringifyVerbatim(answer) : JSON.stringify(answer);
-  return new Reply(json, { "content-type": "application/json" });
+  if (route.verbatim && !route.publishes) return Reply.verbatim(answer);
+  return new Reply(JSON.stringify(answer), { "content-type": "application/json" });
 }
 
 export async function sendAnswer(
@@ -118,10 +119,12 @@ export function sendFailure(request: IncomingMessage, response: ServerResponse, 
   }
   const problem = toProblem(request, error, log);
   const document = describeProblem(readLocale(request), problem);
-  const headers: OutgoingHttpHeaders = { "content-type": "application/problem+json" };
+  const { url = "" } = request;
+  const svixError = isSvixUrl(url) ? asSvixError(document, url) : undefined;
+  const headers: OutgoingHttpHeaders = { "content-type": svixError ? "application/json" : "application/problem+json" };
   if (problem.extra.retryAfterSeconds !== undefined) headers["retry-after"] = String(problem.extra.retryAfterSeconds);
   if (problem.code === "unauthorized") headers["www-authenticate"] = "Bearer";
   if (problem.code === "method_not_allowed") headers.allow = String(problem.values.allowed);
-  sendText(response, document.status, headers, JSON.stringify(document));
+  sendText(response, (svixError ?? document).status, headers, JSON.stringify(svixError?.body ?? document));
   discardRestOfBody(request);
 }

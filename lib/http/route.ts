@@ -3,6 +3,7 @@ import type { z } from "zod";
 import type { Permission } from "@/lib/contracts/access";
 import type { ProblemCode } from "@/lib/contracts/problems";
 import type { Context } from "@/lib/domain/context";
+import { stringifyVerbatim } from "./json";
 
 /** An answer that is not its route's usual JSON. */
 export class Reply {
@@ -14,6 +15,11 @@ export class Reply {
 
   static json(answer: object, headers: OutgoingHttpHeaders, status?: number): Reply {
     return new Reply(JSON.stringify(answer), { "content-type": "application/json", ...headers }, status);
+  }
+
+  /** Writes each `JsonText` in the answer as it stands. */
+  static verbatim(answer: unknown, status?: number): Reply {
+    return new Reply(stringifyVerbatim(answer), { "content-type": "application/json" }, status);
   }
 }
 

@@ -1,7 +1,7 @@
 import { fromUUIDBytes } from "typeid-js";
 import { v7 } from "uuid";
 
-type IdPrefix = "evt" | "ep" | "dlv" | "key" | "sec" | "win" | "rpl" | "aud" | "wrk" | "lnk" | "op";
+type IdPrefix = "evt" | "ep" | "dlv" | "key" | "sec" | "win" | "rpl" | "aud" | "wrk" | "lnk" | "op" | "app";
 
 const uuidBytes = new Uint8Array(16);
 

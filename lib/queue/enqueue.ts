@@ -2,7 +2,7 @@ import type pg from "pg";
 import type { DeliveryReason } from "@/lib/contracts/deliveries";
 import { filtersSelecting } from "@/lib/contracts/event-filters";
 import type { Transaction } from "@/lib/platform/database/connect";
-import { errorCode, isDeadlock, UNIQUE_VIOLATION } from "@/lib/platform/database/errors";
+import { errorCode, isDeadlock } from "@/lib/platform/database/errors";
 import { NOW, onlyRow, run } from "@/lib/platform/database/sql";
 import { defineColumns } from "./columns";
 import { activeSince, createdAt, epochMs, makeReady, roomOn } from "./fragments";
@@ -22,6 +22,8 @@ export interface NewEvent {
   payloadBytes: number;
   /** Set for a test event, which goes to this endpoint alone, whatever its filters. */
   testEndpointId?: string;
+  /** An id that its publisher chose. */
+  uid?: string;
 }
 
 export interface NewIdempotencyKey {
@@ -59,9 +61,22 @@ export function revokedKeyIn(error: unknown): string | null {
   return errorCode(error) === KEY_REVOKED && error instanceof Error ? error.message : null;
 }
 
+/**
+ * Why `enqueue` stored nothing. The routine returns this instead of raising it, since the pool drops a connection, and
+ * its plans with it, after any error.
+ */
+export class NotEnqueued extends Error {
+  constructor(
+    readonly missingTenantIds: string[],
+    readonly keyTaken: boolean,
+  ) {
+    super(keyTaken ? "An idempotency key is taken" : "A tenant does not exist");
+  }
+}
+
 /** Whether `enqueue` failed only because another commit got in its way, so that planning it again will do. */
 export function lostRace(error: unknown): boolean {
-  return errorCode(error) === UNIQUE_VIOLATION || isDeadlock(error);
+  return error instanceof NotEnqueued ? error.keyTaken : isDeadlock(error);
 }
 
 const EVENTS = defineColumns({
@@ -74,6 +89,15 @@ const EVENTS = defineColumns({
   occurred_at: "timestamptz",
   payload_bytes: "int",
   test_endpoint_id: "text",
+  uid: "text",
+});
+
+const KEYS = defineColumns({
+  key_tenant_id: "text",
+  operation: "text",
+  key: "text",
+  fingerprint: "text",
+  result: "text",
 });
 
 const REFUSE_REVOKED_KEYS = `
@@ -81,18 +105,35 @@ const REFUSE_REVOKED_KEYS = `
   where (select k.revoked_at is null from chasqui.api_key k where k.id = key_id) is not true;
   if found then raise '%', v_revoked using errcode = '${KEY_REVOKED}'; end if;`;
 
+const FIND_NEW_TYPES = `
+  select array_agg(tenant_id), array_agg(type) into v_new_tenant_ids, v_new_types
+  from (select distinct tenant_id, type from ${EVENTS.as("e")} where test_endpoint_id is null) e
+  where (select true from chasqui.published_type t where t.tenant_id = e.tenant_id and t.type = e.type) is null;`;
+
+// Recording a new type would bring back a tenant that is erased meanwhile, so an erasure then has to wait.
+const REFUSE_MISSING_TENANTS = `
+  if cardinality(p_required_tenant_ids) > 0 then
+    if v_new_types is not null then
+      perform from chasqui.tenant where id = any(p_required_tenant_ids) for key share;
+    end if;
+    select array_agg(wanted) into missing_tenant_ids from unnest(p_required_tenant_ids) as wanted
+    where (select true from chasqui.tenant t where t.id = wanted) is null;
+    if missing_tenant_ids is not null then return next; return; end if;
+  end if;`;
+
 // Rows that two commits may both insert go in in one order, so that they wait for each other and never deadlock.
 const RECORD_IDEMPOTENCY_KEYS = `
-  if p_idempotency_keys is not null then
-    insert into chasqui.idempotency_key (tenant_id, operation, key, fingerprint, result)
-    select tenant_id, operation, key, fingerprint, result
-    from json_populate_recordset(null::chasqui.idempotency_key, p_idempotency_keys) order by 1, 2, 3;
+  if p_key <> '' then
+    begin
+      insert into chasqui.idempotency_key (tenant_id, operation, key, fingerprint, result)
+      select coalesce(key_tenant_id, '') collate "C", operation collate "C", key collate "C", fingerprint, result
+      from ${KEYS.as("k")} order by 1, 2, 3;
+    exception when unique_violation then
+      key_taken := true; return next; return;
+    end;
   end if;`;
 
 const RECORD_TENANTS_AND_TYPES = `
-  select array_agg(tenant_id), array_agg(type) into v_new_tenant_ids, v_new_types
-  from (select distinct tenant_id, type from ${EVENTS.as("e")} where test_endpoint_id is null) e
-  where (select true from chasqui.published_type t where t.tenant_id = e.tenant_id and t.type = e.type) is null;
   if v_new_types is not null then
     insert into chasqui.tenant (id, name) select distinct id, id from unnest(v_new_tenant_ids) as id order by 1
     on conflict do nothing;
@@ -115,13 +156,13 @@ const STORE_AND_FAN_OUT = `
   with incoming as materialized (
     select id, tenant_id, type, coalesce(string_to_array(channels, chr(10)), '{}') as channels, filters,
       coalesce(occurred_at, v_now) as occurred_at, ${createdAt("v_now", "minted_at")} as created_at,
-      test_endpoint_id, payload_bytes,
+      test_endpoint_id, uid, payload_bytes,
       (sum(payload_bytes) over (rows unbounded preceding))::int - payload_bytes as payload_start
     from ${EVENTS.as("e")}
   ),
   stored as (
-    insert into chasqui.event (id, tenant_id, type, channels, occurred_at, created_at, payload_bytes, payload)
-    select id, tenant_id, type, channels, occurred_at, created_at, payload_bytes,
+    insert into chasqui.event (id, tenant_id, type, channels, occurred_at, created_at, uid, payload_bytes, payload)
+    select id, tenant_id, type, channels, occurred_at, created_at, uid, payload_bytes,
       convert_from(substring(p_payloads from payload_start + 1 for payload_bytes), 'UTF8')
     from incoming
   ),
@@ -166,18 +207,24 @@ const STORE_AND_FAN_OUT = `
   into now, deliveries, v_lost_ids
   from (select id, event_id, endpoint_id, reason from decided) d;`;
 
-type Parameter = "payloads" | "tenant_ids" | "api_key_ids" | "idempotency_keys";
+type Parameter = "payloads" | "tenant_ids" | "api_key_ids" | "required_tenant_ids";
 
-export const enqueueRoutine = defineRoutine<Parameter, Enqueued>({
+interface Outcome extends Enqueued {
+  missing_tenant_ids: string[] | null;
+  key_taken: true | null;
+}
+
+export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
   name: "enqueue",
   parameters: {
     ...EVENTS.parameters,
+    ...KEYS.parameters,
     payloads: "bytea",
     tenant_ids: "text[]",
     api_key_ids: "text[]",
-    idempotency_keys: "json",
+    required_tenant_ids: "text[]",
   },
-  returns: "table (now float8, deliveries json)",
+  returns: "table (now float8, deliveries json, missing_tenant_ids text[], key_taken boolean)",
   body: `
     declare
       v_now timestamptz; v_revoked text; v_new_tenant_ids text[]; v_new_types text[];
@@ -185,6 +232,8 @@ export const enqueueRoutine = defineRoutine<Parameter, Enqueued>({
     begin
       perform pg_advisory_xact_lock_shared(${PUBLISHING_LOCK});
       ${REFUSE_REVOKED_KEYS}
+      ${FIND_NEW_TYPES}
+      ${REFUSE_MISSING_TENANTS}
       ${RECORD_IDEMPOTENCY_KEYS}
       ${RECORD_TENANTS_AND_TYPES}
       ${MEASURE_CAPPED_ENDPOINTS}
@@ -198,6 +247,8 @@ export const enqueueRoutine = defineRoutine<Parameter, Enqueued>({
 interface Guards {
   apiKeyIds: string[];
   idempotencyKeys: NewIdempotencyKey[];
+  /** Tenants that must exist already. Any other comes into being. */
+  requiredTenantIds?: string[];
 }
 
 function argumentsOf(events: NewEvent[], guards: Guards): Record<Parameter, unknown> {
@@ -215,22 +266,34 @@ function argumentsOf(events: NewEvent[], guards: Guards): Record<Parameter, unkn
     occurred_at: event.occurredAt?.toISOString(),
     payload_bytes: event.payloadBytes,
     test_endpoint_id: event.testEndpointId,
+    uid: event.uid,
+  }));
+  const keys = guards.idempotencyKeys.map(({ tenant_id, operation, key, fingerprint, result }) => ({
+    key_tenant_id: tenant_id,
+    operation,
+    key,
+    fingerprint,
+    result,
   }));
   return {
     ...EVENTS.valuesOf(rows),
+    ...KEYS.valuesOf(keys),
     payloads,
     tenant_ids: [...new Set(events.map((event) => event.tenantId))],
     api_key_ids: guards.apiKeyIds,
-    idempotency_keys: guards.idempotencyKeys.length > 0 ? JSON.stringify(guards.idempotencyKeys) : null,
+    required_tenant_ids: guards.requiredTenantIds ?? [],
   };
 }
 
 /**
- * Stores events with their deliveries, in one commit. Fails as a whole when one of `apiKeyIds` is revoked, or when
- * another commit took one of the idempotency keys first.
+ * Stores events with their deliveries, in one commit. Fails as a whole when one of `apiKeyIds` is revoked, a required
+ * tenant is missing, or one of the idempotency keys is taken.
  */
 export async function enqueue(on: Queryable, events: NewEvent[], guards: Guards): Promise<Enqueued> {
-  return onlyRow(await enqueueRoutine.call(on, argumentsOf(events, guards)));
+  const outcome = onlyRow(await enqueueRoutine.call(on, argumentsOf(events, guards)));
+  const { missing_tenant_ids, key_taken } = outcome;
+  if (missing_tenant_ids ?? key_taken) throw new NotEnqueued(missing_tenant_ids ?? [], key_taken ?? false);
+  return outcome;
 }
 
 /** Stores one of Chasqui's own events as part of a larger commit. */

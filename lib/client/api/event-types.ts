@@ -12,7 +12,7 @@ export function useEventTypes(search: string, tenantId?: string): PagedList<Cata
 }
 
 /** An entry with its schema and example as they were written. */
-export interface EventTypeText extends Omit<CatalogueEntry, "schema" | "example"> {
+export interface EventTypeText extends Omit<CatalogueEntry, "schema" | "example" | "created_at" | "updated_at"> {
   schema: string | null;
   example: string | null;
 }

@@ -26,6 +26,10 @@ import {
 import { getEndpoint } from "./get";
 import { lockEndpoint } from "./lock";
 import { liveSecrets } from "./stored";
+import { reserveUid } from "./uid";
+
+/** As a function, it is given the names of the custom headers once no other change can come between. */
+type Change = ChangeEndpointInput | ((headerNames: string[]) => ChangeEndpointInput);
 
 /** A mask stands for the stored value only while the origin stays, or a change of URL could send it anywhere. */
 function changedDestination(settings: Settings, stored: Destination, input: ChangeEndpointInput): Destination {
@@ -50,14 +54,10 @@ function orCleared<Value>(value: Value | null | undefined, cleared: Value): Valu
 }
 
 /** Gives the endpoint's new generation, if the change abandons its pending deliveries. */
-async function applyChange(
-  tx: Transaction,
-  context: Context,
-  id: string,
-  input: ChangeEndpointInput,
-): Promise<number | null> {
+async function applyChange(tx: Transaction, context: Context, id: string, change: Change): Promise<number | null> {
   const { settings, cipher } = context.services;
   const { endpoint, now } = await lockEndpoint(tx, context, id);
+  const input = typeof change === "function" ? change(endpoint.header_names) : change;
   const { policy: policyName = endpoint.policy, channels = endpoint.channels } = input;
   const sameChannels = isDeepStrictEqual(new Set(channels), new Set(endpoint.channels));
   if (policyName !== endpoint.policy || !sameChannels) requirePermission(context, "route_endpoints");
@@ -67,6 +67,7 @@ async function applyChange(
   for (const secret of await tx.endpointSecret.findMany({ where: { endpoint_id: id, ...liveSecrets(now) } })) {
     checkSecret(cipher.open(secret.sealed_value), policyName, policy, "policy");
   }
+  if (input.uid && input.uid !== endpoint.uid) await reserveUid(tx, endpoint.tenant_id, input.uid);
 
   const pending = destination.url === endpoint.url ? undefined : (input.pending ?? policy.on_url_change);
   const generation = endpoint.generation + (pending === "stop" ? 1 : 0);
@@ -74,6 +75,7 @@ async function applyChange(
     where: { id },
     data: {
       ...sealDestination(cipher, destination),
+      uid: input.uid,
       description: orCleared(input.description, ""),
       event_types: orCleared(input.event_types, []),
       channels: orCleared(input.channels, []),
@@ -98,8 +100,8 @@ async function applyChange(
   return pending === "stop" ? generation : null;
 }
 
-export async function changeEndpoint(context: Context, id: string, input: ChangeEndpointInput): Promise<Endpoint> {
-  const generation = await transact(context.services, (tx) => applyChange(tx, context, id, input));
+export async function changeEndpoint(context: Context, id: string, change: Change): Promise<Endpoint> {
+  const generation = await transact(context.services, (tx) => applyChange(tx, context, id, change));
   if (generation !== null) await abandonPending(context.services, { id, generation }, "url_changed");
   return getEndpoint(context, id);
 }

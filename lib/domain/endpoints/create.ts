@@ -14,6 +14,7 @@ import { holdPolicy } from "@/lib/domain/policies/stored";
 import { ensureTenant } from "@/lib/domain/tenants/ensure";
 import { checkDestination, checkSecret, readUrl, sealDestination } from "./destination";
 import { getEndpoint } from "./get";
+import { reserveUid } from "./uid";
 
 async function reservePlace(tx: Transaction, tenantId: string): Promise<void> {
   await ensureTenant(tx, tenantId);
@@ -24,11 +25,16 @@ async function reservePlace(tx: Transaction, tenantId: string): Promise<void> {
   }
 }
 
-export async function createEndpoint(context: Context, input: CreateEndpointInput): Promise<CreatedEndpoint> {
+/** Each API has its `usualPolicy`, which takes no permission to choose. */
+export async function createEndpoint(
+  context: Context,
+  input: CreateEndpointInput,
+  usualPolicy = DEFAULT_POLICY,
+): Promise<CreatedEndpoint> {
   const { settings, cipher } = context.services;
-  const { tenant_id, policy: policyName = DEFAULT_POLICY } = input;
+  const { tenant_id, policy: policyName = usualPolicy } = input;
   visibleTenant(context, tenant_id);
-  if (policyName !== DEFAULT_POLICY || input.channels?.length) requirePermission(context, "route_endpoints");
+  if (policyName !== usualPolicy || input.channels?.length) requirePermission(context, "route_endpoints");
 
   return await transactOnce(
     context,
@@ -44,6 +50,7 @@ export async function createEndpoint(context: Context, input: CreateEndpointInpu
       const secret = input.secret ?? generateSecret(policy);
       checkSecret(secret, policyName, policy, "secret");
       await reservePlace(tx, tenant_id);
+      if (input.uid !== undefined) await reserveUid(tx, tenant_id, input.uid);
 
       const id = newId("ep");
       const now = await databaseNow(tx);
@@ -52,6 +59,7 @@ export async function createEndpoint(context: Context, input: CreateEndpointInpu
         data: {
           id,
           tenant_id,
+          uid: input.uid,
           ...sealDestination(cipher, destination),
           description: input.description,
           event_types: input.event_types,

@@ -25,6 +25,7 @@ export async function deleteEndpoint(context: Context, id: string): Promise<void
       where: { id },
       data: {
         deleted_at: now,
+        uid: null,
         delivery_policy: { disconnect: true },
         sealed_credentials: null,
         sealed_headers: null,

@@ -1,5 +1,5 @@
 import type { Endpoint, EndpointQuery } from "@/lib/contracts/endpoints";
-import type { Page } from "@/lib/contracts/pages";
+import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
 import { databaseNow } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
@@ -8,7 +8,10 @@ import { tenantsMatching } from "@/lib/domain/tenants/read";
 import { containing } from "@/lib/domain/text-search";
 import { endpointRelations, presentEndpoint } from "./stored";
 
-export async function listEndpoints(context: Context, query: EndpointQuery): Promise<Page<Endpoint>> {
+export async function listEndpoints(
+  context: Context,
+  query: EndpointQuery & ReversibleQuery & { ids?: string[] },
+): Promise<Page<Endpoint>> {
   const { prisma } = context.services.db;
   const { q } = query;
   const now = await databaseNow(prisma);
@@ -19,14 +22,14 @@ export async function listEndpoints(context: Context, query: EndpointQuery): Pro
     (after, take) =>
       prisma.endpoint.findMany({
         where: {
-          id: idsBefore(after),
+          id: { ...idsBefore(after, query.reversed), in: query.ids },
           tenant_id: visibleTenant(context, query.tenant_id),
           policy: query.policy,
           deleted_at: null,
           OR: q ? [{ url: containing(q) }, { description: containing(q) }, { tenant: tenantsMatching(q) }] : undefined,
         },
         include: endpointRelations(now),
-        orderBy: { id: "desc" },
+        orderBy: { id: query.reversed ? "asc" : "desc" },
         take,
       }),
     (row) => presentEndpoint(row, now),

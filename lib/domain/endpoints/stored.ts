@@ -59,6 +59,7 @@ export function presentEndpoint(row: EndpointRow, now: Date): Endpoint {
     id: row.id,
     tenant_id: row.tenant_id,
     tenant_name: row.tenant.name,
+    uid: row.uid,
     url: maskedUrl(row.url, row.sealed_credentials !== null),
     description: row.description,
     event_types: row.event_types,

@@ -2,20 +2,31 @@ import { ALERT_TYPES, OPERATOR_TENANT } from "@/lib/contracts/alerts";
 import type { CatalogueEntry, EventTypeQuery } from "@/lib/contracts/event-types";
 import { idSchema } from "@/lib/contracts/fields";
 import { JsonText } from "@/lib/contracts/json-text";
-import type { Page } from "@/lib/contracts/pages";
+import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
 import { found } from "@/lib/contracts/problems";
 import { visibleTenant, type Context } from "@/lib/domain/context";
-import { paginate } from "@/lib/domain/pagination";
+import { paginate, sqlOrder } from "@/lib/domain/pagination";
 import type { EventType } from "@/lib/platform/database/generated/client";
 import { allOf, sql, type Sql } from "@/lib/platform/database/sql";
 
-type EntryRow = Pick<EventType, "name" | "description" | "schema" | "example"> & { declared?: boolean };
+/** The times are null for a type that was only published, and text in the stored answer to a repeat. */
+type EntryRow = Omit<EventType, "created_at" | "updated_at"> &
+  Record<"created_at" | "updated_at", Date | string | null>;
 
-const BY_NAME = { place: idSchema, placeOf: (row: EntryRow): string => row.name };
+export const BY_NAME = { place: idSchema, placeOf: (row: { name: string }): string => row.name };
 
-export function presentEntry({ name, description, schema, example, declared = true }: EntryRow): CatalogueEntry {
+export function presentEntry({ name, description, schema, example, created_at, updated_at }: EntryRow): CatalogueEntry {
   const verbatim = (text: string | null): JsonText | null => (text === null ? null : new JsonText(text));
-  return { name, declared, description, schema: verbatim(schema), example: verbatim(example) };
+  const time = (stored: Date | string | null): string | null => stored && new Date(stored).toISOString();
+  return {
+    name,
+    declared: created_at !== null,
+    description,
+    schema: verbatim(schema),
+    example: verbatim(example),
+    created_at: time(created_at),
+    updated_at: time(updated_at),
+  };
 }
 
 /** The declared types, and those that were published, by name. Each of the latter costs one look-up, however many tenants use it. */
@@ -24,6 +35,7 @@ function selectEntries(
   tenantId: string | undefined,
   condition: Sql,
   limit: number,
+  direction = sql`asc`,
 ): Promise<EntryRow[]> {
   const ofTenant = allOf([tenantId && sql`tenant_id = ${tenantId}`]);
   // The operator's tenant lists the alert types before any is raised. Other tenants do not, even once they are declared.
@@ -36,22 +48,35 @@ function selectEntries(
       select (select min(type) from chasqui.published_type where ${ofTenant} and type > name)
       from published where name is not null
     )
-    select name, t.created_at is not null as declared, coalesce(description, '') as description, schema, example
+    select name, coalesce(description, '') as description, schema, example, created_at, updated_at
     from (select name from published union select unnest(${offered}::text[])) used
     full join (select * from chasqui.event_type where name <> all(${hidden}::text[])) t using (name)
-    where name is not null and ${condition} order by name limit ${limit}`;
+    where name is not null and ${condition} order by name ${direction} limit ${limit}`;
 }
 
-export function listEventTypes(context: Context, query: EventTypeQuery): Promise<Page<CatalogueEntry>> {
+export function listEventTypes(
+  context: Context,
+  query: EventTypeQuery & ReversibleQuery & { declaredOnly?: boolean },
+): Promise<Page<CatalogueEntry>> {
   const tenantId = visibleTenant(context, query.tenant_id);
   const piece = query.q?.trim();
   const matching =
     piece && sql`strpos(lower(concat_ws(' ', name, description) collate "default"), lower(${piece})) > 0`;
+  // By name, its usual order is the other way from a list by time.
+  const { direction, follows } = sqlOrder({ reversed: !query.reversed });
+  const declared = query.declaredOnly && sql`created_at is not null`;
   return paginate(
     context,
     query,
     BY_NAME,
-    (after, take) => selectEntries(context, tenantId, allOf([matching, after && sql`name > ${after}`]), take),
+    (after, take) =>
+      selectEntries(
+        context,
+        tenantId,
+        allOf([matching, declared, after && sql`name ${follows} ${after}`]),
+        take,
+        direction,
+      ),
     presentEntry,
   );
 }

@@ -5,9 +5,9 @@ import { Batcher } from "@/lib/platform/batcher";
 import { isDatabaseUnavailable } from "@/lib/platform/database/errors";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { ringWorkers } from "@/lib/queue/doorbell";
-import { enqueue, lostRace, revokedKeyIn } from "@/lib/queue/enqueue";
+import { enqueue, lostRace, NotEnqueued, revokedKeyIn } from "@/lib/queue/enqueue";
 import { addReceipts, addStoredReceipts, type Receipts } from "./receipts";
-import { planCommit, type Publication } from "./repeats";
+import { planCommit, planUnseen, type Publication } from "./repeats";
 
 const COMMIT_BYTES = 4 * 1024 * 1024;
 /** What an event costs a commit besides its payload, so that tiny ones fill it too. */
@@ -15,7 +15,11 @@ const EVENT_OVERHEAD_BYTES = 2048;
 /** What may wait for a commit. The limit on requests' bytes misses batches of tiny events, which grow once parsed. */
 const MAX_WAITING_BYTES = 32 * COMMIT_BYTES;
 /** A lost race for an idempotency key is won by looking again. */
-const MAX_TRIES = 5;
+const MAX_TRIES = 6;
+/** Keys are looked up ahead of the commit only for this long after one was found taken. Most are new. */
+const WARY_MS = 1000;
+
+const warinessOf = sharedPerProcess(() => ({ until: 0 }));
 
 interface Waiting extends Publication {
   weight: number;
@@ -23,9 +27,14 @@ interface Waiting extends Publication {
   reject(error: unknown): void;
 }
 
-async function commitTogether(services: Services, batch: Waiting[]): Promise<void> {
+function distinct(ids: (string | null | undefined)[]): string[] {
+  return [...new Set(ids)].filter((id) => id != null);
+}
+
+async function commitTogether(services: Services, batch: Waiting[], tries: number): Promise<void> {
   const { db } = services;
-  const { events, keys, outcomes } = await planCommit(db.pool, batch);
+  const wary = tries > 1 || performance.now() < warinessOf(services).until;
+  const { events, keys, outcomes } = (wary ? null : planUnseen(batch)) ?? (await planCommit(db.pool, batch));
 
   // Read first, so that nothing can fail a request once it is stored.
   const receipts: Receipts = new Map();
@@ -33,8 +42,11 @@ async function commitTogether(services: Services, batch: Waiting[]): Promise<voi
   const repeatedIds = outcomes.flatMap((ids) => (ids instanceof Problem ? [] : ids.filter((id) => !freshIds.has(id))));
   if (repeatedIds.length > 0) await addStoredReceipts(receipts, db, repeatedIds);
 
-  const apiKeyIds = [...new Set(batch.map((waiting) => waiting.apiKeyId))].filter((id) => id !== null);
-  const { now, deliveries } = await enqueue(db.pool, events, { apiKeyIds, idempotencyKeys: keys });
+  const { now, deliveries } = await enqueue(db.pool, events, {
+    apiKeyIds: distinct(batch.map((waiting) => waiting.apiKeyId)),
+    requiredTenantIds: distinct(batch.map((waiting) => waiting.requiredTenantId)),
+    idempotencyKeys: keys,
+  });
   if (deliveries.length > 0) ringWorkers(services);
   addReceipts(receipts, events, deliveries, new Date(Math.round(now)).toISOString());
 
@@ -44,20 +56,30 @@ async function commitTogether(services: Services, batch: Waiting[]): Promise<voi
   });
 }
 
+/** Refuses the requests that a failed commit blames, and gives the others. */
+function withoutCulprits(batch: Waiting[], error: unknown): Waiting[] {
+  const revokedKeyId = revokedKeyIn(error);
+  const missing = new Set<string | undefined>(error instanceof NotEnqueued ? error.missingTenantIds : []);
+  const others: Waiting[] = [];
+  for (const waiting of batch) {
+    if (revokedKeyId !== null && waiting.apiKeyId === revokedKeyId) waiting.reject(new Problem("unauthorized"));
+    else if (missing.has(waiting.requiredTenantId)) waiting.reject(new Problem("not_found"));
+    else others.push(waiting);
+  }
+  return others;
+}
+
 /** Commits a batch so that what is wrong with one request fails no other. It throws only when the database is away. */
 async function commitIsolatingFaults(services: Services, batch: Waiting[], tries = 1): Promise<void> {
   if (batch.length === 0) return;
   try {
-    await commitTogether(services, batch);
+    await commitTogether(services, batch, tries);
   } catch (error) {
-    const revokedKeyId = revokedKeyIn(error);
-    if (revokedKeyId !== null) {
-      for (const waiting of batch) if (waiting.apiKeyId === revokedKeyId) waiting.reject(new Problem("unauthorized"));
-      await commitIsolatingFaults(
-        services,
-        batch.filter((waiting) => waiting.apiKeyId !== revokedKeyId),
-      );
+    const others = withoutCulprits(batch, error);
+    if (others.length < batch.length) {
+      await commitIsolatingFaults(services, others, tries);
     } else if (lostRace(error) && tries < MAX_TRIES) {
+      warinessOf(services).until = performance.now() + WARY_MS;
       await commitIsolatingFaults(services, batch, tries + 1);
     } else if (isDatabaseUnavailable(error)) {
       throw error;
@@ -91,12 +113,12 @@ const batchersOf = sharedPerProcess((services) => ({
 
 /** Resolves once the events and their deliveries are durable. Concurrent publications share one commit. */
 export function commitPublication(services: Services, publication: Publication): Promise<PublishedEvent[]> {
-  const { drafts, claim, apiKeyId } = publication;
+  const { drafts, claim, apiKeyId, requiredTenantId } = publication;
   const weight = drafts.reduce((bytes, draft) => bytes + draft.payloadBytes + EVENT_OVERHEAD_BYTES, 0);
   const { light, heavy } = batchersOf(services);
   const batcher = weight > LIMITS.lightRequestBytes ? heavy : light;
   return new Promise((resolve, reject) => {
     if (batcher.waitingWeight >= MAX_WAITING_BYTES) reject(overloaded());
-    else batcher.add({ drafts, claim, apiKeyId, weight, resolve, reject });
+    else batcher.add({ drafts, claim, apiKeyId, requiredTenantId, weight, resolve, reject });
   });
 }

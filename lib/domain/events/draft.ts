@@ -5,15 +5,19 @@ import type { Draft } from "./repeats";
 /** The operation of a single event's idempotency key, however it was published. */
 export const PUBLISH_OPERATION = "publish";
 
-export function fingerprintOf(items: PublishInput[]): string {
+/** `uid` is an id of the publisher's own, which no other stored event of the tenant may have. */
+export type EventInput = PublishInput & { uid?: string };
+
+export function fingerprintOf(items: EventInput[]): string {
   const hash = createHash("sha256");
-  for (const { tenant_id, type, occurred_at, channels = [], payload } of items) {
+  for (const { tenant_id, type, occurred_at, channels = [], payload, uid } of items) {
     hash.update(JSON.stringify([tenant_id, type, occurred_at, channels, payload.text.length])).update(payload.text);
+    if (uid !== undefined) hash.update(uid);
   }
   return hash.digest("base64url");
 }
 
-export function draftEvent(id: string, mintedAt: number, item: PublishInput, key?: string, field = ""): Draft {
+export function draftEvent(id: string, mintedAt: number, item: EventInput, key?: string, field = ""): Draft {
   return {
     id,
     mintedAt,
@@ -22,6 +26,7 @@ export function draftEvent(id: string, mintedAt: number, item: PublishInput, key
     channels: item.channels ?? [],
     occurredAt: item.occurred_at ?? null,
     payload: item.payload.text,
+    uid: item.uid,
     payloadBytes: Buffer.byteLength(item.payload.text),
     claim:
       key === undefined

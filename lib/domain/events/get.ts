@@ -2,14 +2,26 @@ import type { EventDetail } from "@/lib/contracts/events";
 import { JsonText } from "@/lib/contracts/json-text";
 import { found, Problem } from "@/lib/contracts/problems";
 import { allOf, sql } from "@/lib/platform/database/sql";
-import type { Context } from "@/lib/domain/context";
+import { visibleTenant, type Context } from "@/lib/domain/context";
 import { presentDelivery, selectDeliveries } from "@/lib/domain/deliveries/select";
+import { UID_OPERATION } from "./repeats";
 import { presentEvent, selectEvents, type EventRow } from "./select";
 
 export async function findEvent({ services, tenantId }: Context, id: string, withPayload: boolean): Promise<EventRow> {
   const condition = allOf([sql`e.id = ${id}`, tenantId && sql`e.tenant_id = ${tenantId}`]);
   const [row] = await selectEvents(services.db.prisma, condition, 1, withPayload);
   return found(row);
+}
+
+/** The id of the tenant's event that has this id or, failing that, this uid. */
+export async function resolveEvent(context: Context, tenantId: string, idOrUid: string): Promise<string> {
+  visibleTenant(context, tenantId);
+  const [row] = await context.services.db.prisma.$queryRaw<{ id: string }[]>`
+    select id from chasqui.event where tenant_id || '' = ${tenantId} and id = any(array[${idOrUid}, (
+      select result from chasqui.idempotency_key
+      where tenant_id = ${tenantId} and operation = ${UID_OPERATION} and key = ${idOrUid})] collate "C")
+    order by id = ${idOrUid} desc limit 1`;
+  return found(row).id;
 }
 
 /** For a filter. To a caller tied to one tenant, another's event is not found. */

@@ -1,10 +1,13 @@
 import type { EventQuery, WebhookEvent } from "@/lib/contracts/events";
 import { LIMITS } from "@/lib/contracts/limits";
-import type { SearchPage } from "@/lib/contracts/pages";
+import type { Page, ReversibleQuery, SearchPage } from "@/lib/contracts/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
+import { sqlOrder } from "@/lib/domain/pagination";
 import { listOrSearch } from "@/lib/domain/payload-search";
+import { sift } from "@/lib/domain/sift";
 import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { idAbove, idBelow } from "@/lib/platform/ids";
+import { eventSieve, onlyType, type EventFilter } from "./filter";
 import { presentEvent, selectEvents } from "./select";
 
 /** An event may be published a little before it occurs, and any time after. */
@@ -28,20 +31,39 @@ function occurredWithin(since: Date | undefined, until: Date | undefined): Sql {
   ]);
 }
 
+function eventsMatching(tenantId: string | undefined, { type, since, until }: Partial<EventQuery>): Sql {
+  return allOf([
+    tenantId && sql`e.tenant_id = ${tenantId}`,
+    type && sql`e.type = ${type}`,
+    occurredWithin(since, until),
+  ]);
+}
+
 export function listEvents(context: Context, query: EventQuery): Promise<SearchPage<WebhookEvent>> {
-  const { type, since, until } = query;
   const tenantId = visibleTenant(context, query.tenant_id);
   return listOrSearch(context, query, {
     table: raw("chasqui.event e"),
     id: raw("e.id"),
     eventId: raw("e.id"),
-    matching: allOf([
-      tenantId && sql`e.tenant_id = ${tenantId}`,
-      type && sql`e.type = ${type}`,
-      occurredWithin(since, until),
-    ]),
+    matching: eventsMatching(tenantId, query),
     withinOneTenant: tenantId !== undefined,
     select: (condition, limit) => selectEvents(context.services.db.prisma, condition, limit),
     present: presentEvent,
+  });
+}
+
+/** The ids of the events that `listEvents` would give, with filters that have no index. */
+export function listEventIds(
+  context: Context,
+  query: Omit<EventQuery, "type" | "q"> & ReversibleQuery & EventFilter,
+): Promise<Page<{ id: string }>> {
+  return sift(context, query, {
+    table: raw("chasqui.event e"),
+    id: raw("e.id"),
+    indexed: eventsMatching(visibleTenant(context, query.tenant_id), { ...query, type: onlyType(query) }),
+    sieve: eventSieve(query, raw("e.type"), raw("e.channels")),
+    select: (condition, take) => context.services.db.prisma.$queryRaw<{ id: string }[]>`
+      select e.id from chasqui.event e where ${condition} order by e.id ${sqlOrder(query).direction} limit ${take}`,
+    present: (row) => row,
   });
 }

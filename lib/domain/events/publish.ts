@@ -5,10 +5,10 @@ import { newId } from "@/lib/platform/ids";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { awaitFirstAttempts } from "./await-first-attempts";
 import { commitPublication } from "./commit";
-import { draftEvent, fingerprintOf } from "./draft";
-import type { Draft, KeyClaim } from "./repeats";
+import { draftEvent, fingerprintOf, type EventInput } from "./draft";
+import type { Draft, Publication } from "./repeats";
 
-function draftOf(context: Context, item: BatchItem, key: string | undefined, field: string): Draft {
+function draftOf(context: Context, item: EventInput, key: string | undefined, field: string): Draft {
   visibleTenant(context, item.tenant_id);
   const draft = draftEvent(newId("evt"), Date.now(), item, key, field);
   const bytes = draft.payloadBytes;
@@ -25,10 +25,10 @@ async function publish(
   context: Context,
   drafts: Draft[],
   waitSeconds: number,
-  claim?: KeyClaim,
+  { claim, requiredTenantId }: Pick<Publication, "claim" | "requiredTenantId"> = {},
 ): Promise<PublishedEvent[]> {
   const apiKeyId = context.actor.type === "api_key" ? context.actor.id : null;
-  const events = await commitPublication(context.services, { drafts, claim, apiKeyId });
+  const events = await commitPublication(context.services, { drafts, claim, apiKeyId, requiredTenantId });
   return waitSeconds > 0 ? awaitFirstAttempts(context.services, events, waitSeconds) : events;
 }
 
@@ -36,6 +36,14 @@ export async function publishEvent(context: Context, input: PublishInput, waitSe
   const draft = draftOf(context, input, context.idempotencyKey, "");
   refuseReserved(draft);
   const [event] = await publish(context, [draft], waitSeconds);
+  return found(event);
+}
+
+/** Unlike `publishEvent`, it never brings a tenant into being: an unknown one is not found. */
+export async function publishToExistingTenant(context: Context, input: EventInput): Promise<PublishedEvent> {
+  const draft = draftOf(context, input, context.idempotencyKey, "");
+  refuseReserved(draft);
+  const [event] = await publish(context, [draft], 0, { requiredTenantId: input.tenant_id });
   return found(event);
 }
 
@@ -60,11 +68,12 @@ export async function publishBatch(context: Context, items: BatchItem[], waitSec
   if (key === undefined) return publish(context, drafts, waitSeconds);
 
   const [tenantId = "", ...otherTenants] = new Set(items.map((item) => item.tenant_id));
-  return await publish(context, drafts, waitSeconds, {
+  const claim = {
     tenant_id: otherTenants.length === 0 ? tenantId : "",
     operation: "publish_batch",
     key,
     fingerprint: fingerprintOf(items),
     field: "",
-  });
+  };
+  return await publish(context, drafts, waitSeconds, { claim });
 }

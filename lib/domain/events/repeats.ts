@@ -19,6 +19,8 @@ export interface Publication {
   claim?: KeyClaim;
   /** The stored key that the request came with, for the commit to check. */
   apiKeyId: string | null;
+  /** The commit refuses the publication unless this tenant exists already. */
+  requiredTenantId?: string;
 }
 
 export interface CommitPlan {
@@ -29,6 +31,14 @@ export interface CommitPlan {
 }
 
 type Ledger = Map<string, NewIdempotencyKey>;
+
+/** An event's uid is held as a key of this operation, which lasts as long as the event does. */
+export const UID_OPERATION = "publish_uid";
+
+function uidKeyOf({ id, tenantId, uid }: Draft): NewIdempotencyKey | undefined {
+  if (uid === undefined) return undefined;
+  return { tenant_id: tenantId, operation: UID_OPERATION, key: uid, fingerprint: "-", result: id };
+}
 
 function ledgerKey({ tenant_id, operation, key }: Omit<NewIdempotencyKey, "fingerprint" | "result">): string {
   return `${tenant_id}\n${operation}\n${key}`;
@@ -41,20 +51,27 @@ function admit(publication: Publication, plan: CommitPlan, ledger: Ledger): stri
 
   function once(claim: KeyClaim | undefined, store: () => string[]): string[] {
     if (!claim) return store();
-    const first = claimed.get(ledgerKey(claim)) ?? ledger.get(ledgerKey(claim));
-    if (first?.fingerprint === claim.fingerprint) return first.result.split(" ");
-    if (first) {
-      const where = claim.field && ` (${claim.field}idempotency_key)`;
-      throw new Problem("idempotency_conflict", { key: claim.key, where });
-    }
+    const { tenant_id, operation, key, fingerprint, field } = claim;
+    const name = ledgerKey(claim);
+    const first = claimed.get(name) ?? ledger.get(name);
+    if (first?.fingerprint === fingerprint) return first.result.split(" ");
+    if (first) throw new Problem("idempotency_conflict", { key, where: field && ` (${field}idempotency_key)` });
     const ids = store();
-    claimed.set(ledgerKey(claim), { ...claim, result: ids.join(" ") });
+    claimed.set(name, { tenant_id, operation, key, fingerprint, result: ids.join(" ") });
     return ids;
+  }
+
+  function claimUid(key: NewIdempotencyKey | undefined): void {
+    if (!key) return;
+    const name = ledgerKey(key);
+    if (claimed.has(name) || ledger.has(name)) throw new Problem("event_exists", { uid: key.key });
+    claimed.set(name, key);
   }
 
   const ids = once(publication.claim, () =>
     publication.drafts.flatMap((draft) =>
       once(draft.claim, () => {
+        claimUid(uidKeyOf(draft));
         fresh.push(draft);
         return [draft.id];
       }),
@@ -68,14 +85,8 @@ function admit(publication: Publication, plan: CommitPlan, ledger: Ledger): stri
   return ids;
 }
 
-/** Sorts what is new from what repeats an idempotency key, be it stored or claimed earlier in the same commit. */
-export async function planCommit(on: Queryable, publications: Publication[]): Promise<CommitPlan> {
-  const claims = publications
-    .flatMap(({ claim, drafts }) => [claim, ...drafts.map((draft) => draft.claim)])
-    .filter((claim) => claim !== undefined);
-  const stored = claims.length > 0 ? await findIdempotencyKeys(on, claims) : [];
+function planAgainst(stored: NewIdempotencyKey[], publications: Publication[]): CommitPlan {
   const ledger: Ledger = new Map(stored.map((key) => [ledgerKey(key), key]));
-
   const plan: CommitPlan = { events: [], keys: [], outcomes: [] };
   for (const publication of publications) {
     try {
@@ -86,4 +97,21 @@ export async function planCommit(on: Queryable, publications: Publication[]): Pr
     }
   }
   return plan;
+}
+
+/** Sorts what is new from what repeats a key or a uid, be it stored or claimed earlier in the same commit. */
+export async function planCommit(on: Queryable, publications: Publication[]): Promise<CommitPlan> {
+  const claims = publications
+    .flatMap(({ claim, drafts }) => [claim, ...drafts.map((draft) => draft.claim), ...drafts.map(uidKeyOf)])
+    .filter((claim) => claim !== undefined);
+  return planAgainst(claims.length > 0 ? await findIdempotencyKeys(on, claims) : [], publications);
+}
+
+/**
+ * The plan if no key is stored yet, which `enqueue` finds out as it stores them. Null when it would refuse a publication,
+ * since the keys of that one would then go unchecked.
+ */
+export function planUnseen(publications: Publication[]): CommitPlan | null {
+  const plan = planAgainst([], publications);
+  return plan.outcomes.some((outcome) => outcome instanceof Problem) ? null : plan;
 }

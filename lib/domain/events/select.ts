@@ -12,7 +12,7 @@ export interface EventRow extends Omit<WebhookEvent, "occurred_at" | "created_at
 /** The events `e` that meet a condition, newest first. Prisma could not tell an erased payload without fetching it. */
 export function selectEvents(tx: Transaction, condition: Sql, limit: number, withPayload = false): Promise<EventRow[]> {
   return tx.$queryRaw<EventRow[]>`
-    select id, tenant_id, type, channels, occurred_at, created_at, payload_bytes, payload is null as payload_erased,
+    select id, tenant_id, uid, type, channels, occurred_at, created_at, payload_bytes, payload is null as payload_erased,
       coalesce((select name from chasqui.tenant where id = e.tenant_id), e.tenant_id) as tenant_name,
       (select count(*)::int from chasqui.delivery where event_id = e.id) as delivery_count,
       ${raw(withPayload ? "payload" : "null::text")} as payload
@@ -24,6 +24,7 @@ export function presentEvent(row: EventRow): WebhookEvent {
     id: row.id,
     tenant_id: row.tenant_id,
     tenant_name: row.tenant_name,
+    uid: row.uid,
     type: row.type,
     channels: row.channels,
     delivery_count: row.delivery_count,

@@ -1,17 +1,41 @@
-import type { PutTenantInput, Tenant } from "@/lib/contracts/tenants";
+import { isDeepStrictEqual } from "node:util";
+import { found } from "@/lib/contracts/problems";
+import type { Tenant, TenantChange } from "@/lib/contracts/tenants";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { transact } from "@/lib/domain/transact";
+import type { Transaction } from "@/lib/platform/database/connect";
+import type { Prisma } from "@/lib/platform/database/generated/client";
+import { databaseNow } from "@/lib/platform/database/sql";
 import { ensureTenant } from "./ensure";
 import { presentTenant } from "./read";
 
-export async function putTenant(context: Context, id: string, { name }: PutTenantInput): Promise<Tenant> {
+async function applyChange(tx: Transaction, context: Context, id: string, change: TenantChange): Promise<Tenant> {
+  const tenant = found(await tx.tenant.findUnique({ where: { id } }));
+  const { name = tenant.name, metadata = tenant.metadata } = change;
+  const renamed = name !== tenant.name;
+  const annotated = !isDeepStrictEqual(metadata, tenant.metadata);
+  if (!renamed && !annotated) return presentTenant(tenant);
+  const target = { tenantId: id, targetId: id };
+  if (renamed) await recordAudit(tx, context, { action: "tenant.named", ...target, details: { name } });
+  if (annotated) await recordAudit(tx, context, { action: "tenant.annotated", ...target });
+  const data = { name, metadata: metadata as Prisma.InputJsonObject, changed_at: await databaseNow(tx) };
+  return presentTenant(await tx.tenant.update({ where: { id }, data }));
+}
+
+export async function putTenant(context: Context, id: string, change: TenantChange): Promise<Tenant> {
   visibleTenant(context, id);
   return await transact(context.services, async (tx) => {
     await ensureTenant(tx, id);
-    const tenant = await tx.tenant.findUniqueOrThrow({ where: { id } });
-    if (name === undefined || name === tenant.name) return presentTenant(tenant);
-    await recordAudit(tx, context, { action: "tenant.named", tenantId: id, targetId: id, details: { name } });
-    return presentTenant(await tx.tenant.update({ where: { id }, data: { name } }));
+    return applyChange(tx, context, id, change);
+  });
+}
+
+/** `putTenant` for one that must exist. */
+export async function changeTenant(context: Context, id: string, change: TenantChange): Promise<Tenant> {
+  visibleTenant(context, id);
+  return await transact(context.services, async (tx) => {
+    await tx.$executeRaw`select from chasqui.tenant where id = ${id} for no key update`;
+    return applyChange(tx, context, id, change);
   });
 }

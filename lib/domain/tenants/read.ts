@@ -1,4 +1,4 @@
-import type { Page } from "@/lib/contracts/pages";
+import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
 import { found } from "@/lib/contracts/problems";
 import type { Tenant, TenantQuery } from "@/lib/contracts/tenants";
 import type { Prisma, Tenant as TenantRow } from "@/lib/platform/database/generated/client";
@@ -10,8 +10,16 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import { containing } from "@/lib/domain/text-search";
 
 export function presentTenant(row: TenantRow): Tenant {
-  return { id: row.id, name: row.name, created_at: row.created_at.toISOString() };
+  return {
+    id: row.id,
+    name: row.name,
+    metadata: row.metadata as Tenant["metadata"],
+    created_at: row.created_at.toISOString(),
+    updated_at: (row.changed_at ?? row.created_at).toISOString(),
+  };
 }
+
+export const TENANT_ORDER = byTime("created_at", "id");
 
 export function tenantsMatching(piece: string): Prisma.TenantWhereInput {
   return { OR: [{ name: containing(piece) }, { id: containing(piece) }] };
@@ -44,19 +52,20 @@ async function withActivity(tx: Transaction, tenants: Tenant[]): Promise<Tenant[
   });
 }
 
-export async function listTenants(context: Context, query: TenantQuery): Promise<Page<Tenant>> {
+export async function listTenants(context: Context, query: TenantQuery & ReversibleQuery): Promise<Page<Tenant>> {
+  const direction = query.reversed ? "asc" : "desc";
   const page = await paginate(
     context,
     query,
-    byTime("created_at", "id"),
+    TENANT_ORDER,
     (after, take) =>
       context.services.db.prisma.tenant.findMany({
         where: {
           id: visibleTenant(context),
           ...(query.q && tenantsMatching(query.q)),
-          ...timeBefore("created_at", "id", after),
+          ...timeBefore("created_at", "id", after, query.reversed),
         },
-        orderBy: [{ created_at: "desc" }, { id: "desc" }],
+        orderBy: [{ created_at: direction }, { id: direction }],
         take,
       }),
     presentTenant,

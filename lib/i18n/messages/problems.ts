@@ -44,6 +44,10 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     too_many_secrets:
       "An endpoint may have {limit} live secrets. Wait for one to expire, or rotate with an overlap of 0.",
     event_type_exists: "“{name}” is in the catalogue already. Change that entry instead.",
+    tenant_exists: "An application with the uid “{uid}” exists already. Get that one, or choose another uid.",
+    endpoint_exists: "Another endpoint of this application has the uid “{uid}”. Choose another.",
+    event_exists: "A message with the eventId “{uid}” exists already in this application, so nothing new was sent.",
+    not_implemented: "Chasqui does not have this operation of Svix’s API. docs/svix.md lists the ones that it has.",
     operator_exists: "{email} is an operator already. Change their role instead.",
     last_admin: "This is the only admin. Make someone else an admin first.",
     replay_cooldown: "This event was replayed to this endpoint a moment ago. Try again in {seconds, number} s.",
@@ -94,6 +98,10 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     too_many_secrets:
       "Un endpoint puede tener {limit} secretos vigentes. Espera a que caduque uno o rota con un solapamiento de 0.",
     event_type_exists: "«{name}» ya está en el catálogo. Modifica esa entrada.",
+    tenant_exists: "Ya existe una aplicación con el uid «{uid}». Usa esa o elige otro uid.",
+    endpoint_exists: "Otro endpoint de esta aplicación tiene el uid «{uid}». Elige otro.",
+    event_exists: "Ya existe un mensaje con el eventId «{uid}» en esta aplicación, así que no se envió nada nuevo.",
+    not_implemented: "Chasqui no tiene esta operación de la API de Svix. En docs/svix.md están las que sí tiene.",
     operator_exists: "{email} ya es operador. Cambia su rol.",
     last_admin: "Es el único administrador. Nombra primero a otro.",
     replay_cooldown:

@@ -1,4 +1,3 @@
-export const UNIQUE_VIOLATION = "23505";
 const DEADLOCK = "40P01";
 
 /**

@@ -70,7 +70,11 @@ export const auditMessages = defineMessages({
         rotated:
           "rotated a signing secret, {overlap_seconds, select, 0 {revoking the old one} other {with an overlap}}",
       },
-      tenant: { erased: "erased the tenant {target}", named: "named a tenant {name}" },
+      tenant: {
+        annotated: "changed the metadata of the tenant {target}",
+        erased: "erased the tenant {target}",
+        named: "named a tenant {name}",
+      },
     },
   },
   es: {
@@ -145,7 +149,11 @@ export const auditMessages = defineMessages({
         rotated:
           "rotó un secreto de firma {overlap_seconds, select, 0 {y revocó el anterior} other {con un periodo de transición}}",
       },
-      tenant: { erased: "borró el cliente {target}", named: "puso el nombre {name} a un cliente" },
+      tenant: {
+        annotated: "cambió los metadatos del cliente {target}",
+        erased: "borró el cliente {target}",
+        named: "puso el nombre {name} a un cliente",
+      },
     },
   },
 });

@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { label, omittable, tenantIdSchema } from "@/lib/contracts/fields";
+import { LIMITS } from "@/lib/contracts/limits";
+import { createPortalSessionSchema } from "@/lib/contracts/portal";
+import { metadataSchema, orderedQuerySchema, unsupported, type Metadata } from "./fields";
+
+export const applicationInSchema = z.strictObject({
+  name: label(LIMITS.nameLength),
+  uid: omittable(tenantIdSchema),
+  metadata: omittable(metadataSchema),
+  rateLimit: unsupported(),
+  throttleRate: unsupported(),
+});
+export type ApplicationIn = z.infer<typeof applicationInSchema>;
+
+export const applicationPatchSchema = applicationInSchema.extend({
+  name: omittable(applicationInSchema.shape.name),
+  uid: tenantIdSchema.nullish(),
+});
+
+export const createApplicationQuerySchema = z.strictObject({ get_if_exists: z.stringbool().optional() });
+
+const unsupportedSwitch = unsupported("false", "False");
+
+export const applicationQuerySchema = orderedQuerySchema.extend({
+  exclude_apps_with_no_endpoints: unsupportedSwitch,
+  exclude_apps_with_disabled_endpoints: unsupportedSwitch,
+  exclude_apps_with_svix_play_endpoints: unsupportedSwitch,
+});
+
+export interface ApplicationOut {
+  id: string;
+  uid: string;
+  name: string;
+  metadata: Metadata;
+  createdAt: string;
+  updatedAt: string;
+}
+
+/** A portal session either only reads or does everything, and must not do more than was asked. */
+const capabilitiesSchema = z
+  .array(z.string())
+  .refine(
+    (asked) =>
+      asked.every((each) => each === "ViewBase") ||
+      (asked.includes("ManageEndpoint") && asked.includes("CreateAttempts")),
+    "capabilities",
+  );
+
+export const portalAccessInSchema = z.strictObject({
+  application: omittable(applicationInSchema),
+  readOnly: omittable(z.boolean()),
+  capabilities: omittable(capabilitiesSchema),
+  expiry: createPortalSessionSchema.shape.expires_in_seconds,
+  featureFlags: unsupported(),
+  sessionId: unsupported(),
+});
+export type PortalAccessIn = z.infer<typeof portalAccessInSchema>;

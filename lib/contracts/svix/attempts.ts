@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { chosenIdSchema, idSchema } from "@/lib/contracts/fields";
+import { historyQuerySchema, messageParamsSchema } from "./fields";
+import type { MessageOut } from "./messages";
+
+/** A status is its place in this list. */
+export const STATUS_TEXTS = ["success", "pending", "fail", "sending", "canceled"] as const;
+export type StatusText = (typeof STATUS_TEXTS)[number];
+
+export interface StatusOut {
+  status: number;
+  statusText: StatusText;
+}
+
+/** It asks for `canceled` to be told apart, and nothing here has that status. */
+export const expandedQuerySchema = z.strictObject({ expanded_statuses: z.stringbool().optional() });
+
+export const attemptedQuerySchema = historyQuerySchema.extend({
+  ...expandedQuerySchema.shape,
+  status: z.coerce
+    .number()
+    .pipe(z.literal([...STATUS_TEXTS.keys()]))
+    .transform((status) => STATUS_TEXTS[status])
+    .optional(),
+});
+
+const attemptQuerySchema = attemptedQuerySchema.extend({
+  status_code_class: z.coerce
+    .number()
+    .pipe(z.literal([0, 100, 200, 300, 400, 500]))
+    .optional(),
+});
+export type AttemptQuery = z.infer<typeof attemptQuerySchema>;
+
+export const byEndpointQuerySchema = attemptQuerySchema.extend({ with_msg: z.stringbool().optional() });
+export const byMessageQuerySchema = attemptQuerySchema.extend({ endpoint_id: chosenIdSchema.optional() });
+
+export const attemptParamsSchema = messageParamsSchema.extend({ attempt_id: idSchema });
+export const resendParamsSchema = messageParamsSchema.extend({ endpoint_id: chosenIdSchema });
+
+export interface AttemptOut extends StatusOut {
+  id: string;
+  msgId: string;
+  endpointId: string;
+  url: string;
+  response: string;
+  responseStatusCode: number;
+  responseDurationMs: number;
+  /** 0 when it was scheduled, and 1 when someone asked for it. */
+  triggerType: 0 | 1;
+  timestamp: string | null;
+  msg?: MessageOut;
+}

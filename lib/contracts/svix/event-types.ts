@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { eventTypeSchema, omittable, text } from "@/lib/contracts/fields";
+import { payloadSchema, type JsonText } from "@/lib/contracts/json-text";
+import { LIMITS } from "@/lib/contracts/limits";
+import { orderedQuerySchema, unsupported } from "./fields";
+
+/** Svix keeps a schema for each version of a type, and the catalogue keeps one. */
+export const SCHEMA_VERSION = "1";
+
+const schemasSchema = z
+  .record(z.string(), z.unknown())
+  .refine((schemas) => Object.keys(schemas).every((version) => version === SCHEMA_VERSION), "one_schema")
+  .pipe(z.object({ [SCHEMA_VERSION]: payloadSchema.optional() }));
+
+export const eventTypeUpdateSchema = z.strictObject({
+  description: text(LIMITS.descriptionLength),
+  schemas: schemasSchema.nullish(),
+  archived: unsupported(false),
+  deprecated: unsupported(false),
+  groupName: unsupported(),
+  featureFlag: unsupported(),
+  featureFlags: unsupported(),
+});
+
+export const eventTypeInSchema = eventTypeUpdateSchema.extend({ name: eventTypeSchema });
+
+export const eventTypePatchSchema = eventTypeUpdateSchema.extend({
+  description: omittable(eventTypeUpdateSchema.shape.description),
+});
+export type EventTypePatch = z.infer<typeof eventTypePatchSchema>;
+
+export const eventTypeParamsSchema = z.object({ event_type_name: eventTypeSchema });
+
+// Nothing is ever archived, so `include_archived` and `expunge` change nothing.
+
+export const eventTypeQuerySchema = orderedQuerySchema.extend({
+  include_archived: z.stringbool().optional(),
+  with_content: z.stringbool().default(false),
+});
+
+export const deleteEventTypeQuerySchema = z.strictObject({ expunge: z.stringbool().optional() });
+
+export interface EventTypeOut {
+  name: string;
+  description: string;
+  schemas: Record<string, JsonText> | null;
+  archived: false;
+  deprecated: false;
+  createdAt: string | null;
+  updatedAt: string | null;
+}

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { endpointFields } from "@/lib/contracts/endpoints";
+import { chosenIdSchema, eventTypeSchema, idSchema, tenantIdSchema, timeInputSchema } from "@/lib/contracts/fields";
+import { LIMITS } from "@/lib/contracts/limits";
+import { pageQuerySchema } from "@/lib/contracts/pages";
+
+/** A field that Chasqui cannot honour. It passes only when it asks for nothing, since SDKs send their defaults. */
+export function unsupported(...defaults: unknown[]): z.ZodOptional<z.ZodUnknown> {
+  const asksNothing = (value: unknown): boolean =>
+    value === null || defaults.includes(value) || (Array.isArray(value) && value.length === 0);
+  return z.unknown().refine(asksNothing, "unsupported").optional();
+}
+
+export type Metadata = Record<string, string>;
+
+export const metadataSchema = endpointFields.metadata.pipe(z.record(z.string(), z.string()));
+
+export const appParamsSchema = z.object({ app_id: tenantIdSchema });
+export const endpointParamsSchema = appParamsSchema.extend({ endpoint_id: chosenIdSchema });
+export const messageParamsSchema = appParamsSchema.extend({ msg_id: idSchema });
+export type EndpointParams = z.infer<typeof endpointParamsSchema>;
+export type MessageParams = z.infer<typeof messageParamsSchema>;
+
+export const listQuerySchema = z.strictObject({
+  limit: pageQuerySchema.shape.limit,
+  iterator: pageQuerySchema.shape.cursor,
+});
+
+export const orderedQuerySchema = listQuerySchema.extend({ order: z.enum(["ascending", "descending"]).optional() });
+export type ListQuery = z.infer<typeof orderedQuerySchema>;
+
+export const contentQuerySchema = z.strictObject({ with_content: z.stringbool().default(true) });
+
+/** What every list of messages or attempts takes. */
+export const historyQuerySchema = listQuerySchema.extend({
+  ...contentQuerySchema.shape,
+  before: timeInputSchema.optional(),
+  after: timeInputSchema.optional(),
+  channel: chosenIdSchema.optional(),
+  event_types: z
+    .string()
+    .transform((list) => list.split(","))
+    .pipe(z.array(eventTypeSchema).max(LIMITS.eventTypeFilters))
+    .optional(),
+  tag: unsupported(),
+});
+export type HistoryQuery = z.infer<typeof historyQuerySchema>;

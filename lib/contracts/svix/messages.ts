@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { channelsSchema, chosenIdSchema, eventTypeSchema, isStorable, omittable } from "@/lib/contracts/fields";
+import { payloadSchema, type JsonText } from "@/lib/contracts/json-text";
+import { applicationInSchema } from "./applications";
+import { unsupported } from "./fields";
+
+/** Svix's own default, which some of its SDKs always send. */
+const DEFAULT_RETENTION_DAYS = 90;
+
+/** What the SDKs' helper for a raw payload sends. */
+const rawPayloadSchema = z.strictObject({
+  rawPayload: omittable(z.string().refine(isStorable, "unstorable_text")),
+  headers: omittable(
+    z.strictObject({ "content-type": z.string().regex(/^application\/json(?:; ?charset=utf-8)?$/i, "raw_payload") }),
+  ),
+});
+
+export const messageInSchema = z.strictObject({
+  eventType: eventTypeSchema,
+  payload: payloadSchema,
+  eventId: omittable(chosenIdSchema),
+  channels: omittable(channelsSchema),
+  application: omittable(applicationInSchema),
+  transformationsParams: omittable(rawPayloadSchema),
+  tags: unsupported(),
+  deliverAt: unsupported(),
+  payloadRetentionPeriod: unsupported(DEFAULT_RETENTION_DAYS),
+  payloadRetentionHours: unsupported(),
+});
+export type MessageIn = z.infer<typeof messageInSchema>;
+
+export interface MessageOut {
+  id: string;
+  eventId: string | null;
+  eventType: string;
+  channels: string[] | null;
+  timestamp: string;
+  payload: JsonText | { expired?: true };
+}

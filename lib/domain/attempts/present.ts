@@ -1,0 +1,58 @@
+import type { Attempt } from "@/lib/contracts/deliveries";
+import type { Locale } from "@/lib/i18n/locales";
+import { raw } from "@/lib/platform/database/sql";
+import { diagnose } from "@/lib/protocol/diagnosis";
+
+type Derived = "scheduled_at" | "started_at" | "request_headers" | "response_headers" | "envelope" | "diagnosis";
+
+export interface AttemptRow extends Omit<Attempt, Derived> {
+  scheduled_at: Date | null;
+  started_at: Date | null;
+  request_headers: string | null;
+  response_headers: string | null;
+  cause: string | null;
+  enveloped: boolean | null;
+  in_flight: boolean;
+}
+
+/** What `AttemptRow` takes from a row of the table of attempts. */
+export const RECORDED_COLUMNS = raw(`
+  number, status::text, url, null::timestamptz as scheduled_at, started_at, false as in_flight, body_dropped,
+  duration_ms, request_headers, response_status, response_headers, response_body, error::text, cause, enveloped`);
+
+function readHeaderLines(lines: string | null): Record<string, string> | null {
+  if (lines === null) return null;
+  const headers = new Map<string, string>();
+  for (const [, name = "", value = ""] of lines.matchAll(/^([^:\n]+): ?([^\n]*)/gm)) {
+    const lowerCase = name.toLowerCase();
+    const earlier = headers.get(lowerCase);
+    headers.set(lowerCase, earlier === undefined ? value : `${earlier}, ${value}`);
+  }
+  return Object.fromEntries(headers);
+}
+
+export function presentAttempt(locale: Locale, row: AttemptRow): Attempt {
+  const { status, error, cause, response_status, body_dropped } = row;
+  return {
+    delivery_id: row.delivery_id,
+    event_id: row.event_id,
+    endpoint_id: row.endpoint_id,
+    number: row.number,
+    status,
+    trigger: row.trigger,
+    url: row.url,
+    scheduled_at: row.scheduled_at?.toISOString() ?? null,
+    started_at: row.started_at?.toISOString() ?? null,
+    duration_ms: row.duration_ms,
+    request_headers: readHeaderLines(row.request_headers),
+    envelope: row.request_headers === null ? null : row.enveloped ? "event" : "none",
+    response_status,
+    response_headers: readHeaderLines(row.response_headers),
+    response_body: row.response_body,
+    body_dropped,
+    error,
+    diagnosis: row.in_flight
+      ? null
+      : diagnose(locale, { status, error, cause, responseStatus: response_status, bodyDropped: body_dropped }),
+  };
+}

@@ -1,0 +1,53 @@
+import type { Delivery, DeliveryStatus } from "@/lib/contracts/deliveries";
+import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
+import type { Context } from "@/lib/domain/context";
+import { deliverySieve, onlyType, type EventFilter } from "@/lib/domain/events/filter";
+import { sqlOrder } from "@/lib/domain/pagination";
+import { sift } from "@/lib/domain/sift";
+import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
+import { deliveriesMatching } from "./filters";
+import { presentDelivery, REPORTED_STATUS, selectDeliveries } from "./select";
+
+/** The delivery `d` was meant to go out, and no replay of its event to its endpoint has followed it. */
+const IS_LATEST = raw(`d.status <> 'skipped' and (
+  select true from chasqui.delivery later
+  where later.event_id = d.event_id and later.endpoint_id || '' = d.endpoint_id
+    and (later.created_at, later.id) > (d.created_at, d.id) limit 1) is null`);
+
+interface LatestQuery extends ReversibleQuery, EventFilter {
+  endpoint_id: string;
+  statuses?: DeliveryStatus[];
+  since?: Date;
+  until?: Date;
+}
+
+/** How each event stands at one endpoint. */
+export async function listLatestDeliveries(context: Context, query: LatestQuery): Promise<Page<Delivery>> {
+  const { prisma } = context.services.db;
+  const { endpoint_id, statuses, since, until } = query;
+  const status = statuses?.length === 1 && statuses[0] === "failed" ? "failed" : undefined;
+
+  async function select(condition: Sql, take: number): Promise<Delivery[]> {
+    const rows = await prisma.$queryRaw<{ id: string }[]>`
+      select d.id from chasqui.delivery d where ${condition} order by d.id ${sqlOrder(query).direction} limit ${take}`;
+    const newestFirst = await selectDeliveries(prisma, sql`d.id = any(${rows.map(({ id }) => id)})`, null);
+    return (query.reversed ? newestFirst.reverse() : newestFirst).map((row) => presentDelivery(context.locale, row));
+  }
+
+  return sift(context, query, {
+    table: raw("chasqui.delivery d"),
+    id: raw("d.id"),
+    // Of the statuses that can be asked for, only failures have an index.
+    indexed: await deliveriesMatching(context, { endpoint_id, status, type: onlyType(query), since, until }),
+    sieve: allOf([statuses && sql`${REPORTED_STATUS} = any(${statuses})`, deliverySieve(query), IS_LATEST]),
+    select,
+    present: (delivery) => delivery,
+  });
+}
+
+/** How one event stands at each of its endpoints. */
+export async function latestDeliveriesOf(context: Context, event_id: string): Promise<Delivery[]> {
+  const condition = allOf([await deliveriesMatching(context, { event_id }), IS_LATEST]);
+  const rows = await selectDeliveries(context.services.db.prisma, condition, null);
+  return rows.map((row) => presentDelivery(context.locale, row));
+}

@@ -1,0 +1,137 @@
+import { isDeepStrictEqual } from "node:util";
+import { SVIX_POLICY } from "@/lib/contracts/built-in-policies";
+import type { ChangeEndpointInput, Endpoint } from "@/lib/contracts/endpoints";
+import { invalidField, nullOn } from "@/lib/contracts/problems";
+import {
+  endpointInSchema,
+  endpointPatchSchema,
+  endpointUpdateSchema,
+  type EndpointIn,
+  type EndpointPatch,
+} from "@/lib/contracts/svix/endpoints";
+import { appParamsSchema, endpointParamsSchema, orderedQuerySchema } from "@/lib/contracts/svix/fields";
+import { activateEndpoint } from "@/lib/domain/activation/activate";
+import { deactivateEndpoint } from "@/lib/domain/activation/deactivate";
+import type { Context } from "@/lib/domain/context";
+import { changeEndpoint } from "@/lib/domain/endpoints/change";
+import { createEndpoint } from "@/lib/domain/endpoints/create";
+import { deleteEndpoint } from "@/lib/domain/endpoints/delete";
+import { getEndpoint } from "@/lib/domain/endpoints/get";
+import { listEndpoints } from "@/lib/domain/endpoints/list";
+import { BY_ID } from "@/lib/domain/pagination";
+import { getTenant } from "@/lib/domain/tenants/read";
+import { Reply } from "@/lib/http/route";
+import { listOut } from "./pages";
+import { endpointOut } from "./present";
+import { endpointIdOf } from "./resolve";
+import { svixRoute } from "./route";
+
+/** A field's value under either of its names. A caller that sets only one may still send null for the other. */
+function either<Name extends keyof EndpointPatch>(body: EndpointPatch, newer: Name, older: Name): EndpointPatch[Name] {
+  if (body[newer] != null && body[older] != null && !isDeepStrictEqual(body[newer], body[older])) {
+    throw invalidField([older], "differs_from", { field: newer });
+  }
+  return body[older] === undefined ? body[newer] : (body[newer] ?? body[older]);
+}
+
+/** Only the fields that were given, which is what the audit log then names. */
+function changeOf(body: EndpointPatch): ChangeEndpointInput {
+  const { url, uid, description, channels, metadata } = body;
+  const event_types = either(body, "eventTypes", "filterTypes");
+  const rate_limit_per_second = either(body, "throttleRate", "rateLimit");
+  const fields = { url, uid, description, channels, metadata, event_types, rate_limit_per_second };
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+}
+
+async function create(context: Context, tenant_id: string, body: EndpointIn): Promise<Endpoint> {
+  const { url, secret, headers, disabled } = body;
+  const given = Object.fromEntries(Object.entries(changeOf(body)).filter(([, value]) => value !== null));
+  await getTenant(context, tenant_id);
+  return createEndpoint(context, { ...given, tenant_id, url, secret, headers, active: !disabled }, SVIX_POLICY);
+}
+
+async function change(context: Context, id: string, input: ChangeEndpointInput, disabled?: boolean): Promise<Endpoint> {
+  const endpoint = await (Object.keys(input).length > 0
+    ? changeEndpoint(context, id, input)
+    : getEndpoint(context, id));
+  if (disabled === undefined || disabled === !endpoint.active) return endpoint;
+  return (disabled ? deactivateEndpoint : activateEndpoint)(context, id, {});
+}
+
+const CLEARED = {
+  uid: null,
+  description: null,
+  channels: null,
+  metadata: null,
+  event_types: null,
+  rate_limit_per_second: null,
+} satisfies ChangeEndpointInput;
+
+const all = { path: "/app/{app_id}/endpoint", params: appParamsSchema } as const;
+const one = { path: "/app/{app_id}/endpoint/{endpoint_id}", params: endpointParamsSchema } as const;
+
+export const endpointRoutes = [
+  svixRoute({
+    ...all,
+    method: "GET",
+    summary: "endpoint.list",
+    permission: "read",
+    query: orderedQuerySchema,
+    async handle({ context, params: { app_id: tenant_id }, query }) {
+      await getTenant(context, tenant_id);
+      return listOut(context, query, {
+        fetch: (page) => listEndpoints(context, { ...page, tenant_id }),
+        places: BY_ID,
+        present: endpointOut,
+      });
+    },
+  }),
+  svixRoute({
+    ...all,
+    method: "POST",
+    summary: "endpoint.create",
+    permission: "manage_endpoints",
+    idempotencyKey: "accepted",
+    body: endpointInSchema,
+    status: 201,
+    handle: async ({ context, params, body }) => endpointOut(await create(context, params.app_id, body)),
+  }),
+  svixRoute({
+    ...one,
+    method: "GET",
+    summary: "endpoint.get",
+    permission: "read",
+    handle: async ({ context, params }) => endpointOut(await getEndpoint(context, await endpointIdOf(context, params))),
+  }),
+  svixRoute({
+    ...one,
+    method: "PUT",
+    summary: "endpoint.upsert",
+    permission: "manage_endpoints",
+    body: endpointUpdateSchema,
+    async handle({ context, params, body }) {
+      const id = await endpointIdOf(context, params).catch(nullOn("not_found"));
+      // A path that is not the id is the uid, so that the same request again finds the same endpoint.
+      const whole = { ...body, uid: body.uid ?? (params.endpoint_id === id ? null : params.endpoint_id) };
+      if (id === null) return Reply.json(endpointOut(await create(context, params.app_id, whole)), {}, 201);
+      return endpointOut(await change(context, id, { ...CLEARED, ...changeOf(whole) }, body.disabled ?? false));
+    },
+  }),
+  svixRoute({
+    ...one,
+    method: "PATCH",
+    summary: "endpoint.patch",
+    permission: "manage_endpoints",
+    body: endpointPatchSchema,
+    handle: async ({ context, params, body }) =>
+      endpointOut(await change(context, await endpointIdOf(context, params), changeOf(body), body.disabled)),
+  }),
+  svixRoute({
+    ...one,
+    method: "DELETE",
+    summary: "endpoint.delete",
+    permission: "manage_endpoints",
+    status: 204,
+    handle: async ({ context, params }) => deleteEndpoint(context, await endpointIdOf(context, params)),
+  }),
+];

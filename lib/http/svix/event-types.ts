@@ -1,0 +1,114 @@
+import type { CatalogueEntry, ChangeEventTypeInput } from "@/lib/contracts/event-types";
+import { JsonText } from "@/lib/contracts/json-text";
+import { found, nullOn } from "@/lib/contracts/problems";
+import {
+  deleteEventTypeQuerySchema,
+  eventTypeInSchema,
+  eventTypeParamsSchema,
+  eventTypePatchSchema,
+  eventTypeQuerySchema,
+  eventTypeUpdateSchema,
+  SCHEMA_VERSION,
+  type EventTypePatch,
+} from "@/lib/contracts/svix/event-types";
+import type { Context } from "@/lib/domain/context";
+import { BY_NAME, getEventType, listEventTypes } from "@/lib/domain/event-types/read";
+import { changeEventType, createEventType, deleteEventType } from "@/lib/domain/event-types/write";
+import { Reply } from "@/lib/http/route";
+import { listOut } from "./pages";
+import { eventTypeOut } from "./present";
+import { svixRoute } from "./route";
+
+/** Svix keeps a type's example inside its schema. */
+function firstExample(schema: JsonText): JsonText | undefined {
+  const { examples } = JSON.parse(schema.text) as { examples?: unknown };
+  const first: unknown = Array.isArray(examples) ? examples[0] : undefined;
+  return typeof first === "object" && first !== null ? new JsonText(JSON.stringify(first)) : undefined;
+}
+
+function changeOf({ description, schemas }: EventTypePatch): ChangeEventTypeInput {
+  const schema = schemas?.[SCHEMA_VERSION] ?? null;
+  const example = schema && firstExample(schema);
+  return {
+    ...(description !== undefined && { description }),
+    ...(schemas !== undefined && { schema }),
+    ...(example && { example }),
+  };
+}
+
+/** To Svix, a type that was only published does not exist. */
+async function getDeclared(context: Context, name: string): Promise<CatalogueEntry> {
+  const entry = await getEventType(context, name);
+  return found(entry.declared ? entry : null);
+}
+
+const all = { path: "/event-type", verbatim: [SCHEMA_VERSION] } as const;
+const one = { ...all, path: "/event-type/{event_type_name}", params: eventTypeParamsSchema } as const;
+
+export const eventTypeRoutes = [
+  svixRoute({
+    ...all,
+    method: "GET",
+    summary: "eventType.list",
+    permission: "read",
+    query: eventTypeQuerySchema,
+    handle: ({ context, query }) =>
+      listOut(context, query, {
+        natural: "ascending",
+        fetch: (page) => listEventTypes(context, { ...page, declaredOnly: true }),
+        places: BY_NAME,
+        present: (entry) => eventTypeOut(entry, query.with_content),
+      }),
+  }),
+  svixRoute({
+    ...all,
+    method: "POST",
+    summary: "eventType.create",
+    permission: "manage_installation",
+    idempotencyKey: "accepted",
+    body: eventTypeInSchema,
+    status: 201,
+    handle: async ({ context, body }) =>
+      eventTypeOut(await createEventType(context, { name: body.name, ...changeOf(body) })),
+  }),
+  svixRoute({
+    ...one,
+    method: "GET",
+    summary: "eventType.get",
+    permission: "read",
+    handle: async ({ context, params }) => eventTypeOut(await getDeclared(context, params.event_type_name)),
+  }),
+  svixRoute({
+    ...one,
+    method: "PUT",
+    summary: "eventType.upsert",
+    permission: "manage_installation",
+    body: eventTypeUpdateSchema,
+    async handle({ context, params: { event_type_name: name }, body }) {
+      const whole = { schema: null, ...changeOf(body) };
+      const created = await createEventType(context, { name, ...whole }).catch(nullOn("event_type_exists"));
+      if (created) return Reply.verbatim(eventTypeOut(created), 201);
+      return eventTypeOut(await changeEventType(context, name, whole));
+    },
+  }),
+  svixRoute({
+    ...one,
+    method: "PATCH",
+    summary: "eventType.patch",
+    permission: "manage_installation",
+    body: eventTypePatchSchema,
+    async handle({ context, params, body }) {
+      const { name } = await getDeclared(context, params.event_type_name);
+      return eventTypeOut(await changeEventType(context, name, changeOf(body)));
+    },
+  }),
+  svixRoute({
+    ...one,
+    method: "DELETE",
+    summary: "eventType.delete",
+    permission: "manage_installation",
+    query: deleteEventTypeQuerySchema,
+    status: 204,
+    handle: ({ context, params }) => deleteEventType(context, params.event_type_name),
+  }),
+];

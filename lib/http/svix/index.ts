@@ -1,0 +1,34 @@
+import { checkReadiness } from "@/lib/domain/installation/check-readiness";
+import type { Route } from "@/lib/http/route";
+import { applicationRoutes } from "./applications";
+import { attemptRoutes } from "./attempts";
+import { endpointRoutes } from "./endpoints";
+import { eventTypeRoutes } from "./event-types";
+import { headerRoutes } from "./headers";
+import { messageRoutes } from "./messages";
+import { portalRoutes } from "./portal";
+import { recoveryRoutes } from "./recovery";
+import { svixRoute } from "./route";
+import { secretRoutes } from "./secrets";
+
+const healthRoute = svixRoute({
+  method: "GET",
+  path: "/health",
+  summary: "health.get",
+  permission: "public",
+  status: 204,
+  handle: ({ context }) => checkReadiness(context.services),
+});
+
+export const SVIX_ROUTES: readonly Route[] = [
+  ...applicationRoutes,
+  ...endpointRoutes,
+  ...secretRoutes,
+  ...headerRoutes,
+  ...recoveryRoutes,
+  ...messageRoutes,
+  ...attemptRoutes,
+  ...eventTypeRoutes,
+  ...portalRoutes,
+  healthRoute,
+];

@@ -1,0 +1,147 @@
+import type { PublishedEvent } from "@/lib/contracts/events";
+import { nullOn } from "@/lib/contracts/problems";
+import { exampleInSchema } from "@/lib/contracts/svix/endpoints";
+import {
+  appParamsSchema,
+  contentQuerySchema,
+  endpointParamsSchema,
+  historyQuerySchema,
+  messageParamsSchema,
+} from "@/lib/contracts/svix/fields";
+import { messageInSchema, type MessageIn, type MessageOut } from "@/lib/contracts/svix/messages";
+import type { Context } from "@/lib/domain/context";
+import { sendTest } from "@/lib/domain/endpoints/send-test";
+import { attachEvents, storedEvent } from "@/lib/domain/events/attach";
+import type { EventInput } from "@/lib/domain/events/draft";
+import { erasePayload } from "@/lib/domain/events/erase-payload";
+import { findEvent } from "@/lib/domain/events/get";
+import { listEventIds } from "@/lib/domain/events/list";
+import { publishToExistingTenant } from "@/lib/domain/events/publish";
+import { BY_ID } from "@/lib/domain/pagination";
+import { getTenant } from "@/lib/domain/tenants/read";
+import { Reply } from "@/lib/http/route";
+import { ensureApplication } from "./applications";
+import { historyFilter, listOut } from "./pages";
+import { messageOut, noneAsNull } from "./present";
+import { readRawPayload } from "./raw-payload";
+import { defaultReason } from "./reason";
+import { endpointIdOf, eventIdOf } from "./resolve";
+import { svixRoute } from "./route";
+
+function eventOf(tenant_id: string, message: MessageIn): EventInput {
+  const raw = message.transformationsParams?.rawPayload;
+  const payload = raw === undefined ? message.payload : readRawPayload(raw);
+  return { tenant_id, type: message.eventType, payload, channels: message.channels, uid: message.eventId };
+}
+
+/** The application is looked at only once the commit has found it missing. */
+async function publishWithApplication(
+  context: Context,
+  event: EventInput,
+  application: NonNullable<MessageIn["application"]>,
+): Promise<PublishedEvent> {
+  const published = await publishToExistingTenant(context, event).catch(nullOn("not_found"));
+  if (published) return published;
+  await ensureApplication(context, event.tenant_id, application);
+  return publishToExistingTenant(context, event);
+}
+
+async function getMessage(context: Context, id: string, withContent: boolean): Promise<MessageOut> {
+  return messageOut(storedEvent(await findEvent(context, id, withContent)), withContent);
+}
+
+export const messageRoutes = [
+  svixRoute({
+    method: "POST",
+    path: "/app/{app_id}/msg",
+    summary: "message.create",
+    permission: "publish",
+    publishes: true,
+    idempotencyKey: "accepted",
+    params: appParamsSchema,
+    query: contentQuerySchema,
+    verbatim: ["payload"],
+    body: messageInSchema,
+    status: 202,
+    async handle({ context, params, query, body }) {
+      const event = eventOf(params.app_id, body);
+      const { id, occurred_at } = await (body.application
+        ? publishWithApplication(context, event, body.application)
+        : publishToExistingTenant(context, event));
+      const message: MessageOut = {
+        id,
+        eventId: event.uid ?? null,
+        eventType: event.type,
+        channels: noneAsNull(event.channels),
+        timestamp: occurred_at,
+        payload: query.with_content ? event.payload : {},
+      };
+      // The answer of a route that publishes is not otherwise searched for verbatim JSON.
+      return query.with_content ? Reply.verbatim(message) : message;
+    },
+  }),
+  svixRoute({
+    method: "GET",
+    path: "/app/{app_id}/msg",
+    summary: "message.list",
+    permission: "read",
+    params: appParamsSchema,
+    query: historyQuerySchema,
+    verbatim: ["payload"],
+    async handle({ context, params: { app_id: tenant_id }, query }) {
+      await getTenant(context, tenant_id);
+      const places = BY_ID;
+      const attachment = {
+        eventIdOf: ({ id }: { id: string }): string => id,
+        places,
+        withPayloads: query.with_content,
+      };
+      return listOut(context, query, {
+        fetch: async (page) =>
+          attachEvents(
+            context,
+            await listEventIds(context, { ...page, ...historyFilter(query), tenant_id }),
+            attachment,
+          ),
+        places,
+        present: ({ event }) => messageOut(event, query.with_content),
+      });
+    },
+  }),
+  svixRoute({
+    method: "GET",
+    path: "/app/{app_id}/msg/{msg_id}",
+    summary: "message.get",
+    permission: "read",
+    params: messageParamsSchema,
+    query: contentQuerySchema,
+    verbatim: ["payload"],
+    handle: async ({ context, params, query }) =>
+      getMessage(context, await eventIdOf(context, params), query.with_content),
+  }),
+  svixRoute({
+    method: "DELETE",
+    path: "/app/{app_id}/msg/{msg_id}/content",
+    summary: "message.expungeContent",
+    permission: "manage_tenants",
+    params: messageParamsSchema,
+    status: 204,
+    handle: async ({ context, params }) =>
+      erasePayload(context, await eventIdOf(context, params), defaultReason(context, "expunge")),
+  }),
+  svixRoute({
+    method: "POST",
+    path: "/app/{app_id}/endpoint/{endpoint_id}/send-example",
+    summary: "endpoint.sendExample",
+    permission: "manage_endpoints",
+    idempotencyKey: "accepted",
+    params: endpointParamsSchema,
+    verbatim: ["payload"],
+    body: exampleInSchema,
+    status: 202,
+    async handle({ context, params, body }) {
+      const { id } = await sendTest(context, await endpointIdOf(context, params), { type: body.eventType }, 0);
+      return getMessage(context, id, true);
+    },
+  }),
+];

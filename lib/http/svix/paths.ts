@@ -1,0 +1,25 @@
+import { SVIX_PREFIX } from "./route";
+
+/** The SDKs' calls for Svix Ingest are the only ones outside the prefix. */
+const SVIX_PATH = new RegExp(`^(?:/ingest)?${SVIX_PREFIX}(?:[/?]|$)`);
+
+const APP = "app/[^/]+";
+const MISSING = [
+  "connector|environment|ingest|operational-webhook|stats|stream",
+  "auth/(?:logout|app|stream[^/]*)",
+  "background-task(?=/?$)",
+  "event-type/import/openapi",
+  `${APP}/(?:autoconfig|destination|integration|poller|polling-endpoint)`,
+  `${APP}/endpoint/[^/]+/(?:attempt-stats|auto-config|bulk-replay|replay-missing|stats|transformation)`,
+  `${APP}/msg/(?:bulk-expunge|expunge-all-contents|precheck|[^/]+/attempt/[^/]+/content)`,
+];
+const MISSING_PATH = new RegExp(`^/ingest/|^${SVIX_PREFIX}/(?:${MISSING.join("|")})(?:/|$)`);
+
+export function isSvixUrl(url: string): boolean {
+  return SVIX_PATH.test(url);
+}
+
+/** Whether Svix has an operation there that Chasqui lacks. A 404 would read as "no such object". */
+export function isMissingOperation(path: string): boolean {
+  return MISSING_PATH.test(path);
+}

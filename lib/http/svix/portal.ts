@@ -1,0 +1,31 @@
+import { LIMITS } from "@/lib/contracts/limits";
+import { portalAccessInSchema } from "@/lib/contracts/svix/applications";
+import { appParamsSchema } from "@/lib/contracts/svix/fields";
+import { createPortalSession } from "@/lib/domain/portal/create-session";
+import { getTenant } from "@/lib/domain/tenants/read";
+import { ensureApplication } from "./applications";
+import { svixRoute } from "./route";
+
+/** The second is the older name of the first. */
+const OPERATIONS = { "app-portal-access": "appPortalAccess", "dashboard-access": "dashboardAccess" };
+
+export const portalRoutes = Object.entries(OPERATIONS).map(([segment, name]) =>
+  svixRoute({
+    method: "POST",
+    path: `/auth/${segment}/{app_id}`,
+    summary: `authentication.${name}`,
+    permission: "manage_tenants",
+    idempotencyKey: "accepted",
+    params: appParamsSchema,
+    body: portalAccessInSchema,
+    async handle({ context, params: { app_id }, body: { application, readOnly, capabilities, expiry } }) {
+      await (application ? ensureApplication(context, app_id, application) : getTenant(context, app_id));
+      const { url, token } = await createPortalSession(context, app_id, {
+        read_only: readOnly === true || capabilities?.includes("ManageEndpoint") === false,
+        // Svix's links last a week by default, and callers may count on it.
+        expires_in_seconds: expiry ?? LIMITS.portalSessionSeconds,
+      });
+      return { url, token };
+    },
+  }),
+);
