@@ -5,7 +5,7 @@ import { databaseUpReading, isReady } from "@/lib/domain/installation/check-read
 import { measureOutbox } from "@/lib/domain/outbox/measure";
 import { reading, renderMetrics } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
-import { measureWorkload } from "./backlog";
+import { measureWorkload } from "./workload";
 import { countLiveWorkers } from "./workers";
 
 /** Readings are kept 50 times as long as they took, so scrapes use at most 2% of one connection's time. */

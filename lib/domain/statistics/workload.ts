@@ -1,0 +1,46 @@
+import type { Transaction } from "@/lib/platform/database/connect";
+import { onlyRow } from "@/lib/platform/database/sql";
+import { pendingOrHeld, sumOf } from "./backlog";
+
+/** A rate limit is charged at least once a second while a worker is serving its endpoint at that limit. */
+const PACE_IN_USE_SECONDS = 5;
+
+/** The installation's pending deliveries, by what they wait for. Only `due` waits for a worker. */
+export interface Workload {
+  due: number;
+  sending: number;
+  retrying: number;
+  held: number;
+  circuit_open: number;
+  rate_limited: number;
+  oldest_due_seconds: number;
+}
+
+export async function measureWorkload(tx: Transaction): Promise<Workload> {
+  return onlyRow(
+    await tx.$queryRaw<Workload[]>`
+      with parted as materialized (
+        select p.endpoint_id, p.active_since, pace.sent_until, part.*
+        from (${pendingOrHeld(null)}) p
+        left join chasqui.circuit c on c.endpoint_id = p.endpoint_id and c.opened_at is not null
+        left join (chasqui.pace join chasqui.endpoint e on e.id = pace.endpoint_id and e.rate_limit_per_second is not null)
+          on pace.endpoint_id = p.endpoint_id
+        -- Behind a limit that no worker is using, a second's worth is due.
+        cross join lateral (select case
+          when p.stage <> 'due' or c.endpoint_id is not null or pace.endpoint_id is null then 0
+          when pace.sent_until > date_part('epoch', now()) - ${PACE_IN_USE_SECONDS} then p.count
+          else greatest(0, p.count - ceil(e.rate_limit_per_second)) end::int as count) limited
+        cross join lateral (values
+          (case when p.stage = 'due' and c.endpoint_id is not null then 'circuit_open' else p.stage end, p.count - limited.count),
+          ('rate_limited', limited.count)) as part(stage, count)
+        where part.count > 0
+      )
+      select ${sumOf("due")}, ${sumOf("sending")}, ${sumOf("retrying")}, ${sumOf("held")}, ${sumOf("circuit_open")},
+        ${sumOf("rate_limited")},
+        greatest(0, date_part('epoch', now() - min(greatest(active_since, to_timestamp(sent_until), (
+          select coalesce(next_retry_at, created_at) from chasqui.delivery where id = (
+            select delivery_id from chasqui.ready where endpoint_id = parted.endpoint_id order by position limit 1)
+        ))) filter (where stage = 'due'))) as oldest_due_seconds
+      from parted`,
+  );
+}
