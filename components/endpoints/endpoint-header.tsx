@@ -55,7 +55,7 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
   const [dialog, setDialog] = useState<"activate" | "deactivate" | "url" | null>(null);
   const close = (): void => setDialog(null);
   const rateLimitText = useRateLimitText();
-  const { active, activity, circuit, description, rate_limit_per_second: rate } = endpoint;
+  const { active, activity, circuit, description, uid, rate_limit_per_second: rate } = endpoint;
   const verb = active ? "deactivate" : "activate";
   return (
     <div className="px-4 pt-3 pb-3 md:px-6">
@@ -73,6 +73,11 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
             <EndpointState endpoint={endpoint} />
             <EndpointHealth endpoint={endpoint} />
             <span className="tabular-nums">{t("pending", { count: activity.pending })}</span>
+            {uid && (
+              <span className="min-w-0 border-l pl-2 wrap-anywhere">
+                {t("uid")} <code className="text-xs text-ink">{uid}</code>
+              </span>
+            )}
             {description && <span className="min-w-0 border-l pl-2 wrap-anywhere">{description}</span>}
           </div>
           {rate !== null && (

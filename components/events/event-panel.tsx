@@ -34,6 +34,7 @@ function EventDetails({ event }: { event: EventDetail }): ReactNode {
           </Fact>
           {event.channels.length > 0 && <Fact name={t("channels")}>{event.channels.join(", ")}</Fact>}
           <CopyableFact name={t("id")} value={event.id} />
+          {event.uid && <CopyableFact name={t("uid")} value={event.uid} />}
         </Facts>
       </div>
       <Section title={t("endpoints")}>

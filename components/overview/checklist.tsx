@@ -1,4 +1,4 @@
-import { Check } from "lucide-react";
+import { BookOpen, Check } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useLogLink } from "@/components/deliveries/use-log-address";
@@ -94,6 +94,14 @@ export function Checklist({ steps: { endpoint, delivery, isComplete } }: { steps
       flush
       title={t(isComplete ? "setup.complete" : "setup.title")}
       description={t(isComplete ? "setup.completeDescription" : "setup.description")}
+      actions={
+        <Button asChild size="sm">
+          <Link href="/reference" prefetch={false}>
+            <BookOpen />
+            {t("setup.reference")}
+          </Link>
+        </Button>
+      }
     >
       <ol>
         <Step

@@ -44,7 +44,7 @@ export function PolicyComparison({ policies, onSelect }: PolicyComparisonProps):
                   {policy.name}
                 </button>
                 {policy.name === DEFAULT_POLICY && <Tag className="ml-2">{t("default")}</Tag>}
-                <div className="text-xs text-muted">
+                <div className="text-xs text-balance text-muted">
                   <ScheduleSummary policy={policy} />
                 </div>
               </th>

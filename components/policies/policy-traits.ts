@@ -24,7 +24,8 @@ export interface Trait {
 export function useTraits(): (policy: Policy) => { title: string; traits: Trait[] }[] {
   const t = useMessages(policyFieldMessages);
   const { locale } = usePreferences();
-  const span = (seconds: number): string => formatSpan(locale, seconds);
+  // In a narrow column, a number stays beside its unit.
+  const span = (seconds: number): string => formatSpan(locale, seconds).replaceAll(" ", "\u00a0");
 
   function waits({ retry }: Policy): string {
     if ("delays_seconds" in retry) return retry.delays_seconds.map(span).join(", ") || t("value.none");

@@ -13,7 +13,7 @@ interface JsonInput {
 }
 
 /** The state of a `JsonField`. The text is checked but never rewritten. */
-export function useJsonInput(initial: string, { optional = false } = {}): JsonInput {
+export function useJsonInput(initial: string, { optional = false, objectOnly = false } = {}): JsonInput {
   const ref = useRef<HTMLTextAreaElement>(null);
   const [text, keepText] = useState(initial);
   const [fault, setFault] = useState<JsonFault | null>(null);
@@ -24,7 +24,7 @@ export function useJsonInput(initial: string, { optional = false } = {}): JsonIn
   }
 
   function check(): boolean {
-    const found = optional && text.trim() === "" ? null : findJsonFault(text);
+    const found = optional && text.trim() === "" ? null : findJsonFault(text, { objectOnly });
     setFault(found);
     if (found?.kind === "syntax") ref.current?.setSelectionRange(found.offset, found.offset);
     if (found) ref.current?.focus();
@@ -41,7 +41,7 @@ export function JsonField({
 }: ComponentProps<typeof TextareaField> & JsonInput["field"]): ReactNode {
   const t = useMessages(jsonFieldMessages);
   const complaint =
-    fault?.kind === "syntax" ? t("syntax", { line: fault.line, column: fault.column }) : fault && t("shape");
+    fault?.kind === "syntax" ? t("syntax", { line: fault.line, column: fault.column }) : fault && t(fault.kind);
   return (
     <TextareaField
       rows={8}

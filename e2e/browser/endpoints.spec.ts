@@ -209,7 +209,7 @@ test("an endpoint is found, changed without losing its masked headers, and delet
   await expect(metadata).toHaveValue('{\n  "plan": "gold"\n}');
   for (const [typed, complaint] of [
     ['{"plan": }', /line 1, column 10/],
-    ["[1]", /object/],
+    ["[1]", "Must be a JSON object."],
     ['{"account": 12345678901234567890}', /number too large/],
   ] as const) {
     await saveMetadata(typed);

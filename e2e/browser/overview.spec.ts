@@ -12,6 +12,7 @@ test("the checklist makes a key, gives a command that works as pasted, and ticks
   await page.goto("/");
   const ticks = page.getByRole("img", { name: "Done" });
   await expect(page.getByRole("link", { name: "Add an endpoint" })).toHaveAttribute("href", "/endpoints?new=true");
+  await expect(page.getByRole("link", { name: "Browse the API" })).toHaveAttribute("href", "/reference");
   await expect(page.getByText("No requests in this period")).toHaveCount(2);
   await expect(ticks).toHaveCount(0);
   await expectAccessible(page);
@@ -51,7 +52,10 @@ test("every screen says when no worker runs, and the overview then ranks what is
   for (const tenant of ["acme", "mild", "worst", "worst", "worst"]) await site.publish("invoice.paid", { tenant });
 
   await page.goto("/");
-  const links = page.getByRole("navigation", { name: "Main" }).getByRole("link");
+  const links = page
+    .getByRole("navigation", { name: "Main" })
+    .getByRole("link")
+    .filter({ hasNotText: "API reference" });
   await expect(links).toHaveCount(8);
   for (const link of (await links.all()).reverse()) {
     await link.click();

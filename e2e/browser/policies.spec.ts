@@ -16,6 +16,7 @@ test("an operator makes a policy with a home-made signature, and puts an endpoin
     "Exactly 200",
     "Any 2xx",
     "Any 2xx",
+    "Any 2xx",
   ]);
   await expect(page.getByRole("row", { name: /^Adaptive/ }).getByRole("cell")).toHaveText([
     /^Yes/,
@@ -23,7 +24,14 @@ test("an operator makes a policy with a home-made signature, and puts an endpoin
     /^No/,
     /^No/,
     /^No/,
+    /^Yes/,
   ]);
+  await expect(
+    page
+      .getByRole("row", { name: /^Copy of the signature/ })
+      .getByRole("cell")
+      .last(),
+  ).toHaveText("svix-signature");
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "New policy" }).click();
@@ -95,4 +103,40 @@ test("an operator makes a policy with a home-made signature, and puts an endpoin
   await expect(page.getByRole("region", { name: "Your policies" })).toContainText("None yet.");
   await page.setViewportSize({ width: 375, height: 800 });
   await expectAccessible(page);
+});
+
+test("a policy made from svix keeps its headers through the editor, and its endpoint's page names them", async ({
+  dashboard: page,
+  site,
+}) => {
+  await page.goto("/policies?policy=svix");
+  await page.getByRole("button", { name: "Make a policy from it" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("patient");
+  await page.getByRole("button", { name: "Create policy" }).click();
+  const panel = page.getByRole("dialog", { name: "patient", exact: true });
+  await panel.getByRole("button", { name: "Edit" }).click();
+  await page.getByLabel("Timeout").fill("12 s");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(panel).toContainText("Timeout12 s");
+  const { headers } = await site.api.ok("GET", "/v1/delivery-policies/svix");
+  expect(await site.api.ok("GET", "/v1/delivery-policies/patient")).toMatchObject({
+    headers,
+    replay_cooldown_seconds: 0,
+  });
+
+  const { id } = await site.endpoint(200, { policy: "patient" });
+  await site.api.ok("PATCH", `/api/v1/app/acme/endpoint/${id}`, { uid: "billing-main" });
+  await page.goto(`/endpoints/${id}?tab=secret`);
+  await expect(page.getByText("Svix uid billing-main")).toBeVisible();
+  await expect(page.getByRole("region", { name: "Verify the signature" })).toContainText(
+    "svix-id, svix-timestamp, svix-signature",
+  );
+  const message = await site.api.ok("POST", "/api/v1/app/acme/msg", {
+    eventType: "invoice.paid",
+    eventId: "order-17",
+    payload: {},
+  });
+  await page.goto("/events");
+  await page.getByRole("link", { name: message.eventType }).click();
+  await expect(page.getByRole("dialog")).toContainText("Svix eventIdorder-17");
 });

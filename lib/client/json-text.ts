@@ -1,6 +1,7 @@
 import { findNodeAtLocation, parseTree, visit } from "jsonc-parser";
 
-export type JsonFault = { kind: "syntax"; line: number; column: number; offset: number } | { kind: "shape" };
+export type JsonFault =
+  { kind: "syntax"; line: number; column: number; offset: number } | { kind: "shape" | "notObject" };
 
 function locateSyntaxError(text: string): JsonFault {
   let first: JsonFault | undefined;
@@ -15,11 +16,13 @@ function locateSyntaxError(text: string): JsonFault {
   return first ?? { kind: "syntax", line: 1, column: 1, offset: 0 };
 }
 
-/** Why typed text is not one JSON object or array, or null if it is. */
-export function findJsonFault(text: string): JsonFault | null {
+/** Why typed text is not one JSON object or, unless `objectOnly`, array; null if it is. */
+export function findJsonFault(text: string, { objectOnly = false } = {}): JsonFault | null {
   try {
     const value: unknown = JSON.parse(text);
-    return typeof value === "object" && value !== null ? null : { kind: "shape" };
+    const isContainer = typeof value === "object" && value !== null;
+    if (objectOnly) return isContainer && !Array.isArray(value) ? null : { kind: "notObject" };
+    return isContainer ? null : { kind: "shape" };
   } catch {
     return locateSyntaxError(text);
   }

@@ -22,6 +22,8 @@ export function VerificationCard({ endpoint }: { endpoint: Endpoint }): ReactNod
   const { data: policy, error, refetch } = useEndpointPolicy(endpoint);
   if (!policy) return <LoadingOrError error={error} onRetry={refetch} />;
   const { algorithm, content, encoding, format } = signatureRecipe(policy);
+  const { id_copy, timestamp_copy, signature_copy } = policy.headers;
+  const copies = [id_copy, timestamp_copy, signature_copy].filter(Boolean).join(", ");
   const tabs = Object.entries(LANGUAGES).map(([label, write]) => {
     const code = write(policy, secretMessages[locale].notes);
     const block = (
@@ -43,6 +45,11 @@ export function VerificationCard({ endpoint }: { endpoint: Endpoint }): ReactNod
             <code className="text-xs">{content}</code>
           </Fact>
           <Fact name={t("verify.algorithm")}>{`HMAC-${algorithm.toUpperCase()}, ${encoding}`}</Fact>
+          {copies && (
+            <Fact name={t("verify.copies")}>
+              <code className="text-xs">{copies}</code>
+            </Fact>
+          )}
         </Facts>
       </div>
       <Tabs label={t("verify.language")} tabs={tabs} />

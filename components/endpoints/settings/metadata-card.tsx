@@ -12,7 +12,7 @@ export function MetadataCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const t = useMessages(endpointFormMessages);
   const canManage = useCan("manage_endpoints");
   const stored = Object.keys(endpoint.metadata).length > 0 ? JSON.stringify(endpoint.metadata, null, 2) : "";
-  const input = useJsonInput(stored, { optional: true });
+  const input = useJsonInput(stored, { optional: true, objectOnly: true });
   if (!canManage && !stored) return null;
   return (
     <Card title={t("metadata.title")} description={t("metadata.description")}>

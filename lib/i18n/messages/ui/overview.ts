@@ -31,6 +31,7 @@ export const overviewMessages = defineMessages({
       complete: "Your first webhook was delivered",
       completeDescription: "Chasqui is set up. This list goes away when you leave the page.",
       done: "Done",
+      reference: "Browse the API",
       endpoint: {
         title: "Add an endpoint",
         hint: "The URL of a tenant's receiver. One on this machine needs Chasqui started with `--local`.",
@@ -82,6 +83,7 @@ export const overviewMessages = defineMessages({
       complete: "Tu primer webhook se entregó",
       completeDescription: "Chasqui está listo. Esta lista desaparece al salir de la página.",
       done: "Hecho",
+      reference: "Explorar la API",
       endpoint: {
         title: "Añadir un endpoint",
         hint: "La URL del receptor de un cliente. Si está en esta máquina, arranca Chasqui con `--local`.",

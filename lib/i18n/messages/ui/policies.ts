@@ -17,7 +17,8 @@ export const policyMessages = defineMessages({
     },
     builtIn: {
       title: "Built-in policies",
-      description: "The default, and four modelled on Cobrix, Cufy and Pruff. What equals the default is dimmed.",
+      description:
+        "The default, four modelled on Cobrix, Cufy and Pruff, and the one that Svix’s API uses. What equals the default is dimmed.",
     },
     readOnly: "Built in, so it cannot be changed.",
     madeFrom: "Made from {name}.",
@@ -56,7 +57,8 @@ export const policyMessages = defineMessages({
     },
     builtIn: {
       title: "Políticas incluidas",
-      description: "La predeterminada y cuatro basadas en Cobrix, Cufy y Pruff. Lo que no cambia aparece atenuado.",
+      description:
+        "La predeterminada, cuatro basadas en Cobrix, Cufy y Pruff, y la que usa la API de Svix. Lo que no cambia aparece atenuado.",
     },
     readOnly: "Viene incluida, así que no se puede modificar.",
     madeFrom: "Creada a partir de {name}.",
