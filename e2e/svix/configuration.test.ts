@@ -9,6 +9,13 @@ const { url } = await app.receiver();
 const NOT_FOUND = [404, "not_found"];
 const CONFLICT = [409, "conflict"];
 
+test("svix 1.x opens a portal by the operation's older name", async () => {
+  const svix = clientOf(SDKS[0], app);
+  const id = await newApplication(svix);
+  const { token } = await svix.authentication.dashboardAccess(id);
+  expect((await app.as(token).ok("GET", "/v1/me")).tenant_id).toBe(id);
+});
+
 describe.each(SDKS)("svix $version", (sdk) => {
   const svix = clientOf(sdk, app);
 
