@@ -7,10 +7,8 @@ import { bundle } from "@/lib/cli/launcher/bundle.mjs";
 import { runProgram } from "@/lib/cli/launcher/run-program.mjs";
 import { ROLE_NODE_FLAGS } from "@/lib/cli/role-flags";
 import type { Environment } from "@/lib/platform/settings";
-import { spawnChasqui, spawnProcess, type ChasquiProcess } from "../support/processes";
+import { spawnProcess, spawnRole, type ChasquiProcess, type Role } from "../support/processes";
 import { BASELINES_FOLDER } from "./baselines/queue";
-
-export type Role = "web" | "worker";
 
 /** What a contender needs besides PostgreSQL. */
 export interface Extra {
@@ -27,11 +25,7 @@ export interface Contender {
   startExtra?(): Promise<Extra>;
 }
 
-export const CHASQUI: Contender = {
-  name: "Chasqui",
-  share: 1,
-  spawn: (role, env) => spawnChasqui(role === "web" ? [role, "--no-build"] : [role], env),
-};
+export const CHASQUI: Contender = { name: "Chasqui", share: 1, spawn: spawnRole };
 
 async function startRedis(): Promise<Extra> {
   const folder = await mkdtemp(join(tmpdir(), "chasqui-redis-"));

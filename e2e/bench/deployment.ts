@@ -1,17 +1,17 @@
-import { setTimeout } from "node:timers/promises";
 import { withClient } from "@/lib/platform/database/with-client";
 import type { Environment } from "@/lib/platform/settings";
 import { createApiClient, type ApiClient } from "../support/api-client";
 import { createTestDatabase } from "../support/database";
 import { ADMIN_KEY, testEnvironment } from "../support/installation";
-import { freePort, READY, type ChasquiProcess } from "../support/processes";
+import { freePort, READY, type ChasquiProcess, type Role } from "../support/processes";
+import { until } from "../support/until";
 import { copyEndpoint } from "./backlog";
-import { CHASQUI, type Role } from "./contenders";
+import { CHASQUI } from "./contenders";
 import { inParallel, tenantOf } from "./workload";
 
 /** More endpoints than this are copied from the first, in SQL. */
 const MOST_MADE_BY_API = 1000;
-const PATIENCE_MS = 300_000;
+const POLLING = { patienceMs: 300_000, intervalMs: 100 };
 
 /** A contender's real processes, with default settings, on a new database. */
 export interface Deployment {
@@ -64,10 +64,8 @@ export async function withDeployment<Result>(
       web,
       storePids: { PostgreSQL: parseInt(postmaster!.file), ...extra?.pids },
       query,
-      async until(condition) {
-        const signal = AbortSignal.timeout(PATIENCE_MS);
-        while ((await query(`select where ${condition}`)).length === 0) await setTimeout(100, undefined, { signal });
-      },
+      until: (condition) =>
+        until(condition, async () => (await query(`select where ${condition}`)).length > 0, POLLING),
       publishKey: (await api.ok("POST", "/v1/api-keys", { name: "Benchmark", scope: "publish" })).key,
       startWeb: async () => start("web", { PORT: String(await freePort()) }),
       startWorker: (ownEnv) => start("worker", ownEnv),

@@ -35,7 +35,7 @@ export const deliveryReasonSchema = z
   .meta({ id: "DeliveryReason" });
 export type DeliveryReason = z.infer<typeof deliveryReasonSchema>;
 
-export const triggerSchema = z.enum(["automatic", "replay", "test"]).meta({ id: "Trigger" });
+const triggerSchema = z.enum(["automatic", "replay", "test"]).meta({ id: "Trigger" });
 export type Trigger = z.infer<typeof triggerSchema>;
 
 export const attemptErrorSchema = z

@@ -3,7 +3,7 @@ import { operatorRoleSchema } from "./access";
 import { label, omittable, text, timeSchema } from "./fields";
 import { LIMITS } from "./limits";
 
-export const PASSWORD_LENGTH = { min: 10, max: 128 } as const;
+const PASSWORD_LENGTH = { min: 10, max: 128 } as const;
 
 export const emailSchema = z.string().trim().toLowerCase().max(LIMITS.nameLength).pipe(z.email("email"));
 

@@ -32,7 +32,7 @@ export function endpointRelations(now: Date): typeof RELATIONS {
 
 export type EndpointRow = Prisma.EndpointGetPayload<{ include: typeof RELATIONS }>;
 
-export function maskedUrl(url: string, hasCredentials: boolean): string {
+function maskedUrl(url: string, hasCredentials: boolean): string {
   return hasCredentials ? url.replace("://", `://${MASKED_CREDENTIALS}@`) : url;
 }
 

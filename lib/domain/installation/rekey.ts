@@ -53,7 +53,9 @@ export function rekey(services: Services, newKey: string): Promise<boolean> {
       if (await holdsSecretKey(tx, next)) return false;
       if (!(await holdsSecretKey(tx, cipher))) throw new Error(WRONG_KEY);
       if ((await countLiveWorkers(tx)) > 0) {
-        throw new Error("A worker is running, and could not read the secrets afterwards. Stop Chasqui first.");
+        throw new Error(
+          "A worker is running, or was seconds ago, and could not read the secrets afterwards. Stop Chasqui and try again.",
+        );
       }
       await run(tx, "lock table chasqui.endpoint, chasqui.endpoint_secret, chasqui.idempotency_key in share mode");
       await resealAll(tx, (sealed) => next.seal(cipher.open(sealed)));
