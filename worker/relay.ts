@@ -4,12 +4,12 @@ import { lostRace } from "@/lib/queue/enqueue";
 import type { OutboxCursor } from "@/lib/queue/outbox";
 import { startLoop, type Loop } from "./loop";
 
-/** Reading from the start finds what another worker took and never committed. */
-const SWEEP_INTERVAL_MS = 10_000;
+/** Reading from the start finds what another worker took and never committed. An open transaction makes it slow. */
+const SWEEP = { shortestIntervalMs: 10_000, timesItsCost: 20 };
 /** Not every publisher rings, so the pause grows with the quiet since the last ring or event. */
 const PAUSE = { shareOfQuiet: 0.5, shortestMs: 5, longestMs: 1000 };
 /** Heavy traffic gets fewer, larger commits. */
-const GATHER_MS_PER_EVENT = 0.25;
+const GATHER_MS_PER_EVENT = 0.5;
 const LONGEST_GATHER_MS = 40;
 
 export interface Relay extends Pick<Loop, "stop"> {
@@ -20,19 +20,18 @@ export interface Relay extends Pick<Loop, "stop"> {
 /** Fans out what applications publish from SQL. */
 export function startRelay(services: Services, onWork: () => void): Relay {
   let cursor: OutboxCursor = { since: null };
-  let sweptAt = -Infinity;
+  let sweepAt = 0;
   let activeAt = -Infinity;
   let gatherUntil = 0;
 
   const loop = startLoop("outbox relay", services.log, async () => {
-    if (!cursor.rest && performance.now() - sweptAt >= SWEEP_INTERVAL_MS) {
-      cursor = { since: null };
-      sweptAt = performance.now();
-    }
+    const startedAt = performance.now();
+    const sweeping = !cursor.rest && startedAt >= sweepAt;
     try {
-      const { events, next } = await fanOutOutbox(services, cursor);
+      const { events, next } = await fanOutOutbox(services, sweeping ? { since: null } : cursor);
       cursor = next;
       const now = performance.now();
+      if (sweeping) sweepAt = now + Math.max((now - startedAt) * SWEEP.timesItsCost, SWEEP.shortestIntervalMs);
       gatherUntil = now + Math.min(events * GATHER_MS_PER_EVENT, LONGEST_GATHER_MS);
       if (events > 0) {
         activeAt = now;

@@ -90,3 +90,14 @@ test.each([
     expect(await eventsOf(app, tenant)).toHaveLength(events);
   },
 );
+
+test("a key taken after a repeatable-read caller's snapshot still makes one event", async () => {
+  const [slow, quick, tenant] = [await connectAs(role), await connectAs(role), newTenant()];
+  await slow.query("begin isolation level repeatable read; select 1");
+  const id = await quick.publish(tenant, KEY);
+  await untilFannedOut(app);
+  await slow.publish(tenant, KEY);
+  await slow.query("commit");
+  await untilFannedOut(app);
+  expect(idsOf(await eventsOf(app, tenant))).toEqual([id]);
+});

@@ -55,10 +55,10 @@ test("a batch is bounded in bytes too", async () => {
   expect((await pass({ since: null })).batches).toEqual([2, 2, 1]);
 });
 
-test("rows that an open transaction keeps from being vacuumed are not read again", async () => {
+test("neither an open transaction's rows, nor those that it keeps from being vacuumed, are read again", async () => {
   const [slow, shop] = [await connectAs(role), await connectAs(role)];
   await slow.query("begin");
-  await slow.publish("acme");
+  await publishMany(slow, 1500);
   await publishMany(shop, 1500);
   const { cursor } = await pass({ since: null });
   await shop.publish("acme");

@@ -21,8 +21,8 @@ export interface OutboxRow {
 }
 
 /**
- * A worker reads the outbox in passes. Each covers the transactions that committed between two snapshots, so it never
- * steps over the rows already taken, which a long transaction keeps from being vacuumed.
+ * A worker reads the outbox in passes. Each covers the transactions that committed between two snapshots, so it steps over
+ * neither an open transaction's rows, nor those already taken, which an open transaction keeps from being vacuumed.
  */
 export interface OutboxCursor {
   /** Null to read from the very start. */
@@ -40,13 +40,15 @@ export const takeOutboxRoutine = defineRoutine<Parameter, OutboxRow>({
     published_at float8, idempotency_key text, payload text, filled boolean)`,
   body: `
     declare
-      v_in_progress bigint[] := array(select pg_snapshot_xip(p_since)::text::bigint order by 1);
+      v_ended bigint[] := array(
+        select was_open::text::bigint from pg_snapshot_xip(p_since) as was_open
+        where pg_visible_in_snapshot(was_open, coalesce(p_until, pg_current_snapshot())) order by 1);
       v_first_unseen bigint := coalesce(pg_snapshot_xmax(p_since)::text::bigint, 0);
       v_last bigint := coalesce(pg_snapshot_xmax(p_until)::text::bigint - 1, ${LAST_XID});
     begin
       return query
       with found as materialized (
-        select o.* from unnest(v_in_progress || v_first_unseen, v_in_progress || v_last) as xids(first, last)
+        select o.* from unnest(v_ended || v_first_unseen, v_ended || v_last) as xids(first, last)
         cross join lateral (
           select ctid as place, octet_length(payload) as bytes from chasqui.outbox
           where (xid, event_id) > (greatest(first, p_after_xid), case when first > p_after_xid then '' else p_after_id end)

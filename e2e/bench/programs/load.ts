@@ -14,6 +14,12 @@ export interface Load {
   connections: number;
 }
 
+export interface SqlStyle {
+  prepared: boolean;
+  /** The number of events must be a multiple of it. */
+  perStatement: number;
+}
+
 /** Keeps each connection busy with one call after another. Resolves to the time that the first one left. */
 async function keepBusy<Connection>(
   idle: Connection[],
@@ -128,14 +134,17 @@ const commands = {
       ),
     );
   },
-  /** Calls `chasqui.publish` on the database at `url`, each time in a transaction of its own. */
-  async publishFromSql({ prepared, ...load }: Load & { prepared: boolean }): Promise<number> {
+  /** Calls `chasqui.publish` on the database at `url`, in statements that are each a transaction. */
+  async publishFromSql({ prepared, perStatement, ...load }: Load & SqlStyle): Promise<number> {
     const payloadOf = payloadMaker(load.payloadBytes);
     const clients = Array.from({ length: load.connections }, () => new pg.Client(load.url));
     await Promise.all(clients.map((client) => client.connect()));
-    const text = "select chasqui.publish(tenant_id => $1, type => $2, payload => $3)";
-    const startedAt = await keepBusy(clients, load.events, (client, sequence) => {
-      const values = [tenantOf(sequence, load.endpoints), "invoice.paid", payloadOf(sequence)];
+    const places = Array.from({ length: perStatement }, (_, place) => place);
+    const calls = places.map((place) => `chasqui.publish($${2 * place + 1}, 'invoice.paid', $${2 * place + 2})`);
+    const text = `select ${calls.join()}`;
+    const startedAt = await keepBusy(clients, load.events / perStatement, (client, statement) => {
+      const sequences = places.map((place) => statement * perStatement + place);
+      const values = sequences.flatMap((sequence) => [tenantOf(sequence, load.endpoints), payloadOf(sequence)]);
       return client.query({ name: prepared ? "publish" : undefined, text, values });
     });
     await Promise.all(clients.map((client) => client.end()));

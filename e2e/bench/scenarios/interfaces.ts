@@ -1,19 +1,20 @@
+import type { SqlStyle } from "../programs/load";
 import type { Figure, Scenario } from "../scenario";
 import { measurePublishing, PUBLISH_CONNECTIONS, publishSingly, type Send } from "./throughput";
 
-/** An application's pool. */
-const SQL_CONNECTIONS = 10;
+const SQL_CONNECTIONS = 32;
 
-function fromSql(prepared: boolean): Send {
+function fromSql(style: SqlStyle): Send {
   return ({ load, work }, { databaseUrl }) =>
-    load.call("publishFromSql", { ...work, url: databaseUrl, connections: SQL_CONNECTIONS, prepared });
+    load.call("publishFromSql", { ...work, url: databaseUrl, connections: SQL_CONNECTIONS, ...style });
 }
 
 const OTHER_WAYS: Record<string, Send> = {
   "Svix's route": ({ load, work }, { url, publishKey }) =>
     load.call("publishAsSvix", { ...work, url, key: publishKey, connections: PUBLISH_CONNECTIONS }),
-  SQL: fromSql(false),
-  "SQL, prepared": fromSql(true),
+  "SQL, prepared": fromSql({ prepared: true, perStatement: 1 }),
+  "SQL, not prepared": fromSql({ prepared: false, perStatement: 1 }),
+  "SQL, four in a transaction": fromSql({ prepared: true, perStatement: 4 }),
 };
 
 /** Single publishes through each interface, and their share of the native rate in the same round. */

@@ -27,7 +27,7 @@ function draftOf({ event_id, tenant_id, type, channels, payload, ...row }: Outbo
 async function store(tx: pg.PoolClient, drafts: Draft[], log: Log): Promise<void> {
   const publications = drafts.map((draft) => ({ drafts: [draft], apiKeyId: null }));
   const { events, keys, outcomes } = await planCommit(tx, publications);
-  // The API took their keys for other content while their transactions were open. It is too late to refuse them.
+  // Their keys were taken for other content where their transactions could not see it. It is too late to refuse them.
   const outrun = drafts.filter((_, index) => outcomes[index] instanceof Problem);
   for (const { id } of outrun) log.warn({ event_id: id }, "An event from SQL is published without its idempotency key");
   await enqueue(tx, [...events, ...outrun], { apiKeyIds: [], idempotencyKeys: keys });

@@ -7,17 +7,18 @@ const SIGNATURE = "chasqui.publish(text, text, anycompatible, text, text[], time
 
 /**
  * The same layout as `newId`: a UUIDv7 in base 32, of which hex digits are a subset. After the milliseconds come the
- * version, the fraction of the millisecond, which keeps a transaction's events in order, and the end of a random UUID.
+ * version, the fraction of the millisecond, which keeps a transaction's events in order, and the variant. The rest is a
+ * hash of the transaction and the microsecond: no two calls share those, and random bytes would cost a twentieth of a call.
  */
 const MINT_ID = `
   for v_place in reverse 9..0 loop
     v_id := v_id || substr('0123456789abcdefghjkmnpqrstvwxyz', ((v_micros / 1000) >> (5 * v_place) & 31)::int + 1, 1);
   end loop;
-  v_id := v_id || to_hex(${0xe00} + v_micros % 1000 / 4) || overlay(right(gen_random_uuid()::text, 17) placing '' from 2 for 4);`;
+  v_id := v_id || to_hex(${0xe00} + v_micros % 1000 / 4) || '8' || right(to_hex(hashint8extended(v_xid, v_micros) | (1::bigint << 62)), 12);`;
 
 const ADD_TO_OUTBOX = `
   insert into chasqui.outbox (xid, event_id, tenant_id, type, channels, occurred_at, published_at, idempotency_key, payload)
-  values (pg_current_xact_id()::text::bigint, v_id, v_tenant_id, v_type, v_channels, v_occurred_at, v_now, v_key, v_payload)`;
+  values (v_xid, v_id, v_tenant_id, v_type, v_channels, v_occurred_at, v_now, v_key, v_payload)`;
 
 /** An erased payload can no longer be compared. */
 function hasSameContent(event: string): string {
@@ -40,7 +41,8 @@ const FIND_FIRST_USE = `
   exception when sqlstate 'CQ000' then null;
   end;`;
 
-// The insert comes first. It outwaits whoever is using the key or fanning it out, so the look afterwards misses neither.
+// The insert comes first. It outwaits whoever is using the key or fanning it out, so the look afterwards misses neither,
+// unless the caller's snapshot is held from earlier.
 const ADD_UNLESS_REPEATED = `
   declare v_row tid; v_first_id text; v_same boolean;
   begin
@@ -67,7 +69,8 @@ function bodyOf(maxPayloadBytes: number): string {
       v_channels text[] collate "C" := coalesce(channels, '{}');
       v_occurred_at timestamptz := date_trunc('milliseconds', occurred_at);
       v_payload text collate "C";
-      v_micros bigint := extract(epoch from clock_timestamp()) * 1000000;
+      v_micros bigint := date_part('epoch', clock_timestamp()) * 1000000;
+      v_xid bigint := pg_current_xact_id();
       v_now timestamptz := to_timestamp(v_micros / 1000 / 1000.0::float8);
       v_id text collate "C" := 'evt_';
     begin
