@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createEmptyDatabase } from "@/e2e/support/database";
@@ -59,6 +59,33 @@ test("a .env in UTF-16 is refused, not skipped", async () => {
   const cwd = await scratchFolder();
   await writeFile(join(cwd, ".env"), "\uFEFFPORT=8080\r\n", "utf16le");
   expect(await runToEnd(["migrate"], {}, { cwd })).toEqual({ code: 1, output: expect.stringContaining("UTF-8") });
+});
+
+test("a folder named .env is no settings file", async () => {
+  const cwd = await scratchFolder();
+  await mkdir(join(cwd, ".env"));
+  expect(await runToEnd(["migrate"], await ownDatabase(), { cwd })).toEqual({
+    code: 0,
+    output: "The database is up to date.\n",
+  });
+});
+
+test("a misread line of .env stops only a command that would use it", async () => {
+  const cwd = await scratchFolder();
+  await writeFile(join(cwd, ".env"), "DATABASE_URL=postgresql://${DB_USER}@127.0.0.1/app\n");
+  expect(await runToEnd(["migrate"], {}, { cwd })).toEqual({
+    code: 1,
+    output: expect.stringMatching(/^\.env, line 1: DATABASE_URL holds a \$/),
+  });
+  expect((await runToEnd(["migrate"], await ownDatabase(), { cwd })).code).toBe(0);
+  const [address] = await launch(["listen", "--port", "0"], {}, { cwd }).waitForOutput(/http:\S+/);
+  expect((await fetch(address, { method: "POST" })).status).toBe(200);
+
+  await writeFile(join(cwd, ".env"), "PORT=$WEB_PORT\n", { flag: "a" });
+  expect(await runToEnd(["demo", "--no-build"], {}, { cwd })).toEqual({
+    code: 1,
+    output: expect.stringMatching(/^\.env, line 2: PORT holds a \$.*\n$/),
+  });
 });
 
 test("a role needs DATABASE_URL, and an unreachable database is named without its password", async () => {

@@ -3,14 +3,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
+import { variableNames } from "@/lib/platform/settings";
 import { isUnknownSetting, readEnvFile } from "./env-file";
 
 const folder = mkdtempSync(join(tmpdir(), "chasqui-env-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-function read(content: string | Buffer, overrides = {}) {
+function read(content: string | Buffer, needed = variableNames) {
   writeFileSync(join(folder, ".env"), content);
-  return readEnvFile(join(folder, ".env"), overrides);
+  return readEnvFile(join(folder, ".env"), needed);
 }
 
 test.each([
@@ -36,11 +37,22 @@ test.each([
   ['HOST="a.${hunter2}"', "not expanded"],
   ["HOST=$(cat hunter2)", "not expanded"],
   ["HOST=hunter2#b", "holds a #"],
-])("%s is refused by its line and without its value, unless the environment wins over it", (line, cause) => {
+])("%s is refused by its line and without its value, unless it is not needed", (line, cause) => {
   const text = `# HOST=$a\r\nPORT=1\r${line}\n`;
   expect(() => read(text)).toThrow(new RegExp(`^\\.env, line 3: HOST .*${cause}`));
   expect(() => read(text)).not.toThrow("hunter2");
-  expect(read(text, { HOST: "a" }).PORT).toBe("1");
+  expect(read(text, ["PORT"]).PORT).toBe("1");
+});
+
+test.each(['"', "'", "`"])("a value in %s may run over several lines", (quote) => {
+  expect(read(`CHASQUI_ALLOW_NETWORKS=${quote}10.0.0.0/8,\r\n192.168.0.0/16${quote} # ours\r\nPORT=1`)).toEqual({
+    CHASQUI_ALLOW_NETWORKS: "10.0.0.0/8,\n192.168.0.0/16",
+    PORT: "1",
+  });
+});
+
+test.each(["b", 'OTHER="b"', 'PORT=1"'])("an open quote is not closed by the line %s", (next) => {
+  expect(() => read(`HOST="a\n${next}\n`)).toThrow(/^\.env, line 1: HOST .*straight quote/);
 });
 
 test("another program's lines are not judged", () => {
@@ -72,6 +84,13 @@ test("the template can be uncommented, and names only settings", () => {
 });
 
 test("a misspelt setting is told from another program's variable", () => {
-  const names = ["CHASQUI_RETENSION_DAYS", "chasqui_allow_http", "CHASQUI_ALLOW_HTTP", "CHASQUI_KEY", "REDIS_URL"];
+  const names = [
+    "CHASQUI_RETENSION_DAYS",
+    "chasqui_allow_http",
+    "CHASQUI_ALLOW_HTTP",
+    "CHASQUI_KEY",
+    "CHASQUI_URL",
+    "REDIS_URL",
+  ];
   expect(names.filter(isUnknownSetting)).toEqual(["CHASQUI_RETENSION_DAYS", "chasqui_allow_http"]);
 });

@@ -1,12 +1,15 @@
 import { readFileSync } from "node:fs";
 import { parse } from "dotenv";
-import { variableNames, type Environment } from "@/lib/platform/settings";
+import { variableNames } from "@/lib/platform/settings";
 import { messageOf } from "./message-of";
 
 /** A line that is meant to give a setting, in any shell's words. Other lines may be another program's. */
 const SETTING_LINE = new RegExp(
   String.raw`^\s*(?:export\s+|set\s+|\$env:)?(${variableNames.join("|")})(?![\w.-])[\s=:]*(.*)`,
 );
+
+/** Where the manual's examples keep a caller's API key and Chasqui's address. */
+const CALLER_VARIABLES = ["CHASQUI_KEY", "CHASQUI_URL"];
 
 /** Decoded strictly, because a file in another encoding would be skipped in silence, DATABASE_URL and all. */
 function readText(path: string): string {
@@ -31,19 +34,27 @@ function faultIn(written: string, read: string | undefined): string | undefined 
   return undefined;
 }
 
-/** The file's variables. It refuses a setting that would be misread, unless `overrides` has it, and quotes no value. */
-export function readEnvFile(path: string, overrides: Environment): Record<string, string> {
+/** A quoted value may run over several lines, but not into the next setting: that is a quote left open. */
+function restOfQuote(following: string[]): string {
+  const next = following.findIndex((line) => SETTING_LINE.test(line));
+  return ["", ...(next === -1 ? following : following.slice(0, next))].join("\n");
+}
+
+/** The file's variables. It refuses any of the `needed` settings that would be misread, and quotes no value. */
+export function readEnvFile(path: string, needed: string[]): Record<string, string> {
   const text = readText(path);
-  const faults = text.split(/\r\n?|\n/).flatMap((line, index) => {
-    const [, name, written = ""] = SETTING_LINE.exec(line) ?? [];
-    const fault = name !== undefined && !(name in overrides) && faultIn(written, parse(line)[name]);
+  const faults = text.split(/\r\n?|\n/).flatMap((line, index, lines) => {
+    const [, name = "", written = ""] = SETTING_LINE.exec(line) ?? [];
+    if (!needed.includes(name)) return [];
+    const rest = /^(["'`])(?!.*\1)/.test(written) ? restOfQuote(lines.slice(index + 1)) : "";
+    const fault = faultIn(written + rest, parse(line + rest)[name]);
     return fault ? [`.env, line ${index + 1}: ${name} ${fault}.`] : [];
   });
   if (faults.length > 0) throw new Error(faults.join("\n"));
   return parse(text);
 }
 
-/** Most likely a misspelt setting. `CHASQUI_KEY` is where the examples keep a caller's API key. */
+/** Most likely a misspelt setting. */
 export function isUnknownSetting(name: string): boolean {
-  return /^chasqui_/i.test(name) && name !== "CHASQUI_KEY" && !variableNames.includes(name);
+  return /^chasqui_/i.test(name) && !CALLER_VARIABLES.includes(name) && !variableNames.includes(name);
 }

@@ -28,10 +28,7 @@ const program = new Command("chasqui")
   .version(version)
   .addHelpText("after", `\nRun as: ${invocation()} <command>\nSettings: ${join(projectRoot, "docs", "settings.md")}`)
   .showHelpAfterError("Add --help to see what is allowed.")
-  .hook("preAction", (_, command) => {
-    const isDevelopment = command.name() === "dev" || process.env.CHASQUI_SUPERVISED === "development";
-    prepareEnvironment(isDevelopment ? "development" : "production");
-  });
+  .hook("preAction", (_, command) => prepareEnvironment(command.name()));
 
 function startCommand(name: string, description: string, reload: boolean): Command {
   return program
