@@ -3,7 +3,10 @@ import type { Answer } from "@/e2e/support/api-client";
 import { createTestDatabase } from "@/e2e/support/database";
 import { startDatabaseLink } from "@/e2e/support/database-link";
 import { query, refusal, times, useInstallation } from "@/e2e/support/scenario";
+import { systemContext } from "@/lib/domain/context";
 import { createSetupLink } from "@/lib/domain/operators/create-setup-link";
+import { inviteOperator } from "@/lib/domain/operators/invitations";
+import { createPasswordResetLink } from "@/lib/domain/operators/reset-password";
 
 const database = await createTestDatabase();
 const link = await startDatabaseLink(database.url);
@@ -67,6 +70,23 @@ test("the cookie counts only whole and for its own account, and is no credential
 test("a known browser has ten tries too", async () => {
   const answers = await Promise.all(times(11, () => signIn(WRONG, known)));
   expect(answers.map((answer) => answer.status).sort()).toEqual([...times(10, () => 401), 429]);
+});
+
+test("a password reset voids earlier cookies, whose holders can then not lock the operator out", async () => {
+  const account = { email: "reset@example.com", password: "the first password" };
+  const redeem = async (url: string, password: string) => {
+    const fields = { token: new URL(url).hash.slice(1), name: "Operator", password };
+    return cookiesOf(await browser.send("POST", "/v1/operator-links/redeem", fields))[0]!;
+  };
+  const invitation = await inviteOperator(systemContext(app.services), { email: account.email, role: "support" });
+  const earlier = await redeem(invitation.url, account.password);
+  const password = "the second password";
+  const current = await redeem(await createPasswordResetLink(app.services, account.email), password);
+
+  const answers = await Promise.all(times(11, () => signIn(account, earlier)));
+  expect(answers.map((answer) => answer.status).sort()).toEqual([...times(10, () => 401), 429]);
+  expect((await signIn({ ...account, password }, current)).status).toBe(200);
+  expect(refusal(await signIn({ ...account, password }, earlier))).toEqual(LIMITED);
 });
 
 test("a sign-out that could not end the session says so", async () => {

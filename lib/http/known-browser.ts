@@ -7,18 +7,14 @@ import type { Services } from "@/lib/platform/services";
 const COOKIE = "chasqui.known_browser";
 const LIFE_SECONDS = 365 * 24 * 3600;
 
-function claimOn(email: string): string {
-  return `known browser of ${email}`;
-}
-
-export function knownBrowserCookie({ cipher, settings }: Services, email: string): string {
+export function knownBrowserCookie({ cipher, settings }: Services, claim: string): string {
   const secure = settings.publicUrl.startsWith("https:") ? "; Secure" : "";
-  return `${COOKIE}=${cipher.seal(claimOn(email))}; Max-Age=${LIFE_SECONDS}; Path=/api/auth; HttpOnly; SameSite=Strict${secure}`;
+  return `${COOKIE}=${cipher.seal(claim)}; Max-Age=${LIFE_SECONDS}; Path=/api/auth; HttpOnly; SameSite=Strict${secure}`;
 }
 
-export function isKnownBrowser({ cipher }: Services, { headers }: IncomingMessage, email: string): boolean {
+export function isKnownBrowser({ cipher }: Services, { headers }: IncomingMessage, claim: string): boolean {
   try {
-    return cipher.open(parseCookies(headers.cookie ?? "").get(COOKIE) ?? "") === claimOn(email);
+    return cipher.open(parseCookies(headers.cookie ?? "").get(COOKIE) ?? "") === claim;
   } catch {
     return false;
   }

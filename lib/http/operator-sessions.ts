@@ -4,6 +4,7 @@ import { prismaAdapter } from "better-auth/adapters/prisma";
 import { betterAuth } from "better-auth/minimal";
 import type { Operator, SignInInput } from "@/lib/contracts/operators";
 import { Problem } from "@/lib/contracts/problems";
+import { browserClaimOn } from "@/lib/domain/operators/browser-claim";
 import { limitingSignIns } from "@/lib/domain/operators/sign-in-limit";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { isKnownBrowser, knownBrowserCookie } from "./known-browser";
@@ -50,13 +51,15 @@ export async function operatorOf(
 }
 
 /** Resolves to the cookies to set. */
-export function signIn(services: Services, request: IncomingMessage, body: SignInInput): Promise<string[]> {
+export async function signIn(services: Services, request: IncomingMessage, body: SignInInput): Promise<string[]> {
   const { email } = body;
-  const from = { email, address: request.socket.remoteAddress ?? "", known: isKnownBrowser(services, request, email) };
+  // Read before the password is checked, so that a sign-in that races a reset gets no cookie for the new password.
+  const claim = await browserClaimOn(services, email);
+  const from = { email, address: request.socket.remoteAddress ?? "", known: isKnownBrowser(services, request, claim) };
   return limitingSignIns(services, from, async () => {
     try {
       const { headers } = await authOf(services).api.signInEmail({ body, returnHeaders: true });
-      return [...headers.getSetCookie(), knownBrowserCookie(services, email)];
+      return [...headers.getSetCookie(), knownBrowserCookie(services, claim)];
     } catch (error) {
       throw isAPIError(error) && error.statusCode < 500 ? new Problem("wrong_credentials") : error;
     }

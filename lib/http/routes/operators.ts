@@ -51,7 +51,7 @@ export const operatorRoutes = [
     operationId: "createInvitation",
     summary: "Invite an operator",
     description: "Chasqui sends no mail: pass on the link in the answer.",
-    example: { email: "ana@example.com", role: "support" },
+    example: { email: "operator@example.com", role: "support" },
     refusals: ["operator_exists"],
     permission: "manage_installation",
     idempotencyKey: "accepted",

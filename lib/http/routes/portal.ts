@@ -17,7 +17,7 @@ export const portalRoutes = [
     operationId: "createPortalSession",
     summary: "Create a portal session",
     description: "Open the answer's `url` for the tenant's user, or send its `token` as a key.",
-    example: { actor: "ana@example.com", expires_in_seconds: 3600 },
+    example: { actor: "developer@example.com", expires_in_seconds: 3600 },
     permission: "manage_tenants",
     params: tenantParamsSchema,
     idempotencyKey: "accepted",

@@ -7,6 +7,7 @@ import {
   signedInSchema,
   signInSchema,
 } from "@/lib/contracts/operators";
+import { browserClaimOn } from "@/lib/domain/operators/browser-claim";
 import { findLink, needsOperator } from "@/lib/domain/operators/links";
 import { redeemLink } from "@/lib/domain/operators/redeem-link";
 import { knownBrowserCookie } from "@/lib/http/known-browser";
@@ -42,14 +43,15 @@ export const signInRoutes = [
     operationId: "redeemOperatorLink",
     summary: "Use a one-time link",
     description: "To join as an operator, or to choose a new password.",
-    example: { token: "what follows # in the link", name: "Ana", password: "a password of your own" },
+    example: { token: "what follows # in the link", name: "Operator", password: "a password of your own" },
     refusals: ["link_expired"],
     permission: "public",
     body: redeemLinkSchema,
     response: signedInSchema,
     async handle({ context, body }) {
       const { email } = await redeemLink(context, body);
-      return Reply.json({ email }, { "set-cookie": knownBrowserCookie(context.services, email) });
+      const claim = await browserClaimOn(context.services, email);
+      return Reply.json({ email }, { "set-cookie": knownBrowserCookie(context.services, claim) });
     },
   }),
   defineRoute({
@@ -58,7 +60,7 @@ export const signInRoutes = [
     operationId: "signIn",
     summary: "Sign in",
     description: "Sets an operator's session cookie.",
-    example: { email: "ana@example.com", password: "a password of your own" },
+    example: { email: "operator@example.com", password: "a password of your own" },
     refusals: ["wrong_credentials", "too_many_sign_ins"],
     permission: "public",
     body: signInSchema,
