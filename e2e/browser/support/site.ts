@@ -1,12 +1,11 @@
-import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
 import { expect } from "@playwright/test";
 import { createApiClient, type ApiClient, type Json } from "@/e2e/support/api-client";
 import { createTestDatabase } from "@/e2e/support/database";
 import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
 import { freePort, READY, spawnChasqui, type ChasquiProcess } from "@/e2e/support/processes";
 import { startReceiver, type Receiver, type Respond } from "@/e2e/support/receiver";
+import { listenOnFreePort } from "@/lib/cli/listen-on";
 import { withClient } from "@/lib/platform/database/with-client";
 import type { Environment } from "@/lib/platform/settings";
 
@@ -84,9 +83,8 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
         response.setHeader("content-type", "text/html").end(framingPage(link)),
       );
       framingServers.push(server);
-      await once(server.listen(0, "127.0.0.1"), "listening");
       // To a browser, localhost and 127.0.0.1 are different sites.
-      const origin = `http://localhost:${(server.address() as AddressInfo).port}`;
+      const origin = `http://localhost:${await listenOnFreePort(server)}`;
       origins.push(origin);
       return origin;
     },
