@@ -11,7 +11,7 @@ const config = {
   experimental: { isrFlushToDisk: false },
   // Or Next looks for a lockfile in the folders above, and takes an application around Chasqui for part of it.
   outputFileTracingRoot: import.meta.dirname,
-  // `npm test` runs tsc over the whole project.
+  // `npm test` runs tsc over the product's code, though not over tests or e2e.
   typescript: { ignoreBuildErrors: true },
 };
 
