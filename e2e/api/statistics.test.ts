@@ -64,8 +64,18 @@ describe.each(["UTC", "America/Caracas"])("with the database in %s", (timeZone) 
       success_rate: 0.5,
     });
     expect((await stats("tenant_id=none")).totals).toMatchObject({ delivered: 0, mean_ms: null, success_rate: null });
+    // Newer failures that were never sent have nothing to say.
+    await publishMany(app, tenant_id, 25);
+    for (const { id } of await app.api.all(`/v1/deliveries?tenant_id=${tenant_id}&status=queued`)) {
+      await app.api.ok("POST", `/v1/deliveries/${id}/cancel`);
+    }
     expect(await portal.ok("GET", "/v1/stats/failing-endpoints")).toMatchObject({
-      data: [{ endpoint: { id: bad.id }, last_failure: { last_response_status: 500 } }],
+      data: [
+        {
+          endpoint: { id: bad.id },
+          last_failure: { last_response_status: 500, diagnosis: expect.stringContaining("500") },
+        },
+      ],
     });
   });
 

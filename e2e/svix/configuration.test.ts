@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import type { Json } from "@/e2e/support/api-client";
 import { ENDPOINTS, idsOf, newTenant, times, useInstallation } from "@/e2e/support/scenario";
-import { clientOf, failure, newApplication, sampleMessage, SDKS, strictly, walk } from "./sdks";
+import { clientOf, describeError, failure, newApplication, sampleMessage, SDKS, strictly, walk } from "./sdks";
 
 const app = await useInstallation();
 const { url } = await app.receiver();
@@ -14,6 +14,51 @@ test("svix 1.x opens a portal by the operation's older name", async () => {
   const id = await newApplication(svix);
   const { token } = await svix.authentication.dashboardAccess(id);
   expect((await app.as(token).ok("GET", "/v1/me")).tenant_id).toBe(id);
+});
+
+test.each(["PUT", "PATCH"])("%s takes whichever of a field's two names was edited", async (method) => {
+  const path = `/api/v1/app/${await newApplication(clientOf(SDKS[0], app))}/endpoint/main`;
+  async function edit(fields: object) {
+    const { eventTypes, filterTypes, throttleRate, rateLimit } = await app.api.ok("PUT", path, {
+      url,
+      eventTypes: ["a"],
+      throttleRate: 5,
+    });
+    return app.api.send(method, path, { url, eventTypes, filterTypes, throttleRate, rateLimit, ...fields });
+  }
+  for (const [newer, older, value, other] of [
+    ["throttleRate", "rateLimit", 7, 8],
+    ["eventTypes", "filterTypes", ["b"], ["c"]],
+  ] as const) {
+    for (const name of [newer, older]) {
+      for (const edited of [value, null]) {
+        expect((await edit({ [name]: edited })).body, name).toMatchObject({ [newer]: edited, [older]: edited });
+      }
+    }
+    const { status, body } = await edit({ [newer]: value, [older]: other });
+    expect(describeError(status, body)).toEqual([422, `body.${older}`]);
+  }
+});
+
+test("an event type's example keeps its text, and goes when the schema no longer has it", async () => {
+  const name = `type.${randomUUID()}`;
+  const example = '{ "b": 12345678901234567890, "a": ["]"] }';
+  const whole = `{"description":"","schemas":{"1":{"items":{"examples":[{}]},"examples":[ ${example}, {}]}}}`;
+  async function stored(method: string, body: unknown) {
+    await app.api.ok(method, `/api/v1/event-type/${name}`, body);
+    return app.api.send("GET", `/v1/event-types/${name}`);
+  }
+  for (const [method, schemas] of [
+    ["PUT", undefined],
+    ["PUT", { 1: {} }],
+    ["PATCH", null],
+    ["PATCH", { 1: { examples: [1] } }],
+  ] as const) {
+    await stored("PUT", whole);
+    expect((await stored("PATCH", { description: "Kept" })).text).toContain(`"example":${example}`);
+    expect((await stored(method, { description: "", schemas })).body.example).toBeNull();
+  }
+  await app.api.ok("DELETE", `/api/v1/event-type/${name}`);
 });
 
 describe.each(SDKS)("svix $version", (sdk) => {
@@ -80,6 +125,8 @@ describe.each(SDKS)("svix $version", (sdk) => {
       const caller = await app.as(access.token).ok("GET", "/v1/me");
       expect(caller).toMatchObject({ tenant_id: id, tenant_name: "Acme" });
       expect(Date.parse(caller.expires_at)).toBeLessThanOrEqual(Date.now() + 3_600_000);
+      const again = await open({ application: { name: "Other", uid: "other" } });
+      expect(await app.as(again.token).ok("GET", "/v1/me")).toMatchObject({ tenant_id: id, tenant_name: "Acme" });
       expect(await permissions({})).toContain("manage_endpoints");
       expect(await permissions({ readOnly: true })).toEqual(["read"]);
       expect(await permissions({ capabilities: ["ViewBase"] })).toEqual(["read"]);
@@ -135,6 +182,16 @@ describe.each(SDKS)("svix $version", (sdk) => {
       expect(await svix.endpoint[sdk.upsert](id, "main", { url })).toMatchObject(cleared);
       const byId = await svix.endpoint[sdk.upsert](id, created.id, { url });
       expect([byId.uid, byId.metadata]).toEqual([null, {}]);
+    });
+
+    test("that is disabled loses its scheduled activation", async () => {
+      const id = await newApplication(svix);
+      const endpoint = await svix.endpoint.create(id, { url, disabled: true });
+      const path = `${ENDPOINTS}/${endpoint.id}`;
+      const at = new Date(Date.now() + 3_600_000).toISOString();
+      expect((await app.api.ok("POST", `${path}/activate`, { at })).activates_at).toBe(at);
+      await svix.endpoint.patch(id, endpoint.id, { disabled: true });
+      expect(await app.api.ok("GET", path)).toMatchObject({ active: false, activates_at: null });
     });
 
     test("that was made through /v1 fits Svix's types", async () => {

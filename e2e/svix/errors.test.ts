@@ -109,3 +109,16 @@ test("a database that takes no writes is 503", async () => {
     await own.close();
   }
 });
+
+test.each([
+  ["en", "Give a JSON object of names and their values."],
+  ["es", "Indica un objeto JSON con nombres y sus valores."],
+])("metadata that is a list is refused in plain words (%s)", async (language, msg) => {
+  const { body } = await app.api.send(
+    "POST",
+    `${APP}/endpoint`,
+    { url, metadata: [1] },
+    { "accept-language": language },
+  );
+  expect(body.detail).toMatchObject([{ loc: ["body", "metadata"], msg }]);
+});

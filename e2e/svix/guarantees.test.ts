@@ -85,13 +85,22 @@ test.each<[string, () => Promise<ApiClient>, RegExp[]]>([
   }
 });
 
-test("a portal token creates endpoints but does not choose channels, and a publish key names no application", async () => {
+test("a portal token creates endpoints but does not choose channels or change a uid, and a publish key names no application", async () => {
   const id = await newApplication(svix);
   const portal = clientOf(SDKS[1], app, (await svix.authentication.appPortalAccess(id, {})).token);
   const endpoint = await portal.endpoint.create(id, { url });
   const forbidden = [403, "insufficient_access"];
   expect(await failure(portal.endpoint.create(id, { url, channels: ["a"] }))).toEqual(forbidden);
   expect(await failure(portal.endpoint.patch(id, endpoint.id, { channels: ["a"] }))).toEqual(forbidden);
+  expect((await app.api.ok("GET", `${ENDPOINTS}/${endpoint.id}`)).policy).toBe("svix");
+  await svix.endpoint.patch(id, endpoint.id, { uid: "main" });
+  for (const uid of ["other", null])
+    expect(await failure(portal.endpoint.patch(id, "main", { uid }))).toEqual(forbidden);
+  expect(await failure(portal.endpoint.upsert(id, endpoint.id, { url }))).toEqual(forbidden);
+  expect(await portal.endpoint.upsert(id, "main", { url, description: "A" })).toMatchObject({
+    uid: "main",
+    description: "A",
+  });
   const message = sampleMessage({ application: { name: "New" } });
   const { status, body } = await (await newKey(app, "publish")).send("POST", `/api/v1/app/${newTenant()}/msg`, message);
   expect(describeError(status, body)).toEqual(forbidden);

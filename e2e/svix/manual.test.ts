@@ -10,7 +10,12 @@ import { clientOf, SDKS } from "./sdks";
 // Another installation stands in for Svix.
 const [old, app] = await Promise.all([useInstallation({ worker: false }), useInstallation()]);
 const [sendingScript = "", copyingScript = ""] = codeBlocksOf("docs/svix.md", "js");
-const env = { ...process.env, SVIX_URL: old.url, SVIX_KEY: ADMIN_KEY, CHASQUI_URL: app.url, CHASQUI_KEY: ADMIN_KEY };
+const env = { ...process.env, SVIX_KEY: ADMIN_KEY, CHASQUI_URL: app.url, CHASQUI_KEY: ADMIN_KEY };
+
+function run(script: string, name: string, SVIX_URL = old.url) {
+  const source = script.replace('"svix"', `"${name}"`);
+  return promisify(execFile)(process.execPath, ["--input-type=module", "-e", source], { env: { ...env, SVIX_URL } });
+}
 
 test("the manual's scripts copy an endpoint once, whichever SDK runs them, and its old secret verifies", async () => {
   const [sdk] = SDKS;
@@ -19,10 +24,6 @@ test("the manual's scripts copy an endpoint once, whichever SDK runs them, and i
   await from.application.create({ name: "Acme Inc.", uid: "acme", metadata: { plan: "pro" } });
   const fields = { url: `${receiver.url}/hook`, filterTypes: ["invoice.paid"], throttleRate: 9 };
   const { id } = await from.endpoint.create("acme", { ...fields, headers: { Authorization: "Bearer a" } });
-  const run = (script: string, name: string) =>
-    promisify(execFile)(process.execPath, ["--input-type=module", "-e", script.replace('"svix"', `"${name}"`)], {
-      env,
-    });
 
   for (const { name } of SDKS) {
     expect((await run(copyingScript, name)).stderr).toBe(`acme/${id} needs these headers set again: Authorization\n`);
@@ -36,4 +37,18 @@ test("the manual's scripts copy an endpoint once, whichever SDK runs them, and i
   const [{ body, headers }]: Json = await receiver.waitForRequests(1);
   const { key } = await from.endpoint.getSecret("acme", id);
   expect(new sdk.library.Webhook(key).verify(body, headers)).toEqual({ total: 10 });
+});
+
+test.each([
+  ["svix", "rateLimit"],
+  ["svix-2", "throttleRate"],
+])("with %s, the script names an application's %s", async (name, field) => {
+  // The script lists event types, applications, and then the application's endpoints.
+  const lists = [[], [{ id: "app_limited", name: "Limited", metadata: {}, [field]: 30 }], []];
+  const source = await old.receiver((_request, response) =>
+    response.end(JSON.stringify({ data: lists.shift(), done: true })),
+  );
+  expect((await run(copyingScript, name, source.url)).stderr).toBe(
+    "app_limited needs its limit of 30 a second set on its endpoints\n",
+  );
 });

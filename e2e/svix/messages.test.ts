@@ -123,8 +123,10 @@ describe.each(SDKS)("svix $version", (sdk) => {
       expect(await numbers({ eventTypes: ["t0", "t1"], channel: "odd" })).toEqual([3, 1]);
       const [after, before] = [sent[4].timestamp, sent[1].timestamp];
       expect(await list({ after, before })).toEqual(
-        sent.filter(({ timestamp }) => timestamp >= after && timestamp < before),
+        sent.filter(({ timestamp }) => timestamp > after && timestamp < before),
       );
+
+      expect(await list({ after: sent[0].timestamp })).toEqual([]);
 
       const { prevIterator } = await svix.message.list(id, { limit: 1 });
       for (let n = 6; n < 9; n++) await send(n);
@@ -168,7 +170,8 @@ describe.each(SDKS)("svix $version", (sdk) => {
           [{ channel: "us" }, 0],
           [{ eventTypes: ["b"] }, 0],
           [{ before: message.timestamp }, 0],
-          [{ after: message.timestamp }, 3],
+          [{ after: new Date(message.timestamp.getTime() - 1) }, 3],
+          [{ after: all[0].timestamp }, 0],
         ] as const;
         for (const [options, count] of counts) expect(await list(options), JSON.stringify(options)).toHaveLength(count);
       }
@@ -203,8 +206,11 @@ describe.each(SDKS)("svix $version", (sdk) => {
       ]);
 
       receiver.respondWith(200);
-      await svix.messageAttempt.resend(id, message.id, "main");
+      const once = { idempotencyKey: randomUUID() };
+      const resend = () => svix.messageAttempt.resend(id, message.id, "main", once);
+      await Promise.all(times(4, resend));
       await untilAttempts(2);
+      await resend();
       expect(await app.api.all(`/v1/deliveries?endpoint_id=${endpoint.id}`)).toMatchObject([{ attempts: 2 }]);
       expect(await destinations()).toMatchObject([{ status: SUCCESS }]);
       expect(await messages(SENDING)).toEqual([]);

@@ -11,7 +11,7 @@ export const PERMISSIONS = [
   "replay",
   /** Create, change, test and delete endpoints; reveal and rotate their secrets. */
   "manage_endpoints",
-  /** Choose an endpoint's policy and channels. */
+  /** Choose an endpoint's policy and channels, and change its uid. */
   "route_endpoints",
   /** Name and erase tenants, erase payloads, mint keys and portal sessions. */
   "manage_tenants",

@@ -180,7 +180,7 @@ export const failingEndpointsSchema = z
     data: z.array(
       z.object({
         endpoint: endpointSchema,
-        last_failure: deliverySchema.nullable().describe("Its newest delivery that is retrying or has failed."),
+        last_failure: deliverySchema.nullable().describe("A recent delivery whose last request failed."),
       }),
     ),
   })

@@ -7,7 +7,7 @@ import { transact } from "./transact";
 
 const SECRET_ANSWER_LIFE_MS = 86_400_000;
 
-interface Operation {
+export interface Operation {
   name: string;
   /** Null for what belongs to no tenant. */
   tenantId: string | null;

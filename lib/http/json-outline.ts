@@ -33,7 +33,8 @@ function nameIn(quoted: string): string {
   }
 }
 
-function spanFrom(text: string, start: number, path: Path): Span {
+/** The object or array that opens at `start`. */
+export function spanFrom(text: string, start: number, path: Path): Span {
   let depth = 0;
   let end = start;
   do {

@@ -24,6 +24,7 @@ function messageOf(locale: Locale, issue: z.core.$ZodIssue): string {
   if (Object.hasOwn(messages.en, issue.message)) {
     return translate(locale, issue.message, issue.code === "custom" ? (issue.params as MessageValues) : undefined);
   }
+  if (issue.code === "invalid_type" && issue.expected === "record") return translate(locale, "not_an_object");
   if (issue.code === "too_big" && (issue.origin === "string" || issue.origin === "array")) {
     return translate(locale, issue.origin === "string" ? "too_long" : "too_many_items", {
       limit: String(issue.maximum),

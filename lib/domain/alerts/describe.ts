@@ -1,31 +1,10 @@
 import type { AlertedEndpoint } from "@/lib/contracts/alerts";
-import type { Delivery } from "@/lib/contracts/deliveries";
 import { found } from "@/lib/contracts/problems";
-import { presentDelivery, selectDeliveries } from "@/lib/domain/deliveries/select";
+import { recentFailures } from "@/lib/domain/deliveries/recent-failures";
 import { countPending } from "@/lib/domain/statistics/backlog";
 import { DEFAULT_LOCALE } from "@/lib/i18n/locales";
 import type { Transaction } from "@/lib/platform/database/connect";
-import { sql } from "@/lib/platform/database/sql";
 import type { News } from "./topic";
-
-/** For each status. Further back, a search could wade through a whole flood of deliveries that were never sent. */
-const FAILURES_EXAMINED = 20;
-
-async function recentFailures(tx: Transaction, endpointIds: string[]): Promise<Map<string, Delivery>> {
-  const rows = await selectDeliveries(
-    tx,
-    sql`d.id = any(array(
-      select distinct on (endpoint) recent.id
-      from unnest(${endpointIds}::text[]) as endpoint, unnest('{retrying,failed}'::chasqui.delivery_status[]) as wanted,
-        lateral (
-          select id, last_error, last_attempt_at from chasqui.delivery
-          where endpoint_id = endpoint and unusual_status = wanted order by id desc limit ${FAILURES_EXAMINED}
-        ) recent
-      where last_error <> 'backlog_full' order by endpoint, last_attempt_at desc))`,
-    null,
-  );
-  return new Map(rows.map((row) => [row.endpoint_id, presentDelivery(DEFAULT_LOCALE, row)]));
-}
 
 /** What an alert says of each endpoint. It leaves the installation, so it holds nothing that a receiver answered. */
 export async function describeNews(tx: Transaction, publicUrl: string, news: News[]): Promise<AlertedEndpoint[]> {
@@ -35,7 +14,7 @@ export async function describeNews(tx: Transaction, publicUrl: string, news: New
     select: { id: true, url: true, tenant: true },
   });
   const pending = await countPending(tx, ids);
-  const failures = await recentFailures(tx, ids);
+  const failures = await recentFailures(tx, DEFAULT_LOCALE, ids);
   return news.map(({ endpoint_id, since, recovered_at, lost }) => {
     const { url, tenant } = found(endpoints.find(({ id }) => id === endpoint_id));
     // A query often carries a token.

@@ -58,16 +58,17 @@ async function applyChange(tx: Transaction, context: Context, id: string, change
   const { settings, cipher } = context.services;
   const { endpoint, now } = await lockEndpoint(tx, context, id);
   const input = typeof change === "function" ? change(endpoint.header_names) : change;
-  const { policy: policyName = endpoint.policy, channels = endpoint.channels } = input;
+  const { policy: policyName = endpoint.policy, channels = endpoint.channels, uid = endpoint.uid } = input;
   const sameChannels = isDeepStrictEqual(new Set(channels), new Set(endpoint.channels));
-  if (policyName !== endpoint.policy || !sameChannels) requirePermission(context, "route_endpoints");
+  if (policyName !== endpoint.policy || !sameChannels || uid !== endpoint.uid)
+    requirePermission(context, "route_endpoints");
   const policy = await holdPolicy(tx, policyName, "policy");
   const destination = changedDestination(settings, openDestination(cipher, endpoint), input);
   checkDestination(destination, policy);
   for (const secret of await tx.endpointSecret.findMany({ where: { endpoint_id: id, ...liveSecrets(now) } })) {
     checkSecret(cipher.open(secret.sealed_value), policyName, policy, "policy");
   }
-  if (input.uid && input.uid !== endpoint.uid) await reserveUid(tx, endpoint.tenant_id, input.uid);
+  if (uid && uid !== endpoint.uid) await reserveUid(tx, endpoint.tenant_id, uid);
 
   const pending = destination.url === endpoint.url ? undefined : (input.pending ?? policy.on_url_change);
   const generation = endpoint.generation + (pending === "stop" ? 1 : 0);
@@ -75,7 +76,7 @@ async function applyChange(tx: Transaction, context: Context, id: string, change
     where: { id },
     data: {
       ...sealDestination(cipher, destination),
-      uid: input.uid,
+      uid,
       description: orCleared(input.description, ""),
       event_types: orCleared(input.event_types, []),
       channels: orCleared(input.channels, []),

@@ -6,18 +6,22 @@ import type { Context } from "@/lib/domain/context";
 import { getDelivery } from "@/lib/domain/deliveries/get";
 import { lockEndpoint, readEndpoint } from "@/lib/domain/endpoints/lock";
 import { findEvent } from "@/lib/domain/events/get";
-import { transactOnce } from "@/lib/domain/idempotency";
+import { transactOnce, type Operation } from "@/lib/domain/idempotency";
 import { ringWorkers } from "@/lib/queue/doorbell";
 import { enqueueReplays } from "@/lib/queue/enqueue-replays";
 import { probeWith } from "@/lib/queue/probes";
 import { assessReplay, type Assessment } from "./assess";
 import { recordReplay } from "./stored";
 
+export function replayOperation(tenantId: string, eventId: string, input: ReplayInput): Operation {
+  const { endpoint_id, reason, outside_window = false } = input;
+  return { name: "replay", tenantId, input: { eventId, endpoint_id, reason, outside_window } };
+}
+
 export async function replayEvent(context: Context, eventId: string, input: ReplayInput): Promise<Delivery> {
   const { endpoint_id, reason, outside_window = false } = input;
   const { tenant_id, type } = await findEvent(context, eventId, false);
-  const operation = { name: "replay", tenantId: tenant_id, input: { eventId, endpoint_id, reason, outside_window } };
-  const delivery = await transactOnce(context, operation, async (tx) => {
+  const delivery = await transactOnce(context, replayOperation(tenant_id, eventId, input), async (tx) => {
     const locked = await lockEndpoint(tx, context, endpoint_id);
     const { refusal, outsideWindow } = await assessReplay(tx, locked, eventId, outside_window);
     if (refusal) throw refusal;

@@ -3,7 +3,7 @@ import { nullOn } from "@/lib/contracts/problems";
 import type { Context } from "@/lib/domain/context";
 import { latestDeliveriesOf } from "@/lib/domain/deliveries/latest";
 import { retryDelivery } from "@/lib/domain/deliveries/retry";
-import { replayEvent } from "./replay";
+import { replayEvent, replayOperation } from "./replay";
 
 /** Sends an event to an endpoint once more: as a replay, or as "retry now" while it is pending there. */
 export async function resendEvent(
@@ -17,7 +17,10 @@ export async function resendEvent(
   if (await replayEvent(context, eventId, input).catch(nullOn("replay_pending_work"))) return;
   const deliveries = await latestDeliveriesOf(context, eventId);
   const pending = deliveries.find((delivery) => delivery.endpoint_id === endpoint_id && isPending(delivery.status));
-  if (pending && (await retryDelivery(context, pending.id).catch(nullOn("delivery_not_pending")))) return;
+  if (pending) {
+    const replay = replayOperation(pending.tenant_id, eventId, input);
+    if (await retryDelivery(context, pending.id, replay).catch(nullOn("delivery_not_pending"))) return;
+  }
   // It has ended meanwhile, or else other work is in the way and this says so.
   await replayEvent(context, eventId, input);
 }

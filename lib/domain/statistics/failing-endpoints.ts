@@ -1,6 +1,6 @@
 import type { FailingEndpoints } from "@/lib/contracts/endpoints";
 import { visibleTenant, type Context } from "@/lib/domain/context";
-import { presentDelivery, selectDeliveries } from "@/lib/domain/deliveries/select";
+import { recentFailures } from "@/lib/domain/deliveries/recent-failures";
 import { endpointRelations, presentEndpoint } from "@/lib/domain/endpoints/stored";
 import { allOf, databaseNow, raw, sql } from "@/lib/platform/database/sql";
 import { activeSince } from "@/lib/queue/fragments";
@@ -42,22 +42,12 @@ export async function listFailingEndpoints(context: Context, askedTenant?: strin
 
   const now = await databaseNow(prisma);
   const endpoints = await prisma.endpoint.findMany({ where: { id: { in: ids } }, include: endpointRelations(now) });
-  const failures = await selectDeliveries(
-    prisma,
-    sql`d.id = any(array(
-      select max((select max(id) from chasqui.delivery where endpoint_id = suspect and unusual_status = wanted))
-      from unnest(${ids}::text[]) as suspect, unnest('{retrying,failed}'::chasqui.delivery_status[]) as wanted
-      group by suspect))`,
-    null,
-  );
+  const failures = await recentFailures(prisma, context.locale, ids);
   const data = endpoints
     .toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
-    .map((row) => {
-      const failure = failures.find((delivery) => delivery.endpoint_id === row.id);
-      return {
-        endpoint: { ...presentEndpoint(row, now), activity: activityOf(row.id) },
-        last_failure: failure ? presentDelivery(context.locale, failure) : null,
-      };
-    });
+    .map((row) => ({
+      endpoint: { ...presentEndpoint(row, now), activity: activityOf(row.id) },
+      last_failure: failures.get(row.id) ?? null,
+    }));
   return { data };
 }

@@ -7,6 +7,7 @@ import {
   endpointPatchSchema,
   endpointUpdateSchema,
   type EndpointIn,
+  type EndpointOut,
   type EndpointPatch,
 } from "@/lib/contracts/svix/endpoints";
 import { appParamsSchema, endpointParamsSchema, orderedQuerySchema } from "@/lib/contracts/svix/fields";
@@ -26,19 +27,34 @@ import { endpointOut } from "./present";
 import { endpointIdOf } from "./resolve";
 import { svixRoute } from "./route";
 
-/** A field's value under either of its names. A caller that sets only one may still send null for the other. */
-function either<Name extends keyof EndpointPatch>(body: EndpointPatch, newer: Name, older: Name): EndpointPatch[Name] {
-  if (body[newer] != null && body[older] != null && !isDeepStrictEqual(body[newer], body[older])) {
-    throw invalidField([older], "differs_from", { field: newer });
-  }
-  return body[older] === undefined ? body[newer] : (body[newer] ?? body[older]);
+type Twin = "eventTypes" | "filterTypes" | "throttleRate" | "rateLimit";
+
+function isSame(a: EndpointPatch[Twin], b: EndpointPatch[Twin]): boolean {
+  return isDeepStrictEqual(a ?? [], b ?? []);
+}
+
+/**
+ * A field's value under either of its names. Answers have both, so a caller that sends one back edited leaves the other
+ * as it is stored. A new endpoint counts as having stored null.
+ */
+function either<Name extends Twin>(
+  body: EndpointPatch,
+  newer: Name,
+  older: Name,
+  stored?: EndpointPatch,
+): EndpointPatch[Name] {
+  if (body[newer] === undefined) return body[older];
+  if (body[older] === undefined || isSame(body[older], body[newer]) || isSame(body[older], stored?.[newer]))
+    return body[newer];
+  if (isSame(body[newer], stored?.[newer])) return body[older];
+  throw invalidField([older], "differs_from", { field: newer });
 }
 
 /** Only the fields that were given, which is what the audit log then names. */
-function changeOf(body: EndpointPatch): ChangeEndpointInput {
+function changeOf(body: EndpointPatch, stored?: EndpointOut): ChangeEndpointInput {
   const { url, uid, description, channels, metadata } = body;
-  const event_types = either(body, "eventTypes", "filterTypes");
-  const rate_limit_per_second = either(body, "throttleRate", "rateLimit");
+  const event_types = either(body, "eventTypes", "filterTypes", stored);
+  const rate_limit_per_second = either(body, "throttleRate", "rateLimit", stored);
   const fields = { url, uid, description, channels, metadata, event_types, rate_limit_per_second };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }
@@ -50,11 +66,18 @@ async function create(context: Context, tenant_id: string, body: EndpointIn): Pr
   return createEndpoint(context, { ...given, tenant_id, url, secret, headers, active: !disabled }, SVIX_POLICY);
 }
 
-async function change(context: Context, id: string, input: ChangeEndpointInput, disabled?: boolean): Promise<Endpoint> {
-  const endpoint = await (Object.keys(input).length > 0
-    ? changeEndpoint(context, id, input)
-    : getEndpoint(context, id));
-  if (disabled === undefined || disabled === !endpoint.active) return endpoint;
+/** `omitted` is what becomes of the fields that the body leaves out. */
+async function change(
+  context: Context,
+  id: string,
+  body: EndpointPatch,
+  omitted: ChangeEndpointInput = {},
+): Promise<Endpoint> {
+  const { disabled } = body;
+  const stored = await getEndpoint(context, id);
+  const input = { ...omitted, ...changeOf(body, endpointOut(stored)) };
+  const endpoint = Object.keys(input).length > 0 ? await changeEndpoint(context, id, input) : stored;
+  if (disabled === undefined) return endpoint;
   return (disabled ? deactivateEndpoint : activateEndpoint)(context, id, {});
 }
 
@@ -114,7 +137,7 @@ export const endpointRoutes = [
       // A path that is not the id is the uid, so that the same request again finds the same endpoint.
       const whole = { ...body, uid: body.uid ?? (params.endpoint_id === id ? null : params.endpoint_id) };
       if (id === null) return Reply.json(endpointOut(await create(context, params.app_id, whole)), {}, 201);
-      return endpointOut(await change(context, id, { ...CLEARED, ...changeOf(whole) }, body.disabled ?? false));
+      return endpointOut(await change(context, id, { ...whole, disabled: body.disabled ?? false }, CLEARED));
     },
   }),
   svixRoute({
@@ -124,7 +147,7 @@ export const endpointRoutes = [
     permission: "manage_endpoints",
     body: endpointPatchSchema,
     handle: async ({ context, params, body }) =>
-      endpointOut(await change(context, await endpointIdOf(context, params), changeOf(body), body.disabled)),
+      endpointOut(await change(context, await endpointIdOf(context, params), body)),
   }),
   svixRoute({
     ...one,

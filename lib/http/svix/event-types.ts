@@ -14,25 +14,28 @@ import {
 import type { Context } from "@/lib/domain/context";
 import { BY_NAME, getEventType, listEventTypes } from "@/lib/domain/event-types/read";
 import { changeEventType, createEventType, deleteEventType } from "@/lib/domain/event-types/write";
+import { parseJson } from "@/lib/http/json";
+import { spanFrom } from "@/lib/http/json-outline";
 import { Reply } from "@/lib/http/route";
 import { listOut } from "./pages";
 import { eventTypeOut } from "./present";
 import { svixRoute } from "./route";
 
 /** Svix keeps a type's example inside its schema. */
-function firstExample(schema: JsonText): JsonText | undefined {
-  const { examples } = JSON.parse(schema.text) as { examples?: unknown };
-  const first: unknown = Array.isArray(examples) ? examples[0] : undefined;
-  return typeof first === "object" && first !== null ? new JsonText(JSON.stringify(first)) : undefined;
+function firstExample(schema: JsonText): JsonText | null {
+  const { examples } = parseJson(schema.text, ["examples"]) as { examples?: unknown };
+  if (!(examples instanceof JsonText)) return null;
+  const opening = /^\[\s*(?=[{[])/.exec(examples.text);
+  if (!opening) return null;
+  const { start, end } = spanFrom(examples.text, opening[0].length, []);
+  return new JsonText(examples.text.slice(start, end));
 }
 
 function changeOf({ description, schemas }: EventTypePatch): ChangeEventTypeInput {
   const schema = schemas?.[SCHEMA_VERSION] ?? null;
-  const example = schema && firstExample(schema);
   return {
     ...(description !== undefined && { description }),
-    ...(schemas !== undefined && { schema }),
-    ...(example && { example }),
+    ...(schemas !== undefined && { schema, example: schema && firstExample(schema) }),
   };
 }
 
@@ -85,7 +88,7 @@ export const eventTypeRoutes = [
     permission: "manage_installation",
     body: eventTypeUpdateSchema,
     async handle({ context, params: { event_type_name: name }, body }) {
-      const whole = { schema: null, ...changeOf(body) };
+      const whole = changeOf({ ...body, schemas: body.schemas ?? null });
       const created = await createEventType(context, { name, ...whole }).catch(nullOn("event_type_exists"));
       if (created) return Reply.verbatim(eventTypeOut(created), 201);
       return eventTypeOut(await changeEventType(context, name, whole));

@@ -51,5 +51,7 @@ export async function listOut<Item, Out>(
 }
 
 export function historyFilter(query: HistoryQuery): EventFilter & { since?: Date; until?: Date } {
-  return { types: query.event_types, channel: query.channel, since: query.after, until: query.before };
+  // `since` includes its own moment and `after` does not. Times are stored to the millisecond.
+  const since = query.after && new Date(query.after.getTime() + 1);
+  return { types: query.event_types, channel: query.channel, since, until: query.before };
 }

@@ -1,4 +1,5 @@
 import { LIMITS } from "@/lib/contracts/limits";
+import { found, nullOn } from "@/lib/contracts/problems";
 import { portalAccessInSchema } from "@/lib/contracts/svix/applications";
 import { appParamsSchema } from "@/lib/contracts/svix/fields";
 import { createPortalSession } from "@/lib/domain/portal/create-session";
@@ -19,7 +20,8 @@ export const portalRoutes = Object.entries(OPERATIONS).map(([segment, name]) =>
     params: appParamsSchema,
     body: portalAccessInSchema,
     async handle({ context, params: { app_id }, body: { application, readOnly, capabilities, expiry } }) {
-      await (application ? ensureApplication(context, app_id, application) : getTenant(context, app_id));
+      const existing = await getTenant(context, app_id).catch(nullOn("not_found"));
+      if (!existing) await ensureApplication(context, app_id, found(application));
       const { url, token } = await createPortalSession(context, app_id, {
         read_only: readOnly === true || capabilities?.includes("ManageEndpoint") === false,
         // Svix's links last a week by default, and callers may count on it.
