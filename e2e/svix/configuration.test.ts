@@ -16,27 +16,24 @@ test("svix 1.x opens a portal by the operation's older name", async () => {
   expect((await app.as(token).ok("GET", "/v1/me")).tenant_id).toBe(id);
 });
 
-test.each(["PUT", "PATCH"])("%s takes whichever of a field's two names was edited", async (method) => {
+test.each(["PUT", "PATCH"])("%s takes a field under either name, and refuses two that differ", async (method) => {
   const path = `/api/v1/app/${await newApplication(clientOf(SDKS[0], app))}/endpoint/main`;
-  async function edit(fields: object) {
-    const { eventTypes, filterTypes, throttleRate, rateLimit } = await app.api.ok("PUT", path, {
-      url,
-      eventTypes: ["a"],
-      throttleRate: 5,
-    });
-    return app.api.send(method, path, { url, eventTypes, filterTypes, throttleRate, rateLimit, ...fields });
-  }
+  await app.api.ok("PUT", path, { url });
+  const edit = (fields: object) => app.api.send(method, path, { url, ...fields });
   for (const [newer, older, value, other] of [
     ["throttleRate", "rateLimit", 7, 8],
     ["eventTypes", "filterTypes", ["b"], ["c"]],
   ] as const) {
     for (const name of [newer, older]) {
-      for (const edited of [value, null]) {
+      for (const edited of [null, value]) {
         expect((await edit({ [name]: edited })).body, name).toMatchObject({ [newer]: edited, [older]: edited });
       }
     }
-    const { status, body } = await edit({ [newer]: value, [older]: other });
-    expect(describeError(status, body)).toEqual([422, `body.${older}`]);
+    for (const differing of [other, null]) {
+      const { status, body } = await edit({ [newer]: value, [older]: differing });
+      expect(describeError(status, body)).toEqual([422, `body.${older}`]);
+    }
+    expect(await app.api.ok("GET", path)).toMatchObject({ [newer]: value });
   }
 });
 

@@ -7,7 +7,6 @@ import {
   endpointPatchSchema,
   endpointUpdateSchema,
   type EndpointIn,
-  type EndpointOut,
   type EndpointPatch,
 } from "@/lib/contracts/svix/endpoints";
 import { appParamsSchema, endpointParamsSchema, orderedQuerySchema } from "@/lib/contracts/svix/fields";
@@ -29,39 +28,25 @@ import { svixRoute } from "./route";
 
 type Twin = "eventTypes" | "filterTypes" | "throttleRate" | "rateLimit";
 
-function isSame(a: EndpointPatch[Twin], b: EndpointPatch[Twin]): boolean {
-  return isDeepStrictEqual(a ?? [], b ?? []);
-}
-
-/**
- * A field's value under either of its names. Answers have both, so a caller that sends one back edited leaves the other
- * as it is stored. A new endpoint counts as having stored null.
- */
-function either<Name extends Twin>(
-  body: EndpointPatch,
-  newer: Name,
-  older: Name,
-  stored?: EndpointPatch,
-): EndpointPatch[Name] {
+/** A field's value under either of its names. Picking one of two that differ could lift a filter unasked. */
+function either<Name extends Twin>(body: EndpointPatch, newer: Name, older: Name): EndpointPatch[Name] {
   if (body[newer] === undefined) return body[older];
-  if (body[older] === undefined || isSame(body[older], body[newer]) || isSame(body[older], stored?.[newer]))
-    return body[newer];
-  if (isSame(body[newer], stored?.[newer])) return body[older];
+  if (body[older] === undefined || isDeepStrictEqual(body[older] ?? [], body[newer] ?? [])) return body[newer];
   throw invalidField([older], "differs_from", { field: newer });
 }
 
 /** Only the fields that were given, which is what the audit log then names. */
-function changeOf(body: EndpointPatch, stored?: EndpointOut): ChangeEndpointInput {
+function changeOf(body: EndpointPatch): ChangeEndpointInput {
   const { url, uid, description, channels, metadata } = body;
-  const event_types = either(body, "eventTypes", "filterTypes", stored);
-  const rate_limit_per_second = either(body, "throttleRate", "rateLimit", stored);
+  const event_types = either(body, "eventTypes", "filterTypes");
+  const rate_limit_per_second = either(body, "throttleRate", "rateLimit");
   const fields = { url, uid, description, channels, metadata, event_types, rate_limit_per_second };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }
 
 async function create(context: Context, tenant_id: string, body: EndpointIn): Promise<Endpoint> {
   const { url, secret, headers, disabled } = body;
-  const given = Object.fromEntries(Object.entries(changeOf(body)).filter(([, value]) => value !== null));
+  const given = changeOf(Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null)));
   await getTenant(context, tenant_id);
   return createEndpoint(context, { ...given, tenant_id, url, secret, headers, active: !disabled }, SVIX_POLICY);
 }
@@ -74,9 +59,10 @@ async function change(
   omitted: ChangeEndpointInput = {},
 ): Promise<Endpoint> {
   const { disabled } = body;
-  const stored = await getEndpoint(context, id);
-  const input = { ...omitted, ...changeOf(body, endpointOut(stored)) };
-  const endpoint = Object.keys(input).length > 0 ? await changeEndpoint(context, id, input) : stored;
+  const input = { ...omitted, ...changeOf(body) };
+  const endpoint = await (Object.keys(input).length > 0
+    ? changeEndpoint(context, id, input)
+    : getEndpoint(context, id));
   if (disabled === undefined) return endpoint;
   return (disabled ? deactivateEndpoint : activateEndpoint)(context, id, {});
 }
