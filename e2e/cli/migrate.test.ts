@@ -4,7 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createEmptyDatabase, createTestDatabase } from "@/e2e/support/database";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
 import { migrate } from "@/lib/platform/database/migrate";
+import { migrationsFolder, readMigrations } from "@/lib/platform/database/migration-files";
 import { withClient } from "@/lib/platform/database/with-client";
 
 async function emptyDatabase(options?: string) {
@@ -36,6 +38,20 @@ test("the real migrations put everything in the schema chasqui, and running them
   await migrate(url);
   expect(await history(url)).toEqual(before);
   expect(await rows(url, "SELECT DISTINCT schemaname FROM pg_stat_user_tables")).toEqual([{ schemaname: "chasqui" }]);
+});
+
+test("a policy stored without the copied headers gains them, and keeps the rest", async () => {
+  const url = await emptyDatabase();
+  const earlier = (await readMigrations(migrationsFolder)).filter(({ name }) => name < "20270101235000_svix");
+  await migrate(url, await folderOf(Object.fromEntries(earlier.map(({ name, sql }) => [name, sql]))));
+  const definition = JSON.stringify(BUILT_IN_POLICIES.pruff, (key, value) =>
+    key.endsWith("_copy") ? undefined : value,
+  );
+  await rows(url, `INSERT INTO chasqui.delivery_policy (name, definition) VALUES ('own', '${definition}')`);
+  await migrate(url);
+  expect(await rows(url, "SELECT definition FROM chasqui.delivery_policy")).toEqual([
+    { definition: BUILT_IN_POLICIES.pruff },
+  ]);
 });
 
 test("twelve processes that start at once apply each migration once", async () => {

@@ -1,7 +1,7 @@
 import type { Transaction } from "@/lib/platform/database/connect";
 import { claimRoutine } from "./claim";
 import { discoverRoutine } from "./discover";
-import { enqueueRoutine } from "./enqueue";
+import { enqueueRoutine } from "./enqueue-routine";
 import { findKeysRoutine } from "./find-idempotency-keys";
 import { renewRoutine } from "./leases";
 import { takeOutboxRoutine } from "./outbox";

@@ -2,7 +2,8 @@ import type { DeliveryReason } from "@/lib/contracts/deliveries";
 import type { PublishedDelivery, PublishedEvent } from "@/lib/contracts/events";
 import { Problem } from "@/lib/contracts/problems";
 import type { Database } from "@/lib/platform/database/connect";
-import type { FannedOut, NewEvent } from "@/lib/queue/enqueue";
+import type { NewEvent } from "@/lib/queue/enqueue";
+import type { FannedOut } from "@/lib/queue/enqueue-routine";
 
 /** What a publish answers for each event, by its id. */
 export type Receipts = Map<string, PublishedEvent>;

@@ -46,7 +46,8 @@ function changeOf(body: EndpointPatch): ChangeEndpointInput {
 
 async function create(context: Context, tenant_id: string, body: EndpointIn): Promise<Endpoint> {
   const { url, secret, headers, disabled } = body;
-  const given = changeOf(Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null)));
+  // With the nulls gone, what is left suits a creation too.
+  const given: object = changeOf(Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null)));
   await getTenant(context, tenant_id);
   return createEndpoint(context, { ...given, tenant_id, url, secret, headers, active: !disabled }, SVIX_POLICY);
 }
