@@ -33,7 +33,7 @@ test("a given key reseals everything, once no worker runs", async () => {
       rekey({ CHASQUI_SECRET_KEY: "w".repeat(32) }),
     ]),
   ).toEqual([
-    ends(1, "Stop Chasqui first"),
+    ends(1, "Stop Chasqui and try again"),
     ends(1, "Set CHASQUI_NEW_SECRET_KEY"),
     ends(1, "CHASQUI_NEW_SECRET_KEY must"),
     ends(1, "is not the key"),
@@ -71,7 +71,7 @@ test("a generated key replaces the one on disk, also after a run that was cut sh
   const running = await startChasqui(env, ["--local"]);
   const { secret } = await api.ok("POST", ENDPOINTS, { tenant_id: "acme", url: receiver.url });
   const oldKey = await readFile(file, "utf8");
-  expect(await runToEnd(["rekey"], env)).toEqual(ends(1, "Stop Chasqui first"));
+  expect(await runToEnd(["rekey"], env)).toEqual(ends(1, "Stop Chasqui and try again"));
   await running.stop();
   expect(await runToEnd(["rekey"], env)).toEqual(ends(0, `It is in ${file}`));
   const newKey = await readFile(file, "utf8");
