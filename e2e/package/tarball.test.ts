@@ -69,6 +69,15 @@ describe("the tarball of a fresh clone", () => {
     }
   });
 
+  test("carries the licences of the font and libraries in its pages, and none of the test tools'", async () => {
+    const notices = await readFile(join(unpacked, "dist/package/NOTICES.txt"), "utf8");
+    const builtIn = ["geist/LICENSE.txt", "d3-scale/LICENSE", "rapidoc/dist/rapidoc-min.js.LICENSE.txt"];
+    for (const file of builtIn) {
+      expect(notices, file).toContain((await readFile(join(clone, "node_modules", file), "utf8")).trim());
+    }
+    expect(notices).not.toContain("node_modules/vitest/");
+  });
+
   test("cannot be published", async () => {
     expect(await readJson(unpacked, "package.json")).toMatchObject({ private: true });
   });

@@ -35,4 +35,5 @@ if (isPacking && !isPrebuilt) {
   rmSync(prebuiltFolder, { recursive: true, force: true });
   await (await import("./bundle.mjs")).bundleForPackage();
   copyPages();
+  await (await import("./notices.mjs")).writeNotices();
 }
