@@ -18,6 +18,7 @@ test("the defaults are safe", () => {
     dataDir: resolve(".chasqui"),
     secretKey: required.CHASQUI_SECRET_KEY,
     allowNetworks: [],
+    trustedProxies: ["127.0.0.0/8", "::1/128", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7"],
     allowHttp: false,
     maxPayloadBytes: 10_485_760,
     dispatchConcurrency: 1000,

@@ -19,6 +19,8 @@ export interface Settings {
   allowNetworks: string[];
   allowHttp: boolean;
   proxyUrl?: string;
+  /** The reverse proxies whose `X-Forwarded-For` is believed. Always `address/prefix`. */
+  trustedProxies: string[];
   workerPort?: number;
   maxPayloadBytes: number;
   retentionDays?: number;
@@ -69,6 +71,13 @@ const network = z
   })
   .transform((text) => (text.includes("/") ? text : `${text}/${isIPv6(text) ? 128 : 32}`));
 
+const networks = z
+  .string()
+  .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+  .pipe(z.array(network));
+
+const LOOPBACK_AND_PRIVATE = ["127.0.0.0/8", "::1/128", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7"];
+
 const secretKey = z.string().min(32, "must be 32 characters or more");
 
 const variables = z.object({
@@ -98,11 +107,12 @@ const variables = z.object({
     .string()
     .regex(/^[!-~]{32,}$/, "must be 32 characters or more, in ASCII and with no spaces")
     .optional(),
-  CHASQUI_ALLOW_NETWORKS: z
+  CHASQUI_ALLOW_NETWORKS: networks.default([]),
+  CHASQUI_TRUSTED_PROXIES: z
     .string()
-    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
-    .pipe(z.array(network))
-    .default([]),
+    .transform((list) => list.replace(/^none$/i, ""))
+    .pipe(networks)
+    .default(LOOPBACK_AND_PRIVATE),
   CHASQUI_ALLOW_HTTP: z.stringbool({ error: "must be true or false" }).default(false),
   CHASQUI_PROXY_URL: z
     .string()
@@ -169,6 +179,7 @@ export function loadSettings(env: Environment): Settings {
     allowNetworks: values.CHASQUI_ALLOW_NETWORKS,
     allowHttp: values.CHASQUI_ALLOW_HTTP,
     proxyUrl: values.CHASQUI_PROXY_URL,
+    trustedProxies: values.CHASQUI_TRUSTED_PROXIES,
     workerPort: values.CHASQUI_WORKER_PORT,
     maxPayloadBytes: values.CHASQUI_MAX_PAYLOAD_BYTES,
     retentionDays: values.CHASQUI_RETENTION_DAYS,
