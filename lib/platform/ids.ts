@@ -1,13 +1,31 @@
+import { randomInt } from "node:crypto";
 import { fromUUIDBytes } from "typeid-js";
 import { v7 } from "uuid";
+import { clock } from "./clock";
 
 type IdPrefix = "evt" | "ep" | "dlv" | "key" | "sec" | "win" | "rpl" | "aud" | "wrk" | "lnk" | "op" | "app";
 
 const uuidBytes = new Uint8Array(16);
 
-/** A prefix and a UUIDv7 in base 32, so ids sort by time. `typeid()` would also decode each one, at twice the cost. */
+/** When the clock is set back by up to this much, ids keep their time and count on. Past it, a true time matters more. */
+const HELD_BACK_MS = 1000;
+
+/** Of the latest id. The counter orders the ids of one millisecond. */
+const latest = { msecs: 0, seq: 0 };
+
+/**
+ * A prefix and a UUIDv7 in base 32, so ids sort by the database's time. `typeid()` would use the process's, and also decode
+ * each one, at twice the cost.
+ */
 export function newId(prefix: IdPrefix): string {
-  return fromUUIDBytes(prefix, v7(undefined, uuidBytes));
+  const now = clock.now();
+  if (now > latest.msecs || now < latest.msecs - HELD_BACK_MS) {
+    latest.msecs = now;
+    latest.seq = randomInt(2 ** 31);
+  } else {
+    latest.seq += 1;
+  }
+  return fromUUIDBytes(prefix, v7(latest, uuidBytes));
 }
 
 const BASE_32 = "0123456789abcdefghjkmnpqrstvwxyz";

@@ -3,6 +3,7 @@ import { borrowPrivateDatabase } from "@/lib/cli/cluster/private-database";
 import { secretKeyFile, storedSecretKey } from "@/lib/cli/cluster/secret-key";
 import { withDatabase } from "@/lib/cli/with-database";
 import { rekey } from "@/lib/domain/installation/rekey";
+import { followingDatabaseClock } from "@/lib/platform/database/follow-clock";
 import { migrate } from "@/lib/platform/database/migrate";
 import { openServices } from "@/lib/platform/services";
 import { loadSettings, readVariables } from "@/lib/platform/settings";
@@ -22,7 +23,9 @@ export async function changeSecretKey(): Promise<void> {
 
     await migrate(settings.directDatabaseUrl);
     const services = openServices(settings);
-    const changed = await rekey(services, newKey).finally(() => services.close());
+    const changed = await followingDatabaseClock(services.db, () => rekey(services, newKey)).finally(() =>
+      services.close(),
+    );
     console.log(changed ? "Every secret is now encrypted with the new key." : "The new key is in use already.");
     if (wanted === undefined) await rename(`${file}.next`, file);
     console.log(
