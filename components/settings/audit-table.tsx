@@ -15,7 +15,18 @@ import type { AuditEntry } from "@/lib/contracts/audit";
 import { auditMessages } from "@/lib/i18n/messages/ui/audit";
 import { detailOf, isOpenLink, targetAddress } from "./audit-target";
 
-const DETAILS = ["name", "email", "role", "scope", "url", "type", "fields", "read_only", "overlap_seconds"];
+const DETAILS = [
+  "name",
+  "email",
+  "role",
+  "scope",
+  "url",
+  "type",
+  "fields",
+  "read_only",
+  "overlap_seconds",
+  "credentials",
+];
 /** A change made at once is still stamped a moment after its entry. */
 const AT_ONCE_MS = 1000;
 

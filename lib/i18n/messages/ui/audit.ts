@@ -33,7 +33,8 @@ export const auditMessages = defineMessages({
       delivery: { cancelled: "cancelled a delivery", retried: "retried a delivery early" },
       endpoint: {
         activated: "activated an endpoint",
-        changed: "changed an endpoint ({fields})",
+        changed:
+          "changed an endpoint ({fields}){credentials, select, added {, adding a user and password to its URL} changed {, replacing its URL’s user or password} removed {, removing its URL’s user and password} other {}}",
         created: "created the endpoint {url}",
         deactivated: "deactivated an endpoint",
         deleted: "deleted the endpoint {url}",
@@ -109,7 +110,8 @@ export const auditMessages = defineMessages({
       delivery: { cancelled: "canceló una entrega", retried: "adelantó el reintento de una entrega" },
       endpoint: {
         activated: "activó un endpoint",
-        changed: "modificó un endpoint ({fields})",
+        changed:
+          "modificó un endpoint ({fields}){credentials, select, added { y añadió usuario y contraseña a su URL} changed { y cambió el usuario o la contraseña de su URL} removed { y quitó el usuario y la contraseña de su URL} other {}}",
         created: "creó el endpoint {url}",
         deactivated: "desactivó un endpoint",
         deleted: "eliminó el endpoint {url}",
