@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { Problem } from "@/lib/contracts/problems";
+import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { takeTurn } from "@/lib/platform/database/sql";
 import type { Context } from "./context";
@@ -44,7 +45,7 @@ export function transactOnce<Answer>(
       return JSON.parse(cipher.open(first.result)) as Answer;
     }
     const answer = await work(tx);
-    const expires_at = operation.answerIsSecret ? new Date(Date.now() + SECRET_ANSWER_LIFE_MS) : null;
+    const expires_at = operation.answerIsSecret ? new Date(clock.now() + SECRET_ANSWER_LIFE_MS) : null;
     await tx.idempotencyKey.create({
       data: { ...id, fingerprint: cipher.seal(fingerprint), result: cipher.seal(JSON.stringify(answer)), expires_at },
     });

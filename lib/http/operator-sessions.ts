@@ -1,6 +1,5 @@
 import type { IncomingMessage } from "node:http";
 import { isAPIError } from "better-auth/api";
-import { prismaAdapter } from "better-auth/adapters/prisma";
 import { betterAuth } from "better-auth/minimal";
 import type { Operator, SignInInput } from "@/lib/contracts/operators";
 import { Problem } from "@/lib/contracts/problems";
@@ -8,6 +7,7 @@ import { browserClaimOn } from "@/lib/domain/operators/browser-claim";
 import { limitingSignIns } from "@/lib/domain/operators/sign-in-limit";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { isKnownBrowser, knownBrowserCookie } from "./known-browser";
+import { sessionStore } from "./session-store";
 
 const SESSION_SECONDS = 14 * 24 * 3600;
 
@@ -17,7 +17,7 @@ const authOf = sharedPerProcess(({ db, settings, log }) =>
     baseURL: settings.publicUrl,
     // Not `secret`, which another application's BETTER_AUTH_SECRETS would override.
     secrets: [{ version: 1, value: settings.secretKey }],
-    database: prismaAdapter(db.prisma, { provider: "postgresql" }),
+    database: sessionStore(db),
     emailAndPassword: { enabled: true, disableSignUp: true },
     user: { modelName: "operator", additionalFields: { role: { type: "string", input: false } } },
     account: { modelName: "operatorAccount" },

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { permissionsOf } from "@/lib/contracts/access";
+import { clock } from "@/lib/platform/clock";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { hashToken } from "@/lib/platform/tokens";
 import type { Identity } from "@/lib/domain/context";
@@ -15,7 +16,7 @@ export async function identifyKey({ db, settings }: Services, key: string): Prom
   const hash = hashToken(key);
   if (settings.adminKey !== undefined && hash === hashToken(settings.adminKey)) return ADMIN_FROM_SETTINGS;
   const row = await db.prisma.apiKey.findUnique({ where: { hash } });
-  if (!row || row.revoked_at || (row.expires_at && row.expires_at <= new Date())) return null;
+  if (!row || row.revoked_at || (row.expires_at && row.expires_at <= clock.date())) return null;
   return {
     actor: { type: row.scope.startsWith("portal") ? "portal" : "api_key", id: row.id, name: row.name },
     tenantId: row.tenant_id,

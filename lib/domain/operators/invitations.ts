@@ -6,6 +6,7 @@ import type { Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";
 import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
 import { transact } from "@/lib/domain/transact";
+import { clock } from "@/lib/platform/clock";
 import type { OperatorLink } from "@/lib/platform/database/generated/client";
 import { takeTurn } from "@/lib/platform/database/sql";
 import { mintLink, needsOperator } from "./links";
@@ -34,7 +35,7 @@ export function listInvitations(context: Context, query: PageQuery): Promise<Pag
     BY_ID,
     (after, take) =>
       context.services.db.prisma.operatorLink.findMany({
-        where: { id: idsBefore(after), purpose: "invitation", expires_at: { gt: new Date() } },
+        where: { id: idsBefore(after), purpose: "invitation", expires_at: { gt: clock.date() } },
         orderBy: { id: "desc" },
         take,
       }),

@@ -1,5 +1,6 @@
 import type { OperatorLink } from "@/lib/contracts/operators";
 import { Problem } from "@/lib/contracts/problems";
+import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { OperatorLink as LinkRow } from "@/lib/platform/database/generated/client";
 import { newId } from "@/lib/platform/ids";
@@ -16,7 +17,7 @@ export async function mintLink(
   link: OperatorLink,
 ): Promise<{ row: LinkRow; url: string }> {
   const token = newToken();
-  const expires_at = new Date(Date.now() + LIFE_HOURS[link.purpose] * HOUR_MS);
+  const expires_at = new Date(clock.now() + LIFE_HOURS[link.purpose] * HOUR_MS);
   if (link.email !== null) await tx.operatorLink.deleteMany({ where: { email: link.email } });
   const row = await tx.operatorLink.create({ data: { id: newId("lnk"), hash: hashToken(token), expires_at, ...link } });
   return { row, url: `${publicUrl}/welcome#${token}` };
@@ -28,7 +29,7 @@ export async function needsOperator(tx: Transaction): Promise<boolean> {
 
 export async function findLink(tx: Transaction, token: string): Promise<OperatorLink> {
   const link = await tx.operatorLink.findFirst({
-    where: { hash: hashToken(token), expires_at: { gt: new Date() } },
+    where: { hash: hashToken(token), expires_at: { gt: clock.date() } },
     select: { purpose: true, email: true, role: true },
   });
   if (!link || (link.purpose === "setup" && !(await needsOperator(tx)))) throw new Problem("link_expired");

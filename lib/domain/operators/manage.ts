@@ -6,6 +6,7 @@ import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
 import { transact } from "@/lib/domain/transact";
+import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Operator as OperatorRow } from "@/lib/platform/database/generated/client";
 import { takeTurn } from "@/lib/platform/database/sql";
@@ -47,7 +48,7 @@ export function changeOperator(context: Context, id: string, role: OperatorRole)
       targetId: id,
       details: { name, role },
     });
-    return presentOperator(await tx.operator.update({ where: { id }, data: { role } }));
+    return presentOperator(await tx.operator.update({ where: { id }, data: { role, updatedAt: clock.date() } }));
   });
 }
 

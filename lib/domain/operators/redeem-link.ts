@@ -1,6 +1,7 @@
 import { hashPassword } from "better-auth/crypto";
 import type { OperatorLink, RedeemLinkInput } from "@/lib/contracts/operators";
 import { invalidField } from "@/lib/contracts/problems";
+import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Operator } from "@/lib/platform/database/generated/client";
 import { takeTurn } from "@/lib/platform/database/sql";
@@ -15,15 +16,23 @@ function join(tx: Transaction, link: OperatorLink, input: RedeemLinkInput, passw
   if (input.name === undefined) throw invalidField(["name"], "required");
   if (email === undefined) throw invalidField(["email"], "required");
   const id = newId("op");
+  const updatedAt = clock.date();
   // The account is the one that better-auth looks for at sign-in.
-  const account = { id, accountId: id, providerId: "credential", password };
-  return tx.operator.create({ data: { id, name: input.name, email, role: link.role, accounts: { create: account } } });
+  const account = { id, accountId: id, providerId: "credential", password, updatedAt };
+  return tx.operator.create({
+    data: { id, name: input.name, email, role: link.role, updatedAt, accounts: { create: account } },
+  });
 }
 
 function replacePassword(tx: Transaction, link: OperatorLink, password: string): Promise<Operator> {
+  const updatedAt = clock.date();
   return tx.operator.update({
     where: { email: link.email ?? "" },
-    data: { accounts: { updateMany: { where: {}, data: { password } } }, sessions: { deleteMany: {} } },
+    data: {
+      updatedAt,
+      accounts: { updateMany: { where: {}, data: { password, updatedAt } } },
+      sessions: { deleteMany: {} },
+    },
   });
 }
 

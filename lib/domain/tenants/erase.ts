@@ -80,7 +80,7 @@ export async function eraseTenant(context: Context, tenantId: string): Promise<v
     orderBy: { id: "desc" },
     select: { created_at: true },
   });
-  const before = new Date(Math.max(now.getTime(), Date.now(), newest?.created_at.getTime() ?? 0));
+  const before = new Date(Math.max(now.getTime(), newest?.created_at.getTime() ?? 0));
   await prisma.idempotencyKey.deleteMany({ where: { tenant_id: tenantId, created_at: { lte: before } } });
   for (const table of ["delivery", "event"] as const) {
     for (let after: string | undefined = ""; after !== undefined;) {
