@@ -1,0 +1,50 @@
+import { expect } from "vitest";
+import type { Json } from "@/e2e/support/api-client";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
+import type { Reading } from "./recording";
+
+/** A way in which today's answers are meant to differ from a release's. */
+interface Difference {
+  appliesTo(reading: Reading): boolean;
+  /** Turns the release's answer into today's. */
+  rewrite(body: Json): Json;
+}
+
+/** A bucket starts on the hour, so which one holds a request depends on when the test runs. The totals do not. */
+const BUCKETS_MOVE: Difference = {
+  appliesTo: ({ path }) => path === "/v1/stats",
+  rewrite: (body) => ({ ...body, series: expect.any(Array) }),
+};
+
+/** An iterator encodes a time and an id, out of reach of the move to the present. */
+const ITERATORS_MOVE: Difference = {
+  appliesTo: ({ body }) => typeof body.iterator === "string",
+  rewrite: (body) => ({ ...body, iterator: expect.any(String), prevIterator: expect.any(String) }),
+};
+
+function builtInPoliciesChanged(...names: string[]): Difference {
+  const today = (policy: Json): Json => ({
+    ...policy,
+    ...BUILT_IN_POLICIES[policy.name],
+    updated_at: expect.any(String),
+  });
+  return {
+    appliesTo: ({ path }) => path.startsWith("/v1/delivery-policies"),
+    rewrite: (page) => ({
+      ...page,
+      data: page.data.map((policy: Json) => (names.includes(policy.name) ? today(policy) : policy)),
+    }),
+  };
+}
+
+/** By release. Each one is a change that users will notice, so it belongs in the changelog too. */
+const DIFFERENCES: Record<string, Difference[]> = {
+  "3a5735e": [builtInPoliciesChanged("standard", "svix")],
+};
+
+/** What today's answer must hold. It may have further fields. */
+export function expectedAnswer(release: string, reading: Reading): Json {
+  return [BUCKETS_MOVE, ITERATORS_MOVE, ...(DIFFERENCES[release] ?? [])]
+    .filter((difference) => difference.appliesTo(reading))
+    .reduce((body, difference) => difference.rewrite(body), reading.body);
+}
