@@ -1,0 +1,1 @@
+ALTER TABLE "event" ADD COLUMN "occurred_by" TIMESTAMPTZ(3);
