@@ -6,12 +6,13 @@ import type { ReactNode } from "react";
 import { TooltipProvider } from "@/components/ui/tooltip";
 import { PreferencesProvider } from "@/lib/client/preferences";
 import "./globals.css";
-import { readPreferences } from "./read-preferences";
+import { readCookiePrefix, readPreferences } from "./read-preferences";
 
 export const metadata: Metadata = { robots: { index: false } };
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const preferences = await readPreferences();
+  const cookiePrefix = await readCookiePrefix();
+  const preferences = await readPreferences(cookiePrefix);
   return (
     <html
       lang={preferences.locale}
@@ -19,7 +20,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
       className={`${GeistSans.variable} ${GeistMono.variable}`}
     >
       <body>
-        <PreferencesProvider initial={preferences}>
+        <PreferencesProvider initial={preferences} cookiePrefix={cookiePrefix}>
           <NuqsAdapter>
             <TooltipProvider>{children}</TooltipProvider>
           </NuqsAdapter>

@@ -11,7 +11,7 @@ import { createPasswordResetLink } from "@/lib/domain/operators/reset-password";
 const database = await createTestDatabase();
 const link = await startDatabaseLink(database.url);
 afterAll(() => link.cut().then(() => database.drop()));
-// Every request here comes from one address, as behind a reverse proxy.
+// Every request here comes from one address, as behind a reverse proxy that names no client.
 const app = await useInstallation({
   worker: false,
   env: { DATABASE_URL: link.url, CHASQUI_PUBLIC_URL: "https://hooks.example.com" },
@@ -37,8 +37,8 @@ test("another application's BETTER_AUTH_SECRETS is not read, and cookies are for
   vi.stubEnv("BETTER_AUTH_SECRETS", "not a list of secrets");
   onTestFinished(() => void vi.unstubAllEnvs());
   expect((await signIn()).headers.getSetCookie()).toEqual([
-    expect.stringMatching(/^__Secure-chasqui\.session_token=.*Max-Age=1209600;.*HttpOnly; Secure/),
-    expect.stringMatching(/^chasqui\.known_browser=.*HttpOnly; SameSite=Strict; Secure$/),
+    expect.stringMatching(/^__Secure-chasqui-\w{8}\.session_token=.*Max-Age=1209600;.*HttpOnly; Secure/),
+    expect.stringMatching(/^chasqui-\w{8}\.known_browser=.*HttpOnly; SameSite=Strict; Secure$/),
   ]);
 });
 

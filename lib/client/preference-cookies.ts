@@ -8,10 +8,16 @@ export interface Preferences {
   theme: Theme;
 }
 
-export const PREFERENCE_COOKIES = { locale: "chasqui_locale", theme: "chasqui_theme" } as const;
+export function preferenceCookie(prefix: string, name: keyof Preferences): string {
+  return `${prefix}.${name}`;
+}
 
 const YEAR_SECONDS = 365 * 86_400;
 
-export function savePreference<Name extends keyof Preferences>(name: Name, value: Preferences[Name]): void {
-  document.cookie = `${PREFERENCE_COOKIES[name]}=${value}; Path=/; Max-Age=${YEAR_SECONDS}; SameSite=Lax`;
+export function savePreference<Name extends keyof Preferences>(
+  prefix: string,
+  name: Name,
+  value: Preferences[Name],
+): void {
+  document.cookie = `${preferenceCookie(prefix, name)}=${value}; Path=/; Max-Age=${YEAR_SECONDS}; SameSite=Lax`;
 }

@@ -23,11 +23,17 @@ export function PreferencesScope(props: PreferenceControls & { children: ReactNo
   return <PreferencesContext value={controls}>{children}</PreferencesContext>;
 }
 
-export function PreferencesProvider({ initial, children }: { initial: Preferences; children: ReactNode }): ReactNode {
+interface PreferencesProviderProps {
+  initial: Preferences;
+  cookiePrefix: string;
+  children: ReactNode;
+}
+
+export function PreferencesProvider({ initial, cookiePrefix, children }: PreferencesProviderProps): ReactNode {
   const [preferences, setPreferences] = useState(initial);
 
   const choose: PreferenceControls["choose"] = (name, value) => {
-    savePreference(name, value);
+    savePreference(cookiePrefix, name, value);
     setPreferences({ ...preferences, [name]: value });
   };
 

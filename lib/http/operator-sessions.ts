@@ -6,6 +6,8 @@ import { Problem } from "@/lib/contracts/problems";
 import { browserClaimOn } from "@/lib/domain/operators/browser-claim";
 import { limitingSignIns } from "@/lib/domain/operators/sign-in-limit";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import { clientAddress } from "./client-address";
+import { cookiePrefix, cookieValues } from "./cookies";
 import { isKnownBrowser, knownBrowserCookie } from "./known-browser";
 import { sessionStore } from "./session-store";
 
@@ -23,7 +25,7 @@ const authOf = sharedPerProcess(({ db, settings, log }) =>
     account: { modelName: "operatorAccount" },
     session: { modelName: "operatorSession", expiresIn: SESSION_SECONDS, disableSessionRefresh: true },
     advanced: {
-      cookiePrefix: "chasqui",
+      cookiePrefix: cookiePrefix(settings),
       useSecureCookies: settings.publicUrl.startsWith("https:"),
       ipAddress: { disableIpTracking: true },
     },
@@ -32,22 +34,26 @@ const authOf = sharedPerProcess(({ db, settings, log }) =>
   }),
 );
 
-/** It needs no other header, and Node lets through some that `Headers` would throw at. */
-function cookieOf(request: IncomingMessage): Headers {
-  return new Headers({ cookie: request.headers.cookie ?? "" });
+/** For each session cookie that may be ours, the headers that show it to better-auth. */
+async function sessionCookiesOf(services: Services, request: IncomingMessage): Promise<Headers[]> {
+  const { name } = (await authOf(services).$context).authCookies.sessionToken;
+  return cookieValues(request, name).map((value) => new Headers({ cookie: `${name}=${encodeURIComponent(value)}` }));
 }
 
 export async function operatorOf(
   services: Services,
   request: IncomingMessage,
 ): Promise<Pick<Operator, "id" | "name" | "role"> | null> {
-  const session = await authOf(services)
-    .api.getSession({ headers: cookieOf(request) })
-    .catch((error: Error) => {
-      // Only what it wraps tells an outage from a fault.
-      throw error.cause instanceof Error ? error.cause : error;
-    });
-  return session && { id: session.user.id, name: session.user.name, role: session.user.role as Operator["role"] };
+  for (const headers of await sessionCookiesOf(services, request)) {
+    const session = await authOf(services)
+      .api.getSession({ headers })
+      .catch((error: Error) => {
+        // Only what it wraps tells an outage from a fault.
+        throw error.cause instanceof Error ? error.cause : error;
+      });
+    if (session) return { id: session.user.id, name: session.user.name, role: session.user.role as Operator["role"] };
+  }
+  return null;
 }
 
 /** Resolves to the cookies to set. */
@@ -55,7 +61,8 @@ export async function signIn(services: Services, request: IncomingMessage, body:
   const { email } = body;
   // Read before the password is checked, so that a sign-in that races a reset gets no cookie for the new password.
   const claim = await browserClaimOn(services, email);
-  const from = { email, address: request.socket.remoteAddress ?? "", known: isKnownBrowser(services, request, claim) };
+  const address = clientAddress(request, services.settings.trustedProxies);
+  const from = { email, address, known: isKnownBrowser(services, request, claim) };
   return limitingSignIns(services, from, async () => {
     try {
       const { headers } = await authOf(services).api.signInEmail({ body, returnHeaders: true });
@@ -68,8 +75,11 @@ export async function signIn(services: Services, request: IncomingMessage, body:
 
 /** Resolves to the cookies to set. */
 export async function signOut(services: Services, request: IncomingMessage): Promise<string[]> {
-  const { headers } = await authOf(services).api.signOut({ headers: cookieOf(request), returnHeaders: true });
+  let expired: string[] = [];
+  for (const headers of await sessionCookiesOf(services, request)) {
+    expired = (await authOf(services).api.signOut({ headers, returnHeaders: true })).headers.getSetCookie();
+  }
   // It reports success even when the session could not be deleted.
   if (await operatorOf(services, request)) throw new Problem("unavailable", {}, { retryAfterSeconds: 2 });
-  return headers.getSetCookie();
+  return expired;
 }

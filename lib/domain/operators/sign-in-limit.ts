@@ -4,8 +4,11 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import type { Services } from "@/lib/platform/services";
 
 const WINDOW_SECONDS = 60;
-const TRIES_PER_ACCOUNT = 10;
-/** Behind a proxy everyone shares one address, so this only bounds the work of hashing passwords. */
+/** At one account: from one address, or from all the browsers that are known to it. */
+const TRIES_PER_GUESSER = 10;
+/** From all addresses. One address can spend two of its own windows within one of these, and must not fill it. */
+const TRIES_PER_ACCOUNT = 3 * TRIES_PER_GUESSER;
+/** At all accounts. Many people may share an address, so this only bounds the work of hashing passwords. */
 const TRIES_PER_ADDRESS = 100;
 
 async function countTry(tx: Transaction, key: string, allowed: number): Promise<void> {
@@ -20,7 +23,7 @@ async function countTry(tx: Transaction, key: string, allowed: number): Promise<
 }
 
 /**
- * Limits tries across all web processes. better-auth's own limit goes by a header that the caller can forge. The browsers
+ * Limits tries across all web processes. better-auth's own limit believes `X-Forwarded-For` from anyone. The browsers
  * that are `known` to an account have an allowance of their own, so that strangers cannot lock its operator out.
  */
 export async function limitingSignIns<Result>(
@@ -28,13 +31,17 @@ export async function limitingSignIns<Result>(
   from: { email: string; address: string; known: boolean },
   signIn: () => Promise<Result>,
 ): Promise<Result> {
-  const key = `${from.known ? "known" : "account"} ${from.email}`;
-  // A refusal rolls both counts back, so hammering one account does not use up a shared address.
+  const { email, address, known } = from;
+  const atAccount = known
+    ? { [`known ${email}`]: TRIES_PER_GUESSER }
+    : { [`guesser ${email} ${address}`]: TRIES_PER_GUESSER, [`account ${email}`]: TRIES_PER_ACCOUNT };
+  // A refusal rolls every count back, so hammering uses up neither the account nor a shared address.
   await transact(services, async (tx) => {
-    if (!from.known) await countTry(tx, `address ${from.address}`, TRIES_PER_ADDRESS);
-    await countTry(tx, key, TRIES_PER_ACCOUNT);
+    if (!known) await countTry(tx, `address ${address}`, TRIES_PER_ADDRESS);
+    for (const [key, allowed] of Object.entries(atAccount)) await countTry(tx, key, allowed);
   });
   const result = await signIn();
-  await services.db.prisma.signInTries.deleteMany({ where: { key } });
+  // One at a time, so that this holds no lock while it waits for a try that is being counted.
+  for (const key of Object.keys(atAccount)) await services.db.prisma.signInTries.deleteMany({ where: { key } });
   return result;
 }
