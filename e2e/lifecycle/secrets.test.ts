@@ -133,3 +133,30 @@ test("an eleventh live secret is refused, and revoking makes room", async () => 
   const { secret } = await subject.post("secret/rotate", { overlap_seconds: 0 });
   expectSigned(await nextRequest(subject), "standard", [secret]);
 });
+
+test("a secret that is still live cannot be the new one, however it is spelled and through either API", async () => {
+  const subject = await newSubject(app);
+  const { id, tenant_id, secret: older } = subject.endpoint;
+  const current = `whsec_${btoa("a key that somebody brought along")}`;
+  const key = newIdempotencyKey();
+  const rotated = await subject.post("secret/rotate", { secret: current }, key);
+
+  for (const secret of [current, current.slice(6), older, older.slice(6)]) {
+    const answer = await app.api.send("POST", `${subject.path}/secret/rotate`, { secret, overlap_seconds: 0 });
+    expect(refusal(answer)).toEqual(invalid("secret"));
+    expect(answer.body.detail).toContain("in use already");
+  }
+  const svix = await app.api.send("POST", `/api/v1/app/${tenant_id}/endpoint/${id}/secret/rotate`, { key: current });
+  expect([svix.status, svix.body.detail[0].loc]).toEqual([422, ["body", "key"]]);
+
+  expect(await subject.post("secret/rotate", { secret: current }, key)).toEqual(rotated);
+  expect(await app.api.ok("GET", `${subject.path}/secret`)).toEqual(rotated);
+  expect(await auditOf(app, id, "secret.rotated")).toHaveLength(1);
+});
+
+test("a hex secret in the other case is the same secret", async () => {
+  const secret = "c0ffee".repeat(8);
+  const { path } = await newSubject(app, 200, { signature: HOME_MADE }, { secret });
+  const answer = await app.api.send("POST", `${path}/secret/rotate`, { secret: secret.toUpperCase() });
+  expect(refusal(answer)).toEqual(invalid("secret"));
+});

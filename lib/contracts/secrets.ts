@@ -7,7 +7,7 @@ export const rotateSecretSchema = z.strictObject({
   overlap_seconds: omittable(z.number().min(0).max(LIMITS.overlapSeconds)).describe(
     "How long older secrets stay live. 24 hours by default, or 0 where the signature has room for only one.",
   ),
-  secret: omittable(broughtSecretSchema),
+  secret: omittable(broughtSecretSchema).describe("Generated, unless you bring one that is not live already."),
 });
 export type RotateSecretInput = z.infer<typeof rotateSecretSchema>;
 

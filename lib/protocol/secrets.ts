@@ -27,6 +27,13 @@ export function signingKey(policy: Policy, secret: string): Buffer | null {
   return encoded !== "" && ENCODED_KEYS[key].safeParse(encoded).success ? Buffer.from(encoded, key) : null;
 }
 
+/** Whether whoever knows one knows the other: they differ only in the prefix, or in how the same key is written. */
+export function isSameSecret(policy: Policy, one: string, other: string): boolean {
+  if (withoutSecretPrefix(one) === withoutSecretPrefix(other)) return true;
+  const [key, otherKey] = [signingKey(policy, one), signingKey(policy, other)];
+  return key !== null && otherKey !== null && key.equals(otherKey);
+}
+
 export function withoutSecretPrefix(secret: string): string {
   return secret.startsWith(SECRET_PREFIX) ? secret.slice(SECRET_PREFIX.length) : secret;
 }

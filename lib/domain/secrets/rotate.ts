@@ -1,6 +1,6 @@
 import { LIMITS } from "@/lib/contracts/limits";
 import { carriesManySignatures } from "@/lib/contracts/policy";
-import { Problem } from "@/lib/contracts/problems";
+import { invalidField, Problem } from "@/lib/contracts/problems";
 import type { RotateSecretInput, Secret } from "@/lib/contracts/secrets";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
@@ -10,17 +10,22 @@ import { lockEndpoint } from "@/lib/domain/endpoints/lock";
 import { liveSecrets, presentRotation, secretsNewestFirst } from "@/lib/domain/endpoints/stored";
 import { transactOnce } from "@/lib/domain/idempotency";
 import { newId } from "@/lib/platform/ids";
-import { generateSecret } from "@/lib/protocol/secrets";
+import { generateSecret, isSameSecret } from "@/lib/protocol/secrets";
 
 const DEFAULT_OVERLAP_SECONDS = 86_400;
 
 export async function rotateSecret(context: Context, id: string, input: RotateSecretInput): Promise<Secret> {
+  const { cipher } = context.services;
   const { tenant_id } = await getEndpoint(context, id);
   const operation = { name: "rotate_secret", tenantId: tenant_id, input: { id, ...input }, answerIsSecret: true };
   return transactOnce(context, operation, async (tx) => {
     const { endpoint, policy, now } = await lockEndpoint(tx, context, id);
     const secret = input.secret ?? generateSecret(policy);
     checkSecret(secret, endpoint.policy, policy, "secret");
+    const live = await tx.endpointSecret.findMany({ where: { endpoint_id: id, ...liveSecrets(now) } });
+    if (live.some(({ sealed_value }) => isSameSecret(policy, secret, cipher.open(sealed_value)))) {
+      throw invalidField(["secret"], "secret_in_use");
+    }
     const signsBeside = carriesManySignatures(policy);
     const overlapSeconds = input.overlap_seconds ?? (signsBeside ? DEFAULT_OVERLAP_SECONDS : 0);
     const overlapEnd = new Date(now.getTime() + overlapSeconds * 1000);
@@ -39,7 +44,7 @@ export async function rotateSecret(context: Context, id: string, input: RotateSe
         id: newId("sec"),
         tenant_id,
         endpoint_id: id,
-        sealed_value: context.services.cipher.seal(secret),
+        sealed_value: cipher.seal(secret),
         signs_from: signsBeside ? now : overlapEnd,
         created_at: now,
       },
