@@ -1,11 +1,89 @@
 import { expect, test } from "vitest";
-import { dumpDatabase, furnishTenant } from "@/e2e/support/furnished-tenant";
+import type { ApiClient } from "@/e2e/support/api-client";
+import {
+  dumpDatabase,
+  furnishTenant,
+  portalOf,
+  signedInOperator,
+  type Furnished,
+} from "@/e2e/support/furnished-tenant";
 import { ADMIN_KEY } from "@/e2e/support/installation";
 import { callSample, samplesFor } from "@/e2e/support/route-samples";
-import { ENDPOINTS, EVENTS, query, sampleEvent, useInstallation } from "@/e2e/support/scenario";
+import { ENDPOINTS, EVENTS, newKey, query, sampleEvent, useInstallation } from "@/e2e/support/scenario";
+import { svixSampleCaller } from "@/e2e/support/svix-samples";
 import { foldTallies } from "@/lib/domain/statistics/fold";
+import { SVIX_ROUTES } from "@/lib/http/svix";
 
 const app = await useInstallation();
+
+const URL_TOKENS = ["q7ZkP2mXv9RtL4cWb8NyH3sD", "5c0d2e8f9a31b1a7"];
+const NOTE = "slow-to-pay";
+
+/** A tenant with tokens in its endpoint's URL and notes in its metadata, and a history that nothing masked as it was stored. */
+async function furnishWithTokens(): Promise<Furnished> {
+  const own = await furnishTenant(app);
+  const url = `${own.url}/services/T0/B0/${URL_TOKENS[0]}?sig=${URL_TOKENS[1]}`;
+  const metadata = { note: NOTE };
+  await app.api.ok("PATCH", `${ENDPOINTS}/${own.endpoint}`, { url, metadata });
+  await app.api.ok("PATCH", `/api/v1/app/${own.tenant}`, { metadata });
+  await query(
+    app,
+    `update chasqui.attempt set url = $2, response_body = 'Cannot POST ' || $2, response_headers = 'location: /in?next=' || $3
+     where tenant_id = $1`,
+    own.tenant,
+    url,
+    encodeURIComponent(url),
+  );
+  const details = { fields: ["url"], from: url, url };
+  await query(app, "update chasqui.audit_entry set details = $2 where target_id = $1", own.endpoint, details);
+  await foldTallies(app.services.db);
+  return own;
+}
+
+/** The answer of every route of both APIs, and the export. Deletions come last, so that the rest find something. */
+async function walkEveryRoute(client: ApiClient, own: Furnished): Promise<string[]> {
+  const attempt_id = `${own.delivery.replace("dlv_", "atmpt_")}_1`;
+  const ids = { app_id: own.tenant, endpoint_id: own.endpoint, msg_id: own.event, attempt_id, task_id: own.bulkReplay };
+  const callSvix = svixSampleCaller(own.url);
+  const native = samplesFor(own).filter(({ access }) => access !== "open");
+  const calls = [
+    { name: "GET CSV", send: () => client.send("GET", "/v1/deliveries?format=csv") },
+    ...native.map((sample) => ({ name: sample.route, send: () => callSample(client, sample) })),
+    ...SVIX_ROUTES.map((route) => ({
+      name: `${route.method} ${route.path}`,
+      send: () => callSvix(client, route, ids),
+    })),
+  ];
+  const turnOf = ({ name }: { name: string }) => (name.startsWith("GET") ? 0 : name.startsWith("DELETE") ? 2 : 1);
+  const answers: string[] = [];
+  for (const { name, send } of calls.toSorted((a, b) => turnOf(a) - turnOf(b))) {
+    answers.push(`${name} ${(await send()).text}`);
+  }
+  return answers;
+}
+
+test.each<[string, (tenant: string) => Promise<ApiClient>, { tokens: boolean; metadata: boolean }]>([
+  ["a read key", () => newKey(app, "read"), { tokens: false, metadata: true }],
+  ["a viewer", () => signedInOperator(app, "viewer"), { tokens: false, metadata: true }],
+  ["support staff", () => signedInOperator(app, "support"), { tokens: false, metadata: true }],
+  ["a publish key", () => newKey(app, "publish"), { tokens: false, metadata: false }],
+  ["a read-only portal", (tenant) => portalOf(app, tenant, { read_only: true }), { tokens: false, metadata: false }],
+  ["a portal", (tenant) => portalOf(app, tenant), { tokens: true, metadata: false }],
+])("no route shows %s more of a URL or of metadata than is theirs to see", async (_name, newClient, sees) => {
+  const own = await furnishWithTokens();
+  const answers = await walkEveryRoute(await newClient(own.tenant), own);
+  const withToken = (line: string) => URL_TOKENS.some((token) => line.includes(token));
+  expect(answers.some(withToken), answers.find(withToken)).toBe(sees.tokens);
+  expect(answers.some((answer) => answer.includes(NOTE))).toBe(sees.metadata);
+  expect(app.logs.filter(withToken)).toEqual([]);
+  const stored = await query(
+    app,
+    "select e.metadata as endpoint, t.metadata as tenant from chasqui.endpoint e, chasqui.tenant t where e.id = $1 and t.id = $2",
+    own.endpoint,
+    own.tenant,
+  );
+  expect(stored).toEqual([{ endpoint: { note: NOTE }, tenant: { note: NOTE } }]);
+});
 
 test("secrets appear in no answer but their own, no log line and no table", async () => {
   const own = await furnishTenant(app);

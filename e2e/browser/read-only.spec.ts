@@ -3,6 +3,7 @@ import { expect, expectAccessible, test } from "./support/fixtures";
 import type { Site } from "./support/site";
 
 const HEADER_VALUE = "a-private-header-value";
+const URL_TOKEN = "q7ZkP2mXv9RtL4cWb8NyH3sD";
 const CHANGES =
   /^(Activate|Add|Cancel|Change|Create|Deactivate|Declare|Delete|Edit|Erase|Extend|Invite|New|Open portal|Publish|Recover|Rename|Replay|Retry|Reveal|Revoke|Rotate|Save|Send)\b/;
 
@@ -11,18 +12,19 @@ async function furnish(site: Site) {
   await site.startWorker();
   await site.api.ok("POST", "/v1/event-types", { name: "invoice.paid", description: "An invoice was paid." });
   await site.api.ok("POST", "/v1/delivery-policies", { name: "patient", retry: { delays_seconds: [3600] } });
-  const { id } = await site.endpoint(401, {
+  const { id, receiver } = await site.endpoint(401, {
     policy: "patient",
     headers: { "X-Token": HEADER_VALUE },
     metadata: { plan: "gold" },
   });
+  await site.api.ok("PATCH", `/v1/webhook-endpoints/${id}`, { url: `${receiver.url}/${URL_TOKEN}?sig=${URL_TOKEN}` });
   const event = await site.publish("invoice.paid");
   await expect.poll(() => site.api.all("/v1/deliveries?status=retrying")).toHaveLength(1);
   const [delivery] = await site.api.all("/v1/deliveries");
   const { secret } = await site.api.ok("GET", `/v1/webhook-endpoints/${id}/secret`);
   return {
     endpoint: `/v1/webhook-endpoints/${id}`,
-    secrets: [secret, HEADER_VALUE],
+    secrets: [secret, HEADER_VALUE, URL_TOKEN],
     views: [
       "/endpoints",
       `/endpoints/${id}`,
@@ -105,7 +107,8 @@ test("a read-only portal and an expired link change nothing and reveal no secret
   const portalViews = ["", "/endpoints?new=true", ...views].map((view) => `/portal${view}`);
   await expectOnlyReading(page, portalViews, secrets);
   await page.goto(`/portal${views[5]}`);
-  await expect(page.getByRole("region", { name: "Metadata" })).toContainText('"plan": "gold"');
+  await expect(page.getByRole("region", { name: "General" })).toBeVisible();
+  await expect(page.getByRole("region", { name: "Metadata" })).toHaveCount(0);
   expect(await statusesOfForbidden(page, site, endpoint, link)).toEqual([403, 403, 403]);
 
   expectRefusals(401);

@@ -14,7 +14,7 @@ import {
 } from "@/e2e/support/scenario";
 import { skipToRetry } from "@/e2e/support/time-travel";
 import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
-import { HOURLY, newSubject, ONE_ATTEMPT, type Subject, verifies } from "./steps";
+import { auditOf, HOURLY, newSubject, ONE_ATTEMPT, type Subject, verifies } from "./steps";
 
 const app = await useInstallation();
 
@@ -32,6 +32,49 @@ test.each([
   await subject.drained();
   await deliveryOnce(app, event, { status, reason: status === "failed" ? "url_changed" : null });
   expect([subject.receiver.requests.length, moved.requests.length]).toEqual([1, status === "failed" ? 0 : 1]);
+});
+
+test.each([
+  ["user:old@", "user:canary@", "changed", "follow", "stop"],
+  ["user:old@", "canary:old@", "changed", "stop", undefined],
+  ["user:old@", "", "removed", "stop", undefined],
+  ["", "user:canary@", "added", "follow", "stop"],
+])(
+  "credentials that go from '%s' to '%s' are a URL change",
+  async (before, after, credentials, on_url_change, pending) => {
+    const receiver = await app.receiver(410);
+    const withCredentials = (text: string) => receiver.url.replace("://", `://${text}`);
+    const subject = await newSubject(app, receiver, { ...HOURLY, on_url_change }, { url: withCredentials(before) });
+    const event = await subject.attempt();
+    const unchanged = await subject.change({ url: subject.endpoint.url, pending: "stop" });
+    expect(unchanged.circuit).toMatchObject({ cause: "gone" });
+    expect(await subject.deliveries("status=failed")).toEqual([]);
+
+    expect(await subject.change({ url: withCredentials(after), pending })).toMatchObject({ circuit: null });
+    await deliveryOnce(app, event, { status: "failed", reason: "url_changed" });
+    const entries = await auditOf(app, subject.endpoint.id, "endpoint.changed");
+    expect(entries.map(({ details }) => [details.credentials, details.pending])).toEqual([
+      [undefined, undefined],
+      [credentials, "stop"],
+    ]);
+    expect(JSON.stringify(entries)).not.toContain("canary");
+  },
+);
+
+test("a masked user or password stands for the stored one beside a new other half", async () => {
+  const receiver = await app.receiver();
+  const withCredentials = (text: string) => ({ url: receiver.url.replace("://", `://${text}@`) });
+  const subject = await newSubject(app, receiver);
+  expect(refusal(await app.api.send("PATCH", subject.path, withCredentials("***:new")))).toEqual(invalid("url"));
+  for (const credentials of ["user:old", "***:new:er", "other:***"]) {
+    await subject.change(withCredentials(credentials));
+    await subject.attempt();
+  }
+  expect(receiver.requests.map(({ headers }) => atob(headers.authorization!.slice(6)))).toEqual([
+    "user:old",
+    "user:new:er",
+    "other:new:er",
+  ]);
 });
 
 test("the same URL again stops nothing, and a new one revives nothing", async () => {

@@ -5,6 +5,7 @@ import type { ApiClient } from "@/e2e/support/api-client";
 import { dumpDatabase, portalOf } from "@/e2e/support/furnished-tenant";
 import { ADMIN_KEY } from "@/e2e/support/installation";
 import { ENDPOINTS, eventsOf, idsOf, newKey, newTenant, query, times, useInstallation } from "@/e2e/support/scenario";
+import { svixSampleCaller } from "@/e2e/support/svix-samples";
 import { startUpload } from "@/e2e/support/upload";
 import { JsonText } from "@/lib/contracts/json-text";
 import { systemContext } from "@/lib/domain/context";
@@ -36,28 +37,7 @@ async function furnish(): Promise<Record<string, string> & { app_id: string }> {
   return { app_id, endpoint_id, msg_id, attempt_id: (await attempts())[0].id, task_id };
 }
 
-const BODIES: Record<string, object> = {
-  "application.upsert": { name: "Taken" },
-  "endpoint.create": { url },
-  "endpoint.upsert": { url },
-  "endpoint.setHeaders": { headers: {} },
-  "endpoint.patchHeaders": { headers: {} },
-  "endpoint.recover": { since: new Date() },
-  "endpoint.sendExample": { eventType: "a" },
-  "message.create": sampleMessage(),
-};
-
-function call(
-  client: ApiClient,
-  { method, path, summary }: (typeof SVIX_ROUTES)[number],
-  ids: Record<string, string> = {},
-) {
-  return client.send(
-    method,
-    path.replaceAll(/\{(\w+)\}/g, (_, name) => ids[name] ?? "x"),
-    BODIES[summary],
-  );
-}
+const call = svixSampleCaller(url);
 
 const closedRoutes = SVIX_ROUTES.filter(({ summary }) => summary !== "health.get");
 

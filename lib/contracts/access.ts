@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { actorSchema, timeSchema } from "./fields";
+import { actorSchema, timeSchema, type Actor } from "./fields";
 
 export const PERMISSIONS = [
   /** The log, endpoints, policies and the catalogue. Never a secret. */
@@ -9,9 +9,9 @@ export const PERMISSIONS = [
   "publish",
   /** Retry, cancel and replay. */
   "replay",
-  /** Create, change, test and delete endpoints; reveal and rotate their secrets. */
+  /** Create, change, test and delete endpoints; see their URLs whole; reveal and rotate their secrets. */
   "manage_endpoints",
-  /** Choose an endpoint's policy and channels, and change its uid. */
+  /** Choose an endpoint's policy, channels and metadata, and change its uid. */
   "route_endpoints",
   /** Name and erase tenants, erase payloads, mint keys and portal sessions. */
   "manage_tenants",
@@ -42,6 +42,11 @@ const SPANNING_TENANTS: Permission[] = ["read_all_tenants", "manage_installation
 
 export function permissionsOf(power: Power, tenantId: string | null): readonly Permission[] {
   return GRANTS[power].filter((permission) => tenantId === null || !SPANNING_TENANTS.includes(permission));
+}
+
+/** Metadata is the operator's own notes, and a portal's user is the tenant. */
+export function seesMetadata({ actor }: { actor: Actor }): boolean {
+  return actor.type !== "portal";
 }
 
 export const callerSchema = z

@@ -15,9 +15,6 @@ import { policyNameSchema } from "./policies";
 import { headerNameSchema } from "./policy";
 import { activitySchema } from "./statistics";
 
-/** Stands for a URL's user and password in every answer. */
-export const MASKED_CREDENTIALS = "***:***";
-
 export const DEFAULT_MAX_CONCURRENCY = 64;
 
 /** A secret that the caller brings. It is a key as it stands, so space around it would be a guess either way. */
@@ -100,7 +97,7 @@ export const createEndpointSchema = z.strictObject({
   rate_limit_per_second: omittable(endpointFields.rate_limit_per_second).describe(
     "Across all workers. What exceeds it waits.",
   ),
-  metadata: omittable(endpointFields.metadata).describe("For your own use."),
+  metadata: omittable(endpointFields.metadata).describe("For your own use. A portal token cannot set it."),
 });
 export type CreateEndpointInput = z.infer<typeof createEndpointSchema> & { uid?: string };
 
@@ -129,7 +126,7 @@ export const endpointSchema = z
     tenant_id: z.string(),
     tenant_name: z.string(),
     uid: z.string().nullable().describe("As set through Svix's API."),
-    url: z.string(),
+    url: z.string().describe("Its tokens are masked for a caller who lacks manage_endpoints."),
     description: z.string(),
     event_types: z.array(z.string()),
     channels: z.array(z.string()),
@@ -154,7 +151,7 @@ export const endpointSchema = z
     idempotency_header: z.string().nullable(),
     max_concurrency: z.int(),
     rate_limit_per_second: z.number().nullable(),
-    metadata: z.record(z.string(), z.unknown()),
+    metadata: z.record(z.string(), z.unknown()).describe("Empty for a portal token."),
     created_at: timeSchema,
     updated_at: timeSchema,
     activity: activitySchema.optional().describe("With include_activity."),

@@ -14,7 +14,7 @@ export const tenantSchema = z
   .object({
     id: z.string(),
     name: z.string(),
-    metadata: z.record(z.string(), z.unknown()).describe("As set through Svix's API."),
+    metadata: z.record(z.string(), z.unknown()).describe("As set through Svix's API. Empty for a portal token."),
     created_at: timeSchema,
     updated_at: timeSchema,
     endpoints: z.int().optional().describe("With include_activity: how many it has."),

@@ -1,3 +1,4 @@
+import { SEARCHED_PAYLOAD } from "./alerts/stored-urls";
 import type { PageQuery, SearchPage } from "@/lib/contracts/pages";
 import { invalidField } from "@/lib/contracts/problems";
 import { allOf, onlyRow, sql, type Sql } from "@/lib/platform/database/sql";
@@ -43,7 +44,9 @@ async function searchStep<Row, Item>(
           select ${id} as id, ${eventId} as event_id from ${table}
           where ${allOf([matching, after && sql`${id} < ${after}`])} order by ${id} desc limit ${STEP_ROWS}
         ) next
-        cross join lateral (select payload, payload_bytes from chasqui.event where id = next.event_id limit 1) stored
+        cross join lateral (
+          select ${SEARCHED_PAYLOAD} as payload, payload_bytes from chasqui.event where id = next.event_id limit 1
+        ) stored
       ) weighed
       where bytes_before < ${STEP_BYTES}`,
   );

@@ -13,10 +13,10 @@ const LETTER_BESIDE_DIGIT = /[a-z]\d|\d[a-z]/i;
 /** Zapier's tokens are too short to tell from words, and a rare one of Slack's reads as words. Their paths give them away. */
 const BEFORE_TOKEN = /\/(?:hooks\/(?:catch|standard)\/\d+|services\/T[A-Z\d]+\/B[A-Z\d]+)\/$/;
 
-const NAMES_A_SECRET = /auth|code|key|pass|pw|secret|sig|token/i;
+export const NAMES_A_SECRET = /auth|code|cookie|credential|hmac|key|pass|pw|secret|session|sig|token|verif/i;
 
 /** Tokens have every shape, so this knows words instead, and takes whatever else is long enough for a token. */
-function looksLikeToken(text: string): boolean {
+export function looksLikeToken(text: string): boolean {
   if (text.length < SHORTEST_TOKEN) return false;
   const pieces = text.split(/[^a-z\d]+/i);
   // In a key such as `ab12-cd34-ef56`, each piece alone passes for a word with a number.

@@ -10,13 +10,13 @@ import { SettingsForm } from "./settings-form";
 
 export function MetadataCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const t = useMessages(endpointFormMessages);
-  const canManage = useCan("manage_endpoints");
+  const canChange = useCan("route_endpoints");
   const stored = Object.keys(endpoint.metadata).length > 0 ? JSON.stringify(endpoint.metadata, null, 2) : "";
   const input = useJsonInput(stored, { optional: true, objectOnly: true });
-  if (!canManage && !stored) return null;
+  if (!canChange && !stored) return null;
   return (
     <Card title={t("metadata.title")} description={t("metadata.description")}>
-      {canManage ? (
+      {canChange ? (
         <SettingsForm
           endpoint={endpoint}
           fields={["metadata"]}

@@ -1,8 +1,8 @@
 import type { AlertedEndpoint } from "@/lib/contracts/alerts";
 import { found } from "@/lib/contracts/problems";
 import { recentFailures } from "@/lib/domain/deliveries/recent-failures";
+import { ANY_READER, shownUrl } from "@/lib/domain/disclosure";
 import { countPending } from "@/lib/domain/statistics/backlog";
-import { DEFAULT_LOCALE } from "@/lib/i18n/locales";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { News } from "./topic";
 
@@ -14,17 +14,16 @@ export async function describeNews(tx: Transaction, publicUrl: string, news: New
     select: { id: true, url: true, tenant: true },
   });
   const pending = await countPending(tx, ids);
-  const failures = await recentFailures(tx, DEFAULT_LOCALE, ids);
+  const failures = await recentFailures(tx, ANY_READER, ids);
   return news.map(({ endpoint_id, since, recovered_at, lost }) => {
     const { url, tenant } = found(endpoints.find(({ id }) => id === endpoint_id));
-    // A query often carries a token.
     const { origin, pathname } = new URL(url);
     const failure = failures.get(endpoint_id);
     return {
       tenant_id: tenant.id,
       tenant_name: tenant.name,
       endpoint_id,
-      url: origin + pathname,
+      url: shownUrl(ANY_READER, origin + pathname),
       since: since.toISOString(),
       recovered_at: recovered_at?.toISOString(),
       lost,

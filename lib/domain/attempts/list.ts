@@ -50,6 +50,6 @@ export async function listAttempts(context: Context, eventId: string, query: Att
       ) attempts
       where ${allOf([after && sql`(sorted_at, delivery_id, number) < (${after[0]}, ${after[1]}, ${after[2]})`])}
       order by sorted_at desc, delivery_id desc, number desc limit ${take}`,
-    (row) => presentAttempt(context.locale, row),
+    (row) => presentAttempt(context, row),
   );
 }

@@ -1,5 +1,5 @@
 import type { Attempt } from "@/lib/contracts/deliveries";
-import type { Locale } from "@/lib/i18n/locales";
+import { shownResponse, shownUrl, type Reader } from "@/lib/domain/disclosure";
 import { raw } from "@/lib/platform/database/sql";
 import { diagnose } from "@/lib/protocol/diagnosis";
 
@@ -31,7 +31,13 @@ function readHeaderLines(lines: string | null): Record<string, string> | null {
   return Object.fromEntries(headers);
 }
 
-export function presentAttempt(locale: Locale, row: AttemptRow): Attempt {
+function responseHeaders(reader: Reader, { url, response_headers }: AttemptRow): Attempt["response_headers"] {
+  const headers = readHeaderLines(shownResponse(reader, url, response_headers));
+  // Where an endpoint has moved to is as secret as where it was.
+  return headers?.location ? { ...headers, location: shownUrl(reader, headers.location) } : headers;
+}
+
+export function presentAttempt(reader: Reader, row: AttemptRow): Attempt {
   const { status, error, cause, response_status, body_dropped } = row;
   return {
     delivery_id: row.delivery_id,
@@ -40,19 +46,19 @@ export function presentAttempt(locale: Locale, row: AttemptRow): Attempt {
     number: row.number,
     status,
     trigger: row.trigger,
-    url: row.url,
+    url: shownUrl(reader, row.url),
     scheduled_at: row.scheduled_at?.toISOString() ?? null,
     started_at: row.started_at?.toISOString() ?? null,
     duration_ms: row.duration_ms,
     request_headers: readHeaderLines(row.request_headers),
     envelope: row.request_headers === null ? null : row.enveloped ? "event" : "none",
     response_status,
-    response_headers: readHeaderLines(row.response_headers),
-    response_body: row.response_body,
+    response_headers: responseHeaders(reader, row),
+    response_body: shownResponse(reader, row.url, row.response_body),
     body_dropped,
     error,
     diagnosis: row.in_flight
       ? null
-      : diagnose(locale, { status, error, cause, responseStatus: response_status, bodyDropped: body_dropped }),
+      : diagnose(reader.locale, { status, error, cause, responseStatus: response_status, bodyDropped: body_dropped }),
   };
 }

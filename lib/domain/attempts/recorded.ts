@@ -77,7 +77,7 @@ export async function listEventAttempts(
       const following = after && sql`(a.started_at, d.id, a.number) ${follows} (${after[0]}, ${after[1]}, ${after[2]})`;
       return selectRecorded(context, allOf([matching, following]), order, take);
     },
-    (row) => presentAttempt(context.locale, row),
+    (row) => presentAttempt(context, row),
   );
 }
 
@@ -98,7 +98,7 @@ export async function listEndpointAttempts(
       indexed: await deliveriesMatching(context, { endpoint_id, type: onlyType(query), since, until }),
       sieve: allOf([sql`d.attempts > 0`, attemptSieve(query)]),
       select: (condition, take) => selectRecorded(context, condition, order, take),
-      present: (row) => presentAttempt(context.locale, row),
+      present: (row) => presentAttempt(context, row),
     },
     {
       order: BY_DELIVERY,
@@ -117,5 +117,5 @@ export async function getAttempt(context: Context, event_id: string, id: string,
     sql`d.id = ${id} and a.number = ${number}`,
   ]);
   const [row] = await selectRecorded(context, condition, raw("d.id"), 1);
-  return presentAttempt(context.locale, found(row));
+  return presentAttempt(context, found(row));
 }

@@ -3,6 +3,7 @@ import type { Actor } from "@/lib/contracts/fields";
 import type { Page } from "@/lib/contracts/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
+import { withUrlsMasked } from "./record";
 
 export function listAuditLog(context: Context, query: AuditQuery): Promise<Page<AuditEntry>> {
   const { action, target_id, since, until } = query;
@@ -21,7 +22,8 @@ export function listAuditLog(context: Context, query: AuditQuery): Promise<Page<
       ...row,
       action: row.action as AuditAction,
       actor: row.actor as Actor,
-      details: row.details as AuditEntry["details"],
+      // An entry may be older than the rules for masking.
+      details: withUrlsMasked(row.details as AuditEntry["details"]),
       created_at: row.created_at.toISOString(),
     }),
   );

@@ -1,6 +1,7 @@
 import type { AuditAction } from "@/lib/contracts/audit";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { newId } from "@/lib/platform/ids";
+import { maskUrl } from "@/lib/protocol/url-secrets";
 import type { Context } from "@/lib/domain/context";
 
 interface Deed {
@@ -8,8 +9,16 @@ interface Deed {
   tenantId: string | null;
   targetId: string;
   reason?: string;
-  /** Never a secret. */
+  /** Never a secret. A URL may be given whole: its tokens are masked here. */
   details?: Record<string, string | number | boolean | null | string[] | undefined>;
+}
+
+export function withUrlsMasked<Details extends object>(details: Details): Details {
+  const masked = Object.entries(details).map(([name, value]: [string, unknown]) => [
+    name,
+    typeof value === "string" && /^https?:\/\//.test(value) ? maskUrl(value) : value,
+  ]);
+  return Object.fromEntries(masked) as Details;
 }
 
 /** Call it in the transaction that does the deed, so that neither stands without the other. */
@@ -22,7 +31,7 @@ export async function recordAudit(tx: Transaction, context: Context, deed: Deed)
       actor: context.actor,
       target_id: deed.targetId,
       reason: deed.reason,
-      details: deed.details,
+      details: deed.details && withUrlsMasked(deed.details),
     },
     select: { id: true },
   });

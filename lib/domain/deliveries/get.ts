@@ -12,5 +12,5 @@ export async function getDelivery(
 ): Promise<Delivery> {
   const { tenantId } = context;
   const [row] = await selectDeliveries(tx, allOf([sql`d.id = ${id}`, tenantId && sql`d.tenant_id = ${tenantId}`]), 1);
-  return presentDelivery(context.locale, found(row));
+  return presentDelivery(context, found(row));
 }

@@ -31,7 +31,7 @@ export async function listLatestDeliveries(context: Context, query: LatestQuery)
     const rows = await prisma.$queryRaw<{ id: string }[]>`
       select d.id from chasqui.delivery d where ${condition} order by d.id ${sqlOrder(query).direction} limit ${take}`;
     const newestFirst = await selectDeliveries(prisma, sql`d.id = any(${rows.map(({ id }) => id)})`, null);
-    return (query.reversed ? newestFirst.reverse() : newestFirst).map((row) => presentDelivery(context.locale, row));
+    return (query.reversed ? newestFirst.reverse() : newestFirst).map((row) => presentDelivery(context, row));
   }
 
   return sift(context, query, {
@@ -49,5 +49,5 @@ export async function listLatestDeliveries(context: Context, query: LatestQuery)
 export async function latestDeliveriesOf(context: Context, event_id: string): Promise<Delivery[]> {
   const condition = allOf([await deliveriesMatching(context, { event_id }), IS_LATEST]);
   const rows = await selectDeliveries(context.services.db.prisma, condition, null);
-  return rows.map((row) => presentDelivery(context.locale, row));
+  return rows.map((row) => presentDelivery(context, row));
 }

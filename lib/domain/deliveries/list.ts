@@ -20,6 +20,6 @@ export async function listDeliveries(context: Context, query: DeliveryQuery): Pr
     matching: await deliveriesMatching(context, query),
     withinOneTenant: Boolean(tenant_id ?? endpoint_id ?? event_id),
     select: (condition, limit) => selectDeliveries(context.services.db.prisma, condition, limit, source),
-    present: (row) => presentDelivery(context.locale, row),
+    present: (row) => presentDelivery(context, row),
   });
 }

@@ -1,5 +1,5 @@
 import type { Delivery } from "@/lib/contracts/deliveries";
-import type { Locale } from "@/lib/i18n/locales";
+import type { Reader } from "@/lib/domain/disclosure";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { sql } from "@/lib/platform/database/sql";
 import { presentDelivery, selectDeliveries } from "./select";
@@ -12,7 +12,7 @@ const COMPARED = 20;
 /** By endpoint, a recent delivery whose last request failed. One that ended with no request has no diagnosis to give. */
 export async function recentFailures(
   tx: Transaction,
-  locale: Locale,
+  reader: Reader,
   endpointIds: string[],
 ): Promise<Map<string, Delivery>> {
   const rows = await selectDeliveries(
@@ -30,5 +30,5 @@ export async function recentFailures(
       order by endpoint, last_attempt_at desc))`,
     null,
   );
-  return new Map(rows.map((row) => [row.endpoint_id, presentDelivery(locale, row)]));
+  return new Map(rows.map((row) => [row.endpoint_id, presentDelivery(reader, row)]));
 }

@@ -1,6 +1,6 @@
 import type { Delivery, DeliveryStatus } from "@/lib/contracts/deliveries";
 import type { Actor } from "@/lib/contracts/fields";
-import type { Locale } from "@/lib/i18n/locales";
+import { shownUrl, type Reader } from "@/lib/domain/disclosure";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { AttemptStatus } from "@/lib/platform/database/generated/client";
 import { raw, type Sql } from "@/lib/platform/database/sql";
@@ -50,14 +50,15 @@ export function selectDeliveries(
 
 const STATUSES_WITH_REASON: DeliveryStatus[] = ["failed", "skipped"];
 
-export function presentDelivery(locale: Locale, { last_attempt, replay, ...row }: DeliveryRow): Delivery {
+export function presentDelivery(reader: Reader, { last_attempt, replay, ...row }: DeliveryRow): Delivery {
   return {
     ...row,
+    endpoint_url: shownUrl(reader, row.endpoint_url),
     reason: STATUSES_WITH_REASON.includes(row.status) ? row.reason : null,
     attempts: row.status === "sending" ? row.attempts + 1 : row.attempts,
     diagnosis:
       last_attempt &&
-      diagnose(locale, {
+      diagnose(reader.locale, {
         ...last_attempt,
         error: row.last_error,
         responseStatus: row.last_response_status,

@@ -1,12 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import {
-  DEFAULT_MAX_CONCURRENCY,
-  MASKED_CREDENTIALS,
-  type ChangeEndpointInput,
-  type Endpoint,
-} from "@/lib/contracts/endpoints";
+import { DEFAULT_MAX_CONCURRENCY, type ChangeEndpointInput, type Endpoint } from "@/lib/contracts/endpoints";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { requirePermission, type Context } from "@/lib/domain/context";
+import { withPermittedMetadata } from "@/lib/domain/disclosure";
 import { holdPolicy } from "@/lib/domain/policies/stored";
 import { transact } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
@@ -27,26 +23,33 @@ import { getEndpoint } from "./get";
 import { lockEndpoint } from "./lock";
 import { liveSecrets } from "./stored";
 import { reserveUid } from "./uid";
+import { unmaskUrl } from "./unmask-url";
 
 /** As a function, it is given the names of the custom headers once no other change can come between. */
 type Change = ChangeEndpointInput | ((headerNames: string[]) => ChangeEndpointInput);
 
 /** A mask stands for the stored value only while the origin stays, or a change of URL could send it anywhere. */
 function changedDestination(settings: Settings, stored: Destination, input: ChangeEndpointInput): Destination {
-  const { url, credentials } = input.url === undefined ? stored : readUrl(settings, input.url);
-  const sameOrigin = new URL(url).origin === new URL(stored.url).origin;
-  const kept = sameOrigin ? stored : { credentials: null, headers: {} };
-  const keptHeaders = new Map(Object.entries(kept.headers).map(([name, value]) => [name.toLowerCase(), value]));
+  const given = input.url === undefined ? stored : readUrl(settings, input.url);
+  const sameOrigin = new URL(given.url).origin === new URL(stored.url).origin;
+  const kept = sameOrigin ? stored : undefined;
+  const keptHeaders = new Map(Object.entries(kept?.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]));
   const unmasked = Object.entries(input.headers ?? {}).map(([name, value]): [string, string] => [
     name,
     value === MASK ? (keptHeaders.get(name.toLowerCase()) ?? MASK) : value,
   ]);
   return {
-    url,
-    credentials: credentials === MASKED_CREDENTIALS ? (kept.credentials ?? credentials) : credentials,
-    headers: input.headers === undefined ? kept.headers : Object.fromEntries(unmasked),
+    ...unmaskUrl(given, kept),
+    headers: input.headers === undefined ? (kept?.headers ?? {}) : Object.fromEntries(unmasked),
     idempotencyHeader: input.idempotency_header === undefined ? stored.idempotencyHeader : input.idempotency_header,
   };
+}
+
+/** All that the audit log may say of a URL's user and password. */
+function credentialsChange(before: string | null, after: string | null): "added" | "changed" | "removed" | undefined {
+  if (before === after) return undefined;
+  if (before === null) return "added";
+  return after === null ? "removed" : "changed";
 }
 
 function orCleared<Value>(value: Value | null | undefined, cleared: Value): Value | undefined {
@@ -57,20 +60,23 @@ function orCleared<Value>(value: Value | null | undefined, cleared: Value): Valu
 async function applyChange(tx: Transaction, context: Context, id: string, change: Change): Promise<number | null> {
   const { settings, cipher } = context.services;
   const { endpoint, now } = await lockEndpoint(tx, context, id);
-  const input = typeof change === "function" ? change(endpoint.header_names) : change;
+  const input = withPermittedMetadata(context, typeof change === "function" ? change(endpoint.header_names) : change);
   const { policy: policyName = endpoint.policy, channels = endpoint.channels, uid = endpoint.uid } = input;
   const sameChannels = isDeepStrictEqual(new Set(channels), new Set(endpoint.channels));
   if (policyName !== endpoint.policy || !sameChannels || uid !== endpoint.uid)
     requirePermission(context, "route_endpoints");
   const policy = await holdPolicy(tx, policyName, "policy");
-  const destination = changedDestination(settings, openDestination(cipher, endpoint), input);
+  const stored = openDestination(cipher, endpoint);
+  const destination = changedDestination(settings, stored, input);
   checkDestination(destination, policy);
   for (const secret of await tx.endpointSecret.findMany({ where: { endpoint_id: id, ...liveSecrets(now) } })) {
     checkSecret(cipher.open(secret.sealed_value), policyName, policy, "policy");
   }
   if (uid && uid !== endpoint.uid) await reserveUid(tx, endpoint.tenant_id, uid);
 
-  const pending = destination.url === endpoint.url ? undefined : (input.pending ?? policy.on_url_change);
+  const credentials = credentialsChange(stored.credentials, destination.credentials);
+  const urlChanged = destination.url !== stored.url || credentials !== undefined;
+  const pending = urlChanged ? (input.pending ?? policy.on_url_change) : undefined;
   const generation = endpoint.generation + (pending === "stop" ? 1 : 0);
   await tx.endpoint.update({
     where: { id },
@@ -96,7 +102,10 @@ async function applyChange(tx: Transaction, context: Context, id: string, change
     action: "endpoint.changed",
     tenantId: endpoint.tenant_id,
     targetId: id,
-    details: { fields: Object.keys(input), ...(pending && { from: endpoint.url, url: destination.url, pending }) },
+    details: {
+      fields: Object.keys(input),
+      ...(pending && { from: stored.url, url: destination.url, credentials, pending }),
+    },
   });
   return pending === "stop" ? generation : null;
 }

@@ -2,6 +2,7 @@ import { DEFAULT_POLICY } from "@/lib/contracts/built-in-policies";
 import { DEFAULT_MAX_CONCURRENCY, type CreatedEndpoint, type CreateEndpointInput } from "@/lib/contracts/endpoints";
 import { LIMITS } from "@/lib/contracts/limits";
 import { invalidField } from "@/lib/contracts/problems";
+import { withPermittedMetadata } from "@/lib/domain/disclosure";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Prisma } from "@/lib/platform/database/generated/client";
 import { databaseNow, takeTurn } from "@/lib/platform/database/sql";
@@ -15,6 +16,7 @@ import { ensureTenant } from "@/lib/domain/tenants/ensure";
 import { checkDestination, checkSecret, readUrl, sealDestination } from "./destination";
 import { getEndpoint } from "./get";
 import { reserveUid } from "./uid";
+import { unmaskUrl } from "./unmask-url";
 
 async function reservePlace(tx: Transaction, tenantId: string): Promise<void> {
   await ensureTenant(tx, tenantId);
@@ -28,12 +30,13 @@ async function reservePlace(tx: Transaction, tenantId: string): Promise<void> {
 /** Each API has its `usualPolicy`, which takes no permission to choose. */
 export async function createEndpoint(
   context: Context,
-  input: CreateEndpointInput,
+  given: CreateEndpointInput,
   usualPolicy = DEFAULT_POLICY,
 ): Promise<CreatedEndpoint> {
   const { settings, cipher } = context.services;
-  const { tenant_id, policy: policyName = usualPolicy } = input;
+  const { tenant_id, policy: policyName = usualPolicy } = given;
   visibleTenant(context, tenant_id);
+  const input = withPermittedMetadata(context, given);
   if (policyName !== usualPolicy || input.channels?.length) requirePermission(context, "route_endpoints");
 
   return await transactOnce(
@@ -42,7 +45,7 @@ export async function createEndpoint(
     async (tx) => {
       const policy = await holdPolicy(tx, policyName, "policy");
       const destination = {
-        ...readUrl(settings, input.url),
+        ...unmaskUrl(readUrl(settings, input.url)),
         headers: input.headers ?? {},
         idempotencyHeader: input.idempotency_header ?? null,
       };

@@ -1,4 +1,3 @@
-import { MASKED_CREDENTIALS } from "@/lib/contracts/endpoints";
 import { LIMITS } from "@/lib/contracts/limits";
 import { isReservedHeader, signatureRecipe, type Policy } from "@/lib/contracts/policy";
 import { invalidField } from "@/lib/contracts/problems";
@@ -34,7 +33,6 @@ export function isReservedForIdempotency(name: string, policy: Policy): boolean 
 }
 
 export function checkDestination({ credentials, headers, idempotencyHeader }: Destination, policy: Policy): void {
-  if (credentials === MASKED_CREDENTIALS) throw invalidField(["url"], "masked_value");
   const taken = new Set<string>();
   const claim = (path: string[], name: string): void => {
     const lowerCase = name.toLowerCase();

@@ -16,7 +16,7 @@ export async function getEndpoint(
     where: { id, tenant_id: visibleTenant(context), deleted_at: null },
     include: endpointRelations(now),
   });
-  return presentEndpoint(found(row), now);
+  return presentEndpoint(context, found(row), now);
 }
 
 export async function getEndpointWithActivity(context: Context, id: string): Promise<Endpoint> {

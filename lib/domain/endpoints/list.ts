@@ -4,8 +4,7 @@ import { databaseNow } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
 import { activityByEndpoint } from "@/lib/domain/statistics/activity";
-import { tenantsMatching } from "@/lib/domain/tenants/read";
-import { containing } from "@/lib/domain/text-search";
+import { searching } from "./search";
 import { endpointRelations, presentEndpoint } from "./stored";
 
 export async function listEndpoints(
@@ -19,20 +18,18 @@ export async function listEndpoints(
     context,
     query,
     BY_ID,
-    (after, take) =>
-      prisma.endpoint.findMany({
-        where: {
-          id: { ...idsBefore(after, query.reversed), in: query.ids },
-          tenant_id: visibleTenant(context, query.tenant_id),
-          policy: query.policy,
-          deleted_at: null,
-          OR: q ? [{ url: containing(q) }, { description: containing(q) }, { tenant: tenantsMatching(q) }] : undefined,
-        },
-        include: endpointRelations(now),
-        orderBy: { id: query.reversed ? "asc" : "desc" },
-        take,
-      }),
-    (row) => presentEndpoint(row, now),
+    async (after, take) => {
+      const where = {
+        id: { ...idsBefore(after, query.reversed), in: query.ids },
+        tenant_id: visibleTenant(context, query.tenant_id),
+        policy: query.policy,
+        deleted_at: null,
+      };
+      const listing = { where, orderBy: { id: query.reversed ? "asc" : "desc" }, take } as const;
+      const narrowed = q ? await searching(context, listing, q) : listing;
+      return prisma.endpoint.findMany({ ...narrowed, include: endpointRelations(now) });
+    },
+    (row) => presentEndpoint(context, row, now),
   );
   if (!query.include_activity) return page;
   const activityOf = await activityByEndpoint(

@@ -1,8 +1,11 @@
-import { MASKED_CREDENTIALS, type Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints";
+import { shownMetadata, shownUrl, type Reader } from "@/lib/domain/disclosure";
+import { clock } from "@/lib/platform/clock";
 import type { Prisma } from "@/lib/platform/database/generated/client";
 import { MASK } from "@/lib/protocol/masking";
+import { URL_MASK } from "@/lib/protocol/url-secrets";
 
-export function liveSecrets(now = new Date()): Prisma.EndpointSecretWhereInput {
+export function liveSecrets(now = clock.date()): Prisma.EndpointSecretWhereInput {
   return { OR: [{ expires_at: null }, { expires_at: { gt: now } }] };
 }
 
@@ -32,8 +35,8 @@ export function endpointRelations(now: Date): typeof RELATIONS {
 
 export type EndpointRow = Prisma.EndpointGetPayload<{ include: typeof RELATIONS }>;
 
-function maskedUrl(url: string, hasCredentials: boolean): string {
-  return hasCredentials ? url.replace("://", `://${MASKED_CREDENTIALS}@`) : url;
+function withMaskedCredentials(url: string, hasCredentials: boolean): string {
+  return hasCredentials ? url.replace("://", `://${URL_MASK}:${URL_MASK}@`) : url;
 }
 
 /** From the live secrets, newest first. */
@@ -52,7 +55,7 @@ function presentCircuit(circuit: EndpointRow["circuit"]): Endpoint["circuit"] {
   };
 }
 
-export function presentEndpoint(row: EndpointRow, now: Date): Endpoint {
+export function presentEndpoint(reader: Reader, row: EndpointRow, now: Date): Endpoint {
   const current = row.windows.find((window) => window.started_at <= now);
   const next = row.windows.find((window) => window.started_at > now);
   return {
@@ -60,7 +63,7 @@ export function presentEndpoint(row: EndpointRow, now: Date): Endpoint {
     tenant_id: row.tenant_id,
     tenant_name: row.tenant.name,
     uid: row.uid,
-    url: maskedUrl(row.url, row.sealed_credentials !== null),
+    url: withMaskedCredentials(shownUrl(reader, row.url), row.sealed_credentials !== null),
     description: row.description,
     event_types: row.event_types,
     channels: row.channels,
@@ -75,7 +78,7 @@ export function presentEndpoint(row: EndpointRow, now: Date): Endpoint {
     idempotency_header: row.idempotency_header,
     max_concurrency: row.max_concurrency,
     rate_limit_per_second: row.rate_limit_per_second,
-    metadata: row.metadata as Endpoint["metadata"],
+    metadata: shownMetadata(reader, row.metadata),
     created_at: row.created_at.toISOString(),
     updated_at: row.updated_at.toISOString(),
   };

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { PublishedDelivery, PublishedEvent } from "@/lib/contracts/events";
-import { DEFAULT_LOCALE } from "@/lib/i18n/locales";
+import { ANY_READER } from "@/lib/domain/disclosure";
 import { Batcher } from "@/lib/platform/batcher";
 import { sql } from "@/lib/platform/database/sql";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
@@ -35,7 +35,7 @@ const looksOf = sharedPerProcess(
 
 function summarise(row: DeliveryRow): PublishedDelivery {
   const { id, endpoint_id, status, reason, attempts, last_response_status, last_error, next_retry_at } =
-    presentDelivery(DEFAULT_LOCALE, row);
+    presentDelivery(ANY_READER, row);
   return { id, endpoint_id, status, reason, attempts, last_response_status, last_error, next_retry_at };
 }
 
@@ -49,12 +49,12 @@ export async function awaitFirstAttempts(
   events: PublishedEvent[],
   seconds: number,
 ): Promise<PublishedEvent[]> {
-  const deadline = Date.now() + seconds * 1000;
+  const deadline = performance.now() + seconds * 1000;
   const latest = new Map(events.flatMap((event) => event.deliveries).map((delivery) => [delivery.id, delivery]));
-  for (let pause = FIRST_PAUSE_MS; Date.now() < deadline; pause = Math.min(pause * 1.3, LONGEST_PAUSE_MS)) {
+  for (let pause = FIRST_PAUSE_MS; performance.now() < deadline; pause = Math.min(pause * 1.3, LONGEST_PAUSE_MS)) {
     const ids = [...latest.values()].filter(awaitsFirstResult).map((delivery) => delivery.id);
     if (ids.length === 0) break;
-    await setTimeout(Math.min(pause, deadline - Date.now()));
+    await setTimeout(Math.min(pause, deadline - performance.now()));
     const rows = await new Promise<DeliveryRow[]>((resolve) => looksOf(services).add({ ids, resolve }));
     for (const row of rows) latest.set(row.id, summarise(row));
   }

@@ -37,7 +37,7 @@ export async function getEvent(context: Context, id: string, withPayload: boolea
   return {
     ...presentEvent(row),
     payload: withPayload ? payload : undefined,
-    deliveries: deliveries.map((delivery) => presentDelivery(context.locale, delivery)),
+    deliveries: deliveries.map((delivery) => presentDelivery(context, delivery)),
   };
 }
 

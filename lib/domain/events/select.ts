@@ -1,4 +1,5 @@
 import type { WebhookEvent } from "@/lib/contracts/events";
+import { withAlertMasked } from "@/lib/domain/alerts/stored-urls";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { raw, type Sql } from "@/lib/platform/database/sql";
 
@@ -10,13 +11,19 @@ export interface EventRow extends Omit<WebhookEvent, "occurred_at" | "created_at
 }
 
 /** The events `e` that meet a condition, newest first. Prisma could not tell an erased payload without fetching it. */
-export function selectEvents(tx: Transaction, condition: Sql, limit: number, withPayload = false): Promise<EventRow[]> {
-  return tx.$queryRaw<EventRow[]>`
+export async function selectEvents(
+  tx: Transaction,
+  condition: Sql,
+  limit: number,
+  withPayload = false,
+): Promise<EventRow[]> {
+  const rows = await tx.$queryRaw<EventRow[]>`
     select id, tenant_id, uid, type, channels, occurred_at, created_at, payload_bytes, payload is null as payload_erased,
       coalesce((select name from chasqui.tenant where id = e.tenant_id), e.tenant_id) as tenant_name,
       (select count(*)::int from chasqui.delivery where event_id = e.id) as delivery_count,
       ${raw(withPayload ? "payload" : "null::text")} as payload
     from chasqui.event e where ${condition} order by id desc limit ${limit}`;
+  return rows.map(withAlertMasked);
 }
 
 export function presentEvent(row: EventRow): WebhookEvent {

@@ -42,11 +42,11 @@ export async function listFailingEndpoints(context: Context, askedTenant?: strin
 
   const now = await databaseNow(prisma);
   const endpoints = await prisma.endpoint.findMany({ where: { id: { in: ids } }, include: endpointRelations(now) });
-  const failures = await recentFailures(prisma, context.locale, ids);
+  const failures = await recentFailures(prisma, context, ids);
   const data = endpoints
     .toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
     .map((row) => ({
-      endpoint: { ...presentEndpoint(row, now), activity: activityOf(row.id) },
+      endpoint: { ...presentEndpoint(context, row, now), activity: activityOf(row.id) },
       last_failure: failures.get(row.id) ?? null,
     }));
   return { data };

@@ -15,12 +15,12 @@ async function applyChange(tx: Transaction, context: Context, id: string, change
   const { name = tenant.name, metadata = tenant.metadata } = change;
   const renamed = name !== tenant.name;
   const annotated = !isDeepStrictEqual(metadata, tenant.metadata);
-  if (!renamed && !annotated) return presentTenant(tenant);
+  if (!renamed && !annotated) return presentTenant(context, tenant);
   const target = { tenantId: id, targetId: id };
   if (renamed) await recordAudit(tx, context, { action: "tenant.named", ...target, details: { name } });
   if (annotated) await recordAudit(tx, context, { action: "tenant.annotated", ...target });
   const data = { name, metadata: metadata as Prisma.InputJsonObject, changed_at: await databaseNow(tx) };
-  return presentTenant(await tx.tenant.update({ where: { id }, data }));
+  return presentTenant(context, await tx.tenant.update({ where: { id }, data }));
 }
 
 export async function putTenant(context: Context, id: string, change: TenantChange): Promise<Tenant> {

@@ -1,6 +1,8 @@
 import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
 import { found } from "@/lib/contracts/problems";
 import type { Tenant, TenantQuery } from "@/lib/contracts/tenants";
+import { shownMetadata, type Reader } from "@/lib/domain/disclosure";
+import { clock } from "@/lib/platform/clock";
 import type { Prisma, Tenant as TenantRow } from "@/lib/platform/database/generated/client";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { notEndedBy } from "@/lib/domain/endpoints/stored";
@@ -9,11 +11,11 @@ import { activityByEndpoint, combineActivity } from "@/lib/domain/statistics/act
 import type { Transaction } from "@/lib/platform/database/connect";
 import { containing } from "@/lib/domain/text-search";
 
-export function presentTenant(row: TenantRow): Tenant {
+export function presentTenant(reader: Reader, row: TenantRow): Tenant {
   return {
     id: row.id,
     name: row.name,
-    metadata: row.metadata as Tenant["metadata"],
+    metadata: shownMetadata(reader, row.metadata),
     created_at: row.created_at.toISOString(),
     updated_at: (row.changed_at ?? row.created_at).toISOString(),
   };
@@ -27,11 +29,12 @@ export function tenantsMatching(piece: string): Prisma.TenantWhereInput {
 
 export async function getTenant(context: Context, id: string): Promise<Tenant> {
   visibleTenant(context, id);
-  return presentTenant(found(await context.services.db.prisma.tenant.findUnique({ where: { id } })));
+  return presentTenant(context, found(await context.services.db.prisma.tenant.findUnique({ where: { id } })));
 }
 
 async function withActivity(tx: Transaction, tenants: Tenant[]): Promise<Tenant[]> {
-  const current = { started_at: { lte: new Date() }, ...notEndedBy(new Date()) };
+  const now = clock.date();
+  const current = { started_at: { lte: now }, ...notEndedBy(now) };
   const endpoints = await tx.endpoint.findMany({
     where: { tenant_id: { in: tenants.map(({ id }) => id) } },
     select: { id: true, tenant_id: true, deleted_at: true, windows: { where: current, select: { id: true } } },
@@ -68,7 +71,7 @@ export async function listTenants(context: Context, query: TenantQuery & Reversi
         orderBy: [{ created_at: direction }, { id: direction }],
         take,
       }),
-    presentTenant,
+    (row) => presentTenant(context, row),
   );
   return query.include_activity ? { ...page, data: await withActivity(context.services.db.prisma, page.data) } : page;
 }

@@ -46,7 +46,7 @@ export const endpointFormMessages = defineMessages({
     metadata: {
       title: "Metadata",
       description:
-        "Notes about this endpoint, such as its id in another system. No request carries them. The portal shows them.",
+        "Notes about this endpoint, such as its id in another system. No request carries them. The portal does not show them.",
       label: "JSON object",
     },
     all: "All",
@@ -125,7 +125,7 @@ export const endpointFormMessages = defineMessages({
     metadata: {
       title: "Metadatos",
       description:
-        "Notas sobre este endpoint, como su id en otro sistema. No van en ninguna petición. Se ven en el portal.",
+        "Notas sobre este endpoint, como su id en otro sistema. No van en ninguna petición. No se ven en el portal.",
       label: "Objeto JSON",
     },
     all: "Todos",

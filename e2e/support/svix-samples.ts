@@ -1,0 +1,23 @@
+import { sampleMessage } from "@/e2e/svix/sdks";
+import type { Route } from "@/lib/http/route";
+import type { ApiClient } from "./api-client";
+
+/** Makes a good call to any route of Svix's API. Endpoints get `url`, and `ids` fills the path's parameters by name. */
+export function svixSampleCaller(url: string) {
+  const bodies: Record<string, object> = {
+    "application.upsert": { name: "Taken" },
+    "endpoint.create": { url },
+    "endpoint.upsert": { url },
+    "endpoint.setHeaders": { headers: {} },
+    "endpoint.patchHeaders": { headers: {} },
+    "endpoint.recover": { since: new Date() },
+    "endpoint.sendExample": { eventType: "a" },
+    "message.create": sampleMessage(),
+  };
+  return (client: ApiClient, { method, path, summary }: Route, ids: Record<string, string> = {}) =>
+    client.send(
+      method,
+      path.replaceAll(/\{(\w+)\}/g, (_, name) => ids[name] ?? "x"),
+      bodies[summary],
+    );
+}
