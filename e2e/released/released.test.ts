@@ -1,33 +1,16 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { verifies } from "@/e2e/lifecycle/steps";
-import { createEmptyDatabase } from "@/e2e/support/database";
-import { startReceiver } from "@/e2e/support/receiver";
-import { ENDPOINTS, installationForTest, query } from "@/e2e/support/scenario";
+import { ENDPOINTS, query } from "@/e2e/support/scenario";
 import { skipToRetry } from "@/e2e/support/time-travel";
-import { migrate } from "@/lib/platform/database/migrate";
 import { migrationsFolder, readMigrations } from "@/lib/platform/database/migration-files";
 import { withClient } from "@/lib/platform/database/with-client";
 import { expectedAnswer } from "./expected-answer";
-import { loadFixture, RELEASES } from "./fixture";
+import { RELEASES } from "./fixture";
 import { APPLICATION_ROLE, bodyOf } from "./recording";
+import { restore, upgrade } from "./upgrade";
 
 /** better-auth demands it, for features that Chasqui does not use. */
 const UNUSED_TABLES = ["verification"];
-
-async function restore(release: string) {
-  const database = await createEmptyDatabase();
-  onTestFinished(() => database.drop());
-  const receiver = await startReceiver();
-  onTestFinished(() => receiver.close());
-  return { url: database.url, receiver, recording: await loadFixture(release, database.url, receiver.url) };
-}
-
-async function upgrade(release: string) {
-  const { url, receiver, recording } = await restore(release);
-  await migrate(url);
-  const app = await installationForTest({ env: { ...recording.env, DATABASE_URL: url }, worker: false });
-  return { app, receiver, ...recording, admin: app.as(recording.credentials.tokens.admin) };
-}
 
 describe.each(RELEASES)("the database that %s left", (release) => {
   test("has rows in every table, and migrations that nobody has edited since", async () => {

@@ -1,3 +1,4 @@
+import { keepRoutines } from "@/lib/domain/installation/keep-routines";
 import { captureConsole, type Log } from "@/lib/platform/log";
 import type { Services } from "@/lib/platform/services";
 import type { Settings } from "@/lib/platform/settings";
@@ -36,7 +37,9 @@ export function runRole(
     const alone = !process.env.CHASQUI_SUPERVISED;
     if (alone) captureConsole(log);
     announceReady(`${running.readyLine} (process ${process.pid})`);
+    const keeping = keepRoutines(services);
     await stop.whenMade;
+    keeping.stop();
     if (alone) log.info("Stopping: finishing the work under way");
     await running.stop();
     if (alone) log.info("Stopped");

@@ -1,6 +1,7 @@
 import type { Transaction } from "@/lib/platform/database/connect";
 import { claimRoutine } from "./claim";
 import { discoverRoutine } from "./discover";
+import { dropUnneededRoutines } from "./drop-routines";
 import { enqueueRoutine } from "./enqueue-routine";
 import { findKeysRoutine } from "./find-idempotency-keys";
 import { renewRoutine } from "./leases";
@@ -21,7 +22,7 @@ const ROUTINES = [
   promoteRoutine,
 ];
 
-/** Creates this version's routines. Those of other versions stay, for the processes that still run them. */
+/** Creates those of this version's routines that are missing, and drops those of versions that have stopped running. */
 export async function installRoutines(tx: Transaction): Promise<void> {
   const installed = await tx.$queryRaw<{ name: string }[]>`
     select proname::text as name from pg_proc where pronamespace = 'chasqui'::regnamespace`;
@@ -30,4 +31,8 @@ export async function installRoutines(tx: Transaction): Promise<void> {
     await tx.$executeRawUnsafe(routine.definition);
     await tx.$executeRawUnsafe(`revoke all on function chasqui.${routine.name} from public`);
   }
+  await dropUnneededRoutines(
+    tx,
+    ROUTINES.map(({ name }) => name),
+  );
 }

@@ -1,4 +1,3 @@
-import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
 import type { Cipher } from "@/lib/platform/cipher";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { END_IF_ABANDONED } from "@/lib/platform/database/silence";
@@ -6,7 +5,7 @@ import { run, takeTurn } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
 import { installRoutines } from "@/lib/queue/install-routines";
 import { installPublishFunction } from "@/lib/domain/outbox/publish-function";
-import { policyColumns } from "@/lib/domain/policies/stored";
+import { storeBuiltInPolicies } from "@/lib/domain/policies/built-in";
 import { holdsSecretKey, keyCheck, WRONG_KEY } from "./secret-key";
 
 async function checkSecretKey(tx: Transaction, cipher: Cipher): Promise<void> {
@@ -14,21 +13,16 @@ async function checkSecretKey(tx: Transaction, cipher: Cipher): Promise<void> {
   if (!(await holdsSecretKey(tx, cipher))) throw new Error(WRONG_KEY);
 }
 
-async function storeBuiltInPolicies(tx: Transaction): Promise<void> {
-  for (const [name, policy] of Object.entries(BUILT_IN_POLICIES)) {
-    const columns = policyColumns(policy);
-    await tx.deliveryPolicy.upsert({ where: { name }, create: { name, built_in: true, ...columns }, update: {} });
-  }
-}
-
 /** Brings a migrated database in line with this version's code. Every process does so as it starts. */
-export async function prepareInstallation({ db, cipher, settings }: Services): Promise<void> {
+export async function prepareInstallation(services: Services): Promise<void> {
+  const { db, cipher, settings } = services;
   await db.prisma.$transaction(async (tx) => {
     await run(tx, `select ${END_IF_ABANDONED}`);
     await takeTurn(tx, "prepare");
     await checkSecretKey(tx, cipher);
-    await storeBuiltInPolicies(tx);
     await installRoutines(tx);
     await installPublishFunction(tx, settings.maxPayloadBytes);
   });
+  // Apart, because it locks endpoints, and so may have to be run again after a deadlock.
+  await storeBuiltInPolicies(services);
 }

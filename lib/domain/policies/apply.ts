@@ -1,0 +1,29 @@
+import type { Policy } from "@/lib/contracts/policy";
+import { clock } from "@/lib/platform/clock";
+import type { Transaction } from "@/lib/platform/database/connect";
+import type { DeliveryPolicy } from "@/lib/platform/database/generated/client";
+import { closeCircuits } from "@/lib/queue/circuit";
+import { policyColumns } from "./stored";
+
+/** Replaces a policy's fields, and makes running workers follow them. The caller must have locked its row. */
+export async function applyPolicy(tx: Transaction, name: string, policy: Policy): Promise<DeliveryPolicy> {
+  const row = await tx.deliveryPolicy.update({
+    where: { name },
+    data: { ...policyColumns(policy), updated_at: clock.date() },
+  });
+  // In the order of their ids, as a publish locks the capped ones.
+  await tx.$executeRaw`
+    update chasqui.endpoint set revision = revision + 1
+    where id = any(array(select id from chasqui.endpoint where policy = ${name} order by id for no key update))`;
+  if (!policy.adaptive) {
+    const circuits = await tx.circuit.findMany({
+      where: { endpoint: { policy: name } },
+      select: { endpoint_id: true },
+    });
+    await closeCircuits(
+      tx,
+      circuits.map(({ endpoint_id }) => endpoint_id),
+    );
+  }
+  return row;
+}
