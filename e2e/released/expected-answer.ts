@@ -37,9 +37,20 @@ function builtInPoliciesChanged(...names: string[]): Difference {
   };
 }
 
+const URL_TOKENS_ARE_MASKED: Difference = {
+  appliesTo: ({ caller, path }) => ["read", "read-only portal"].includes(caller) || path.startsWith("/v1/audit-log"),
+  rewrite: (body) => JSON.parse(JSON.stringify(body).replaceAll(/\/B0\/\w+\?sig=\w+/g, "/B0/***?sig=***")),
+};
+
+const PORTALS_SEE_NO_METADATA: Difference = {
+  appliesTo: ({ caller, body }) => caller.endsWith("portal") && body.metadata !== undefined,
+  // A plain `{}` would match any object.
+  rewrite: (body) => ({ ...body, metadata: expect.toSatisfy((metadata) => JSON.stringify(metadata) === "{}") }),
+};
+
 /** By release. Each one is a change that users will notice, so it belongs in the changelog too. */
 const DIFFERENCES: Record<string, Difference[]> = {
-  "3a5735e": [builtInPoliciesChanged("standard", "svix")],
+  "3a5735e": [builtInPoliciesChanged("standard", "svix"), URL_TOKENS_ARE_MASKED, PORTALS_SEE_NO_METADATA],
 };
 
 /** What today's answer must hold. It may have further fields. */
