@@ -8,7 +8,6 @@ import { ErrorNote } from "@/components/ui/states";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useEventTypes } from "@/lib/client/api/event-types";
 import { useMessages } from "@/lib/client/use-messages";
-import { filtersSelecting } from "@/lib/contracts/event-filters";
 import { eventTypeMessages } from "@/lib/i18n/messages/ui/event-types";
 import { useAlertTypes } from "./use-alert-types";
 
@@ -20,14 +19,17 @@ interface EventTypePickerProps {
   error?: string;
 }
 
-const prefixesOf = (type: string): string[] => filtersSelecting(type).filter((filter) => filter.endsWith(".*"));
+/** The groups that a type is in: `a.b/c` gives `a.*` and `a.b/*`. */
+function prefixesOf(type: string): string[] {
+  return Array.from(type.matchAll(/[.:/]/g), ({ index }) => `${type.slice(0, index + 1)}*`);
+}
 
-/** Chooses from the catalogue, by type or by prefix, and takes any type that is typed. */
+/** Chooses from the catalogue, by type or by prefix, and takes any type or filter that is typed. */
 export function EventTypePicker({ label, value, onChange, tenantId, error }: EventTypePickerProps): ReactNode {
   const t = useMessages(eventTypeMessages);
   const [text, setText] = useState("");
   const typed = text.trim();
-  const search = typed.replace(/\*$/, "");
+  const search = typed.replace(/^\*|\*$/g, "");
   const catalogue = useEventTypes(search, tenantId?.trim());
   const alertTypes = useAlertTypes().filter(({ name }) => name.includes(search));
   const isForAlerts = tenantId === OPERATOR_TENANT;
@@ -45,7 +47,7 @@ export function EventTypePicker({ label, value, onChange, tenantId, error }: Eve
   }
 
   function addTyped(): void {
-    onChange([...new Set([...value, ...typed.split(/[\s,]+/).filter(Boolean)])]);
+    onChange([...new Set([...value, ...typed.split(/\s*,\s*/).filter(Boolean)])]);
     setText("");
   }
 
@@ -58,7 +60,7 @@ export function EventTypePicker({ label, value, onChange, tenantId, error }: Eve
   // A type that was typed and left there would otherwise be saved as "every type".
   function addOnLeaving(event: FocusEvent): void {
     const left = event.relatedTarget !== null && !event.currentTarget.contains(event.relatedTarget);
-    if (left && value.length === 0 && /\.[\w*]/.test(typed)) addTyped();
+    if (left && value.length === 0 && /\*|[_.:/ -]\w/.test(typed)) addTyped();
   }
 
   return (

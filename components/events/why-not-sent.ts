@@ -1,5 +1,5 @@
 import type { Endpoint } from "@/lib/contracts/endpoints";
-import { filtersSelecting } from "@/lib/contracts/event-filters";
+import { selectsType } from "@/lib/contracts/event-filters";
 import type { EventDetail } from "@/lib/contracts/events";
 
 type WhyNotSent = "test" | "createdLater" | "type" | "channel" | "changed";
@@ -9,7 +9,7 @@ export function whyNotSent(event: EventDetail, endpoint: Endpoint): WhyNotSent {
   const { created_at, event_types, channels } = endpoint;
   if (event.deliveries.some((delivery) => delivery.trigger === "test")) return "test";
   if (created_at > event.created_at) return "createdLater";
-  if (event_types.length > 0 && !filtersSelecting(event.type).some((each) => event_types.includes(each))) return "type";
+  if (event_types.length > 0 && !event_types.some((filter) => selectsType(filter, event.type))) return "type";
   if (channels.length > 0 && !event.channels.some((each) => channels.includes(each))) return "channel";
   return "changed";
 }

@@ -21,7 +21,7 @@ import { overviewMessages } from "@/lib/i18n/messages/ui/overview";
 function sampleEvent(endpoint: Endpoint | undefined): object {
   return {
     tenant_id: endpoint?.tenant_id ?? "acme",
-    type: endpoint?.event_types[0]?.replace("*", "sample") ?? "invoice.paid",
+    type: endpoint?.event_types[0]?.replaceAll("*", "sample") ?? "invoice.paid",
     ...(endpoint?.channels.length && { channels: endpoint.channels.slice(0, 1) }),
     payload: { total: 10 },
   };

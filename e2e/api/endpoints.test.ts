@@ -85,7 +85,7 @@ test.each<[object, string]>([
   [{ policy: "missing" }, "policy"],
   [{ policy: "constructor" }, "policy"],
   [{ secret: "not base64!" }, "secret"],
-  [{ event_types: ["*.paid"] }, "event_types[0]"],
+  [{ event_types: ["*paid"] }, "event_types[0]"],
   [{ max_concurrency: 0 }, "max_concurrency"],
   [{ headers: { "Webhook-Signature": "a" } }, 'headers["Webhook-Signature"]'],
   [{ headers: { "Content-Length": "1" } }, 'headers["Content-Length"]'],

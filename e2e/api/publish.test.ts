@@ -146,7 +146,7 @@ describe("a batch", () => {
 
   test("with bad items stores nothing, and names each by its index", async () => {
     const tenant = newTenant();
-    const events = [{}, { type: "no spaces" }, {}, { payload: "{}", extra: 1 }].map((each) =>
+    const events = [{}, { type: "no, commas" }, {}, { payload: "{}", extra: 1 }].map((each) =>
       sampleEvent(tenant, each),
     );
     expect(refusal(await app.api.send("POST", BATCH, { events }))).toEqual(

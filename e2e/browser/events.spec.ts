@@ -21,7 +21,7 @@ test("an event is published by hand, explains each endpoint, is replayed to one,
   const form = page.getByRole("dialog", { name: "Publish an event" });
   const submit = () => form.getByRole("button", { name: "Publish" }).click();
   await form.getByLabel("Tenant", { exact: true }).fill("acme");
-  await form.getByLabel("Event type").fill("invoice paid");
+  await form.getByLabel("Event type").fill("invoice, paid");
   await form.getByLabel("Payload").fill('{\n  "a": 1\n  "b": 2\n}');
   await submit();
   await expect(form.getByLabel("Payload")).toHaveAccessibleDescription(/line 3, column 3/);

@@ -18,7 +18,7 @@ async function sendThrough(pool: pg.Pool, endpoint: { id: string; tenant_id: str
     payload: "{}",
     payloadBytes: 2,
   };
-  const events = times(count, () => ({ ...event, id: newId("evt"), mintedAt: Date.now() }));
+  const events = times(count, () => ({ ...event, id: newId("evt") }));
   await enqueue(pool, events, { apiKeyIds: [], idempotencyKeys: [] });
   const ask = { turn: 1, endpoint_id: endpoint.id, cursor: 0, count, in_flight: 0, revision: null, byte_allowance: 0 };
   const { rows } = await claim(pool, [ask]);

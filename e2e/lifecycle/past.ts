@@ -4,7 +4,7 @@ import type { Installation } from "@/e2e/support/installation";
 import { query, times } from "@/e2e/support/scenario";
 import type { Progress } from "@/lib/domain/retention/progress";
 import { withClient } from "@/lib/platform/database/with-client";
-import { idBelow, newId } from "@/lib/platform/ids";
+import { ID_TIME_TOLERANCE_MS, idBelow, newId } from "@/lib/platform/ids";
 import type { Services } from "@/lib/platform/services";
 import { ringWorkers } from "@/lib/queue/doorbell";
 import { enqueue } from "@/lib/queue/enqueue";
@@ -27,8 +27,9 @@ export async function publishDaysAgo(app: Installation, { endpoint }: Subject, d
   );
   const at = daysAgo(days);
   const events = times(count, () => ({
-    id: idBelow("evt", at).slice(0, TIME_IN_ID) + newId("evt").slice(TIME_IN_ID),
-    mintedAt: at.getTime(),
+    id:
+      idBelow("evt", new Date(at.getTime() + ID_TIME_TOLERANCE_MS)).slice(0, TIME_IN_ID) +
+      newId("evt").slice(TIME_IN_ID),
     tenantId: endpoint.tenant_id,
     type: "invoice.paid",
     channels: [],

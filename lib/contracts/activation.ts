@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { actorSchema, omittable, reasonSchema, timeInputSchema, timeSchema } from "./fields";
+import { actorSchema, givenTimeSchema, omittable, reasonSchema, timeSchema } from "./fields";
 import { pageSchema } from "./pages";
 
 export const activationChangeSchema = z.strictObject({
-  at: omittable(timeInputSchema).describe("A later time. Left out, it is now."),
+  at: omittable(givenTimeSchema).describe("A later time. Left out, it is now."),
   reason: omittable(reasonSchema),
 });
 export type ActivationChange = z.infer<typeof activationChangeSchema>;

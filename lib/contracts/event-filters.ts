@@ -1,8 +1,6 @@
-/** Every endpoint filter that selects a type: `a.b.c` gives itself, `*`, `a.*` and `a.b.*`. */
-export function filtersSelecting(type: string): string[] {
-  const filters = [type, "*"];
-  for (let dot = type.indexOf("."); dot !== -1; dot = type.indexOf(".", dot + 1)) {
-    filters.push(`${type.slice(0, dot)}.*`);
-  }
-  return filters;
+/** Whether an endpoint's filter selects a type. A `*` at either end stands for any text. The fan-out does the same in SQL. */
+export function selectsType(filter: string, type: string): boolean {
+  const text = filter.replaceAll("*", "");
+  if (filter.startsWith("*")) return filter.endsWith("*") ? type.includes(text) : type.endsWith(text);
+  return filter.endsWith("*") ? type.startsWith(text) : type === text;
 }

@@ -4,6 +4,7 @@ import {
   channelsSchema,
   chosenIdSchema,
   eventTypeSchema,
+  givenTimeSchema,
   omittable,
   payloadSearchSchema,
   reasonSchema,
@@ -21,12 +22,7 @@ export const publishSchema = z.strictObject({
   tenant_id: tenantIdSchema.describe("Your own id for the customer."),
   type: eventTypeSchema.describe("Such as invoice.paid."),
   payload: payloadSchema,
-  occurred_at: omittable(
-    timeInputSchema.refine((time) => time.getTime() <= Date.now() + LIMITS.occurredAheadSeconds * 1000, {
-      error: "too_far_ahead",
-      params: { minutes: LIMITS.occurredAheadSeconds / 60 },
-    }),
-  ).describe("Now by default, and at most 5 minutes ahead."),
+  occurred_at: omittable(givenTimeSchema).describe("Now by default, and at most 5 minutes ahead."),
   channels: omittable(channelsSchema).describe("An endpoint with channels gets only events that share one."),
 });
 export type PublishInput = z.infer<typeof publishSchema>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readTime } from "./given-time";
 import { LIMITS } from "./limits";
 
 // A check's message is a key of `issueMessages`, translated when the problem is reported.
@@ -35,43 +36,32 @@ export const payloadSearchSchema = text(LIMITS.searchLength)
 
 export const reasonSchema = label(LIMITS.reasonLength);
 
-/** Types travel in a header, so they are ASCII. */
+/** Types travel in a header, so they are ASCII, with no space at either end. */
 export const eventTypeSchema = z
   .string()
   .max(LIMITS.nameLength)
-  .regex(/^\w[\w.:/-]*$/, "event_type");
+  .regex(/^\w[\w.:/ -]*(?<! )$/, "event_type");
 
+/** A type, or a part of one with a `*` before it, after it or both. A `*` stands alone or beside a separator. */
 export const eventTypeFilterSchema = z
   .string()
   .max(LIMITS.nameLength)
-  .regex(/^(?:\*|\w[\w.:/-]*(?:(?<=\.)\*)?)$/, "event_type_filter");
+  .regex(/^(?:\*|(?:\w|\*[_.:/ -])[\w.:/ -]*(?:(?<=[_.:/ -])\*|(?<! )))$/, "event_type_filter");
 
 export const channelsSchema = z.array(chosenIdSchema).max(LIMITS.channels);
 
-const EARLIEST_TIME = Date.parse("0001-01-02T00:00:00Z");
-const LATEST_TIME = Date.parse("9999-12-31T00:00:00Z");
-
-/**
- * RFC 3339 also allows lower case and a space for the T. A query string turns an unescaped plus into a space.
- * strftime writes an offset as +0200 and PostgreSQL as +02, which are just as unambiguous.
- */
-function normaliseTime(typed: string): string {
-  return typed
-    .trim()
-    .toUpperCase()
-    .replace(/^(.{10}) /, "$1T")
-    .replace(/(?<=\d) (?=\d\d(?::?\d\d)?$)/, "+")
-    .replace(/(?<=\d[+-]\d\d)$/, "00")
-    .replace(/(?<=\d[+-]\d\d)(?=\d\d$)/, ":");
-}
-
-export const timeInputSchema = z
+export const givenTimeSchema = z
   .string()
-  .overwrite(normaliseTime)
-  .pipe(z.iso.datetime({ offset: true, error: "time" }))
-  .transform((time) => new Date(time))
-  .refine((time) => time.getTime() >= EARLIEST_TIME && time.getTime() <= LATEST_TIME, "time")
+  .transform((input, context) => {
+    const time = readTime(input);
+    if (typeof time !== "string") return time;
+    context.issues.push({ code: "custom", message: time, input });
+    return z.NEVER;
+  })
   .meta({ format: "date-time" });
+
+/** For a time that is a point, such as the edge of a range. */
+export const timeInputSchema = givenTimeSchema.transform((time) => time.first).meta({ format: "date-time" });
 
 export const timeSchema = z.iso.datetime();
 

@@ -1,6 +1,6 @@
 import type { Transaction } from "@/lib/platform/database/connect";
 import { NOW, onlyRow, run } from "@/lib/platform/database/sql";
-import { newId } from "@/lib/platform/ids";
+import { newId, timeInId } from "@/lib/platform/ids";
 import { BACKGROUND, createdAt, makeReady, roomOn } from "./fragments";
 
 interface Replays {
@@ -15,6 +15,7 @@ interface Replays {
 /** Queues a new delivery of each event that still has its payload, and gives their ids. The caller locks the endpoint. */
 export async function enqueueReplays(tx: Transaction, replays: Replays): Promise<string[]> {
   const { endpoint, replayId, eventIds, inBackground } = replays;
+  const idStem = newId("dlv");
   const { ids } = onlyRow(
     await run<{ ids: string[] }>(
       tx,
@@ -35,12 +36,12 @@ export async function enqueueReplays(tx: Transaction, replays: Replays): Promise
        ),
        ${makeReady("chosen", String(inBackground ? BACKGROUND : 0))}
        select array(select delivery_id from chosen) as ids`,
-      newId("dlv"),
+      idStem,
       endpoint.id,
       eventIds,
       endpoint.generation,
       replayId,
-      Date.now(),
+      timeInId(idStem),
     ),
   );
   return ids;

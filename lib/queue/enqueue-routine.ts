@@ -27,8 +27,8 @@ export const EVENTS = defineColumns({
   tenant_id: "text",
   type: "text",
   channels: "text",
-  filters: "text",
   occurred_at: "timestamptz",
+  occurred_by: "timestamptz",
   payload_bytes: "int",
   test_endpoint_id: "text",
   uid: "text",
@@ -41,6 +41,10 @@ export const KEYS = defineColumns({
   fingerprint: "text",
   result: "text",
 });
+
+// Just after a machine wakes or the database fails over, the caller's clock is wrong until its next reading.
+const REFUSE_WRONG_CLOCK = `
+  if abs(${epochMs(NOW)} - p_sent_at) > 2000 then clock_off := true; return next; return; end if;`;
 
 const REFUSE_REVOKED_KEYS = `
   select key_id into v_revoked from unnest(p_api_key_ids) as key_id
@@ -94,17 +98,23 @@ const MEASURE_CAPPED_ENDPOINTS = `
     v_room := v_room || jsonb_build_object(v_capped.id, ${roomOn("v_capped.id", "v_capped.max_pending")});
   end loop;`;
 
+/** An endpoint's filters as patterns for LIKE. Of the characters that LIKE treats specially, a type can hold only `_`. */
+const TYPE_PATTERNS = String.raw`
+  string_to_array(replace(replace(array_to_string(ep.event_types, ','), '_', E'\\_'), '*', '%'), ',')`;
+
 const STORE_AND_FAN_OUT = `
   with incoming as materialized (
-    select id, tenant_id, type, coalesce(string_to_array(channels, chr(10)), '{}') as channels, filters,
+    select id, tenant_id, type, coalesce(string_to_array(channels, chr(10)), '{}') as channels,
       coalesce(occurred_at, v_now) as occurred_at, ${createdAt("v_now", "minted_at")} as created_at,
+      -- Whatever its time can stand for, an event that has begun to occur has done so by the time it is stored.
+      case when occurred_by > occurred_at then greatest(occurred_at, least(occurred_by, v_now)) end as occurred_by,
       test_endpoint_id, uid, payload_bytes,
       (sum(payload_bytes) over (rows unbounded preceding))::int - payload_bytes as payload_start
     from ${EVENTS.as("e")}
   ),
   stored as (
-    insert into chasqui.event (id, tenant_id, type, channels, occurred_at, created_at, uid, payload_bytes, payload)
-    select id, tenant_id, type, channels, occurred_at, created_at, uid, payload_bytes,
+    insert into chasqui.event (id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes, payload)
+    select id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes,
       convert_from(substring(p_payloads from payload_start + 1 for payload_bytes), 'UTF8')
     from incoming
   ),
@@ -112,14 +122,15 @@ const STORE_AND_FAN_OUT = `
     select 'dlv_' || substr(e.id, 5) || lpad(to_hex(ep.ordinal), 2, '0') as id,
       e.id as event_id, e.tenant_id, e.type, e.payload_bytes, e.created_at, e.test_endpoint_id,
       ep.id as endpoint_id, ep.generation, ep.url,
-      case when ep.active_since is null then 'endpoint_inactive' when e.occurred_at < ep.active_since then 'before_activation'
+      case when ep.active_since is null then 'endpoint_inactive'
+        when coalesce(e.occurred_by, e.occurred_at) < ep.active_since then 'before_activation'
       end::chasqui.delivery_reason as skip_reason
     from incoming e cross join lateral (
       select ep.id, ep.generation, ep.url, ${activeSince("ep.id", "v_now")} as active_since, row_number() over () as ordinal
       from chasqui.endpoint ep
       where ep.tenant_id = e.tenant_id and ep.deleted_at is null and coalesce(
         ep.id = e.test_endpoint_id,
-        (cardinality(ep.event_types) = 0 or ep.event_types && string_to_array(e.filters, chr(10)))
+        (cardinality(ep.event_types) = 0 or e.type like any(${TYPE_PATTERNS}))
           and (cardinality(ep.channels) = 0 or ep.channels && e.channels))
     ) ep
   ),
@@ -149,11 +160,12 @@ const STORE_AND_FAN_OUT = `
   into now, deliveries, v_lost_ids
   from (select id, event_id, endpoint_id, reason from decided) d;`;
 
-export type Parameter = "payloads" | "tenant_ids" | "api_key_ids" | "required_tenant_ids";
+export type Parameter = "payloads" | "tenant_ids" | "api_key_ids" | "required_tenant_ids" | "sent_at";
 
 interface Outcome extends Enqueued {
   missing_tenant_ids: string[] | null;
   key_taken: true | null;
+  clock_off: true | null;
 }
 
 export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
@@ -165,13 +177,15 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
     tenant_ids: "text[]",
     api_key_ids: "text[]",
     required_tenant_ids: "text[]",
+    sent_at: "float8",
   },
-  returns: "table (now float8, deliveries json, missing_tenant_ids text[], key_taken boolean)",
+  returns: "table (now float8, deliveries json, missing_tenant_ids text[], key_taken boolean, clock_off boolean)",
   body: `
     declare
       v_now timestamptz; v_revoked text; v_new_tenant_ids text[]; v_new_types text[];
       v_caps jsonb; v_capped record; v_room jsonb := '{}'; v_lost_ids text[];
     begin
+      ${REFUSE_WRONG_CLOCK}
       perform pg_advisory_xact_lock_shared(${PUBLISHING_LOCK});
       ${REFUSE_REVOKED_KEYS}
       ${FIND_NEW_TYPES}

@@ -1,8 +1,8 @@
 import type pg from "pg";
-import { filtersSelecting } from "@/lib/contracts/event-filters";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { errorCode, isDeadlock } from "@/lib/platform/database/errors";
 import { onlyRow, run } from "@/lib/platform/database/sql";
+import { timeInId } from "@/lib/platform/ids";
 import {
   enqueueRoutine,
   EVENTS,
@@ -16,13 +16,13 @@ import type { Queryable } from "./routine";
 
 export interface NewEvent {
   id: string;
-  /** When the id was made, in epoch milliseconds. */
-  mintedAt: number;
   tenantId: string;
   type: string;
   channels: string[];
   /** Null for the time of the commit. */
   occurredAt: Date | null;
+  /** The last moment that `occurredAt` can stand for, if it was not given to the millisecond. */
+  occurredBy?: Date;
   payload: string;
   payloadBytes: number;
   /** Set for a test event, which goes to this endpoint alone, whatever its filters. */
@@ -57,8 +57,9 @@ export class NotEnqueued extends Error {
   constructor(
     readonly missingTenantIds: string[],
     readonly keyTaken: boolean,
+    readonly clockOff: boolean,
   ) {
-    super(keyTaken ? "An idempotency key is taken" : "A tenant does not exist");
+    super(clockOff ? "The clock is off" : keyTaken ? "An idempotency key is taken" : "A tenant does not exist");
   }
 }
 
@@ -72,6 +73,8 @@ interface Guards {
   idempotencyKeys: NewIdempotencyKey[];
   /** Tenants that must exist already. Any other comes into being. */
   requiredTenantIds?: string[];
+  /** What the clock that dated the ids says now, in epoch milliseconds. The database's must agree. */
+  sentAt?: number;
 }
 
 function argumentsOf(events: NewEvent[], guards: Guards): Record<Parameter, unknown> {
@@ -81,12 +84,12 @@ function argumentsOf(events: NewEvent[], guards: Guards): Record<Parameter, unkn
   for (const { payload } of events) written += payloads.write(payload, written);
   const rows = events.map((event) => ({
     id: event.id,
-    minted_at: event.mintedAt,
+    minted_at: timeInId(event.id),
     tenant_id: event.tenantId,
     type: event.type,
     channels: event.channels.join("\n"),
-    filters: filtersSelecting(event.type).join("\n"),
     occurred_at: event.occurredAt?.toISOString(),
+    occurred_by: event.occurredBy?.toISOString(),
     payload_bytes: event.payloadBytes,
     test_endpoint_id: event.testEndpointId,
     uid: event.uid,
@@ -105,17 +108,20 @@ function argumentsOf(events: NewEvent[], guards: Guards): Record<Parameter, unkn
     tenant_ids: [...new Set(events.map((event) => event.tenantId))],
     api_key_ids: guards.apiKeyIds,
     required_tenant_ids: guards.requiredTenantIds ?? [],
+    sent_at: guards.sentAt ?? null,
   };
 }
 
 /**
  * Stores events with their deliveries, in one commit. Fails as a whole when one of `apiKeyIds` is revoked, a required
- * tenant is missing, or one of the idempotency keys is taken.
+ * tenant is missing, one of the idempotency keys is taken, or `sentAt` is off.
  */
 export async function enqueue(on: Queryable, events: NewEvent[], guards: Guards): Promise<Enqueued> {
   const outcome = onlyRow(await enqueueRoutine.call(on, argumentsOf(events, guards)));
-  const { missing_tenant_ids, key_taken } = outcome;
-  if (missing_tenant_ids ?? key_taken) throw new NotEnqueued(missing_tenant_ids ?? [], key_taken ?? false);
+  const { missing_tenant_ids, key_taken, clock_off } = outcome;
+  if (missing_tenant_ids ?? key_taken ?? clock_off) {
+    throw new NotEnqueued(missing_tenant_ids ?? [], key_taken ?? false, clock_off ?? false);
+  }
   return outcome;
 }
 

@@ -26,7 +26,7 @@ export async function run(key: string, url: string) {
   } while (cursor);
 
   const { data: event } = await getEvent({ path: { id: eventIds[0] }, query: { include_payload: false } });
-  const { error } = await publishEvent({ body: { tenant_id, type: "not a type", payload: [] } });
+  const { error } = await publishEvent({ body: { tenant_id, type: "not a type!", payload: [] } });
   const refusal = { code: error?.code, fields: error?.errors?.map(({ field }) => field) };
   return { secret: endpoint.secret, eventIds, pages, event, refusal };
 }

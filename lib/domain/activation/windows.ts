@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { Endpoint } from "@/lib/contracts/endpoints";
 import type { Actor } from "@/lib/contracts/fields";
+import type { GivenTime } from "@/lib/contracts/given-time";
 import { invalidField } from "@/lib/contracts/problems";
 import type { Context } from "@/lib/domain/context";
 import { getEndpoint } from "@/lib/domain/endpoints/get";
@@ -34,15 +35,15 @@ export interface Schedule {
 export async function changeWindows(
   context: Context,
   id: string,
-  wanted: Date | undefined,
+  wanted: GivenTime | undefined,
   change: (tx: Transaction, schedule: Schedule) => Promise<void>,
 ): Promise<Endpoint> {
   const { services } = context;
   const endpoint = await transact(services, async (tx) => {
     const { endpoint, now } = await lockEndpoint(tx, context, id);
-    if (wanted && wanted.getTime() < now.getTime() - PAST_TOLERANCE_MS) throw invalidField(["at"], "in_the_past");
+    if (wanted && wanted.last.getTime() < now.getTime() - PAST_TOLERANCE_MS) throw invalidField(["at"], "in_the_past");
     const soonest = new Date(now.getTime() + LEAD_MS);
-    const at = wanted && wanted > soonest ? wanted : soonest;
+    const at = wanted && wanted.first > soonest ? wanted.first : soonest;
     const windows = await tx.activationWindow.findMany({ where: { endpoint_id: id, ...notEndedBy(soonest) } });
     const current = windows.find((window) => window.started_at <= soonest);
     await change(tx, { endpoint, at, immediate: at === soonest, current, next: windows.find((w) => w !== current) });

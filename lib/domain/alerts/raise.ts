@@ -63,7 +63,6 @@ async function store(tx: Transaction, alert: Alert): Promise<void> {
   const payload = JSON.stringify(alert);
   await enqueueWithin(tx, {
     id: newId("evt"),
-    mintedAt: Date.now(),
     tenantId: OPERATOR_TENANT,
     type: alert.type,
     channels: [],

@@ -2,7 +2,10 @@ import type { PublishedEvent } from "@/lib/contracts/events";
 import { LIMITS } from "@/lib/contracts/limits";
 import { overloaded, Problem } from "@/lib/contracts/problems";
 import { Batcher } from "@/lib/platform/batcher";
+import { clock } from "@/lib/platform/clock";
 import { isDatabaseUnavailable } from "@/lib/platform/database/errors";
+import { readDatabaseClock } from "@/lib/platform/database/follow-clock";
+import { newId, timeInId } from "@/lib/platform/ids";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { ringWorkers } from "@/lib/queue/doorbell";
 import { enqueue, lostRace, NotEnqueued, revokedKeyIn } from "@/lib/queue/enqueue";
@@ -18,6 +21,7 @@ const MAX_WAITING_BYTES = 32 * COMMIT_BYTES;
 const MAX_TRIES = 6;
 /** Keys are looked up ahead of the commit only for this long after one was found taken. Most are new. */
 const WARY_MS = 1000;
+const STALE_ID_MS = 500;
 
 const warinessOf = sharedPerProcess(() => ({ until: 0 }));
 
@@ -31,8 +35,17 @@ function distinct(ids: (string | null | undefined)[]): string[] {
   return [...new Set(ids)].filter((id) => id != null);
 }
 
+/** Gives new ids, in the same order, to a batch that has waited long or was drafted before the clock was corrected. */
+function renewStaleIds(batch: Waiting[]): void {
+  const drafts = batch.flatMap((waiting) => waiting.drafts);
+  const now = clock.now();
+  if (drafts.every(({ id }) => Math.abs(now - timeInId(id)) < STALE_ID_MS)) return;
+  for (const draft of drafts) draft.id = newId("evt");
+}
+
 async function commitTogether(services: Services, batch: Waiting[], tries: number): Promise<void> {
   const { db } = services;
+  renewStaleIds(batch);
   const wary = tries > 1 || performance.now() < warinessOf(services).until;
   const { events, keys, outcomes } = (wary ? null : planUnseen(batch)) ?? (await planCommit(db.pool, batch));
 
@@ -46,6 +59,8 @@ async function commitTogether(services: Services, batch: Waiting[], tries: numbe
     apiKeyIds: distinct(batch.map((waiting) => waiting.apiKeyId)),
     requiredTenantIds: distinct(batch.map((waiting) => waiting.requiredTenantId)),
     idempotencyKeys: keys,
+    // A slow way to the database looks like a wrong clock, and must not be refused again and again.
+    sentAt: tries === 1 ? clock.now() : undefined,
   });
   if (deliveries.length > 0) ringWorkers(services);
   addReceipts(receipts, events, deliveries, new Date(Math.round(now)).toISOString());
@@ -78,6 +93,9 @@ async function commitIsolatingFaults(services: Services, batch: Waiting[], tries
     const others = withoutCulprits(batch, error);
     if (others.length < batch.length) {
       await commitIsolatingFaults(services, others, tries);
+    } else if (error instanceof NotEnqueued && error.clockOff) {
+      await readDatabaseClock(services.db);
+      await commitIsolatingFaults(services, batch, tries + 1);
     } else if (lostRace(error) && tries < MAX_TRIES) {
       warinessOf(services).until = performance.now() + WARY_MS;
       await commitIsolatingFaults(services, batch, tries + 1);

@@ -11,20 +11,22 @@ export type EventInput = PublishInput & { uid?: string };
 export function fingerprintOf(items: EventInput[]): string {
   const hash = createHash("sha256");
   for (const { tenant_id, type, occurred_at, channels = [], payload, uid } of items) {
-    hash.update(JSON.stringify([tenant_id, type, occurred_at, channels, payload.text.length])).update(payload.text);
+    hash
+      .update(JSON.stringify([tenant_id, type, occurred_at?.first, channels, payload.text.length]))
+      .update(payload.text);
     if (uid !== undefined) hash.update(uid);
   }
   return hash.digest("base64url");
 }
 
-export function draftEvent(id: string, mintedAt: number, item: EventInput, key?: string, field = ""): Draft {
+export function draftEvent(id: string, item: EventInput, key?: string, field = ""): Draft {
   return {
     id,
-    mintedAt,
     tenantId: item.tenant_id,
     type: item.type,
     channels: item.channels ?? [],
-    occurredAt: item.occurred_at ?? null,
+    occurredAt: item.occurred_at?.first ?? null,
+    occurredBy: item.occurred_at?.last,
     payload: item.payload.text,
     uid: item.uid,
     payloadBytes: Buffer.byteLength(item.payload.text),

@@ -1,6 +1,8 @@
 import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
 import type { BatchItem, PublishedEvent, PublishInput } from "@/lib/contracts/events";
+import { LIMITS } from "@/lib/contracts/limits";
 import { found, invalidField, Problem } from "@/lib/contracts/problems";
+import { clock } from "@/lib/platform/clock";
 import { newId } from "@/lib/platform/ids";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { awaitFirstAttempts } from "./await-first-attempts";
@@ -10,15 +12,19 @@ import type { Draft, Publication } from "./repeats";
 
 function draftOf(context: Context, item: EventInput, key: string | undefined, field: string): Draft {
   visibleTenant(context, item.tenant_id);
-  const draft = draftEvent(newId("evt"), Date.now(), item, key, field);
+  const draft = draftEvent(newId("evt"), item, key, field);
   const bytes = draft.payloadBytes;
   const limit = context.services.settings.maxPayloadBytes;
   if (bytes > limit) throw new Problem("payload_too_large", { field: `${field}payload`, bytes, limit });
   return draft;
 }
 
-function refuseReserved({ tenantId }: Draft, ...path: PropertyKey[]): void {
+/** The checks of an event that its schema cannot make. */
+function checkDraft({ tenantId, occurredAt }: Draft, ...path: PropertyKey[]): void {
   if (tenantId === OPERATOR_TENANT) throw invalidField([...path, "tenant_id"], "alerts_only", { tenant: tenantId });
+  if (occurredAt && occurredAt.getTime() > clock.now() + LIMITS.occurredAheadSeconds * 1000) {
+    throw invalidField([...path, "occurred_at"], "too_far_ahead", { minutes: LIMITS.occurredAheadSeconds / 60 });
+  }
 }
 
 async function publish(
@@ -34,7 +40,7 @@ async function publish(
 
 export async function publishEvent(context: Context, input: PublishInput, waitSeconds = 0): Promise<PublishedEvent> {
   const draft = draftOf(context, input, context.idempotencyKey, "");
-  refuseReserved(draft);
+  checkDraft(draft);
   const [event] = await publish(context, [draft], waitSeconds);
   return found(event);
 }
@@ -42,7 +48,7 @@ export async function publishEvent(context: Context, input: PublishInput, waitSe
 /** Unlike `publishEvent`, it never brings a tenant into being: an unknown one is not found. */
 export async function publishToExistingTenant(context: Context, input: EventInput): Promise<PublishedEvent> {
   const draft = draftOf(context, input, context.idempotencyKey, "");
-  refuseReserved(draft);
+  checkDraft(draft);
   const [event] = await publish(context, [draft], 0, { requiredTenantId: input.tenant_id });
   return found(event);
 }
@@ -63,7 +69,7 @@ export async function publishTest(
 
 export async function publishBatch(context: Context, items: BatchItem[], waitSeconds = 0): Promise<PublishedEvent[]> {
   const drafts = items.map((item, index) => draftOf(context, item, item.idempotency_key, `events[${index}].`));
-  drafts.forEach((draft, index) => refuseReserved(draft, "events", index));
+  drafts.forEach((draft, index) => checkDraft(draft, "events", index));
   const key = context.idempotencyKey;
   if (key === undefined) return publish(context, drafts, waitSeconds);
 

@@ -42,7 +42,7 @@ const CHECK_NAMES = `
   ${refuse("tenant_id", `v_tenant_id = '${OPERATOR_TENANT}'`, "alerts_only", { tenant: OPERATOR_TENANT })}
   ${refuse("type", "v_type is null", "required")}
   ${checkLength("type", "v_type")}
-  ${refuse("type", "v_type !~ '^[0-9A-Za-z_][0-9A-Za-z_.:/-]*$'", "event_type")}
+  ${refuse("type", "v_type !~ '^[0-9A-Za-z_][0-9A-Za-z_.:/ -]*$' or v_type like '% '", "event_type")}
   if v_key is not null then ${checkChosenId("idempotency_key", "v_key")} end if;
   if cardinality(v_channels) > 0 then
     ${refuse("channels", `cardinality(v_channels) > ${LIMITS.channels}`, "too_many_items", { limit: LIMITS.channels })}

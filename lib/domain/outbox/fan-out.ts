@@ -1,4 +1,5 @@
 import type pg from "pg";
+import { timeLasting, type GivenTime } from "@/lib/contracts/given-time";
 import { JsonText } from "@/lib/contracts/json-text";
 import { Problem } from "@/lib/contracts/problems";
 import { draftEvent } from "@/lib/domain/events/draft";
@@ -15,12 +16,20 @@ interface FanOut {
   next: OutboxCursor;
 }
 
+/** A `timestamptz` does not say how precisely it was given, so one that falls on a whole minute or second stands for it. */
+function givenTimeOf(occurredAt: number, publishedAt: number): GivenTime {
+  const precisionMs = [60_000, 1000].find((unit) => occurredAt % unit === 0) ?? 1;
+  // It ends at the call, as the default time does.
+  return timeLasting(occurredAt, Math.min(precisionMs, Math.max(publishedAt - occurredAt, 0) + 1));
+}
+
 function draftOf({ event_id, tenant_id, type, channels, payload, ...row }: OutboxRow): Draft {
-  const occurred_at = row.occurred_at === null ? undefined : new Date(Math.round(row.occurred_at));
+  const publishedAt = Math.round(row.published_at);
+  const occurred_at = row.occurred_at === null ? undefined : givenTimeOf(Math.round(row.occurred_at), publishedAt);
   const item = { tenant_id, type, channels, occurred_at, payload: new JsonText(payload) };
-  const draft = draftEvent(event_id, Math.round(row.published_at), item, row.idempotency_key ?? undefined);
+  const draft = draftEvent(event_id, item, row.idempotency_key ?? undefined);
   // Not the time of the fan-out, or an endpoint activated in between would get an event from before its window.
-  draft.occurredAt ??= new Date(draft.mintedAt);
+  draft.occurredAt ??= new Date(publishedAt);
   return draft;
 }
 

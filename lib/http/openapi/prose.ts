@@ -5,7 +5,7 @@ Each event gets a **delivery** to each endpoint that selects it, and a delivery 
 acknowledges one or its **policy** gives up.
 
 Bodies are JSON in UTF-8. A request with an unknown field is refused, but answers may gain fields. Times are
-RFC 3339, with an offset.
+RFC 3339. A request may also write one as ISO 8601, SQL or HTTP does, as long as it has a zone.
 
 ## Keys
 

@@ -5,7 +5,7 @@ import { databaseNow } from "./sql";
 /** Often, because the monotonic clock stands still while a machine is suspended, and a failover brings another clock. */
 const READ_EVERY_MS = 1000;
 
-function readDatabaseClock({ prisma }: Database): Promise<void> {
+export function readDatabaseClock({ prisma }: Database): Promise<void> {
   return clock.setBy(async () => (await databaseNow(prisma)).getTime());
 }
 

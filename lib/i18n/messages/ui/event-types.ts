@@ -34,7 +34,7 @@ export const eventTypeMessages = defineMessages({
     notFound: "No such event type",
     picker: {
       all: "Every event type",
-      hint: "Choose none to get them all. A prefix such as invoice.* also covers future types.",
+      hint: "Choose none to get them all. A filter such as invoice.* or *.created also covers future types.",
       placeholder: "Search, or type one and press Enter",
       prefix: "Every type that starts with “{start}”",
       add: "Add “{name}”",
@@ -76,7 +76,7 @@ export const eventTypeMessages = defineMessages({
     notFound: "Ese tipo de evento no existe",
     picker: {
       all: "Todos los tipos de evento",
-      hint: "Si no eliges ninguno, recibe todos. Un prefijo como invoice.* incluye también los tipos futuros.",
+      hint: "Si no eliges ninguno, recibe todos. Un filtro como invoice.* o *.created incluye también los tipos futuros.",
       placeholder: "Busca, o escribe uno y pulsa Intro",
       prefix: "Todos los que empiezan por «{start}»",
       add: "Añadir «{name}»",
