@@ -30,12 +30,22 @@ const LAYERS = {
 
 const BROWSER_LAYERS = ["app", "components", "lib/client", "lib/i18n"];
 
+/** The layers whose times are compared with the database's. */
+const DATED_LAYERS = ["lib/contracts", "lib/domain", "lib/http", "lib/protocol", "lib/queue", "worker"];
+const OWN_CLOCK = {
+  selector:
+    "NewExpression[callee.name='Date'][arguments.length=0], MemberExpression[object.name='Date'][property.name='now']",
+  message:
+    "This process's clock may be wrong. Use lib/platform/clock for the time, or performance.now() for a duration.",
+};
+
 for (const entry of readdirSync(new URL("lib", import.meta.url), { withFileTypes: true })) {
   if (entry.isDirectory() && !(`lib/${entry.name}` in LAYERS)) throw new Error(`Add lib/${entry.name} to LAYERS.`);
 }
 
 function forbiddenPackages(layer) {
-  if (layer === "lib/contracts") return { regex: "^(?!zod$|@/|\\.)", message: "lib/contracts imports only zod." };
+  if (layer === "lib/contracts")
+    return { regex: "^(?!(zod|luxon)$|@/|\\.)", message: "lib/contracts imports only zod and luxon." };
   if (BROWSER_LAYERS.includes(layer)) {
     return { regex: "^(node:|pg$|@prisma/)", message: "Pages reach the server only through the API." };
   }
@@ -54,10 +64,11 @@ function layerRules([layer, below]) {
     selector: `ImportExpression[source.value=/${regex.replaceAll("/", "\\x2f")}/]`,
     message,
   }));
+  const syntax = DATED_LAYERS.includes(layer) ? [...lazyImports, OWN_CLOCK] : lazyImports;
   return {
     files: [`${layer}/**/*.{ts,tsx}`],
     ignores: TESTS,
-    rules: { "no-restricted-imports": ["error", { patterns }], "no-restricted-syntax": ["error", ...lazyImports] },
+    rules: { "no-restricted-imports": ["error", { patterns }], "no-restricted-syntax": ["error", ...syntax] },
   };
 }
 

@@ -32,3 +32,8 @@ test.each([
 ])("%s may import %s", async (file, source) => {
   expect(await brokenRules(file, `import "${source}"; await import("${source}");`)).toEqual([]);
 });
+
+test.each(["Date.now()", "new Date()"])("the server may not read its own clock with %s", async (code) => {
+  expect(await brokenRules("lib/domain/a.ts", `export const time = ${code};`)).toEqual(["no-restricted-syntax"]);
+  expect(await brokenRules("lib/client/a.ts", `export const time = ${code};`)).toEqual([]);
+});

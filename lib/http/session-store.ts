@@ -7,12 +7,11 @@ import type { Database } from "@/lib/platform/database/connect";
  * their times are stored by the database's clock, and translated on the way in and out.
  */
 export function sessionStore({ prisma }: Database): ReturnType<typeof prismaAdapter> {
-  const ownClockAheadMs = (): number => Date.now() - clock.now();
   const translating = prisma.$extends({
     query: {
       operatorSession: {
         create({ args, query }) {
-          const expiresAt = new Date(new Date(args.data.expiresAt).getTime() - ownClockAheadMs());
+          const expiresAt = new Date(new Date(args.data.expiresAt).getTime() - clock.ownErrorMs());
           return query({
             ...args,
             data: { ...args.data, expiresAt, createdAt: clock.date(), updatedAt: clock.date() },
@@ -24,7 +23,7 @@ export function sessionStore({ prisma }: Database): ReturnType<typeof prismaAdap
       operatorSession: {
         expiresAt: {
           needs: { expiresAt: true },
-          compute: ({ expiresAt }) => new Date(expiresAt.getTime() + ownClockAheadMs()),
+          compute: ({ expiresAt }) => new Date(expiresAt.getTime() + clock.ownErrorMs()),
         },
       },
     },

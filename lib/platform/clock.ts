@@ -6,7 +6,7 @@ function monotonicMs(): number {
 }
 
 /** The database's time when the monotonic clock stood at zero. */
-let origin = performance.timeOrigin;
+let origin = Date.now() - monotonicMs();
 
 export const clock = {
   /** In epoch milliseconds. */
@@ -16,6 +16,11 @@ export const clock = {
 
   date(): Date {
     return new Date(clock.now());
+  },
+
+  /** How far the process's own clock is ahead, for a library that reads no other. */
+  ownErrorMs(): number {
+    return Date.now() - clock.now();
   },
 
   /**

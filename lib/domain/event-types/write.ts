@@ -4,6 +4,7 @@ import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";
 import { transact } from "@/lib/domain/transact";
+import { clock } from "@/lib/platform/clock";
 import type { EventType } from "@/lib/platform/database/generated/client";
 import { getEventType, presentEntry } from "./read";
 
@@ -46,7 +47,7 @@ export async function changeEventType(
       await tx.eventType.upsert({
         where: { name },
         create: { name, ...columns },
-        update: { ...columns, updated_at: new Date() },
+        update: { ...columns, updated_at: clock.date() },
       }),
     );
   });

@@ -1,6 +1,7 @@
 import { systemContext } from "@/lib/domain/context";
 import { lockEndpoint, readEndpoint, type LockedEndpoint } from "@/lib/domain/endpoints/lock";
 import { transact } from "@/lib/domain/transact";
+import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Services } from "@/lib/platform/services";
 import { countInBackground, enqueueReplays, roomBelow } from "@/lib/queue/enqueue-replays";
@@ -68,7 +69,7 @@ export function feedBulkReplay(services: Services, id: string, endpointId: strin
       // It was started while its endpoint was being deleted.
       await tx.bulkReplay.updateMany({
         where: { id, finished_at: null },
-        data: { status: "cancelled", finished_at: new Date() },
+        data: { status: "cancelled", finished_at: clock.date() },
       });
       return "over";
     }
