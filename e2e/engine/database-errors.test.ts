@@ -5,7 +5,6 @@ import { freePort } from "@/e2e/support/processes";
 import { query, useInstallation } from "@/e2e/support/scenario";
 import { connect, type Database } from "@/lib/platform/database/connect";
 import { errorCode, isDatabaseUnavailable, isDeadlock } from "@/lib/platform/database/errors";
-import { migrate } from "@/lib/platform/database/migrate";
 
 // pg, Prisma's models, its raw queries and its commits each give the same failure another shape.
 
@@ -42,6 +41,11 @@ describe.each(Object.entries(WAYS))("through %s", (_name, insert) => {
     ["57P03", { deadlock: false, unavailable: true }],
     ["08P01", { deadlock: false, unavailable: true }],
     ["25006", { deadlock: false, unavailable: true }],
+    ["53100", { deadlock: false, unavailable: true }],
+    ["57014", { deadlock: false, unavailable: true }],
+    ["25P04", { deadlock: false, unavailable: true }],
+    ["57P05", { deadlock: false, unavailable: true }],
+    ["40001", { deadlock: false, unavailable: true }],
     ["28P01", { deadlock: false, unavailable: true }],
     ["3D000", { deadlock: false, unavailable: true }],
   ])("%s is known by its code, whatever its message quotes", async (code, kind) => {
@@ -78,10 +82,4 @@ describe.each(Object.entries(WAYS))("through %s", (_name, insert) => {
 test("a transaction that outlasts Prisma's limit counts as the database being away", async () => {
   const late = db.prisma.$transaction((tx) => tx.$executeRaw`select pg_sleep(0.1)`, { timeout: 1 });
   expect(isDatabaseUnavailable(await failureOf(late))).toBe(true);
-});
-
-test("a database whose transactions keep their first snapshot is refused, with the way to fix it", async () => {
-  const url = new URL(app.databaseUrl);
-  url.searchParams.set("options", "-cdefault_transaction_isolation=serializable");
-  await expect(migrate(url.href)).rejects.toThrow(/here they are serializable.*ALTER ROLE/);
 });

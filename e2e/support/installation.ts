@@ -63,7 +63,7 @@ export async function startInstallation(
   const server = createServer();
   const port = await listenOnFreePort(server);
   const env = { ...testEnvironment(database.url), PORT: String(port), ...options.env };
-  const services = openServices(loadSettings(env), log);
+  const services = openServices({ ...loadSettings(env), obeysDatabaseTimeLimits: true }, log);
   await prepareInstallation(services);
   const routes = createApi(services);
   server.on("request", (request, response) => routes.handle(request, response) || response.writeHead(404).end());

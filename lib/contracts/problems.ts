@@ -78,6 +78,13 @@ export function tryAgainIn(code: ProblemCode, milliseconds: number): Problem {
   return new Problem(code, { seconds }, { retryAfterSeconds: seconds });
 }
 
+/** Why the database cannot serve a request. */
+export type Outage = "database_away" | "database_timeout" | "database_read_only" | "database_disk_full";
+
+export function unavailable(outage: Outage): Problem {
+  return new Problem("unavailable", { outage }, { retryAfterSeconds: 2 });
+}
+
 export function overloaded(): Problem {
   return tryAgainIn("overloaded", 1000);
 }

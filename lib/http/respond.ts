@@ -2,12 +2,12 @@ import { STATUS_CODES, type IncomingMessage, type OutgoingHttpHeaders, type Serv
 import { finished } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { LIMITS } from "@/lib/contracts/limits";
-import { Problem, PROBLEM_STATUS, type ProblemDocument } from "@/lib/contracts/problems";
+import { Problem, PROBLEM_STATUS, unavailable, type ProblemDocument } from "@/lib/contracts/problems";
 import { translatorFor } from "@/lib/i18n/define-messages";
 import { describeIssues } from "@/lib/i18n/describe-issues";
 import type { Locale } from "@/lib/i18n/locales";
 import { problemMessages } from "@/lib/i18n/messages/problems";
-import { isDatabaseUnavailable } from "@/lib/platform/database/errors";
+import { outageOf } from "@/lib/platform/database/errors";
 import type { Log } from "@/lib/platform/log";
 import type { Ticket } from "./admission";
 import { readLocale } from "./read-request";
@@ -95,9 +95,13 @@ function failureFields({ method, url = "" }: IncomingMessage, err: unknown): obj
 
 function toProblem(request: IncomingMessage, error: unknown, log: Log): Problem {
   if (error instanceof Problem) return error;
-  if (isDatabaseUnavailable(error)) {
-    log.warn({ err: error }, "The database is not answering");
-    return new Problem("unavailable", {}, { retryAfterSeconds: 2 });
+  const outage = outageOf(error);
+  if (outage) {
+    log.warn(
+      { err: error },
+      outage === "database_away" ? "The database is not answering" : "The database refused a request",
+    );
+    return unavailable(outage);
   }
   log.error(failureFields(request, error), "A request failed");
   return new Problem("internal_error");

@@ -2,6 +2,7 @@ import { isIP, isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
+import { BadDatabaseUrl, readDatabaseUrl } from "./database/url";
 
 export interface Settings {
   port: number;
@@ -11,6 +12,11 @@ export interface Settings {
   databaseUrl: string;
   directDatabaseUrl: string;
   databasePoolSize: number;
+  /**
+   * Set by the web server, where the host's limits on a statement's time end in a 503. Workers and commands lift them,
+   * because nobody would make a batch smaller, and one that needs longer would fail for ever.
+   */
+  obeysDatabaseTimeLimits?: boolean;
   /** An absolute path. */
   dataDir: string;
   secretKey: string;
@@ -47,19 +53,14 @@ function isProxyUrl(text: string): boolean {
   return url !== null && isOrigin(Object.assign(url, { username: "", password: "" }).href);
 }
 
-function isPostgresUrl(text: string): boolean {
-  // A socket URL may have a user and no host, which `pg` reads but the URL standard does not.
-  const url = /^postgres(ql)?:\/\//.test(text) ? URL.parse(text.replace("@/", "@localhost/")) : null;
-  // A # or / left in a password can make the user pass for the host.
-  return url !== null && url.hash === "" && (url.username !== "" || !url.pathname.includes("@"));
-}
-
-const postgresUrl = z
-  .string()
-  .refine(
-    isPostgresUrl,
-    "must be a URL such as postgresql://user:password@host:5432/database, with the password percent-encoded",
-  );
+const postgresUrl = z.string().superRefine((url, context) => {
+  try {
+    readDatabaseUrl(url);
+  } catch (error) {
+    if (!(error instanceof BadDatabaseUrl)) throw error;
+    context.addIssue(error.message);
+  }
+});
 
 const addressOrRange = z.union([z.cidrv4(), z.cidrv6(), z.ipv4(), z.ipv6()]);
 

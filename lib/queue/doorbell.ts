@@ -1,11 +1,11 @@
 import { setTimeout } from "node:timers/promises";
-import pg from "pg";
-import { clientConfig, CONNECT_TIMEOUT_MS } from "@/lib/platform/database/connect";
-import { hangUp } from "@/lib/platform/database/silence";
+import { CONNECT_TIMEOUT_MS, DatabaseClient } from "@/lib/platform/database/client";
+import { readDatabaseUrl } from "@/lib/platform/database/url";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 
 // The bell only ends a worker's nap. It says nothing about the work, and a lost ring costs at most one nap.
 const CHANNEL = "chasqui_work";
+const LISTEN = { text: `listen ${CHANNEL}`, query_timeout: CONNECT_TIMEOUT_MS };
 const MIN_RING_INTERVAL_MS = 8;
 const RECONNECT_MS = 1000;
 /** A worker that has heard this bell keeps looking for a while, so the publishers that follow need not ring. */
@@ -51,10 +51,7 @@ export async function listenForRings(
   signal: AbortSignal,
 ): Promise<void> {
   while (!signal.aborted) {
-    const client = new pg.Client({
-      ...clientConfig(settings.directDatabaseUrl, "chasqui listener"),
-      query_timeout: CONNECT_TIMEOUT_MS,
-    });
+    const client = new DatabaseClient({ url: readDatabaseUrl(settings.directDatabaseUrl), name: "chasqui listener" });
     let finish = (): void => undefined;
     const over = new Promise<void>((resolve) => (finish = resolve));
     signal.addEventListener("abort", finish);
@@ -62,7 +59,7 @@ export async function listenForRings(
     client.on("error", finish).on("end", finish);
     try {
       await client.connect();
-      await client.query(`listen ${CHANNEL}`);
+      await client.query(LISTEN);
       onRing("queue");
       onRing("outbox");
       await over;
@@ -70,7 +67,7 @@ export async function listenForRings(
       log.warn({ err }, "Cannot listen for new work; polling instead");
     }
     signal.removeEventListener("abort", finish);
-    await hangUp(client);
+    await client.hangUp();
     await setTimeout(RECONNECT_MS, undefined, { signal }).catch(() => undefined);
   }
 }

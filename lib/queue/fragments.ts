@@ -15,8 +15,9 @@ export function lookUpByIndex(column: string, value: string): string {
   return `${column} = any(array[${value}])`;
 }
 
+/** A time or an interval as a float8, which pg reads as a number. Multiplying a numeric keeps whole milliseconds whole. */
 export function epochMs(time: string): string {
-  return `(date_part('epoch', ${time}) * 1000)`;
+  return `(extract(epoch from ${time}) * 1000)::float8`;
 }
 
 /** A row's `created_at`: now, unless a wrong clock or a long wait would take that far from the time in its id. */

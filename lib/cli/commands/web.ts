@@ -8,7 +8,7 @@ import { createApi } from "@/lib/http/api";
 import { loadSettings, localOrigin } from "@/lib/platform/settings";
 
 export async function web({ build }: { build: boolean }): Promise<void> {
-  const settings = loadSettings(process.env);
+  const settings = { ...loadSettings(process.env), obeysDatabaseTimeLimits: true };
   if (build) await buildPages();
   await runRole("web", settings, async (services) => {
     const api = createApi(services);

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { Gauge } from "prom-client";
-import { Problem } from "@/lib/contracts/problems";
+import { unavailable } from "@/lib/contracts/problems";
 import { reading } from "@/lib/platform/metrics";
 import type { Services } from "@/lib/platform/services";
 
@@ -21,7 +21,7 @@ export async function isReady({ db, log }: Services): Promise<boolean> {
 }
 
 export async function checkReadiness(services: Services): Promise<void> {
-  if (!(await isReady(services))) throw new Problem("unavailable", {}, { retryAfterSeconds: 2 });
+  if (!(await isReady(services))) throw unavailable("database_away");
 }
 
 export function databaseUpReading(ready: boolean): Gauge {

@@ -26,7 +26,11 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     request_too_large: "The request is over the limit of {limit} bytes. Send less at a time.",
     invalid_request: "The request is not valid. {issues}",
     internal_error: "Something went wrong on our side. The server’s log has the cause.",
-    unavailable: "The database is not answering. Try again shortly.",
+    unavailable: `{outage, select,
+      database_read_only {The database is read-only, so nothing can be stored. Try again once it takes writes.}
+      database_disk_full {The database’s disk is full, so nothing can be stored. Try again once it has room.}
+      database_timeout {The database broke off this request: it passed a time limit, or was cancelled. Try again shortly.}
+      other {The database is not answering. Try again shortly.}}`,
     overloaded:
       "The server has too much in progress, and did nothing with this request. Try again in {seconds, number} s.",
     wrong_credentials: "The e-mail address or the password is wrong.",
@@ -80,7 +84,11 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     request_too_large: "La solicitud supera el límite de {limit} bytes. Envía menos cada vez.",
     invalid_request: "La solicitud no es válida. {issues}",
     internal_error: "Algo falló de nuestro lado. La causa está en el registro del servidor.",
-    unavailable: "La base de datos no responde. Inténtalo de nuevo en un momento.",
+    unavailable: `{outage, select,
+      database_read_only {La base de datos es de solo lectura, así que no se puede guardar nada. Inténtalo de nuevo cuando admita escrituras.}
+      database_disk_full {El disco de la base de datos está lleno, así que no se puede guardar nada. Inténtalo de nuevo cuando tenga espacio.}
+      database_timeout {La base de datos interrumpió esta solicitud: superó un límite de tiempo o fue cancelada. Inténtalo de nuevo en un momento.}
+      other {La base de datos no responde. Inténtalo de nuevo en un momento.}}`,
     overloaded:
       "El servidor tiene demasiado trabajo en curso y no hizo nada con esta solicitud. Inténtalo de nuevo en {seconds, number} s.",
     wrong_credentials: "El correo o la contraseña no son correctos.",

@@ -2,8 +2,11 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import type { Log } from "@/lib/platform/log";
 import type { Settings } from "@/lib/platform/settings";
+import { CONNECT_TIMEOUT_MS, connectTimeoutMs, DatabaseClient, type ClientOptions } from "./client";
+import { outageOf } from "./errors";
 import { PrismaClient, type Prisma } from "./generated/client";
 import { createSilenceWatch } from "./silence";
+import { readDatabaseUrl } from "./url";
 
 export type Transaction = Prisma.TransactionClient;
 
@@ -11,49 +14,64 @@ export interface Database {
   /** For the hot path's routines. Everything else goes through `prisma`, on the same connections. */
   pool: pg.Pool;
   prisma: PrismaClient;
+  /** Since a statement of this process last failed for want of space; infinite if none has. */
+  msSinceDiskFull(): number;
   close(): Promise<void>;
 }
 
-export const CONNECT_TIMEOUT_MS = 5000;
-
-export function clientConfig(url: string, name: string): pg.ClientConfig {
-  return {
-    connectionString: url,
-    application_name: name,
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    keepAlive: true,
-    // Node then probes ten times, a second apart. The system's own delay is two hours.
-    keepAliveInitialDelayMillis: 3000,
-  };
+/**
+ * A connection keeps the read-only default that it began with, and stays on a server that has been demoted. So one that
+ * refuses writes is used only once, and the first connection after the trouble is a new one.
+ */
+function retire(client: DatabaseClient): void {
+  // A pooler closes its own connection to the server only when it is left in the middle of a transaction.
+  if (client.getTransactionStatus() === "I") client.connection.query("begin");
+  void client.hangUp();
 }
 
 export function connect(settings: Settings, log: Log): Database {
-  const config = clientConfig(settings.databaseUrl, "chasqui");
-  const watchForSilence = createSilenceWatch(config);
+  const { databaseUrl, obeysDatabaseTimeLimits: obeysTimeLimits } = settings;
+  const options: ClientOptions = { url: readDatabaseUrl(databaseUrl), name: "chasqui", obeysTimeLimits };
+  // A little over what a client allows itself, so that the pool breaks off none of its tries.
+  const waitMs = Math.max(connectTimeoutMs(options) * options.url.servers.length, CONNECT_TIMEOUT_MS) + 100;
+  const watchForSilence = createSilenceWatch(options);
+  let diskFullAt = -Infinity;
+
+  class PoolClient extends DatabaseClient {
+    constructor() {
+      super(options);
+    }
+  }
   const pool = new pg.Pool({
-    ...config,
+    Client: PoolClient,
     max: settings.databasePoolSize,
+    connectionTimeoutMillis: waitMs,
     // A connection keeps the plans of the routines that it has run.
     idleTimeoutMillis: 60_000,
-    // The pool waits for the promise, though its types do not say so.
-    onConnect(client): unknown {
-      watchForSilence(client as pg.Client);
-      // The adapter reads times as UTC. PgBouncer carries these two from one server connection to the next.
-      return client.query("set time zone 'UTC'; set datestyle = 'ISO, YMD'");
-    },
   });
   pool.on("error", (err) => log.warn({ err }, "An idle database connection was lost"));
-  // A connection that breaks while it is checked out fails its query; unheard, the event would also end the process.
-  pool.on("connect", (client) => client.on("error", () => undefined));
+  pool.on("connect", (client) => {
+    if (!(client instanceof PoolClient)) return;
+    watchForSilence(client);
+    client.connection.prependListener("errorMessage", (error: Error) => {
+      const outage = outageOf(error);
+      if (outage === "database_read_only") client.readOnly = true;
+      if (outage === "database_disk_full") diskFullAt = performance.now();
+    });
+  });
+  pool.on("release", (_error, client) => {
+    if (client instanceof PoolClient && client.readOnly) retire(client);
+  });
 
   const prisma = new PrismaClient({
     adapter: new PrismaPg(pool, { schema: "chasqui" }),
     errorFormat: "minimal",
-    transactionOptions: { maxWait: CONNECT_TIMEOUT_MS, timeout: 60_000 },
+    transactionOptions: { maxWait: waitMs, timeout: 60_000 },
   });
   return {
     pool,
     prisma,
+    msSinceDiskFull: () => performance.now() - diskFullAt,
     async close(): Promise<void> {
       await prisma.$disconnect();
       await pool.end();

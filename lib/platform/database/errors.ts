@@ -1,10 +1,21 @@
-const DEADLOCK = "40P01";
+import type { Outage } from "@/lib/contracts/problems";
 
-/**
- * SQLSTATE classes for connections, logins, resources and shutdowns; a missing database; a read-only standby; too long a
- * wait for a lock or inside a transaction; socket errors; Prisma's limit on a transaction's time.
- */
-const UNAVAILABLE_CODE = /^(?:08...|28...|53...|57P0.|3D000|25006|55P03|25P03|E(?!RR_)[A-Z_]+|P2028)$/;
+const DEADLOCK = "40P01";
+export const NOT_PERMITTED = "42501";
+export const READ_ONLY = "25006";
+export const CANNOT_CONNECT = "08001";
+export const STARTING_OR_STOPPING = "57P03";
+
+/** The first that matches an error's code. */
+const OUTAGE_CODES: [Outage, RegExp][] = [
+  ["database_read_only", /^25006$/],
+  ["database_disk_full", /^53100$/],
+  // A limit on the time of a statement (or its cancellation), a wait for a lock, a pause in a transaction, a whole
+  // transaction, or one of Prisma's; and a standby that had to break off a query to keep up.
+  ["database_timeout", /^(?:57014|55P03|25P03|25P04|P2028|40001)$/],
+  // The classes for connections, logins, resources and shutdowns; a missing database; a socket's errors.
+  ["database_away", /^(?:08...|28...|53...|57P0.|3D000|E(?!RR_)[A-Z_]+)$/],
+];
 /** What Prisma's adapter makes of a socket's errors. */
 const UNAVAILABLE_KIND = /^(?:DatabaseNotReachable|ConnectionClosed|SocketTimeout|TlsConnectionError)$/;
 /** pg gives these no code. */
@@ -32,11 +43,15 @@ export function isDeadlock(error: unknown): boolean {
   return errorCode(error) === DEADLOCK;
 }
 
+/** Why the database failed a statement that may well work later. Null if the fault is the statement's own. */
+export function outageOf(error: unknown): Outage | null {
+  if (!(error instanceof Error)) return null;
+  const code = errorCode(error);
+  const [outage] = OUTAGE_CODES.find(([, codes]) => codes.test(code)) ?? [];
+  const lost = UNAVAILABLE_KIND.test(adapterFailureIn(error)?.kind ?? "") || UNAVAILABLE_MESSAGE.test(error.message);
+  return outage ?? (lost ? "database_away" : null);
+}
+
 export function isDatabaseUnavailable(error: unknown): boolean {
-  if (!(error instanceof Error)) return false;
-  return (
-    UNAVAILABLE_CODE.test(errorCode(error)) ||
-    UNAVAILABLE_KIND.test(adapterFailureIn(error)?.kind ?? "") ||
-    UNAVAILABLE_MESSAGE.test(error.message)
-  );
+  return outageOf(error) !== null;
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type pg from "pg";
+import { explainRefusal } from "./grants";
 import { type Migration, migrationsFolder, readMigrations } from "./migration-files";
 import { END_IF_ABANDONED } from "./silence";
 import { assertSupportedServer, type ServerFacts } from "./supported-server";
@@ -10,8 +11,6 @@ export const MIGRATION_LOCK = 72707369;
 
 const BEGIN_LOCKED = `
   BEGIN;
-  SET LOCAL statement_timeout = 0;
-  SET LOCAL lock_timeout = 0;
   SET LOCAL search_path = chasqui;
   SELECT ${END_IF_ABANDONED};
   SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`;
@@ -30,8 +29,7 @@ const CREATE_HISTORY = `
 
 async function checkServer(client: pg.Client): Promise<void> {
   const { rows } = await client.query<ServerFacts>(
-    `SELECT current_setting('server_version_num')::int / 10000 AS major, current_setting('server_encoding') AS encoding,
-       current_setting('default_transaction_isolation') AS isolation`,
+    `SELECT current_setting('server_version_num')::int / 10000 AS major, current_setting('server_encoding') AS encoding`,
   );
   rows.forEach(assertSupportedServer);
 }
@@ -90,5 +88,5 @@ export async function migrate(url: string, folder: string = migrationsFolder): P
       if (pending) await apply(client, pending);
       await client.query("COMMIT");
     }
-  });
+  }).catch(explainRefusal(url));
 }

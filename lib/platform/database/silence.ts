@@ -1,5 +1,6 @@
 import type { Socket } from "node:net";
 import pg from "pg";
+import { DatabaseClient, type ClientOptions } from "./client";
 
 // A frozen database, or a network that drops packets, fails no query by itself. A fixed deadline would end the wait, but
 // also every try of a statement that needs longer. So a connection that has gone quiet is first asked about, over another.
@@ -22,16 +23,9 @@ const SLOW_STATEMENTS = `
 export const END_IF_ABANDONED = `
   set_config('idle_in_transaction_session_timeout', '10s', true), set_config('tcp_user_timeout', '5s', true)`;
 
-/** Closes without waiting for a goodbye that may never come. */
-export function hangUp(client: pg.Client): Promise<void> {
-  const ended = client.end();
-  client.connection.stream.destroy();
-  return ended;
-}
-
-async function mayBeAtWork(config: pg.ClientConfig): Promise<boolean> {
-  const client = new pg.Client(config).on("error", () => undefined);
-  const deadline = setTimeout(() => client.connection.stream.destroy(), INQUIRY_MS);
+async function mayBeAtWork(options: ClientOptions): Promise<boolean> {
+  const client = new DatabaseClient(options);
+  const deadline = setTimeout(() => client.giveUp(), INQUIRY_MS);
   try {
     await client.connect();
     return (await client.query(SLOW_STATEMENTS)).rows.length > 0;
@@ -40,7 +34,7 @@ async function mayBeAtWork(config: pg.ClientConfig): Promise<boolean> {
     return error instanceof pg.DatabaseError;
   } finally {
     clearTimeout(deadline);
-    await hangUp(client);
+    await client.hangUp();
   }
 }
 
@@ -49,7 +43,7 @@ function awaitsAnswer(client: pg.Client): boolean {
 }
 
 /** Gives a function that watches a connection, and breaks it when the answer to a query is not going to come. */
-export function createSilenceWatch(config: pg.ClientConfig): (client: pg.Client) => void {
+export function createSilenceWatch(options: ClientOptions): (client: pg.Client) => void {
   const watched = new Set<pg.Client>();
   let inquiry: Promise<boolean> | undefined;
 
@@ -70,7 +64,7 @@ export function createSilenceWatch(config: pg.ClientConfig): (client: pg.Client)
       if (!awaitsAnswer(client)) return;
       const { bytesRead } = socket;
       quiet = { bytesRead, ms: QUIET_MS + (bytesRead === quiet.bytesRead ? quiet.ms : 0) };
-      const atWork = await (inquiry ??= mayBeAtWork(config).finally(() => (inquiry = undefined)));
+      const atWork = await (inquiry ??= mayBeAtWork(options).finally(() => (inquiry = undefined)));
       if (socket.destroyed || socket.bytesRead > bytesRead) return;
       if (atWork && quiet.ms < LONGEST_STATEMENT_MS) socket.setTimeout(QUIET_MS);
       else giveUpOn(client);
