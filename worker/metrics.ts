@@ -1,6 +1,7 @@
 import { Counter, Histogram } from "prom-client";
 import { attemptErrorSchema } from "@/lib/contracts/deliveries";
 import { databaseUpReading, isReady } from "@/lib/domain/installation/check-readiness";
+import { troublesReading } from "@/lib/domain/installation/troubles";
 import { timeInId } from "@/lib/platform/ids";
 import { reading, registryOf, renderMetrics } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
@@ -65,6 +66,7 @@ export class WorkerMetrics {
     const { inFlight, unsettled } = this.readLoad();
     return renderMetrics(services, [
       databaseUpReading(ready),
+      ...(ready ? [await troublesReading(services)] : []),
       reading("chasqui_worker_in_flight", "Requests that wait for their answer.", inFlight),
       reading(
         "chasqui_worker_slots",

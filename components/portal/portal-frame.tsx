@@ -4,7 +4,7 @@ import { OutageBanner } from "@/components/shell/outage-banner";
 import { PreferencesMenu } from "@/components/shell/preferences-menu";
 import { useScreens } from "@/components/shell/screens";
 import { SkipLink } from "@/components/shell/skip-link";
-import { WorkerBanner } from "@/components/shell/worker-banner";
+import { ServiceBanner } from "@/components/shell/service-banner";
 import { SiteNameContext } from "@/components/ui/page";
 import { Callout } from "@/components/ui/status";
 import { TabLinks } from "@/components/ui/tab-links";
@@ -49,7 +49,7 @@ export function PortalFrame({ branding, children }: { branding: Branding; childr
         </div>
       </header>
       <main id="content">
-        <WorkerBanner />
+        <ServiceBanner />
         {!mayChange && (
           <Callout tone="neutral" icon={Eye} className="rounded-none border-b bg-sunken px-4 md:px-6">
             <strong className="font-semibold">{t("readOnly.title")}</strong> {t("readOnly.description")}

@@ -16,7 +16,7 @@ import { Logo } from "./logo";
 import { Navigation } from "./navigation";
 import { OutageBanner } from "./outage-banner";
 import { SkipLink } from "./skip-link";
-import { WorkerBanner } from "./worker-banner";
+import { ServiceBanner } from "./service-banner";
 
 function goToSignIn(): void {
   location.replace(signInAddress(location));
@@ -50,7 +50,7 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
         </Sheet>
       )}
       <main id="content" className="lg:pl-54">
-        {caller && <WorkerBanner />}
+        {caller && <ServiceBanner />}
         {caller ? children : waiting}
         <OutageBanner />
       </main>

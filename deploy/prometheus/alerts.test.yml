@@ -37,6 +37,24 @@ tests:
       - { alertname: ChasquiBacklogUnknown, eval_time: 15m, exp_alerts: [] }
       - { alertname: ChasquiNoWorkers, eval_time: 15m, exp_alerts: [] }
 
+  - name: a read-only database is one alert that names it, not also missing workers
+    interval: 1m
+    input_series:
+      - series: 'chasqui_trouble{job="chasqui-web", instance="web-1", cause="database_read_only"}'
+        values: 0 0 1x5
+      - series: 'chasqui_trouble{job="chasqui-web", instance="web-1", cause="database_disk_full"}'
+        values: 0x7
+      - series: 'chasqui_live_workers{job="chasqui-web", instance="web-1"}'
+        values: 1 1 0x5
+    alert_rule_test:
+      - { alertname: ChasquiDatabaseNotWritable, eval_time: 1m, exp_alerts: [] }
+      - alertname: ChasquiDatabaseNotWritable
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { severity: critical, cause: database_read_only }
+            exp_annotations: { summary: "The database stores nothing: database_read_only." }
+      - { alertname: ChasquiNoWorkers, eval_time: 5m, exp_alerts: [] }
+
   - name: the backlog goes missing while the database answers
     interval: 1m
     input_series:

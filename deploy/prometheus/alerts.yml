@@ -17,6 +17,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} gets no answer from the database."
 
+      - alert: ChasquiDatabaseNotWritable
+        expr: max by (cause) (chasqui_trouble{cause=~"database_.*"}) == 1
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "The database stores nothing: {{ $labels.cause }}."
+
       - alert: ChasquiBacklogUnknown
         expr: absent(chasqui_backlog) unless on () max(chasqui_database_up) == 0
         for: 5m
@@ -24,8 +31,9 @@ groups:
         annotations:
           summary: No web process reports the backlog.
 
+      # Workers report by writing to the database.
       - alert: ChasquiNoWorkers
-        expr: max(chasqui_live_workers) == 0
+        expr: max(chasqui_live_workers) == 0 unless max(chasqui_trouble{cause=~"database_.*"}) == 1
         for: 1m
         labels: { severity: critical }
         annotations:

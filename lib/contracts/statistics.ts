@@ -64,5 +64,13 @@ export const activitySchema = z
   .meta({ id: "Activity" });
 export type Activity = z.infer<typeof activitySchema>;
 
-export const serviceStatusSchema = z.object({ live_workers: z.int() }).meta({ id: "ServiceStatus" });
+export const troubleSchema = z.enum(["database_read_only", "database_disk_full"]).meta({ id: "Trouble" });
+export type Trouble = z.infer<typeof troubleSchema>;
+
+export const serviceStatusSchema = z
+  .object({
+    live_workers: z.int(),
+    troubles: z.array(troubleSchema).describe("What keeps Chasqui from storing or sending. Empty when all is well."),
+  })
+  .meta({ id: "ServiceStatus" });
 export type ServiceStatus = z.infer<typeof serviceStatusSchema>;

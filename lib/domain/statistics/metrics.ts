@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { Gauge } from "prom-client";
 import type { Context } from "@/lib/domain/context";
 import { databaseUpReading, isReady } from "@/lib/domain/installation/check-readiness";
+import { troublesReading } from "@/lib/domain/installation/troubles";
 import { measureOutbox } from "@/lib/domain/outbox/measure";
 import { reading, renderMetrics } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
@@ -62,6 +63,6 @@ const installationReaderOf = sharedPerProcess((services) => {
 /** The metrics of this process and, as far as the database answers, of the whole installation. */
 export async function getMetrics({ services }: Context): Promise<string> {
   const ready = await isReady(services);
-  const installation = ready ? await installationReaderOf(services)() : [];
-  return renderMetrics(services, [databaseUpReading(ready), ...installation]);
+  const measured = ready ? await Promise.all([troublesReading(services), installationReaderOf(services)()]) : [];
+  return renderMetrics(services, [databaseUpReading(ready), ...measured.flat()]);
 }

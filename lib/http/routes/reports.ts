@@ -10,7 +10,7 @@ import {
 import { listAuditLog } from "@/lib/domain/audit/list";
 import { listFailingEndpoints } from "@/lib/domain/statistics/failing-endpoints";
 import { getStatistics } from "@/lib/domain/statistics/overview";
-import { countLiveWorkers } from "@/lib/domain/statistics/workers";
+import { getStatus } from "@/lib/domain/statistics/status";
 import { defineRoute } from "@/lib/http/route";
 
 export const reportRoutes = [
@@ -51,9 +51,10 @@ export const reportRoutes = [
     method: "GET",
     path: "/v1/status",
     operationId: "getStatus",
-    summary: "Count live workers",
+    summary: "Get the status",
+    description: "How many workers are running, and what keeps Chasqui from its work.",
     permission: "read",
     response: serviceStatusSchema,
-    handle: async ({ context }) => ({ live_workers: await countLiveWorkers(context.services.db.prisma) }),
+    handle: ({ context }) => getStatus(context),
   }),
 ];

@@ -26,7 +26,7 @@ export const serviceRoutes = [
     path: "/readyz",
     operationId: "checkReadiness",
     summary: "Check readiness",
-    description: "Ready means that the database is migrated and answers.",
+    description: "Ready means that the database is migrated and answers, even if it takes no writes.",
     refusals: ["unavailable"],
     permission: "public",
     query: anyQuerySchema,

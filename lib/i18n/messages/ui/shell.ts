@@ -19,6 +19,15 @@ export const shellMessages = defineMessages({
       title: "No worker is running.",
       description: "Events are stored, but nothing is sent until you start one with Chasqui’s `worker` command.",
     },
+    database_read_only: {
+      title: "The database is read-only.",
+      description:
+        "New events are refused and nothing is sent. Check whether it is a standby, or has `default_transaction_read_only` on, as some hosts set when a disk fills. Chasqui resumes by itself.",
+    },
+    database_disk_full: {
+      title: "The database’s disk is full.",
+      description: "New events are refused and sending stalls. Give it more space, and Chasqui resumes by itself.",
+    },
     paused: { title: "Sending is paused.", description: "Your events are stored, and will go out when it resumes." },
     preferences: "Language and theme",
     language: "Language",
@@ -51,6 +60,16 @@ export const shellMessages = defineMessages({
       title: "No hay ningún worker en marcha.",
       description:
         "Los eventos se guardan, pero no se envía nada hasta que inicies uno con el comando `worker` de Chasqui.",
+    },
+    database_read_only: {
+      title: "La base de datos es de solo lectura.",
+      description:
+        "Los eventos nuevos se rechazan y no se envía nada. Comprueba si es una réplica o tiene activado `default_transaction_read_only`, como hacen algunos proveedores cuando se llena el disco. Chasqui se reanuda solo.",
+    },
+    database_disk_full: {
+      title: "El disco de la base de datos está lleno.",
+      description:
+        "Los eventos nuevos se rechazan y los envíos se detienen. Dale más espacio y Chasqui se reanudará solo.",
     },
     paused: {
       title: "Los envíos están en pausa.",

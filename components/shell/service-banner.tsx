@@ -1,0 +1,40 @@
+import { CirclePause } from "lucide-react";
+import type { ReactNode } from "react";
+import { withCode } from "@/components/ui/code";
+import { Callout } from "@/components/ui/status";
+import { useServiceStatus } from "@/lib/client/api/statistics";
+import { useSeesAllTenants } from "@/lib/client/caller";
+import { useMessages } from "@/lib/client/use-messages";
+import type { ServiceStatus, Trouble } from "@/lib/contracts/statistics";
+import { shellMessages } from "@/lib/i18n/messages/ui/shell";
+
+/** A trouble may be why no worker reports, so it is named instead. A tenant is told only that sending is paused. */
+function wordingsFor(
+  { troubles, live_workers }: ServiceStatus,
+  operator: boolean,
+): (Trouble | "noWorker" | "paused")[] {
+  if (troubles.length === 0 && live_workers > 0) return [];
+  if (!operator) return ["paused"];
+  return troubles.length > 0 ? troubles : ["noWorker"];
+}
+
+/** Says why nothing is sent, while every page still loads and looks well. */
+export function ServiceBanner(): ReactNode {
+  const t = useMessages(shellMessages);
+  const operator = useSeesAllTenants();
+  const { data } = useServiceStatus();
+  return (
+    <div aria-live="polite">
+      {(data ? wordingsFor(data, operator) : []).map((wording) => (
+        <Callout
+          key={wording}
+          tone="danger"
+          icon={CirclePause}
+          className="rounded-none border-b border-danger/25 px-4 md:px-6"
+        >
+          <strong className="font-semibold">{t(`${wording}.title`)}</strong> {withCode(t(`${wording}.description`))}
+        </Callout>
+      ))}
+    </div>
+  );
+}

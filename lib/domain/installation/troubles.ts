@@ -1,0 +1,59 @@
+import { setTimeout } from "node:timers/promises";
+import { Gauge } from "prom-client";
+import { troubleSchema, type Trouble } from "@/lib/contracts/statistics";
+import { outageOf } from "@/lib/platform/database/errors";
+import { sharedPerProcess, type Services } from "@/lib/platform/services";
+
+/**
+ * Changes nothing, but fails as a write would. A read-only database refuses the delete. The series outgrows its memory
+ * and goes to a temporary file of 100 KB, which unlike a row always needs new space on the disk.
+ */
+const TRIAL_WRITE = `
+  delete from chasqui.worker where false;
+  set local work_mem = '64kB'; set local temp_tablespaces = '';
+  select count(*) from generate_series(1, 7000)`;
+
+/** Every open dashboard asks, so those that ask together share one trial. */
+const TRIAL_KEPT_MS = 1000;
+const PATIENCE_MS = 1000;
+/** A host's quota may stop tables from growing and still allow the trial's file, so real failures count too. */
+const DISK_FULL_REMEMBERED_MS = 10_000;
+
+const trialOf = sharedPerProcess(({ db }) => {
+  let trial = Promise.resolve<Trouble | undefined>(undefined);
+  let latest: Trouble | undefined;
+  let keptUntil = -Infinity;
+
+  async function tryWriting(): Promise<Trouble | undefined> {
+    const outage = await db.pool.query(TRIAL_WRITE).then(() => null, outageOf);
+    keptUntil = performance.now() + TRIAL_KEPT_MS;
+    return (latest = troubleSchema.safeParse(outage).data);
+  }
+
+  return (): Promise<Trouble | undefined> => {
+    if (performance.now() >= keptUntil) [keptUntil, trial] = [Infinity, tryWriting()];
+    return Promise.race([trial, setTimeout(PATIENCE_MS, latest, { ref: false })]);
+  };
+});
+
+export async function findDatabaseTrouble(services: Services): Promise<Trouble | undefined> {
+  const found = await trialOf(services)();
+  return found ?? (services.db.msSinceDiskFull() < DISK_FULL_REMEMBERED_MS ? "database_disk_full" : undefined);
+}
+
+/** What keeps an installation from its work although its database answers. */
+export async function findTroubles(services: Services): Promise<Trouble[]> {
+  return [await findDatabaseTrouble(services)].filter((trouble) => trouble !== undefined);
+}
+
+export async function troublesReading(services: Services): Promise<Gauge> {
+  const troubles = await findTroubles(services);
+  const gauge = new Gauge({
+    name: "chasqui_trouble",
+    help: "1 while this cause keeps Chasqui from its work, 0 if not.",
+    labelNames: ["cause"],
+    registers: [],
+  });
+  for (const cause of troubleSchema.options) gauge.set({ cause }, Number(troubles.includes(cause)));
+  return gauge;
+}
