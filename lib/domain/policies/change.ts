@@ -11,13 +11,13 @@ import { invalidField, parseOrRefuse } from "@/lib/contracts/problems";
 import type { Cipher } from "@/lib/platform/cipher";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { canSignWith } from "@/lib/protocol/secrets";
-import { closeCircuits } from "@/lib/queue/circuit";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { isReservedForIdempotency } from "@/lib/domain/endpoints/destination";
 import { liveSecrets } from "@/lib/domain/endpoints/stored";
 import { transact } from "@/lib/domain/transact";
-import { lockCustomPolicy, policyColumns, presentPolicy } from "./stored";
+import { applyPolicy } from "./apply";
+import { lockCustomPolicy, presentPolicy } from "./stored";
 
 async function checkSecrets(tx: Transaction, cipher: Cipher, name: string, policy: Policy): Promise<void> {
   const secrets = await tx.endpointSecret.findMany({ where: { endpoint: { policy: name }, ...liveSecrets() } });
@@ -48,24 +48,7 @@ export function changePolicy(context: Context, name: string, changes: PolicyChan
     const policy = parseOrRefuse(policySchema, extendPolicy(await lockCustomPolicy(tx, name), changes));
     if (changes.signature) await checkSecrets(tx, cipher, name, policy);
     if (changes.headers) await checkHeaders(tx, name, policy);
-    const row = await tx.deliveryPolicy.update({
-      where: { name },
-      data: { ...policyColumns(policy), updated_at: new Date() },
-    });
-    // In the order of their ids, as a publish locks the capped ones.
-    await tx.$executeRaw`
-      update chasqui.endpoint set revision = revision + 1
-      where id = any(array(select id from chasqui.endpoint where policy = ${name} order by id for no key update))`;
-    if (!policy.adaptive) {
-      const circuits = await tx.circuit.findMany({
-        where: { endpoint: { policy: name } },
-        select: { endpoint_id: true },
-      });
-      await closeCircuits(
-        tx,
-        circuits.map(({ endpoint_id }) => endpoint_id),
-      );
-    }
+    const row = await applyPolicy(tx, name, policy);
     await recordAudit(tx, context, {
       action: "policy.changed",
       tenantId: null,
