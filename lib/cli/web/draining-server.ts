@@ -1,5 +1,6 @@
-import { createServer, type RequestListener, type Server, type ServerResponse } from "node:http";
+import { createServer, type RequestListener, type Server, type ServerOptions, type ServerResponse } from "node:http";
 import type { Socket } from "node:net";
+import { RequestThatIgnoresUpgrades } from "./upgrades";
 
 /** Longer than the 60 s for which common proxies keep an idle connection, so that they always close it first. */
 const KEEP_ALIVE_MS = 95_000;
@@ -16,7 +17,8 @@ export interface DrainingServer {
 export function createDrainingServer(listener: RequestListener): DrainingServer {
   // Each connection's latest response. One that has none was opened ahead of need, or upgraded to a WebSocket.
   const connections = new Map<Socket, ServerResponse | undefined>();
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+  const options: ServerOptions = { keepAliveTimeout: KEEP_ALIVE_MS, IncomingMessage: RequestThatIgnoresUpgrades };
+  const server = createServer(options, (request, response) => {
     connections.set(request.socket, response);
     listener(request, response);
   });
