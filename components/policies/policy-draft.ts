@@ -18,7 +18,7 @@ export const CHOICES = {
   retry: ["delays", "backoff"],
   adaptive: ["true", "false"],
   success: ["2xx", "200"],
-  redirects: ["fail", "follow"],
+  redirects: ["fail", "follow", "accept"],
   envelope: ["none", "event"],
   on_url_change: ["follow", "stop"],
   signature: ["standard", "timestamped", "body", "custom"],

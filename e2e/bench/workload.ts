@@ -59,8 +59,10 @@ export async function inParallel(
 export function standardHeaders(id: string, key: Buffer, body: Buffer): string[] {
   const timestamp = String(Math.floor(Date.now() / 1000));
   const signature = createHmac("sha256", key).update(`${id}.${timestamp}.`).update(body).digest("base64");
-  const headers = ["content-type", "application/json", "user-agent", "Chasqui", "webhook-event-type", "invoice.paid"];
+  const headers = ["content-type", "application/json", "user-agent", "Chasqui", "accept", "*/*"];
   headers.push(
+    "webhook-event-type",
+    "invoice.paid",
     "webhook-id",
     id,
     "webhook-timestamp",

@@ -16,8 +16,16 @@ const ROUNDING_MS = 5;
 const hmac = (secret: string, content: string) => createHmac("sha256", secret).update(content).digest("hex");
 
 function policyHeaders({ headers }: ReceivedRequest) {
-  const { host, connection, "content-length": length, "content-type": type, "user-agent": agent, ...rest } = headers;
-  expect(type).toBe("application/json");
+  const {
+    host,
+    connection,
+    "content-length": length,
+    "content-type": type,
+    "user-agent": agent,
+    accept,
+    ...rest
+  } = headers;
+  expect([type, accept]).toEqual(["application/json", "*/*"]);
   return rest as Record<string, string>;
 }
 

@@ -41,6 +41,7 @@ test("the commands for moving from a home-made sender, run twice, send each even
     expect(own).toEqual({
       "content-type": "application/json",
       "user-agent": "Acme-Hooks/1",
+      accept: "*/*",
       "x-acme-event": expect.stringMatching(/^invoice\./),
       "x-acme-delivery": expect.stringMatching(/^evt_/),
       "x-acme-signature": `sha256=${createHmac("sha256", "globex-secret").update(body).digest("hex")}`,

@@ -18,8 +18,8 @@ export interface TestSender {
   close: () => Promise<void>;
 }
 
-export function resolverOf(resolve: NameResolver["resolve"]): NameResolver {
-  return { resolve, close: () => undefined };
+export function resolverOf(lookUp: (name: string) => Promise<string[]>): NameResolver {
+  return { resolve: async (name) => ({ known: await lookUp(name), late: null }), close: () => undefined };
 }
 
 /** A sender that may reach 127.0.0.1 and asks no name server. */

@@ -75,7 +75,9 @@ const fieldsSchema = z.strictObject({
   jitter: z.number().min(0).max(1).describe("Moves each delay at random by at most this fraction."),
   success: z.enum(["2xx", "200"]).describe("The statuses that acknowledge a delivery."),
   timeout_seconds: z.number().min(0.01).max(300).describe("One deadline for the whole attempt."),
-  redirects: z.enum(["fail", "follow"]),
+  redirects: z
+    .enum(["fail", "follow", "accept"])
+    .describe("accept takes a 302 or 303 as a success, and does not follow it."),
   signature: z.union([z.enum(["standard", "timestamped", "body"]), signatureRecipeSchema], "policy_signature_shape"),
   resign_retries: z.boolean().describe("When false, a retry repeats the first timestamp and signature."),
   envelope: z.enum(["none", "event"]).describe("event wraps the payload in {id, event, created_at, data}."),

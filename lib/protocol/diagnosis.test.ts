@@ -12,6 +12,13 @@ const failed: DiagnosedAttempt = {
 test.each<[Partial<DiagnosedAttempt>, string, string]>([
   [{ responseStatus: 202 }, "only 200", "solo acepta 200"],
   [{ responseStatus: 301, error: "redirect" }, "final URL", "URL final"],
+  [{ responseStatus: 302, error: "redirect" }, "redirects: accept", "redirects: accept"],
+  [{ responseStatus: 403, cause: "firewall_cloudflare" }, "firewall (Cloudflare)", "cortafuegos (Cloudflare)"],
+  [{ responseStatus: 202, cause: "firewall_aws" }, "firewall (AWS WAF)", "cortafuegos (AWS WAF)"],
+  [{ error: "connection", cause: "EMFILE" }, "lack of sockets", "falta de sockets"],
+  [{ error: "connection", cause: "proxy_EMFILE" }, "lack of sockets", "falta de sockets"],
+  [{ error: "connection", cause: "midway_EMFILE" }, "own side (EMFILE)", "fallo propio (EMFILE)"],
+  [{ error: "connection", cause: "proxy_closed" }, "sender's proxy made no", "proxy del emisor no logró"],
   [{ responseStatus: 422 }, "parser", "campos"],
   [{ responseStatus: 401 }, "raw body", "secreto"],
   [{ responseStatus: 410 }, "path", "ruta"],

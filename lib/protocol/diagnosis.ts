@@ -1,7 +1,9 @@
 import { translatorFor } from "@/lib/i18n/define-messages";
 import type { Locale } from "@/lib/i18n/locales";
 import { diagnosisMessages } from "@/lib/i18n/messages/diagnoses";
+import { isAcceptableRedirect } from "./acceptable-redirect";
 import type { SendError } from "./outcome";
+import { MIDWAY, ownFailureOf } from "./own-failure";
 
 export interface DiagnosedAttempt {
   status: "queued" | "sent" | "acknowledged" | "failed";
@@ -66,12 +68,20 @@ const BY_CAUSE: Partial<Record<string, Diagnosis>> = {
   proxy_503: "proxy_no_tunnel",
   proxy_504: "proxy_no_tunnel",
   proxy_timeout: "proxy_no_tunnel",
+  proxy_closed: "proxy_no_tunnel",
+};
+
+const FIREWALLS: Partial<Record<string, string>> = {
+  firewall_aws: "AWS WAF",
+  firewall_cloudflare: "Cloudflare",
+  firewall_vercel: "Vercel",
 };
 
 /** What happened to an attempt and what to check; null when there is nothing to explain. */
 export function diagnose(locale: Locale, attempt: DiagnosedAttempt): string | null {
   const diagnosis = choose(attempt);
-  const values = { status: String(attempt.responseStatus), cause: attempt.cause ?? String(attempt.error) };
+  const cause = attempt.cause?.replace(MIDWAY, "") ?? String(attempt.error);
+  const values = { status: String(attempt.responseStatus), cause, firewall: FIREWALLS[cause] ?? "" };
   return diagnosis && translate(locale, diagnosis, values);
 }
 
@@ -82,9 +92,12 @@ function choose({ status, error, cause, responseStatus, bodyDropped }: Diagnosed
   if (status !== "failed" || error === null) return null;
   const specific = BY_CAUSE[cause ?? ""];
   if (specific) return specific;
+  if (FIREWALLS[cause ?? ""]) return "firewall";
+  if (cause?.startsWith(MIDWAY)) return "failed_midway";
+  if (ownFailureOf({ error, cause }) === "sockets") return "out_of_sockets";
   if (cause?.startsWith("proxy_")) return "proxy_failed";
   if (error === "blocked_address") return "private_address";
-  if (error === "redirect") return "redirected";
+  if (error === "redirect") return isAcceptableRedirect(responseStatus) ? "redirected_after_work" : "redirected";
   if (error !== "http_status") return error;
   const code = responseStatus ?? 0;
   return BY_STATUS[code] ?? BY_STATUS_CLASS[Math.floor(code / 100)] ?? "other_status";

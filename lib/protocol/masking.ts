@@ -7,7 +7,10 @@ const MIN_MASKED_LENGTH = 4;
 export function echoesOf(values: string[]): string[] {
   const spellings = values.flatMap((value) => {
     const inJson = JSON.stringify(value).slice(1, -1);
-    return [value, inJson, inJson.replaceAll("/", "\\/"), encodeURIComponent(value.toWellFormed())];
+    // UTF-8 read as one character a byte, which is how headers are read, and UTF-16 that nothing declared.
+    const misread =
+      value.length < MIN_MASKED_LENGTH ? [] : [Buffer.from(value).toString("latin1"), [...value].join("\0")];
+    return [value, inJson, inJson.replaceAll("/", "\\/"), encodeURIComponent(value.toWellFormed()), ...misread];
   });
   return [...new Set(spellings)]
     .filter((spelling) => spelling.length >= MIN_MASKED_LENGTH)

@@ -107,11 +107,22 @@ test("the log masks custom headers and credentials", () => {
   expect(request.headers).toMatchObject({ "User-Agent": "Acme", authorization: "Basic dXNlcjpwQHNz" });
   expect(request.loggedHeaders.split("\n")).toEqual([
     "content-type: application/json",
+    "accept: */*",
     "User-Agent: [masked]",
     "authorization: [masked]",
     "X-Cobrix-Event-Id: evt_1",
     "X-Cobrix-Event-Type: invoice.paid",
     `X-Cobrix-Signature: ${hex(SECRET, '{"total":10}')}`,
+  ]);
+});
+
+test("an endpoint's or a policy's own Accept takes the place of ours", () => {
+  const accepts = (settings: Partial<TargetSettings>) =>
+    sampleRequest(sampleTarget(settings)).loggedHeaders.match(/^accept: .*/gim);
+  expect(accepts({})).toEqual(["accept: */*"]);
+  expect(accepts({ headers: { Accept: "text/plain" } })).toEqual(["Accept: [masked]"]);
+  expect(accepts({ policy: policyLike("standard", { headers: { type: "Accept" } }) })).toEqual([
+    "Accept: invoice.paid",
   ]);
 });
 

@@ -1,8 +1,10 @@
 import { isReservedHeader, type Policy } from "@/lib/contracts/policy";
+import { headerSecrets } from "./header-secrets";
 import { echoesOf, MASK } from "./masking";
 import { signingKey, withoutSecretPrefix } from "./secrets";
 import { createSigner, type Signer } from "./signature";
 import type { SigningSecret } from "./stamp";
+import { urlSecrets } from "./url-secrets";
 
 export interface TargetSettings {
   endpointId: string;
@@ -34,7 +36,13 @@ export interface Target {
   echoes: string[];
 }
 
-export const USER_AGENT = "Chasqui";
+type Header = [name: string, value: string];
+
+/** Sent unless the endpoint or its policy has a header of the same name. Some firewalls refuse a request without them. */
+export const DEFAULT_HEADERS: Header[] = [
+  ["user-agent", "Chasqui"],
+  ["accept", "*/*"],
+];
 
 /** Throws if the policy can decode none of the secrets: nothing is ever sent unsigned. */
 export function prepareTarget(settings: TargetSettings): Target {
@@ -59,8 +67,7 @@ export function prepareTarget(settings: TargetSettings): Target {
   };
   const basic: Header[] = credentials === null ? [] : [["authorization", `Basic ${toBase64(credentials)}`]];
   const hidden = [...Object.entries(settings.headers), ...basic].filter(claim);
-  const userAgent: Header = ["user-agent", USER_AGENT];
-  const shown: Header[] = [["content-type", "application/json"], ...[userAgent].filter(claim)];
+  const shown: Header[] = [["content-type", "application/json"], ...DEFAULT_HEADERS.filter(claim)];
 
   return {
     endpointId,
@@ -81,17 +88,16 @@ export function prepareTarget(settings: TargetSettings): Target {
   };
 }
 
-type Header = [name: string, value: string];
-
 function toBase64(text: string): string {
   return Buffer.from(text).toString("base64");
 }
 
-function secretValues({ credentials, secrets }: TargetSettings, hidden: Header[]): string[] {
+function secretValues({ url, credentials, secrets }: TargetSettings, hidden: Header[]): string[] {
   // A URL with no password holds its token in the user's name.
   const [user = "", password = ""] = credentials?.split(/:(.*)/s) ?? [];
   return [
-    ...hidden.flatMap(([, value]) => [value.trim(), value.trim().replace(/^(Basic|Bearer|Token) +/i, "")]),
+    ...hidden.flatMap(([name, value]) => headerSecrets(name, value)),
+    ...urlSecrets(url),
     credentials ?? "",
     password || user,
     ...secrets.flatMap(({ value }) => [value, withoutSecretPrefix(value)]),

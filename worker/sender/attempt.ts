@@ -1,11 +1,15 @@
 import type { Outcome, SendError } from "@/lib/protocol/outcome";
+import { isAcceptableRedirect } from "@/lib/protocol/acceptable-redirect";
+import { MIDWAY, ownFailureOf } from "@/lib/protocol/own-failure";
 import type { OutgoingRequest, Target } from "@/lib/protocol/request";
 import type { Connection, Exchange } from "./connection";
 import type { ConnectionPool } from "./connection-pool";
 import { bodyExcerpt, KEPT_BODY_BYTES } from "./excerpt";
 import { CONNECT_TIMEOUT, type SendFailure } from "./failure";
+import { firewallBehind } from "./firewall";
 import { isFollowable, MAX_REDIRECTS, nextHop, type Hop } from "./redirect";
-import { announcesClose, findHeader, headerLines, type RawResponse } from "./response";
+import { headerLines, type RawResponse } from "./response";
+import { announcesClose, findHeader, type ResponseHead } from "./response-head";
 
 /** The status settles an attempt. The body gets this long, and this many bytes, before its socket is closed. */
 const BODY_GRACE_MS = 1000;
@@ -18,6 +22,8 @@ export class Attempt implements Exchange {
   private timer: NodeJS.Timeout;
   private hop: Hop;
   private redirects = 0;
+  /** A request of this attempt has left, so the receiver may have the event. */
+  private hasWritten = false;
   private connection: Connection | null = null;
   /** The answer to the request in progress. */
   private response: RawResponse | null = null;
@@ -40,10 +46,9 @@ export class Attempt implements Exchange {
     this.sendOn(this.pool.take(this.hop.origin));
   }
 
-  onResponse(status: number, rawHeaders: Buffer[], readOn: () => void): boolean {
-    const response: RawResponse = { status, rawHeaders, chunks: [], bodyBytes: 0, complete: false };
-    this.response = this.lastResponse = response;
-    if (this.connection?.isStillWriting && this.isSuccess(status) && !announcesClose(response)) {
+  onResponse(head: ResponseHead, readOn: () => void): boolean {
+    const response = this.begin(head);
+    if (this.connection?.isStillWriting && this.isSuccess(head.status) && !announcesClose(response)) {
       // The receiver acknowledged early. Once its answer ends, undici may close the socket under the rest of the payload.
       this.connection.afterWriting(() => {
         readOn();
@@ -72,7 +77,8 @@ export class Attempt implements Exchange {
   }
 
   onFailure(failure: SendFailure, stale: boolean): void {
-    if (this.response !== null) return this.conclude(this.response, false);
+    const response = this.responseSoFar();
+    if (response !== null) return this.conclude(response, false);
     this.letGo(false);
     // Other idle connections may be just as stale. A new one cannot be, so there is at most one resend.
     if (stale) this.sendOn(this.pool.open(this.hop.origin));
@@ -80,7 +86,9 @@ export class Attempt implements Exchange {
   }
 
   private static onTimer(this: void, attempt: Attempt): void {
-    if (attempt.response !== null) return attempt.conclude(attempt.response, false);
+    const response = attempt.responseSoFar();
+    // There is no time left to follow a redirect.
+    if (response !== null && !attempt.follows(response.status)) return attempt.conclude(response, false);
     const { kind, code } = attempt.connection?.overdue ?? CONNECT_TIMEOUT;
     attempt.letGo(false);
     attempt.finish(kind, code);
@@ -94,6 +102,17 @@ export class Attempt implements Exchange {
     attempt.timer = setTimeout(Attempt.onTimer, BODY_GRACE_MS, attempt);
   }
 
+  private begin({ status, headers }: ResponseHead): RawResponse {
+    this.response = this.lastResponse = { status, headers, chunks: [], bodyBytes: 0, complete: false };
+    return this.response;
+  }
+
+  /** A final status line decides the attempt, whatever becomes of the headers after it. */
+  private responseSoFar(): RawResponse | null {
+    const head = this.connection?.headSoFar ?? null;
+    return this.response ?? (head && this.begin(head));
+  }
+
   private sendOn(connection: Connection): void {
     this.connection = connection;
     connection.send(this.hop, this);
@@ -104,6 +123,7 @@ export class Attempt implements Exchange {
     this.connection = null;
     this.response = null;
     if (connection === null) return;
+    this.hasWritten ||= connection.hasWritten;
     if (reusable) this.pool.release(connection);
     else this.pool.discard(connection);
   }
@@ -111,13 +131,17 @@ export class Attempt implements Exchange {
   private conclude(response: RawResponse, reusable: boolean): void {
     const { status } = response;
     this.letGo(reusable);
-    if (this.isSuccess(status)) this.finish(null, null);
+    const firewall = firewallBehind(response);
+    if (firewall !== null) this.finish("http_status", firewall);
+    else if (this.isSuccess(status)) this.finish(null, null);
     else if (this.follows(status)) this.follow(response);
     else this.finish(status >= 300 && status < 400 ? "redirect" : "http_status", null);
   }
 
   private isSuccess(status: number): boolean {
-    return this.target.policy.success === "200" ? status === 200 : status < 300;
+    const { success, redirects } = this.target.policy;
+    if (redirects === "accept" && isAcceptableRedirect(status)) return true;
+    return success === "200" ? status === 200 : status < 300;
   }
 
   private follows(status: number): boolean {
@@ -144,7 +168,7 @@ export class Attempt implements Exchange {
       responseBody: null,
       retryAfter: error && response && findHeader(response, "retry-after"),
       error,
-      cause,
+      cause: this.hasWritten && ownFailureOf({ error, cause }) !== null ? `${MIDWAY}${cause}` : cause,
       bodyDropped: this.hop.body === null,
       durationMs: Math.round(performance.now() - this.startedAt),
     };

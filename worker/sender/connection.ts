@@ -1,23 +1,15 @@
 import type { Socket } from "node:net";
 import { Client, type buildConnector, type Dispatcher } from "undici";
 import { Dialling, type Dial } from "./dialer";
-import {
-  CONNECT_TIMEOUT,
-  INVALID_RESPONSE,
-  isClosedByPeer,
-  isTlsAlert,
-  RESPONSE_TIMEOUT,
-  type SendFailure,
-  toFailure,
-} from "./failure";
-import { relabelContinue } from "./interim-response";
+import { CONNECT_TIMEOUT, isClosedByPeer, isTlsAlert, RESPONSE_TIMEOUT, type SendFailure, toFailure } from "./failure";
+import { HeadReader, type ResponseHead } from "./response-head";
 
 /** Hears of one request. After `onEnd` or `onFailure` it hears nothing more. */
 export interface Exchange {
   /** On the clock of `performance.now()`. Nothing is written after it. */
   readonly deadline: number;
   /** Returning false leaves the rest of the response unread until `readOn` is called. */
-  onResponse(status: number, rawHeaders: Buffer[], readOn: () => void): boolean;
+  onResponse(head: ResponseHead, readOn: () => void): boolean;
   onBody(chunk: Buffer): void;
   onEnd(): void;
   /** `stale`: the receiver was closing a kept-alive socket as we reused it. */
@@ -26,7 +18,6 @@ export interface Exchange {
 
 /** A stale socket shows within a round trip. A receiver that closes later than this was working on the request. */
 const STALE_WITHIN_MS = 2000;
-const MAX_INTERIM_RESPONSES = 32;
 /** The kernel takes this much at once. TLS may report such a write as done only after a quick answer has arrived. */
 const SURELY_BUFFERED_BYTES = 8 * 1024;
 
@@ -36,7 +27,6 @@ const CLIENT_OPTIONS: Client.Options = {
   bodyTimeout: 0,
   keepAliveTimeout: 15_000,
   keepAliveMaxTimeout: 60_000,
-  maxHeaderSize: 64 * 1024,
 };
 
 /** One socket to an origin, carrying one request at a time. It is undici's raw handler for all of them. */
@@ -48,8 +38,8 @@ export class Connection implements Dispatcher.DispatchHandler {
   private reused = false;
   private writtenAt: number | null = null;
   private heardBack = false;
-  private interimResponses = 0;
-  private awaitingStatus = false;
+  private reader: HeadReader | null = null;
+  private awaitingHead = false;
 
   constructor(
     readonly origin: string,
@@ -68,6 +58,15 @@ export class Connection implements Dispatcher.DispatchHandler {
     return this.dialling?.ifOverdue ?? (this.writtenAt === null ? CONNECT_TIMEOUT : RESPONSE_TIMEOUT);
   }
 
+  get hasWritten(): boolean {
+    return this.writtenAt !== null;
+  }
+
+  /** The head of the answer to the request in progress, from its status line on, even if the rest never comes. */
+  get headSoFar(): ResponseHead | null {
+    return this.reader?.final ?? null;
+  }
+
   /** A receiver may answer before it has read the whole request. */
   get isStillWriting(): boolean {
     return this.socket !== null && this.socket.writableLength > SURELY_BUFFERED_BYTES && this.socket.writable;
@@ -77,6 +76,7 @@ export class Connection implements Dispatcher.DispatchHandler {
     this.exchange = exchange;
     this.writtenAt = null;
     this.heardBack = false;
+    this.reader = null;
     this.client.dispatch(request, this);
   }
 
@@ -106,17 +106,13 @@ export class Connection implements Dispatcher.DispatchHandler {
     }
     this.writtenAt = now;
     this.heardBack = false;
-    this.interimResponses = 0;
-    this.awaitingStatus = true;
+    this.reader = new HeadReader();
+    this.awaitingHead = true;
   }
 
-  onHeaders(status: number, rawHeaders: Buffer[], resume: () => void): boolean {
-    if (status >= 200) {
-      this.awaitingStatus = false;
-      return this.exchange?.onResponse(status, rawHeaders, resume) ?? true;
-    }
-    if (status < 100 || ++this.interimResponses > MAX_INTERIM_RESPONSES) this.interrupt(INVALID_RESPONSE);
-    return true;
+  onHeaders(_status: number, _framing: Buffer[], resume: () => void): boolean {
+    const head = this.headSoFar;
+    return head === null || (this.exchange?.onResponse(head, resume) ?? true);
   }
 
   onData(chunk: Buffer): boolean {
@@ -146,7 +142,7 @@ export class Connection implements Dispatcher.DispatchHandler {
   /** undici calls this again if the socket closes before a waiting request is written. */
   private connect(callback: buildConnector.Callback): void {
     this.reused = false;
-    this.dialling = new Dialling();
+    this.dialling = new Dialling(this.exchange?.deadline ?? Infinity);
     this.dial(new URL(this.origin), this.dialling).then(
       (socket) => {
         this.dialling = null;
@@ -157,7 +153,7 @@ export class Connection implements Dispatcher.DispatchHandler {
     );
   }
 
-  /** Sees the socket's errors, and the response's bytes as undici reads them. */
+  /** Sees the socket's errors, and stands between the response's head and undici. */
   private watch(socket: Socket): void {
     this.socket = socket;
     // A TLS alert does not destroy the socket, and undici would report only the close that follows it.
@@ -166,12 +162,24 @@ export class Connection implements Dispatcher.DispatchHandler {
     });
     const read = socket.read.bind(socket);
     socket.read = (size): Buffer | null => {
-      const chunk = read(size) as Buffer | null;
-      if (chunk !== null && this.awaitingStatus) {
-        this.heardBack = true;
-        relabelContinue(chunk);
+      for (;;) {
+        const chunk = read(size) as Buffer | null;
+        if (chunk === null || !this.awaitingHead) return chunk;
+        const passed = this.readHead(chunk);
+        if (passed !== null) return passed;
       }
-      return chunk;
     };
+  }
+
+  private readHead(chunk: Buffer): Buffer | null {
+    this.heardBack = true;
+    try {
+      const passed = this.reader?.read(chunk) ?? null;
+      this.awaitingHead = passed === null;
+      return passed;
+    } catch (error) {
+      this.interrupt(toFailure(error));
+      return null;
+    }
   }
 }

@@ -12,14 +12,24 @@ function drip(socket: Socket, text: string) {
   socket.on("close", () => clearInterval(timer));
 }
 
-test("dripping headers time out, and the socket is closed", async () => {
+test("a status stands when its headers drip past the deadline, and the socket is closed", async () => {
   const server = await useRawServer((socket) => {
     socket.write("HTTP/1.1 200 OK\r\nX-Slow: ");
     drip(socket, "a");
   });
   const outcome = await useSender().send(server.url, { policy: policyLike("pruff", { timeout_seconds: 1 }) });
-  expect(outcome).toMatchObject({ error: "timeout", cause: "response_timeout", responseStatus: null });
+  expect(outcome).toMatchObject({ acknowledged: true, responseStatus: 200, responseHeaders: "" });
   await expect.poll(() => server.sockets.map((socket) => socket.destroyed)).toEqual([true]);
+});
+
+test.each([
+  ["an interim response", "HTTP/1.1 100 Continue\r\n\r\n"],
+  ["half a status line", "HTTP/1.1 20"],
+  ["half a redirect", "HTTP/1.1 307 Moved\r\nLocation: /next\r\n"],
+])("silence after %s times out", async (_, answer) => {
+  const server = await useRawServer((socket) => socket.write(answer));
+  const outcome = await useSender().send(server.url, { policy: policyLike("pruff", { timeout_seconds: 0.6 }) });
+  expect(outcome).toMatchObject({ error: "timeout", cause: "response_timeout" });
 });
 
 test.each([

@@ -53,6 +53,14 @@ describe.runIf(process.platform === "linux")("with a forbidden listener beside a
     expect(forbidden.sockets).toEqual([]);
   });
 
+  test.each([5, 9, 30])("a name is delivered to when only address number %i listens", async (count) => {
+    const addresses = Array.from({ length: count }, (_, index) => `127.0.0.${index + 1}`);
+    const { port } = await useRawServer((socket) => socket.end("HTTP/1.1 204 OK\r\n\r\n"), { host: addresses.at(-1) });
+    const guard = createAddressGuard({ allowNetworks: ["127.0.0.0/24"], allowHttp: false });
+    const { send } = useSender({ guard, resolver: resolverOf(() => Promise.resolve(addresses)) });
+    expect((await send(`http://receiver.test:${port}/`)).acknowledged).toBe(true);
+  });
+
   test("when one address refuses, the next is tried", async () => {
     const { allowed, forbidden: second } = await listeners();
     await allowed.close();

@@ -5,7 +5,8 @@ import { LRUCache } from "lru-cache";
 import { bareHost, type AddressGuard } from "@/lib/protocol/address-guard";
 import { errorCode, SendFailure } from "./failure";
 import { connectToAny } from "./connect-to-any";
-import type { NameResolver } from "./resolver";
+import type { Addresses, NameResolver } from "./resolver";
+import { isShortage } from "./shortage";
 import { blameProxy, openTunnel, proxyFailure } from "./tunnel";
 
 /** Opens a socket to an origin. This is the only place that connects, so nothing gets round the guard. */
@@ -15,6 +16,15 @@ export type Dial = (origin: URL, dialling: Dialling) => Promise<Socket>;
 export class Dialling extends AbortController {
   /** Set while the wait is for the proxy: what a deadline that falls now comes to. */
   ifOverdue: SendFailure | null = null;
+  private readonly startedAt = performance.now();
+
+  constructor(private readonly deadline: number) {
+    super();
+  }
+
+  get hasHalfItsTimeLeft(): boolean {
+    return performance.now() <= (this.startedAt + this.deadline) / 2;
+  }
 }
 
 export interface DialerOptions {
@@ -34,21 +44,23 @@ export function createDialer({ guard, resolver, proxyUrl, extraCas }: DialerOpti
   const sessions = new LRUCache<string, Buffer>({ max: 1000, ttl: 300_000 });
   const proxy = proxyUrl === undefined ? null : new URL(proxyUrl);
 
-  async function addressesOf(origin: URL): Promise<string[]> {
+  async function addressesOf(origin: URL): Promise<Addresses> {
     const host = bareHost(origin);
-    return isIP(host) ? [host] : resolver.resolve(host).catch(failLookup);
+    return isIP(host) ? { known: [host], late: null } : resolver.resolve(host).catch(failLookup);
   }
 
-  async function allowedAddresses(origin: URL): Promise<string[]> {
+  async function allowedAddresses(origin: URL): Promise<Addresses> {
     const refusal = guard.checkUrl(origin);
     if (refusal) throw new SendFailure("blocked_address", refusal);
-    const addresses = await addressesOf(origin);
-    const refusals = addresses.map((address) => guard.checkAddress(address, origin.protocol));
-    const allowed = addresses.filter((_, index) => refusals[index] === null);
-    if (allowed.length === 0) {
-      throw new SendFailure("blocked_address", refusals.includes("plain_http") ? "plain_http" : "private_address");
-    }
-    return allowed;
+    const refusalOf = (address: string): string | null => guard.checkAddress(address, origin.protocol);
+    const allowedOf = (addresses: string[]): string[] => addresses.filter((address) => refusalOf(address) === null);
+    const { known, late } = await addressesOf(origin);
+    const allowed = allowedOf(known);
+    if (allowed.length > 0) return { known: allowed, late: late && late.then(allowedOf) };
+    const all = [...known, ...((await late) ?? [])];
+    const refusals = all.map(refusalOf);
+    if (refusals.includes(null)) return { known: allowedOf(all), late: null };
+    throw new SendFailure("blocked_address", refusals.includes("plain_http") ? "plain_http" : "private_address");
   }
 
   async function secureIfHttps(socket: Socket, origin: URL): Promise<Socket> {
@@ -79,8 +91,9 @@ export function createDialer({ guard, resolver, proxyUrl, extraCas }: DialerOpti
     return secureIfHttps(await connectToAny(await addressesOf(url), portOf(url), signal, connectDirectly), url);
   }
 
-  async function tunnelToAny(url: URL, addresses: string[], port: number, dialling: Dialling): Promise<Socket> {
-    dialling.ifOverdue = PROXY_UNREACHED;
+  async function tunnelToAny(url: URL, addresses: Addresses, port: number, dialling: Dialling): Promise<Socket> {
+    // The proxy is not to blame if the receiver's name servers have used up its time.
+    if (dialling.hasHalfItsTimeLeft) dialling.ifOverdue = PROXY_UNREACHED;
     const tunnel = await connectToAny(addresses, port, dialling.signal, async (address, _port, signal) => {
       const socket = await reachProxy(url, signal).catch(blameProxy);
       dialling.ifOverdue = TUNNEL_UNANSWERED;
@@ -105,7 +118,12 @@ function portOf({ port, protocol }: URL): number {
 
 async function connectDirectly(host: string, port: number, signal: AbortSignal): Promise<Socket> {
   const socket = connect({ host, port, signal, noDelay: true }).on("error", ignore);
-  await once(socket, "connect");
+  await once(socket, "connect").catch((error: unknown) => {
+    // For IPv6 the same code also means that this machine has no address of that family.
+    throw errorCode(error) === "EADDRNOTAVAIL" && isIP(host) === 4
+      ? new SendFailure("connection", "out_of_ports")
+      : error;
+  });
   return socket;
 }
 
@@ -113,5 +131,5 @@ async function connectDirectly(host: string, port: number, signal: AbortSignal):
 function ignore(): void {}
 
 function failLookup(error: unknown): never {
-  throw new SendFailure("dns", errorCode(error));
+  throw new SendFailure(isShortage(error) ? "connection" : "dns", errorCode(error));
 }

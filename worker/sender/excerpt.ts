@@ -1,8 +1,10 @@
-import { isUtf8 } from "node:buffer";
 import type { Transform } from "node:stream";
-import { MIMEType, TextDecoder } from "node:util";
+import { MIMEType } from "node:util";
 import { constants, createBrotliDecompress, createInflateRaw, createUnzip } from "node:zlib";
-import { findHeader, maskedWithin, type RawResponse } from "./response";
+import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
+import { maskEchoes } from "@/lib/protocol/masking";
+import { maskedWithin, type RawResponse } from "./response";
+import { findHeader } from "./response-head";
 
 const EXCERPT_BYTES = 4096;
 /** More than the excerpt, since compression can make a text longer at its start. */
@@ -57,16 +59,27 @@ async function decompressStart(decompressor: Transform, bytes: Buffer): Promise<
 function toText(response: RawResponse, bytes: Buffer, echoes: readonly string[]): string | null {
   const wasCut = !response.complete || bytes.length > EXCERPT_BYTES;
   const start = wasCut ? bytes.subarray(0, EXCERPT_BYTES) : bytes;
-  // `stream` holds back a character that the cut went through.
-  const text = isUtf8(start) ? start.toString() : decoderFor(response).decode(start, { stream: wasCut });
+  const decoded = decode(start, findHeader(response, "content-type"), echoes);
+  // A character that the cut went through is left out.
+  const text = wasCut ? decoded.replace(/\uFFFD$/, "") : decoded;
   return maskedWithin(EXCERPT_BYTES, text, wasCut, echoes).replace(UNPRINTABLE, "\uFFFD") || null;
 }
 
-function decoderFor(response: RawResponse): TextDecoder {
+/** As a browser would: in the declared charset, where a byte-order mark settles which UTF-16 is meant. */
+function decode(bytes: Buffer, contentType: string | null, echoes: readonly string[]): string {
   try {
-    return new TextDecoder(new MIMEType(findHeader(response, "content-type") ?? "").params.get("charset") ?? "utf-8");
+    const charset = contentType?.includes(";") ? new MIMEType(contentType).params.get("charset") : null;
+    const encoding = normalizeEncoding(charset ?? "utf-8") ?? "utf-8";
+    return legacyHookDecode(encoding === "utf-8" ? bytes : maskBytes(bytes, echoes), encoding);
   } catch {
-    // The receiver named no type, or a character set that does not exist.
-    return new TextDecoder();
+    // The receiver's Content-Type is malformed.
+    return bytes.toString();
   }
+}
+
+/** A page may quote the request's bytes in spite of its charset. Decoding would disguise those, and not hide them. */
+function maskBytes(bytes: Buffer, echoes: readonly string[]): Buffer {
+  // An echo that really is in UTF-16 is left for after decoding, or the mask would come out garbled.
+  const singleByte = echoes.filter((echo) => !echo.includes("\0"));
+  return Buffer.from(maskEchoes(bytes.toString("latin1"), singleByte), "latin1");
 }

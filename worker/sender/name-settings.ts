@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { isIP } from "node:net";
+import { isShortage } from "./shortage";
 
 /** What the system's own resolver would apply before it asks a name server. */
 export interface NameSettings {
@@ -32,7 +33,11 @@ export function candidateNames(name: string, { searchDomains, ndots }: NameSetti
 
 /** The words of each line, without comments. As for the system, a file that cannot be read sets nothing. */
 async function readWords(file: string): Promise<string[][]> {
-  const text = await readFile(file, "utf8").catch(() => "");
+  const text = await readFile(file, "utf8").catch((error: unknown) => {
+    // The file is fine, and without it a name would seem not to exist, or lead elsewhere.
+    if (isShortage(error)) throw error;
+    return "";
+  });
   return text
     .toLowerCase()
     .split("\n")

@@ -4,7 +4,11 @@ import { policyLike } from "@/e2e/support/sample-request";
 import { useReceiver, useSender } from "@/e2e/support/sender-harness";
 
 const follow = { policy: policyLike("pruff") };
-const secretive = { ...follow, credentials: "user:password", headers: { "X-Token": "token", "User-Agent": "Acme" } };
+const secretive = {
+  ...follow,
+  credentials: "user:password",
+  headers: { "X-Token": "token", "User-Agent": "Acme", Accept: "text/acme" },
+};
 
 function redirect(status: number, location?: string): Respond {
   return ({ path }, response) => response.writeHead(path === "/" ? status : 200, location ? { location } : {}).end();
@@ -16,6 +20,29 @@ test("a policy that fails redirects makes no second request", async () => {
   expect(outcome).toMatchObject({ error: "redirect", responseStatus: 307, bodyDropped: false });
   expect(outcome.responseHeaders).toContain("location: /final");
   expect(receiver.requests).toHaveLength(1);
+});
+
+test.each([
+  [301, "redirect"],
+  [302, null],
+  [303, null],
+  [304, "redirect"],
+  [307, "redirect"],
+  [308, "redirect"],
+])("a policy that accepts redirects gives %i the error %s, and follows none", async (status, error) => {
+  const receiver = await useReceiver(redirect(status, "/final"));
+  for (const success of ["2xx", "200"] as const) {
+    const policy = policyLike("standard", { redirects: "accept", success });
+    const outcome = await useSender().send(receiver.url, { policy });
+    expect(outcome).toMatchObject({ acknowledged: error === null, error, responseStatus: status, bodyDropped: false });
+  }
+  expect(receiver.requests.map(({ path }) => path)).toEqual(["/", "/"]);
+});
+
+test("a Location in UTF-8 is followed", async () => {
+  const receiver = await useReceiver(redirect(307, Buffer.from("/voilà").toString("latin1")));
+  await useSender().send(receiver.url, follow);
+  expect(receiver.requests[1]?.path).toBe("/voil%C3%A0");
 });
 
 test.each([307, 308])("%i keeps the request", async (status) => {
@@ -40,7 +67,7 @@ test("custom headers and credentials stay behind at another origin, and do not c
   expect((await useSender().send(home.url, secretive)).acknowledged).toBe(true);
   for (const { headers, rawHeaders } of [away.requests[0]!, home.requests[1]!]) {
     expect(rawHeaders.join()).not.toMatch(/authorization|token|acme/i);
-    expect(headers["user-agent"]).toBe("Chasqui");
+    expect(headers).toMatchObject({ "user-agent": "Chasqui", accept: "*/*" });
     expect(headers["x-webhook-signature"]).toBe(home.requests[0]?.headers["x-webhook-signature"]);
   }
 });

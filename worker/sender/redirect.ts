@@ -1,4 +1,4 @@
-import { USER_AGENT, type Target } from "@/lib/protocol/target";
+import { DEFAULT_HEADERS, type Target } from "@/lib/protocol/target";
 
 /** One request of an attempt, in the shape that undici dispatches. */
 export interface Hop {
@@ -20,7 +20,8 @@ export function isFollowable(status: number): boolean {
 }
 
 /** The request that a redirect asks for, or null if its location is unusable. Credentials in it are ignored. */
-export function nextHop(target: Target, hop: Hop, status: number, location: string | null): Hop | null {
+export function nextHop(target: Target, hop: Hop, status: number, header: string | null): Hop | null {
+  const location = header && Buffer.from(header, "latin1").toString();
   const current = hop.origin + hop.path;
   if (!location || !URL.canParse(location, current)) return null;
   const { protocol, port, origin, pathname, search } = new URL(location, current);
@@ -29,7 +30,7 @@ export function nextHop(target: Target, hop: Hop, status: number, location: stri
   const next = { ...hop, origin, path: pathname + search };
   if (origin !== hop.origin) {
     next.headers = without(next.headers, (name) => target.privateHeaders.has(name));
-    if (target.privateHeaders.has("user-agent")) next.headers.push("user-agent", USER_AGENT);
+    next.headers.push(...DEFAULT_HEADERS.filter(([name]) => target.privateHeaders.has(name)).flat());
   }
   if (KEEPS_REQUEST.includes(status)) return next;
   return { ...next, method: "GET", body: null, headers: without(next.headers, (name) => name === "content-type") };

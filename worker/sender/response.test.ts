@@ -5,6 +5,8 @@ import { useRawServer, useReceiver, useSender } from "@/e2e/support/sender-harne
 
 const OK = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
 
+const declared = (charset: string) => ({ "content-type": `text/html; charset=${charset}` });
+
 async function outcomeOf(body: string | Buffer, headers = {}, settings = {}) {
   const receiver = await useReceiver((_, response) => response.writeHead(200, headers).end(body));
   const outcome = await useSender().send(receiver.url, settings);
@@ -30,6 +32,13 @@ test.each([
 test.each([
   ["binary", Buffer.from([0x00, 0xa0, 0xa1]), {}, "\uFFFD\uFFFD\uFFFD"],
   ["Latin-1", Buffer.from("año", "latin1"), { "content-type": "text/plain; charset=ISO-8859-1" }, "año"],
+  ["windows-1252", Buffer.from([0x93, 0x80, 0x94]), declared("windows-1252"), "“€”"],
+  ["windows-1252 that would pass for UTF-8", Buffer.from([0xc3, 0xa9]), declared('"Windows-1252"'), "Ã©"],
+  ["UTF-16LE", Buffer.from("error", "utf16le"), declared("utf-16le"), "error"],
+  ["UTF-16BE", Buffer.from("año", "utf16le").swap16(), declared("UTF-16BE"), "año"],
+  ["UTF-16 as Java writes it", Buffer.from("\uFEFFaño", "utf16le").swap16(), declared("UTF-16"), "año"],
+  ["Shift_JIS", Buffer.from([0x93, 0xfa, 0x96, 0x7b]), declared("Shift_JIS"), "日本"],
+  ["of a malformed type", "año", { "content-type": "text; charset" }, "año"],
   ["an unknown charset", Buffer.from("año", "latin1"), { "content-type": "text/plain; charset=x" }, "a\uFFFDo"],
   ["gzip", gzipSync("año"), { "content-encoding": "gzip" }, "año"],
   ["deflate", deflateSync("año"), { "content-encoding": "deflate" }, "año"],
@@ -55,6 +64,66 @@ test("echoed secrets and cookies are masked", async () => {
   const outcome = await outcomeOf(body, { "X-Echo": 'Bearer to"ken', "Set-Cookie": "session=1" }, settings);
   expect(JSON.parse(outcome.responseBody!)).toEqual(Array(4).fill("[masked]"));
   expect(outcome.responseHeaders).toMatch(/^x-echo: \[masked\]\nset-cookie: \[masked\]\n/);
+});
+
+test.each([
+  ["windows-1252", "latin1", "windows-1252"],
+  ["UTF-16", "utf16le", "utf-16"],
+  ["UTF-8 declared as windows-1252", "utf8", "windows-1252"],
+] as const)("a secret is masked in a page of %s", async (_, encoding, charset) => {
+  const page = Buffer.from("bad contraseña!", encoding);
+  const outcome = await outcomeOf(page, declared(charset), { credentials: "user:contraseña" });
+  expect(outcome.responseBody).toBe("bad [masked]!");
+});
+
+test("a secret is masked in UTF-16 that is not declared, and in ASCII that is declared as UTF-16", async () => {
+  const settings = { credentials: "user:open-sesame!" };
+  expect((await outcomeOf(Buffer.from("open-sesame!", "utf16le"), {}, settings)).responseBody).toBe("[masked]\uFFFD");
+  const { responseBody } = await outcomeOf("open-sesame!", declared("utf-16le"), settings);
+  expect(Buffer.from(responseBody!, "utf16le").toString()).toBe("[masked]");
+});
+
+test.each([
+  ["Accept", "application/json"],
+  ["Accept", "application/vnd.api+json"],
+  ["X-Environment", "production"],
+  ["X-Api-Version", "2024-06-20"],
+  ["X-Debug", "true"],
+  ["X-Auth-Required", "true"],
+])("the words of the header %s: %s stay readable", async (name, value) => {
+  const outcome = await outcomeOf(`got ${value}`, { "x-echo": value }, { headers: { [name]: value } });
+  expect(outcome.responseBody).toBe(`got ${value}`);
+  expect(outcome.responseHeaders).toContain(`x-echo: ${value}\n`);
+});
+
+test.each([
+  ["X-Api-Key", "lemon", "lemon"],
+  ["Authorization", "ApiKey lemon", "lemon"],
+  ["X-Acme", "Bearer lemon", "lemon"],
+  ["X-Acme", "hunter2", "hunter2"],
+  ["X-Acme", "q8Zr4LmW0xT7", "q8Zr4LmW0xT7"],
+  ["Cookie", "theme=dark; id=q8Zr4LmW0xT7", "q8Zr4LmW0xT7"],
+])("the secret in the header %s: %s is masked", async (name, value, echo) => {
+  expect((await outcomeOf(`got ${echo}`, {}, { headers: { [name]: value } })).responseBody).toBe("got [masked]");
+});
+
+test("the tokens of the URL are masked where a page or a Location repeats them", async () => {
+  const receiver = await useReceiver(({ path }, response) => response.writeHead(301, { location: path }).end(path));
+  const outcome = await useSender().send(`${receiver.url}/services/q8Zr4LmW0xT7Kd2Vb9Ns5Hy1?sig=lemon`);
+  expect(outcome.responseBody).toBe("/services/[masked]?[masked]");
+  expect(outcome.responseHeaders).toContain("location: /services/[masked]?[masked]\n");
+});
+
+test.each([
+  [403, "cf-mitigated", "challenge", "firewall_cloudflare"],
+  [503, "CF-Mitigated", "Challenge", "firewall_cloudflare"],
+  [202, "x-amzn-waf-action", "challenge", "firewall_aws"],
+  [405, "x-amzn-waf-action", "captcha", "firewall_aws"],
+  [429, "x-vercel-mitigated", "challenge", "firewall_vercel"],
+  [403, "server", "cloudflare", null],
+])("a %i with %s: %s fails with the cause %s", async (status, name, value, cause) => {
+  const receiver = await useReceiver((_, response) => response.writeHead(status, { [name]: value }).end());
+  expect(await useSender().send(receiver.url)).toMatchObject({ error: "http_status", responseStatus: status, cause });
 });
 
 test("a secret that the excerpt cuts through is masked too", async () => {
@@ -86,10 +155,10 @@ test("a success that offers an upgrade, as Apache's do, is a plain success", asy
 test.each([
   ["not HTTP", "220 mail ready\r\n"],
   ["a status below 100", "HTTP/1.1 099 Odd\r\n\r\n"],
-  ["NUL in a header", "HTTP/1.1 200 OK\r\nX-A: a\0b\r\n\r\n"],
+  ["a status of four digits", "HTTP/1.1 2000 OK\r\n\r\n"],
+  ["not HTTP, with no end of line", "\x15\x03\x01"],
   ["an upgrade", "HTTP/1.1 101 Switching Protocols\r\nConnection: upgrade\r\nUpgrade: other\r\n\r\n"],
   ["a flood of interim responses", "HTTP/1.1 102 Processing\r\n\r\n".repeat(100)],
-  ["oversized headers", `HTTP/1.1 200 OK\r\nX-A: ${"a".repeat(100_000)}\r\n\r\n`],
 ])("an answer that is %s fails", async (_, answer) => {
   const server = await useRawServer((socket) => socket.write(answer));
   expect(await useSender().send(server.url)).toMatchObject({ error: "connection", cause: "invalid_response" });

@@ -1,10 +1,8 @@
 import { maskCutEcho, maskEchoes, MASK } from "@/lib/protocol/masking";
+import type { ResponseHead } from "./response-head";
 
 /** A response as it arrives. */
-export interface RawResponse {
-  status: number;
-  /** Names and values in turn. */
-  rawHeaders: Buffer[];
+export interface RawResponse extends ResponseHead {
   /** The start of the body. */
   chunks: Buffer[];
   bodyBytes: number;
@@ -13,29 +11,12 @@ export interface RawResponse {
 
 const MAX_HEADER_CHARACTERS = 4096;
 
-export function findHeader({ rawHeaders }: RawResponse, lowerCaseName: string): string | null {
-  for (let position = 0; position < rawHeaders.length; position += 2) {
-    const name = rawHeaders[position];
-    if (name?.length === lowerCaseName.length && name.toString("latin1").toLowerCase() === lowerCaseName) {
-      return rawHeaders[position + 1]?.toString().trim() ?? null;
-    }
-  }
-  return null;
-}
-
-export function announcesClose(response: RawResponse): boolean {
-  return /\bclose\b/i.test(findHeader(response, "connection") ?? "");
-}
-
-/** `name: value` lines. The HTTP parser has already refused NUL and line breaks in them. */
-export function headerLines({ rawHeaders }: RawResponse, echoes: readonly string[]): string {
-  let lines = "";
-  for (let position = 0; position < rawHeaders.length; position += 2) {
-    const name = rawHeaders[position]?.toString("latin1").toLowerCase();
-    const value = name === "set-cookie" ? MASK : (rawHeaders[position + 1]?.toString("latin1") ?? "");
-    lines += position === 0 ? `${name}: ${value}` : `\n${name}: ${value}`;
-  }
-  return maskedWithin(MAX_HEADER_CHARACTERS, lines, false, echoes);
+/** `name: value` lines. */
+export function headerLines({ headers }: ResponseHead, echoes: readonly string[]): string {
+  const lines = headers.map(([name, value]) => `${name}: ${value}`).join("\n");
+  // Not by name alone: a broken line ending can leave a cookie inside the header above it.
+  const withoutCookies = lines.replace(/(set-cookie *:).*/gi, `$1 ${MASK}`);
+  return maskedWithin(MAX_HEADER_CHARACTERS, withoutCookies, false, echoes);
 }
 
 /** Masks a text and bounds its length. `wasCut` says that it is only the start of what the receiver sent. */

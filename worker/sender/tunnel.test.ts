@@ -1,4 +1,5 @@
 import { networkInterfaces } from "node:os";
+import { setTimeout as delay } from "node:timers/promises";
 import type { TLSSocket } from "node:tls";
 import { describe, expect, test } from "vitest";
 import { createAuthority, createCertificate } from "@/e2e/support/certificates";
@@ -6,6 +7,7 @@ import { refuseWith, useProxy } from "@/e2e/support/proxy";
 import { policyLike } from "@/e2e/support/sample-request";
 import { resolverOf, useRawServer, useReceiver, useSender } from "@/e2e/support/sender-harness";
 import { createAddressGuard } from "@/lib/protocol/address-guard";
+import { ownFailureOf } from "@/lib/protocol/own-failure";
 
 const authority = await createAuthority();
 const extraCas = [authority.cert];
@@ -165,10 +167,27 @@ describe("a proxy's fault is named, and nothing goes round it", () => {
   });
 
   test.each([
-    ["hangs up", "", "proxy_ECONNRESET"],
+    ["hangs up", "", "proxy_closed"],
     ["does not speak HTTP", "SSH-2.0\r\n\r\n", "proxy_HPE_INVALID_CONSTANT"],
   ])("it %s", async (_, answer, cause) => {
     await expectFault(cause, { proxyUrl: (await useRawServer((socket) => socket.end(answer))).url });
+  });
+
+  test("it is not blamed for a deadline that the receiver's name servers used up", async () => {
+    const server = await useRawServer(() => undefined);
+    const resolver = resolverOf(() => delay(600, ["127.0.0.1"]));
+    const { send } = useSender({ proxyUrl: server.url.replace("http", "https"), resolver });
+    expect(await send("http://receiver.test/", brief)).toMatchObject({ error: "timeout", cause: "connect_timeout" });
+  });
+
+  test("it fails only on the second hop, when the receiver has had the event", async () => {
+    const [proxy, final] = [await useProxy(), await useReceiver()];
+    const first = await useReceiver((_, response) => {
+      proxy.answerWith(refuseWith(407));
+      response.writeHead(302, { location: final.url }).end();
+    });
+    const outcome = await useSender({ proxyUrl: proxy.url }).send(first.url, follow);
+    expect([outcome.cause, ownFailureOf(outcome)]).toEqual(["midway_proxy_407", null]);
   });
 
   test("it is not reached by the deadline", async () => {

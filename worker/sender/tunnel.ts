@@ -22,7 +22,10 @@ export async function openTunnel(socket: Socket, proxy: URL, address: string, po
     path: authority,
     headers: { host: authority, connection: "keep-alive", ...authorization(proxy) },
   });
-  const answer = await once(asking.end(), "connect").catch(blameProxy);
+  const answer = await once(asking.end(), "connect").catch((error: unknown) => {
+    // An answer that is not HTTP is the proxy's fault. Hanging up is also how some report a host that is down.
+    throw proxyFailure(errorCode(error).startsWith("HPE_") ? errorCode(error) : "closed");
+  });
   const [{ statusCode = 0 }, , head] = answer as [IncomingMessage, Socket, Buffer];
   if (statusCode < 200 || statusCode >= 300) {
     socket.destroy();

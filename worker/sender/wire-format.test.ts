@@ -47,6 +47,7 @@ test.each([
     "content-type": "application/json",
     "content-length": String(Buffer.byteLength(body)),
     "user-agent": "Chasqui",
+    accept: "*/*",
     ...headers,
   });
 });

@@ -10,6 +10,10 @@ export const diagnosisMessages = defineMessages({
     not_exactly_200:
       "The receiver answered {status}, but this policy accepts only 200. Answer 200 once the event is stored.",
     redirected: "The receiver answered {status}, a redirect that was not followed. Register the final URL.",
+    redirected_after_work:
+      "The receiver answered {status}, a redirect that was not followed. Register the final URL. If it redirects after handling the event, as Google Apps Script does, use a policy with redirects: accept.",
+    firewall:
+      "A firewall ({firewall}) answered {status} in the receiver's place, so the request never reached it. Add a rule that lets requests to this URL through without a challenge.",
     too_many_hops: "The receiver redirected more than five times. Look for a loop, and register the final URL.",
     invalid_location: "The receiver answered {status} without a usable http or https Location. Register the final URL.",
     rejected_payload:
@@ -33,9 +37,12 @@ export const diagnosisMessages = defineMessages({
     connection_closed:
       "The connection closed before an answer came. Check whether the receiver crashed, or a proxy in front of it cut the request.",
     unreachable: "There is no route to the host. Check its address and any firewall on the way.",
-    invalid_response:
-      "The answer was not valid HTTP, or its headers were too large. Check the scheme and the port of the URL.",
+    invalid_response: "The answer was not valid HTTP. Check the scheme and the port of the URL.",
     connection: "The connection failed ({cause}). Check that the receiver can be reached at this URL.",
+    out_of_sockets:
+      "The sender could not open a connection for lack of sockets ({cause}), so nothing was sent. The fault is not the receiver's: have the operator check the worker's limits on open files, ports and memory.",
+    failed_midway:
+      "The sender failed on its own side ({cause}) after a request had left, so the receiver may have the event. The fault is not the receiver's: have the operator check the worker and its proxy.",
     proxy_failed:
       "The sender's proxy could not be used ({cause}), so nothing was sent. The fault is not the receiver's: have the operator check the proxy.",
     proxy_credentials:
@@ -66,6 +73,10 @@ export const diagnosisMessages = defineMessages({
     not_exactly_200:
       "El receptor respondió {status}, pero esta política solo acepta 200. Responde 200 una vez guardado el evento.",
     redirected: "El receptor respondió {status}, una redirección que no se siguió. Registra la URL final.",
+    redirected_after_work:
+      "El receptor respondió {status}, una redirección que no se siguió. Registra la URL final. Si redirige después de procesar el evento, como hace Google Apps Script, usa una política con redirects: accept.",
+    firewall:
+      "Un cortafuegos ({firewall}) respondió {status} en lugar del receptor, así que la petición nunca le llegó. Añade una regla que deje pasar las peticiones a esta URL sin un desafío.",
     too_many_hops: "El receptor redirigió más de cinco veces. Busca un bucle y registra la URL final.",
     invalid_location: "El receptor respondió {status} sin un Location http o https válido. Registra la URL final.",
     rejected_payload:
@@ -89,9 +100,12 @@ export const diagnosisMessages = defineMessages({
     connection_closed:
       "La conexión se cerró antes de la respuesta. Comprueba si el receptor se cayó o si un proxy cortó la petición.",
     unreachable: "No hay ruta hasta el servidor. Revisa su dirección y los cortafuegos del camino.",
-    invalid_response:
-      "La respuesta no era HTTP válido o sus cabeceras eran demasiado grandes. Revisa el esquema y el puerto de la URL.",
+    invalid_response: "La respuesta no era HTTP válido. Revisa el esquema y el puerto de la URL.",
     connection: "La conexión falló ({cause}). Comprueba que se puede llegar al receptor en esta URL.",
+    out_of_sockets:
+      "El emisor no pudo abrir una conexión por falta de sockets ({cause}), así que no se envió nada. El fallo no es del receptor: pide al operador que revise los límites de archivos abiertos, puertos y memoria del worker.",
+    failed_midway:
+      "El emisor tuvo un fallo propio ({cause}) cuando ya había salido una petición, así que el receptor puede tener el evento. El fallo no es del receptor: pide al operador que revise el worker y su proxy.",
     proxy_failed:
       "No se pudo usar el proxy del emisor ({cause}), así que no se envió nada. El fallo no es del receptor: pide al operador que revise el proxy.",
     proxy_credentials:

@@ -56,7 +56,7 @@ export const policyFieldMessages = defineMessages({
       retry: { delays: "A list of waits", backoff: "Exponential backoff" },
       adaptive: { true: "Yes: Retry-After and a circuit", false: "No: only the schedule" },
       success: { "2xx": "Any 2xx", "200": "Exactly 200" },
-      redirects: { fail: "Count as failures", follow: "Are followed" },
+      redirects: { fail: "Count as failures", follow: "Are followed", accept: "302 and 303 are successes" },
       envelope: { none: "The payload alone", event: "In an event envelope" },
       on_url_change: { follow: "Pending ones follow", stop: "Pending ones stop" },
       signature: {
@@ -142,7 +142,7 @@ export const policyFieldMessages = defineMessages({
       retry: { delays: "Una lista de esperas", backoff: "Espera exponencial" },
       adaptive: { true: "Sí: Retry-After y circuito", false: "No: solo el calendario" },
       success: { "2xx": "Cualquier 2xx", "200": "Solo 200" },
-      redirects: { fail: "Cuentan como fallo", follow: "Se siguen" },
+      redirects: { fail: "Cuentan como fallo", follow: "Se siguen", accept: "302 y 303 son un éxito" },
       envelope: { none: "Solo el contenido", event: "En un sobre de evento" },
       on_url_change: { follow: "Las pendientes la siguen", stop: "Las pendientes terminan" },
       signature: {
