@@ -50,6 +50,7 @@ export function startWorker(services: Services): Worker {
   ];
   const heartbeat = startHeartbeat(services, {
     inFlight: () => dispatcher.inFlight,
+    ownFailure: () => dispatcher.ownFailure,
     openLeases: () => settler.openLeases(),
   });
   const hangUp = new AbortController();

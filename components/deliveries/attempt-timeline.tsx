@@ -1,4 +1,4 @@
-import { Check, ChevronRight, Clock, CircleHelp, Gauge, MoveRight, Pause, X, ZapOff } from "lucide-react";
+import { Check, ChevronRight, Clock, CircleHelp, Gauge, Hourglass, MoveRight, Pause, X, ZapOff } from "lucide-react";
 import { Collapsible } from "radix-ui";
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
@@ -26,6 +26,7 @@ const STAGES = {
   scheduled: { tone: "neutral", icon: Clock },
   waitingForSlot: { tone: "neutral", icon: Clock },
   waitingForRateLimit: { tone: "neutral", icon: Gauge },
+  waitingForReceiver: { tone: "neutral", icon: Hourglass },
   waitingForCircuit: { tone: "neutral", icon: ZapOff },
   waitingForEndpoint: { tone: "neutral", icon: Pause },
 } satisfies Record<string, StatusLook>;
@@ -36,6 +37,7 @@ const STAGE_OF_WAIT: Record<Wait["for"], Stage> = {
   schedule: "scheduled",
   slot: "waitingForSlot",
   rateLimit: "waitingForRateLimit",
+  receiver: "waitingForReceiver",
   circuit: "waitingForCircuit",
 };
 
@@ -61,6 +63,7 @@ function AttemptLine({ attempt, stage, wait }: { attempt: Attempt; stage: Stage;
         {attempt.duration_ms !== null && `${formatDuration(locale, attempt.duration_ms)} · `}
         {attempt.started_at && <Time value={attempt.started_at} />}
         {stage === "scheduled" && attempt.scheduled_at && <Countdown to={attempt.scheduled_at} />}
+        {attempt.status === "queued" && wait?.for === "receiver" && <Countdown to={wait.until} />}
         {attempt.status === "queued" && wait?.for === "circuit" && (
           <>
             {circuitText("nextProbe")} <Countdown to={wait.nextProbeAt} />
@@ -101,7 +104,7 @@ function AttemptItem({ attempt, previous, delivery, wait }: AttemptItemProps): R
           </Collapsible.Content>
         </Collapsible.Root>
       )}
-      {stage === "scheduled" && previous && wait?.for === "schedule" && wait.endpoint && (
+      {attempt.status === "queued" && previous && wait && "endpoint" in wait && wait.endpoint && (
         <AskedWait answered={previous} endpoint={wait.endpoint} />
       )}
     </li>

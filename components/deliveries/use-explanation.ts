@@ -1,4 +1,6 @@
 import { useRateLimitText } from "@/components/endpoints/use-rate-limit-text";
+import { formatTime } from "@/lib/client/format";
+import { usePreferences } from "@/lib/client/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/deliveries";
 import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
@@ -12,10 +14,17 @@ export interface Explanation {
 /** What a delivery's state proves, and what it does not. */
 export function useExplanation(delivery: Delivery): Explanation {
   const t = useMessages(deliveryStatusMessages);
+  const { locale } = usePreferences();
   const rateLimitText = useRateLimitText();
   const wait = useWait(delivery);
   const { status, reason, attempts } = delivery;
   if (wait?.for === "circuit") return { proves: t("proves.circuit"), caveat: t("caveat.circuit") };
+  if (wait?.for === "receiver") {
+    return {
+      proves: t("proves.receiver", { time: formatTime(locale, wait.until, "short") }),
+      caveat: t("caveat.receiver"),
+    };
+  }
   if (wait?.for === "rateLimit") {
     const limit = rateLimitText(wait.rate, wait.pending);
     return { proves: t("proves.rateLimit"), caveat: `${limit} ${t("caveat.rateLimit")}` };

@@ -5,6 +5,7 @@ import type { Endpoint } from "@/lib/contracts/endpoints";
 
 export type Wait =
   | { for: "circuit"; nextProbeAt: string }
+  | { for: "receiver"; until: string; endpoint: Endpoint }
   | { for: "rateLimit"; rate: number; pending: number }
   | { for: "schedule"; endpoint?: Endpoint }
   | { for: "slot" };
@@ -15,8 +16,16 @@ export function useWait(delivery: Delivery | undefined): Wait | null {
   const { data: endpoint } = useEndpoint(delivery?.endpoint_id ?? "", { live: isWaiting });
   const now = useNow();
   if (!isWaiting) return null;
-  if (endpoint?.circuit) return { for: "circuit", nextProbeAt: endpoint.circuit.next_probe_at };
-  if (delivery.next_retry_at && Date.parse(delivery.next_retry_at) > now) return { for: "schedule", endpoint };
+  const dueAt = Date.parse(delivery.next_retry_at ?? delivery.created_at);
+  if (endpoint?.waiting_until && Date.parse(endpoint.waiting_until) >= dueAt) {
+    return { for: "receiver", until: endpoint.waiting_until, endpoint };
+  }
+  const isScheduled = delivery.next_retry_at !== null && dueAt > now;
+  // After a 410, no probe is made ahead of the schedule.
+  if (endpoint?.circuit && !(isScheduled && endpoint.circuit.cause === "gone")) {
+    return { for: "circuit", nextProbeAt: endpoint.circuit.next_probe_at };
+  }
+  if (isScheduled) return { for: "schedule", endpoint };
   if (!endpoint?.rate_limit_per_second) return { for: "slot" };
   return { for: "rateLimit", rate: endpoint.rate_limit_per_second, pending: endpoint.activity.pending };
 }

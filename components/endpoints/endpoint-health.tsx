@@ -1,4 +1,4 @@
-import { ZapOff } from "lucide-react";
+import { Hourglass, ZapOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { HealthBadge } from "@/components/statistics/health-badge";
 import { StatusBadge, type StatusLook } from "@/components/ui/status";
@@ -8,15 +8,16 @@ import type { Endpoint } from "@/lib/contracts/endpoints";
 import { circuitMessages } from "@/lib/i18n/messages/ui/circuit";
 
 export const CIRCUIT_LOOK: StatusLook = { tone: "danger", icon: ZapOff };
+export const WAIT_LOOK: StatusLook = { tone: "warning", icon: Hourglass };
 
-/** An open circuit takes the place of the health, which says less and can lag behind it. */
-export function EndpointHealth({ endpoint: { circuit, activity } }: { endpoint: Endpoint }): ReactNode {
+/** An open circuit or a wait takes the place of the health, which says less and can lag behind it. */
+export function EndpointHealth({ endpoint: { circuit, waiting_until, activity } }: { endpoint: Endpoint }): ReactNode {
   const t = useMessages(circuitMessages);
-  if (!circuit) return activity && <HealthBadge health={activity.health} />;
+  if (!circuit && !waiting_until) return activity && <HealthBadge health={activity.health} />;
   return (
-    <Tooltip content={t("means")}>
+    <Tooltip content={t(circuit ? "means" : "wait.effect")}>
       <span>
-        <StatusBadge {...CIRCUIT_LOOK}>{t("open")}</StatusBadge>
+        <StatusBadge {...(circuit ? CIRCUIT_LOOK : WAIT_LOOK)}>{t(circuit ? "open" : "wait.badge")}</StatusBadge>
       </span>
     </Tooltip>
   );

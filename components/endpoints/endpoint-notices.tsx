@@ -10,6 +10,7 @@ import { ScheduleNotice } from "./activation/schedule-notice";
 import { CircuitNotice, FailingNotice } from "./failure-notices";
 import { Notice } from "./notice";
 import { ReplayCard } from "./recovery/replay-card";
+import { WaitNotice } from "./wait-notice";
 
 interface NoticesProps {
   endpoint: LiveEndpoint;
@@ -61,11 +62,12 @@ export function EndpointNotices({ endpoint, onRecover }: NoticesProps): ReactNod
   const replays = useBulkReplays(endpoint.id).data;
   const lastRecoveryId = replays?.[0]?.id;
   const running = replays?.filter(({ status }) => status === "running");
-  const { active, circuit } = endpoint;
+  const { active, circuit, waiting_until } = endpoint;
   return (
     <div className="grid grid-cols-1 gap-2 px-4 pb-2 empty:hidden md:px-6">
       {active && circuit && <CircuitNotice key={circuit.opened_at} endpoint={endpoint} circuit={circuit} />}
-      {active && !circuit && running?.length === 0 && (
+      {active && waiting_until && <WaitNotice endpointId={endpoint.id} until={waiting_until} />}
+      {active && !circuit && !waiting_until && running?.length === 0 && (
         <Standing key={lastRecoveryId} lastRecoveryId={lastRecoveryId} endpoint={endpoint} onRecover={onRecover} />
       )}
       <ScheduleNotice endpoint={endpoint} />

@@ -84,12 +84,14 @@ export function CircuitNotice({ endpoint, circuit }: CircuitNoticeProps): ReactN
               <Time value={last_failed_at} />
             </Moment>
           )}
-          {pending > 0 ? (
+          {pending === 0 ? (
+            t("nothingToProbe")
+          ) : circuit.cause === "gone" ? (
+            t("onSchedule")
+          ) : (
             <Moment name={t("nextProbe")}>
               <Countdown to={circuit.next_probe_at} />
             </Moment>
-          ) : (
-            t("nothingToProbe")
           )}
         </p>
         <p role="status" className="text-xs not-empty:mt-1.5">

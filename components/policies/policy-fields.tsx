@@ -119,6 +119,7 @@ export function PolicyFields({ base, draft, onChange, errorOf }: PolicyFieldsPro
       </Group>
       <Group title={t("group.replays")}>
         {text("replay_window_days")}
+        {choice("replay_after_expiry")}
         {text("replay_cooldown_seconds")}
         {choice("replay_blocked_by")}
       </Group>

@@ -72,6 +72,7 @@ export function useTraits(): (policy: Policy) => { title: string; traits: Trait[
       })),
       replays: [
         { label: t("label.replay_window_days"), value: policy.replay_window_days.toLocaleString(locale) },
+        chosen("replay_after_expiry"),
         { label: t("label.replay_cooldown_seconds"), value: span(policy.replay_cooldown_seconds) },
         chosen("replay_blocked_by"),
       ],

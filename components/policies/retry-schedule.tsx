@@ -35,7 +35,7 @@ export function ScheduleSummary({ policy }: { policy: Policy }): ReactNode {
   const delays = plannedDelaysSeconds(policy);
   const total = delays.reduce((sum, delay) => sum + delay, 0);
   const attempts = delays.length + 1;
-  const progress = { failedAttempts: attempts, secondsSinceFirstAttempt: total };
+  const progress = { failedAttempts: attempts, spentSeconds: total };
   if ("give_up_seconds" in policy.retry && nextRetryDelaySeconds({ ...policy, jitter: 0 }, progress) !== null) {
     return t("many", { attempts, span: formatSpan(locale, policy.retry.give_up_seconds) });
   }

@@ -49,8 +49,9 @@ function Controls({ target, className, children }: ReplayControlProps): ReactNod
   const outsideWindow = check.data?.outside_window ?? false;
   const pending = target.history.find(mayChange);
   const refusalLabel = useRefusalLabel(refusal, pending !== undefined);
-  const passesCircuit = useWait(pending)?.for === "circuit";
-  const mayRetry = pending ? pending.status === "retrying" || passesCircuit : refusal?.code === "replay_pending_work";
+  const waitsFor = useWait(pending)?.for;
+  const isHeldBack = waitsFor === "circuit" || waitsFor === "receiver";
+  const mayRetry = pending ? pending.status === "retrying" || isHeldBack : refusal?.code === "replay_pending_work";
   const coolingDown = refusal?.code === "replay_cooldown";
   const Icon = coolingDown ? Timer : refusal ? Ban : Repeat2;
   const unavailable = Boolean(refusal) || check.isPending;

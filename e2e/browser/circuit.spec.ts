@@ -31,7 +31,7 @@ test("a tenant's developer sees why deliveries wait, probes, and the notice clea
   await page.locator("tbody").getByRole("link").click();
   const main = page.getByRole("main");
   await expect(main).toContainText("because the receiver answered 410 Gone");
-  await expect(main).toContainText(/up to 30 days.*Circuit open since .*Next probe in \d+ min/);
+  await expect(main).toContainText(/up to 30 days.*Circuit open since .*more often than its retry schedule/);
   await expectAccessible(page);
 
   await button("Recover").click();
@@ -100,6 +100,7 @@ test.describe("in Spanish, on a phone, in the dark", () => {
 
     await page.goto(`/endpoints/${id}`);
     await expect(page.getByRole("button", { name: "Sondear ahora" })).toBeVisible();
+    await expect(page.getByRole("main")).toContainText(/Próximo sondeo dentro de \d+ min/);
     await expectAccessible(page);
     await page.getByRole("button", { name: "Cambiar URL" }).click();
     const dialog = page.getByRole("dialog");

@@ -16,8 +16,10 @@ import {
   useInstallation,
   WAIT,
 } from "@/e2e/support/scenario";
-import { loseClaim, skipToProbe } from "@/e2e/support/time-travel";
+import { loseClaim, skipToProbe, skipToRetry } from "@/e2e/support/time-travel";
 import { withClient } from "@/lib/platform/database/with-client";
+import { ringWorkers } from "@/lib/queue/doorbell";
+import { promote } from "@/lib/queue/promote";
 
 const app = await useInstallation();
 app.startWorker();
@@ -47,8 +49,36 @@ async function goneEndpoint(policy = patient) {
   return { receiver, endpoint, first };
 }
 
+/** The same after 20 failures, of which only the last three deliveries are still pending. */
+async function downEndpoint() {
+  const { receiver, endpoint } = await setUp(500);
+  const failed: Json[] = [];
+  for (const count of [17, 1, 1, 1]) failed.push(...(await failEach(endpoint, count)));
+  await holdProbes(endpoint);
+  for (const { deliveries } of failed.splice(0, 17))
+    await app.api.ok("POST", `/v1/deliveries/${deliveries[0].id}/cancel`, {});
+  return { receiver, endpoint, failed };
+}
+
 async function holdProbes(endpoint: Json): Promise<void> {
-  await query(app, "update chasqui.circuit set next_probe_at = now() + '1 day' where endpoint_id = $1", endpoint.id);
+  await query(
+    app,
+    "update chasqui.circuit set next_probe_at = now() + '1 day', next_look_at = now() + '1 day' where endpoint_id = $1",
+    endpoint.id,
+  );
+}
+
+/** Gives the seconds until the look after that. */
+async function lookForNewEvents(endpoint: Json): Promise<number> {
+  await query(
+    app,
+    "update chasqui.circuit set next_look_at = now() - interval '1 second' where endpoint_id = $1",
+    endpoint.id,
+  );
+  await promote(app.services.db.pool);
+  ringWorkers(app.services);
+  const next = "select date_part('epoch', next_look_at - now()) as seconds from chasqui.circuit where endpoint_id = $1";
+  return (await query(app, next, endpoint.id))[0]?.seconds;
 }
 
 async function attemptsMade(endpoint: Json): Promise<number> {
@@ -102,22 +132,47 @@ test("two events that keep failing open nothing, and nor does anything without a
 });
 
 test("behind an open circuit only probes go out, in turn, and the first success releases everything", async () => {
-  const { receiver, endpoint, first } = await goneEndpoint();
-  expect((await read(endpoint)).circuit.cause).toBe("gone");
+  const { receiver, endpoint, failed } = await downEndpoint();
   const waiting = await publishMany(app, endpoint.tenant_id, 3);
-  for (let probe = 0; probe < 7; probe += 1) await probeOnce(endpoint);
+  for (let probe = 0; probe < 9; probe += 1) await probeOnce(endpoint);
   const [oldest, middle, newest] = waiting;
-  expect(eventIdsAt(receiver)).toEqual(idsOf([first, newest, oldest, middle, first, ...waiting]));
+  expect(eventIdsAt(receiver).slice(20)).toEqual(idsOf([newest, oldest, middle, ...failed, ...waiting]));
   // The second round was ahead of the schedule, and so did not use the one retry.
-  const { next_retry_at } = await deliveryOnce(app, first, { status: "retrying", attempts: 2 });
+  const { next_retry_at } = await deliveryOnce(app, failed[0], { status: "retrying", attempts: 2 });
   expect(Date.parse(next_retry_at) - Date.now()).toBeGreaterThan(3000_000);
 
   await publishMany(app, endpoint.tenant_id, 100);
   receiver.respondWith(200);
   await skipToProbe(app, endpoint.id);
-  await untilDelivered(app, endpoint.tenant_id, 104);
-  expect(receiver.requests).toHaveLength(8 + 104);
+  await untilDelivered(app, endpoint.tenant_id, 106);
+  expect(receiver.requests).toHaveLength(29 + 106);
   expect((await read(endpoint)).circuit).toBeNull();
+});
+
+async function expectNoProbe(endpoint: Json): Promise<void> {
+  await skipToProbe(app, endpoint.id);
+  await lookForNewEvents(endpoint);
+  const { backlog } = await app.api.ok("GET", `/v1/stats?endpoint_id=${endpoint.id}`);
+  expect(backlog.retrying).toBe(backlog.pending);
+}
+
+test("an event that gets 410 is sent no more often than its schedule says", async () => {
+  const { receiver, endpoint, first } = await goneEndpoint();
+  expect((await read(endpoint)).circuit.cause).toBe("gone");
+  for (let round = 0; round < 3; round += 1) await expectNoProbe(endpoint);
+  expect(receiver.requests).toHaveLength(1);
+  await skipToRetry(app, first.deliveries[0].id);
+  await probeOnce(endpoint);
+  await deliveryOnce(app, first, { reason: "exhausted", attempts: 2 });
+});
+
+test("a 410 to a probe stops the probes ahead of the schedule too", async () => {
+  const { receiver, endpoint } = await downEndpoint();
+  receiver.respondWith(410);
+  await probeOnce(endpoint);
+  expect((await read(endpoint)).circuit.cause).toBe("gone");
+  await expectNoProbe(endpoint);
+  expect(receiver.requests).toHaveLength(21);
 });
 
 const refuseAllButGood: Respond = ({ body }, response) => response.writeHead(body.includes("good") ? 200 : 410).end();
@@ -131,6 +186,30 @@ test("a burst of events that the receiver refuses does not starve those behind i
   await skipToProbe(app, endpoint.id);
   await deliveryOnce(app, good, { status: "delivered" });
   expect(eventIdsAt(receiver).indexOf(good.id)).toBe(1);
+});
+
+test.each([
+  ["nothing is pending", 0],
+  ["it refuses 20 events, whose retries are due", 20],
+])("when the circuit has been open for a day and %s, a new event is tried within a minute", async (_name, refused) => {
+  const { receiver, endpoint, first } = await goneEndpoint();
+  await app.api.ok("POST", `/v1/deliveries/${first.deliveries[0].id}/cancel`, {});
+  receiver.respondWith(refuseAllButGood);
+  const bad = refused > 0 ? await publishMany(app, endpoint.tenant_id, refused) : [];
+  for (let probe = 0; probe < refused; probe += 1) await probeOnce(endpoint, "25 hours");
+  await skipToProbe(app, endpoint.id, "25 hours");
+  expect(await lookForNewEvents(endpoint)).toSatisfy((seconds) => seconds > 30 && seconds < 50);
+
+  const good = await app.publish(endpoint.tenant_id, GOOD);
+  // They are now ahead of it at the newer end of the queue.
+  for (const { deliveries } of bad) await skipToRetry(app, deliveries[0].id);
+  expect(await secondsToProbe(endpoint)).toBeGreaterThan(3000);
+  // The refused events would open the circuit again.
+  receiver.respondWith(200);
+  await lookForNewEvents(endpoint);
+  await deliveryOnce(app, good, { status: "delivered", attempts: 1 });
+  expect(eventIdsAt(receiver)[1 + refused]).toBe(good.id);
+  expect((await read(endpoint)).circuit).toBeNull();
 });
 
 test("a success brings the same delivery forward only once an hour", async () => {
@@ -151,10 +230,9 @@ test("a success brings the same delivery forward only once an hour", async () =>
 });
 
 test("the first probe needs no help, and later ones are at most a minute apart, or an hour after a day", async () => {
-  const { receiver, endpoint } = await setUp(410);
-  await failEach(endpoint, 1);
-  await receiver.waitForRequests(2);
-  await expect.poll(() => attemptsMade(endpoint)).toBe(2);
+  const { endpoint } = await setUp(500);
+  await failEach(endpoint, 20);
+  await expect.poll(() => attemptsMade(endpoint)).toBe(21);
   await probeOnce(endpoint, "23 hours");
   expect(await secondsToProbe(endpoint)).toSatisfy((seconds) => seconds > 30 && seconds < 60);
   await probeOnce(endpoint, "25 hours");
@@ -162,14 +240,14 @@ test("the first probe needs no help, and later ones are at most a minute apart, 
 });
 
 test("an inactive endpoint is not probed until it is active again", async () => {
-  const { receiver, endpoint, first } = await goneEndpoint();
+  const { receiver, endpoint, failed } = await downEndpoint();
   await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/deactivate`, {});
   await skipToProbe(app, endpoint.id, "2 days");
   await expect.poll(() => secondsToProbe(endpoint)).toBeGreaterThan(3000);
-  expect(receiver.requests).toHaveLength(1);
+  expect(receiver.requests).toHaveLength(20);
   receiver.respondWith(200);
   await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/activate`, {});
-  await deliveryOnce(app, first, { status: "delivered" });
+  await deliveryOnce(app, failed[0], { status: "delivered" });
 });
 
 test.each<[string, (endpoint: Json, url: string) => Promise<unknown>]>([
@@ -233,6 +311,7 @@ test("a test that has to wait for the rate limit is not displaced by the next pr
   const limit = (rate_limit_per_second: number | null) =>
     app.api.ok("PATCH", `${ENDPOINTS}/${endpoint.id}`, { rate_limit_per_second });
   await limit(0.000_01);
+  await app.publish(endpoint.tenant_id);
   await probeOnce(endpoint);
   await publishMany(app, endpoint.tenant_id, 2);
   const sample = await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/test`, {});

@@ -22,7 +22,6 @@ import {
   useInstallation,
   WAIT,
 } from "@/e2e/support/scenario";
-import { skipToProbe } from "@/e2e/support/time-travel";
 import { ALERT_TYPES, alertSchema, OPERATOR_TENANT, type Alert } from "@/lib/contracts/alerts";
 import { holdAlerts, raiseAlerts } from "@/lib/domain/alerts/raise";
 import { foldTallies } from "@/lib/domain/statistics/fold";
@@ -110,7 +109,7 @@ async function setUp(status: number, policy: string) {
 
 async function closeCircuit({ receiver, endpoint }: { receiver: Receiver; endpoint: Json }): Promise<void> {
   receiver.respondWith(200);
-  await skipToProbe(app, endpoint.id);
+  await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/test`, {});
   await expect.poll(() => query(app, "select from chasqui.circuit where endpoint_id = $1", endpoint.id)).toEqual([]);
 }
 

@@ -155,20 +155,76 @@ test("several walks at once find every stalled endpoint, past many that are not"
   expect(await query(app, "select from chasqui.later where endpoint_id like 'ep_00%'")).toHaveLength(1200);
 });
 
-test("an expired delivery can be replayed, alone or in bulk, where the replay window reaches back that far", async () => {
-  const range = { since: daysAgo(50), reason: "Back at last" };
-  const standard = await heldSubject(31);
-  const { subject, events } = await heldSubject(31, 3, { replay_window_days: 60 });
+test("a receiver that has asked us to wait for 30 days on end is as good as down", async () => {
+  const subject = await newSubject(app, (_request, response) =>
+    response.writeHead(429, { "Retry-After": "3600" }).end(),
+  );
+  const [event] = await publishDaysAgo(app, subject, 40);
+  await withWorker(() => deliveryOnce(app, event, { status: "retrying" }));
   await expire();
-  for (const each of [standard.subject, subject]) await each.post("activate");
+  expect(await outcomes(subject)).toEqual(["retrying"]);
+  await query(
+    app,
+    "update chasqui.circuit set waiting_since = $2 where endpoint_id = $1",
+    subject.endpoint.id,
+    daysAgo(31),
+  );
+  await expire();
+  expect(await outcomes(subject)).toEqual(["expired"]);
+});
 
-  expect(refusal(await standard.subject.replay(standard.events[0]))).toEqual([409, "replay_window_expired"]);
-  expect(await standard.subject.post("replays", { ...range, dry_run: true })).toMatchObject({
-    total: 0,
-    left_out: { too_old: 1 },
-  });
+const RANGE = { since: daysAgo(50), reason: "Back at last" };
+
+/** Has three deliveries that expired some days ago, and is active again. */
+async function expiredSubject(policy: string, days: number | null) {
+  const { subject, events } = await heldSubject(31, 3);
+  await subject.change({ policy });
+  await expire();
+  await query(
+    app,
+    "update chasqui.delivery set expired_at = expired_at - make_interval(hours => $2) where endpoint_id = $1",
+    subject.endpoint.id,
+    days && Math.round(days * 24),
+  );
+  await subject.post("activate");
+  return { subject, events };
+}
+
+test.each([
+  ["standard", 29.9],
+  ["svix", 0],
+  ["standard", null],
+])("under %s, what expired %s days ago can be replayed, alone or in bulk", async (policy, days) => {
+  const { subject, events } = await expiredSubject(policy, days);
   expect((await subject.replay(events[0])).status).toBe(202);
-  expect(await subject.post("replays", range, newIdempotencyKey())).toMatchObject({ total: 2 });
+  expect(await subject.post("replays", RANGE, newIdempotencyKey())).toMatchObject({ total: 2 });
   await withWorker(() => subject.receiver.waitForRequests(3));
   expect(eventIdsAt(subject.receiver).sort()).toEqual(idsOf(events).sort());
+});
+
+test.each([
+  ["standard", 30.1],
+  ["cufy", 0],
+])("under %s, what expired %s days ago cannot", async (policy, days) => {
+  const { subject, events } = await expiredSubject(policy, days);
+  expect(refusal(await subject.replay(events[0]))).toEqual([409, "replay_window_expired"]);
+  expect(await subject.post("replays", { ...RANGE, dry_run: true })).toMatchObject({
+    total: 0,
+    left_out: { too_old: 3 },
+  });
+});
+
+test("an alert names what has expired", async () => {
+  const operator = await newSubject(app, 200, undefined, {
+    tenant_id: "_operator",
+    event_types: ["chasqui.deliveries.*"],
+  });
+  const { subject, events } = await heldSubject(31, 1012);
+  await expire();
+  await withWorker(() => operator.receiver.waitForRequests(1));
+  const named = events.map(({ deliveries }) => deliveries[0].id).sort();
+  expect(JSON.parse(String(operator.receiver.requests[0]?.body))).toMatchObject({
+    type: "chasqui.deliveries.expired",
+    endpoints: [{ endpoint_id: subject.endpoint.id, lost: 1012, pending: 0, delivery_ids: named.slice(0, 10) }],
+  });
 });

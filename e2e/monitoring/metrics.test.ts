@@ -71,7 +71,7 @@ test("each pending delivery is in one stage, and only what a worker could send i
 
   app.startWorker();
   await deliveryOnce(app, refused, { status: "retrying" });
-  await query(app, "update chasqui.circuit set next_probe_at = now() + '1 day'");
+  await query(app, "update chasqui.circuit set next_probe_at = now() + '1 day', next_look_at = now() + '1 day'");
   await publishMany(app, broken.tenant_id, 3);
   await age("delivery", "created_at");
   await expect

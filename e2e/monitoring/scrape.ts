@@ -15,6 +15,15 @@ export async function scrape(client: ApiClient): Promise<Series> {
 }
 
 export function backlogOf(stages: Series): Series {
-  const all = { due: 0, sending: 0, retrying: 0, held: 0, circuit_open: 0, rate_limited: 0, ...stages };
+  const all = {
+    due: 0,
+    sending: 0,
+    retrying: 0,
+    held: 0,
+    circuit_open: 0,
+    asked_to_wait: 0,
+    rate_limited: 0,
+    ...stages,
+  };
   return Object.fromEntries(Object.entries(all).map(([stage, count]) => [`chasqui_backlog{stage="${stage}"}`, count]));
 }

@@ -54,3 +54,13 @@ export async function skipToProbe(app: Installation, endpointId: string, openFor
   );
   await wakeWorkers(app);
 }
+
+/** Ends the wait that an endpoint's receiver asked for. */
+export async function skipWait(app: Installation, endpointId: string): Promise<void> {
+  await query(
+    app,
+    "update chasqui.circuit set wait_until = now() - interval '1 second' where endpoint_id = $1 and wait_until is not null",
+    endpointId,
+  );
+  await wakeWorkers(app);
+}

@@ -10,4 +10,5 @@ export const ALERT_NAMES = {
   "chasqui.endpoint.recovered": "recovered",
   "chasqui.endpoint.backlog_full": "backlogFull",
   "chasqui.deliveries.exhausted": "exhausted",
+  "chasqui.deliveries.expired": "expired",
 } as const satisfies Record<contract.AlertType, string>;

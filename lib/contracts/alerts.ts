@@ -10,6 +10,7 @@ export const ALERT_TYPES = [
   "chasqui.endpoint.recovered",
   "chasqui.endpoint.backlog_full",
   "chasqui.deliveries.exhausted",
+  "chasqui.deliveries.expired",
 ] as const;
 export type AlertType = (typeof ALERT_TYPES)[number];
 
@@ -18,10 +19,11 @@ const alertedEndpointSchema = z
     tenant_id: z.string(),
     tenant_name: z.string(),
     endpoint_id: z.string(),
-    url: z.string().describe("Without its credentials and its query."),
+    url: z.string().describe("Without its credentials and its query, and with tokens in its path masked."),
     since: timeSchema.describe("When the failures began, or when the first of the `lost` deliveries ended."),
     recovered_at: timeSchema.optional().describe("In a recovery."),
-    lost: z.int().optional().describe("Deliveries exhausted or turned away since the last such alert."),
+    lost: z.int().optional().describe("Deliveries exhausted, expired or turned away since the last such alert."),
+    delivery_ids: z.array(z.string()).optional().describe("The first ten of the `lost` deliveries."),
     pending: z.int(),
     last_failure: deliverySchema
       .pick({ id: true, last_response_status: true, last_error: true, diagnosis: true })

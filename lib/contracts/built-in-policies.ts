@@ -17,6 +17,7 @@ const standard: Policy = {
   max_pending: null,
   on_url_change: "follow",
   replay_window_days: 30,
+  replay_after_expiry: true,
   replay_cooldown_seconds: 60,
   replay_blocked_by: "same_event",
   adaptive: true,
@@ -55,6 +56,7 @@ export const BUILT_IN_POLICIES: Record<string, Policy> = {
   cufy: extendPolicy(provider, {
     max_pending: 1000,
     on_url_change: "stop",
+    replay_after_expiry: false,
     replay_blocked_by: "any_pending",
     headers: { attempt: null },
   }),

@@ -143,10 +143,13 @@ export const endpointSchema = z
       .object({
         opened_at: timeSchema,
         cause: z.enum(["gone", "failures"]).describe("gone: it answered 410."),
-        next_probe_at: timeSchema,
+        next_probe_at: timeSchema.describe("With gone, a probe goes only if a delivery is due by then."),
       })
       .nullable()
       .describe("While its circuit is open, and only probes go out."),
+    waiting_until: timeSchema
+      .nullable()
+      .describe("While the receiver has asked us to wait, by a 429 or a Retry-After."),
     headers: z.record(z.string(), z.string()).describe("The names, with every value masked."),
     idempotency_header: z.string().nullable(),
     max_concurrency: z.int(),

@@ -84,9 +84,10 @@ const fieldsSchema = z.strictObject({
   max_pending: z.int().min(1).max(10_000_000).nullable().describe("Past this, an endpoint's new deliveries fail."),
   on_url_change: z.enum(["follow", "stop"]).describe("Whether pending deliveries go to a new URL, or end."),
   replay_window_days: z.number().min(0).max(3650),
+  replay_after_expiry: z.boolean().describe("Whether the replay window starts again when a delivery expires."),
   replay_cooldown_seconds: z.number().min(0).max(86_400),
   replay_blocked_by: z.enum(["same_event", "any_pending"]).describe("Which pending deliveries refuse a replay."),
-  adaptive: z.boolean().describe("Honours Retry-After, and only probes an endpoint that keeps failing."),
+  adaptive: z.boolean().describe("Waits when the receiver asks, and only probes an endpoint that keeps failing."),
   headers: headersSchema,
 });
 

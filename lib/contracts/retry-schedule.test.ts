@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { policyLike } from "@/e2e/support/sample-request";
-import { nextRetryDelaySeconds, plannedDelaysSeconds, postponedDelaySeconds } from "./retry-schedule";
+import { deferredDelaySeconds, MOST_DEFERRALS, nextRetryDelaySeconds, plannedDelaysSeconds } from "./retry-schedule";
 
 // 5,110 s of doubling, then as many whole hours as fit in 72.
 const DOUBLING = [10, 20, 40, 80, 160, 320, 640, 1280, 2560, ...Array<number>(70).fill(3600)];
-const after = (failedAttempts: number, secondsSinceFirstAttempt = 0) => ({ failedAttempts, secondsSinceFirstAttempt });
+const after = (failedAttempts: number, spentSeconds = 0) => ({ failedAttempts, spentSeconds });
 
 test.each([
   ["standard", DOUBLING],
@@ -51,17 +51,30 @@ test("the plan of a very long schedule is bounded", () => {
   expect(plannedDelaysSeconds(policyLike("standard", { retry }))).toHaveLength(500);
 });
 
-test("a receiver can postpone a retry by up to an hour, but not bring it forward or past the give-up time", () => {
-  const standard = policyLike("standard");
-  const giveUp = 72 * 3600;
+test("a delivery that is told to wait does so as asked, for an hour at most, whatever is left of its policy", () => {
+  const anyPolicy = fc.constantFrom("standard", "pruff").map((name) => policyLike(name));
+  const anyProgress = fc.record({ failedAttempts: fc.integer({ min: 1, max: 100 }), spentSeconds: fc.nat() });
   fc.assert(
-    fc.property(fc.nat(3600), fc.nat(10_000), fc.nat(5000), (planned, asked, spare) => {
-      const progress = { failedAttempts: 1, secondsSinceFirstAttempt: giveUp - planned - spare };
-      const delay = postponedDelaySeconds(standard, progress, planned, asked);
-      expect(delay).toBeGreaterThanOrEqual(planned);
-      expect(delay).toBeLessThanOrEqual(Math.min(3600, planned + spare));
-      if (asked >= planned && asked <= Math.min(3600, planned + spare)) expect(delay).toBe(asked);
-    }),
+    fc.property(
+      anyPolicy,
+      anyProgress,
+      fc.nat(MOST_DEFERRALS),
+      fc.integer({ min: 1, max: 9999 }),
+      (policy, progress, deferrals, asked) => {
+        const delay = deferredDelaySeconds(policy, progress, deferrals, asked);
+        expect(delay).toBeGreaterThanOrEqual(Math.min(asked, 3600));
+        expect(delay).toBeLessThanOrEqual(deferrals < 20 ? Math.min(asked, 3600) : 3600);
+      },
+    ),
     { seed: 6 },
   );
+});
+
+test("with no time named it follows the schedule, and however short the waits, they last about a month", () => {
+  const delays = (asked: number, count: number) =>
+    Array.from({ length: count }, (_, deferrals) =>
+      deferredDelaySeconds(policyLike("cufy"), after(1), deferrals, asked),
+    );
+  expect(delays(0, 4)).toEqual([10, 20, 40, 80]);
+  expect(Math.round(delays(1, MOST_DEFERRALS).reduce((sum, delay) => sum + delay) / 86_400)).toBe(30);
 });

@@ -1,19 +1,23 @@
 import type { Policy } from "./policy";
 
 const MAX_PLANNED_DELAYS = 500;
-const LONGEST_RETRY_AFTER_SECONDS = 3600;
+export const LONGEST_WAIT_SECONDS = 3600;
+/** A delivery that is told to wait more often than this waits longer each time, so that its endpoint can serve others. */
+const PROMPT_DEFERRALS = 20;
+/** About a month of hourly waits. From then on they count as failures, so that every delivery ends. */
+export const MOST_DEFERRALS = 750;
 
 export interface RetryProgress {
   /** Attempts that count against the policy, including the one that just failed. */
   failedAttempts: number;
-  /** Measured at the end of the attempt that just failed. */
-  secondsSinceFirstAttempt: number;
+  /** From the first attempt to the end of the one that just failed, less the time that the delivery was kept waiting. */
+  spentSeconds: number;
 }
 
 /** The wait from the end of a failed attempt to the next one, or null when the policy gives up. */
 export function nextRetryDelaySeconds(
   { retry, jitter }: Policy,
-  { failedAttempts, secondsSinceFirstAttempt }: RetryProgress,
+  { failedAttempts, spentSeconds }: RetryProgress,
   random: () => number = Math.random,
 ): number | null {
   const spread = 1 + jitter * (2 * random() - 1);
@@ -24,30 +28,35 @@ export function nextRetryDelaySeconds(
   // Capped before the jitter too, so that retries at the ceiling still spread out.
   const planned = Math.min(retry.first_seconds * retry.factor ** (failedAttempts - 1), retry.max_seconds);
   const delay = Math.min(planned * spread, retry.max_seconds);
-  return secondsSinceFirstAttempt + delay > retry.give_up_seconds ? null : delay;
+  return spentSeconds + delay > retry.give_up_seconds ? null : delay;
 }
 
-/** A planned delay, once the receiver has asked for a wait. That never brings it forward, or past the give-up time. */
-export function postponedDelaySeconds(
-  { retry }: Policy,
-  { secondsSinceFirstAttempt }: RetryProgress,
-  plannedSeconds: number,
+/**
+ * The delay after the receiver told a delivery to wait, which it had done `deferrals` times before. It is the time that
+ * the receiver named or, if that is 0, what as many failures would have earned. The policy never gives up here.
+ */
+export function deferredDelaySeconds(
+  policy: Policy,
+  { failedAttempts }: RetryProgress,
+  deferrals: number,
   askedSeconds: number,
 ): number {
-  const secondsLeft = "give_up_seconds" in retry ? retry.give_up_seconds - secondsSinceFirstAttempt : Infinity;
-  return Math.max(plannedSeconds, Math.min(askedSeconds, LONGEST_RETRY_AFTER_SECONDS, secondsLeft));
+  const asFailures = { failedAttempts: failedAttempts + deferrals, spentSeconds: 0 };
+  const delay = askedSeconds || (nextRetryDelaySeconds(policy, asFailures) ?? 0);
+  const least = deferrals < PROMPT_DEFERRALS ? 0 : 2 ** (deferrals - PROMPT_DEFERRALS);
+  return Math.min(Math.max(delay, least), LONGEST_WAIT_SECONDS);
 }
 
 /** The delays when every attempt fails at once and there is no jitter; at most the first 500. */
 export function plannedDelaysSeconds(policy: Policy): number[] {
   const steady = { ...policy, jitter: 0 };
   const delays: number[] = [];
-  let secondsSinceFirstAttempt = 0;
+  let spentSeconds = 0;
   while (delays.length < MAX_PLANNED_DELAYS) {
-    const delay = nextRetryDelaySeconds(steady, { failedAttempts: delays.length + 1, secondsSinceFirstAttempt });
+    const delay = nextRetryDelaySeconds(steady, { failedAttempts: delays.length + 1, spentSeconds });
     if (delay === null) break;
     delays.push(delay);
-    secondsSinceFirstAttempt += delay;
+    spentSeconds += delay;
   }
   return delays;
 }

@@ -48,9 +48,13 @@ export interface ArmedDelivery extends Examined {
   number: number;
   lost_attempts: number;
   early_probes: number;
+  deferrals: number;
+  /** It was let past an open circuit or a wait. */
+  is_probe: boolean;
   /** For a probe made ahead of the delivery's schedule, by how much. */
   early_by_ms: number | null;
-  first_attempt_at: number | null;
+  /** How much of the policy's time to give up has gone by. Time spent overdue, for whatever reason, is not in it. */
+  spent_ms: number;
   frozen_stamp: Stamp | null;
   event_id: string;
   event_type: string;
@@ -89,7 +93,8 @@ const ASKS = defineColumns<Ask>({
 const CONFIGURATIONS = `
   select coalesce(json_agg(c), '[]') from asked a cross join lateral (
     select a.turn, e.revision, e.url, e.sealed_credentials, e.sealed_headers, e.idempotency_header, e.max_concurrency,
-      (select definition from chasqui.delivery_policy p where p.name = e.policy) as policy,
+      (select definition::jsonb || jsonb_build_object('replay_after_expiry', replay_after_expiry)
+        from chasqui.delivery_policy p where p.name = e.policy) as policy,
       (select json_agg(s order by s.created_at desc, s.id desc) from (
         select id, created_at, sealed_value, ${epochMs("signs_from - clock_timestamp()")} as signs_in_ms,
           ${epochMs("expires_at - clock_timestamp()")} as expires_in_ms
@@ -110,7 +115,7 @@ export const claimRoutine = defineRoutine<string, ClaimedRow & { summary: Summar
   parameters: ASKS.parameters,
   returns: `table (
     turn int, queue_position float8, verdict text, delivery_id text, number int, lost_attempts int, early_probes int,
-    early_by_ms float8, first_attempt_at float8, frozen_stamp json, event_id text, event_type text, occurred_at float8,
+    deferrals int, is_probe boolean, early_by_ms float8, spent_ms float8, frozen_stamp json, event_id text, event_type text, occurred_at float8,
     payload_bytes int, payload text, summary json)`,
   body: `
     declare v_now timestamptz := ${NOW}; v_epoch float8 := date_part('epoch', clock_timestamp());
@@ -130,11 +135,13 @@ export const claimRoutine = defineRoutine<string, ClaimedRow & { summary: Summar
         left join lateral ${takePace("a.endpoint_id", "e.rate", "v_epoch")} p on true
         left join lateral (
           select probe_position from chasqui.circuit
-          where endpoint_id = a.endpoint_id and opened_at is not null and e.url is not null limit 1
+          where endpoint_id = a.endpoint_id and (opened_at is not null or wait_until is not null) and e.url is not null
+          limit 1
         ) c on true
       ),
       due as materialized (
         select a.turn, a.endpoint_id, a.gone, a.generation, a.rate, a.paced_from, a.allowance, a.allowed, r.*,
+          a.probe_position is not null as is_probe,
           r.payload_bytes <= ${LIGHT_PAYLOAD_BYTES} or a.byte_allowance >= sum(r.payload_bytes)
             filter (where r.payload_bytes > ${LIGHT_PAYLOAD_BYTES}) over (rows unbounded preceding) as fits
         from asked a cross join lateral (
@@ -155,7 +162,7 @@ export const claimRoutine = defineRoutine<string, ClaimedRow & { summary: Summar
           from due
           left join lateral (
             select event_id, event_type, generation as made_in, attempts + 1 as number, lost_attempts, early_probes,
-              next_retry_at, first_attempt_at, frozen_stamp
+              deferrals, waited_ms, next_retry_at, first_attempt_at, frozen_stamp
             from chasqui.delivery where due.fits and id = due.delivery_id and status ${IS_PENDING} limit 1
           ) d on true
           left join lateral (select occurred_at, payload from chasqui.event where id = d.event_id limit 1) e on true
@@ -181,13 +188,15 @@ export const claimRoutine = defineRoutine<string, ClaimedRow & { summary: Summar
         from examined where verdict = 'armed' having count(*) > 0
         returning id
       )
-      select turn, position::float8, verdict, delivery_id, number, lost_attempts, early_probes,
-        case when next_retry_at > v_now then ${epochMs("next_retry_at - v_now")} end, ${epochMs("first_attempt_at")},
+      select turn, position::float8, verdict, delivery_id, number, lost_attempts, early_probes, deferrals, is_probe,
+        case when next_retry_at > v_now then ${epochMs("next_retry_at - v_now")} end,
+        coalesce(${epochMs("least(next_retry_at, v_now) - first_attempt_at")} - waited_ms, 0),
         frozen_stamp, event_id, event_type, ${epochMs("occurred_at")}, payload_bytes,
         case when verdict = 'armed' then payload end, null::json
       from examined
       union all
-      select null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, json_build_object(
+      select null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null,
+        json_build_object(
         'leaseId', (select id from leased), 'armedAt', ${epochMs("v_now")}, 'configurations', (${CONFIGURATIONS}),
         'pauses', (${PAUSES}));
     end`,

@@ -3,18 +3,23 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import { onlyRow, run } from "@/lib/platform/database/sql";
 import { idBelow } from "@/lib/platform/ids";
 import { inFlightOn, IS_PENDING } from "./fragments";
+import { insertLosses } from "./losses";
 
 const BATCH_SIZE = 1000;
 
-/** Ends those of the deliveries that are pending, and says how many were. */
-function markFailed(tx: Transaction, ids: string[], reason: DeliveryReason): Promise<number> {
-  return tx.$executeRawUnsafe(
-    `update chasqui.delivery set status = 'failed', reason = $2::chasqui.delivery_reason, next_retry_at = null
+/** Ends those of the deliveries that are pending, and gives their ids. */
+async function markFailed(tx: Transaction, ids: string[], reason: DeliveryReason): Promise<string[]> {
+  const ended = await run<{ id: string }>(
+    tx,
+    `update chasqui.delivery set status = 'failed', reason = $2::chasqui.delivery_reason, next_retry_at = null,
+       expired_at = case when $2::chasqui.delivery_reason = 'expired' then now() end
      where id = any(array(
-       select id from chasqui.delivery where id = any($1::text[]) and status ${IS_PENDING} order by id for no key update))`,
+       select id from chasqui.delivery where id = any($1::text[]) and status ${IS_PENDING} order by id for no key update))
+     returning id`,
     ids,
     reason,
   );
+  return ended.map(({ id }) => id);
 }
 
 /**
@@ -66,7 +71,7 @@ function takeFrom(table: "ready" | "later", chosen: string): string {
 }
 
 export interface EndedBatch {
-  ended: number;
+  endedIds: string[];
   anyLeft: boolean;
 }
 
@@ -81,12 +86,12 @@ async function endBatch(
     const rows = await run<{ delivery_id: string }>(tx, source, ...values);
     ids.push(...rows.map((row) => row.delivery_id));
   }
-  const ended = await markFailed(tx, ids, reason);
+  const endedIds = await markFailed(tx, ids, reason);
   // A delivery can move between those three looks, but one statement sees it wherever it is.
   const anywhere = `
     select exists (${waitingIn("ready", chosen)}) or exists (${waitingIn("later", chosen)})
       or exists (${inFlight(chosen)}) as found`;
-  return { ended, anyLeft: onlyRow(await run<{ found: boolean }>(tx, anywhere, ...values)).found };
+  return { endedIds, anyLeft: onlyRow(await run<{ found: boolean }>(tx, anywhere, ...values)).found };
 }
 
 /** Ends a batch of the endpoint's pending deliveries from before a generation. Says whether any is left. */
@@ -100,6 +105,8 @@ export async function endAbandonedBatch(
 }
 
 /** Ends a batch of the endpoint's pending deliveries that were created before a time, which their ids tell. */
-export function endExpiredBatch(tx: Transaction, endpointId: string, createdBefore: Date): Promise<EndedBatch> {
-  return endBatch(tx, "delivery_id < $2::text", [endpointId, idBelow("dlv", createdBefore)], "expired");
+export async function endExpiredBatch(tx: Transaction, endpointId: string, createdBefore: Date): Promise<EndedBatch> {
+  const batch = await endBatch(tx, "delivery_id < $2::text", [endpointId, idBelow("dlv", createdBefore)], "expired");
+  await run(tx, insertLosses("$1::text[]"), batch.endedIds);
+  return batch;
 }

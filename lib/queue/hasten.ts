@@ -27,7 +27,8 @@ export async function hastenRetries(
        ),
        ${makeReady("(select * from due order by delivery_id) in_order")},
        moved as (
-         update chasqui.delivery set next_retry_at = ${NOW} ${byRecovery ? `, recovered_at = ${NOW}` : ""}
+         update chasqui.delivery set next_retry_at = least(next_retry_at, ${NOW})
+           ${byRecovery ? `, recovered_at = ${NOW}` : ""}
          where id = any(array(select delivery_id from due))
        )
        select count(*)::int as hastened from due`,

@@ -1,7 +1,8 @@
 import type pg from "pg";
 import { onlyRow } from "@/lib/platform/database/sql";
+import { END_WAITS, LOCK_CIRCUITS } from "./circuit";
 import { epochMs, FRONT, makeReady, wakeEndpoints } from "./fragments";
-import { PROBE_VARIABLES, RELEASE_PROBES } from "./probes";
+import { PROBE_VARIABLES, PROBE_WITH_NEW_EVENTS, RELEASE_PROBES } from "./probes";
 import { defineRoutine } from "./routine";
 
 interface Promotion {
@@ -9,7 +10,7 @@ interface Promotion {
   woke: boolean;
   /** Whether a circuit has closed, and left retries to be made due. */
   recovering: boolean;
-  /** Until the next retry is due; null when there is none. */
+  /** Until the next retry is due or wait is over; null when there is none. */
   next_in_ms: number | null;
 }
 
@@ -18,7 +19,7 @@ export const promoteRoutine = defineRoutine<never, Promotion>({
   parameters: {},
   returns: "table (woke boolean, recovering boolean, next_in_ms float8)",
   body: `
-    declare ${PROBE_VARIABLES}
+    declare ${PROBE_VARIABLES} v_next_at timestamptz;
     begin
       with due as (
         delete from chasqui.later where ctid = any(array(
@@ -35,15 +36,25 @@ export const promoteRoutine = defineRoutine<never, Promotion>({
       )
       ${wakeEndpoints("opened")};
       woke := woke or found;
-      ${RELEASE_PROBES}
+
+      if least(
+        (select min(wait_until) from chasqui.circuit), (select min(next_probe_at) from chasqui.circuit),
+        (select min(next_look_at) from chasqui.circuit where opened_at is not null)) <= now()
+      then
+        ${LOCK_CIRCUITS};
+        ${END_WAITS}
+        ${PROBE_WITH_NEW_EVENTS}
+        ${RELEASE_PROBES}
+      end if;
 
       recovering := (select min(id) from chasqui.recovery) is not null;
-      select ${epochMs("min(due_at) - clock_timestamp()")} into next_in_ms from chasqui.later;
+      select least((select min(due_at) from chasqui.later), (select min(wait_until) from chasqui.circuit)) into v_next_at;
+      next_in_ms := ${epochMs("v_next_at - clock_timestamp()")};
       return next;
     end`,
 });
 
-/** Makes ready what time has made due: retries, probes, and the held deliveries of an endpoint whose window has opened. */
+/** Makes ready what time has made due: retries, probes, and the deliveries of an endpoint whose window opens or wait ends. */
 export async function promote(pool: pg.Pool): Promise<Promotion> {
   return onlyRow(await promoteRoutine.call(pool, {}));
 }

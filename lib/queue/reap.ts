@@ -43,6 +43,7 @@ export function reap(pool: pg.Pool, attempts: ExpiredAttempt[]): Promise<void> {
       number,
       url,
       status: "sent",
+      uncounted: "lost",
       started_at: armed_at,
       retry_in_ms: 0,
     })),

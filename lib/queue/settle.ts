@@ -1,11 +1,12 @@
 import type pg from "pg";
 import type { AttemptError } from "@/lib/contracts/deliveries";
 import type { Stamp } from "@/lib/protocol/request";
-import { FOLLOW_SIGNS, NO_SIGNS, SIGNS_PARAMETERS, signsValues } from "./circuit";
+import { FOLLOW_SIGNS } from "./circuit";
 import { defineColumns } from "./columns";
-import { IS_PENDING, lookUpByIndex } from "./fragments";
+import { epochMs, IS_PENDING, lookUpByIndex } from "./fragments";
 import { RECORD_LOSSES } from "./losses";
 import { defineRoutine } from "./routine";
+import { NO_SIGNS, SIGNS_PARAMETERS, signsValues } from "./signs";
 
 /** A delivery that keeps killing its workers must end too. */
 const MAX_LOST_ATTEMPTS = 10;
@@ -26,7 +27,11 @@ export interface AttemptResult {
   cause?: string;
   body_dropped?: boolean;
   enveloped?: boolean;
-  early_probe?: boolean;
+  /**
+   * Why the policy does not count it. `lost`: on our side, with a worker or before it could leave. `early_probe`: it was
+   * made ahead of the schedule. `deferred`: the receiver told it to wait.
+   */
+  uncounted?: "lost" | "early_probe" | "deferred";
   /** It counts towards opening the circuit. */
   down?: boolean;
   /** From now. Left out when the policy has no more attempts. */
@@ -49,7 +54,7 @@ const RESULTS = defineColumns<AttemptResult>({
   cause: "text",
   body_dropped: "boolean",
   enveloped: "boolean",
-  early_probe: "boolean",
+  uncounted: "text",
   down: "boolean",
   retry_in_ms: "float8",
   frozen_stamp: "json",
@@ -57,7 +62,18 @@ const RESULTS = defineColumns<AttemptResult>({
 
 const RETRIES = `(
   r.retry_in_ms is not null and d.status ${IS_PENDING}
-  and (r.status <> 'sent' or d.lost_attempts + 1 < ${MAX_LOST_ATTEMPTS}))`;
+  and (r.status <> 'sent'
+    or (select count(*) + 1 from chasqui.attempt a where a.delivery_id = d.id and a.status = 'sent') < ${MAX_LOST_ATTEMPTS}))`;
+
+const RETRY_AT = "clock_timestamp() + r.retry_in_ms * interval '1 millisecond'";
+
+/**
+ * The time around this attempt that was not the schedule's: how long it was overdue, as when its endpoint was inactive,
+ * and after an attempt that was lost or told to wait, all the time until the next. A probe keeps the schedule as it was.
+ */
+const WAITED = `
+  greatest(case when r.uncounted in ('lost', 'deferred') then ${RETRY_AT} end, r.started_at, d.next_retry_at)
+    - coalesce(d.next_retry_at, r.started_at)`;
 
 export const settleRoutine = defineRoutine<string, never>({
   name: "settle",
@@ -72,10 +88,12 @@ export const settleRoutine = defineRoutine<string, never>({
           status = case when r.status = 'acknowledged' then 'delivered' when ${RETRIES} then 'retrying'
             else 'failed' end::chasqui.delivery_status,
           reason = case when r.status = 'acknowledged' or ${RETRIES} then null else coalesce(d.reason, 'exhausted') end,
-          next_retry_at = case when ${RETRIES} then clock_timestamp() + r.retry_in_ms * interval '1 millisecond' end,
+          next_retry_at = case when ${RETRIES} then ${RETRY_AT} end,
           attempts = r.number,
-          lost_attempts = d.lost_attempts + (r.status = 'sent')::int,
-          early_probes = d.early_probes + (r.early_probe is true)::int,
+          lost_attempts = d.lost_attempts + (r.uncounted is not distinct from 'lost')::int,
+          early_probes = d.early_probes + (r.uncounted is not distinct from 'early_probe')::int,
+          deferrals = d.deferrals + (r.uncounted is not distinct from 'deferred')::int,
+          waited_ms = d.waited_ms + case when r.retry_in_ms is null then 0 else ${epochMs(WAITED)} end,
           last_response_status = r.response_status,
           last_error = r.error,
           body_dropped = r.body_dropped is true,
@@ -99,7 +117,7 @@ export const settleRoutine = defineRoutine<string, never>({
       tallied as (
         insert into chasqui.tally (created_at, endpoint_ids, acknowledged, durations_ms)
         select now(), array_agg(endpoint_id), array_agg(status = 'acknowledged'), array_agg(duration_ms)
-        from settled where status <> 'sent' having count(*) > 0
+        from settled where uncounted is distinct from 'lost' having count(*) > 0
       ),
       scheduled as (
         insert into chasqui.later (due_at, delivery_id, tenant_id, endpoint_id, payload_bytes, lost)

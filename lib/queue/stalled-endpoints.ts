@@ -4,12 +4,12 @@ import { onlyRow, run } from "@/lib/platform/database/sql";
 const ENDPOINTS_PER_LOOK = 500;
 
 /**
- * Whether the endpoint has been inactive, or its circuit open, without a break since a time. An activation takes effect
- * a moment after it commits, so a window that is about to open counts as open.
+ * Whether the endpoint has been inactive, behind an open circuit or asking us to wait, without a break since a time. An
+ * activation takes effect a moment after it commits, so a window that is about to open counts as open.
  */
 function stalledSince(endpointId: string, since: string): string {
   return `(
-    (select opened_at <= ${since} from chasqui.circuit where endpoint_id = ${endpointId}) is true
+    (select least(opened_at, waiting_since) <= ${since} from chasqui.circuit where endpoint_id = ${endpointId}) is true
     or (select true from chasqui.activation_window
         where endpoint_id = ${endpointId} and started_at <= now() + interval '1 minute'
           and (ended_at is null or ended_at > ${since}) limit 1) is null)`;

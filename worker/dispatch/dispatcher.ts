@@ -1,10 +1,12 @@
 import type { Services } from "@/lib/platform/services";
+import { ownFailureOf, type OwnFailure } from "@/lib/protocol/own-failure";
 import { claim, type ArmedDelivery, type Claim, type ClaimedRow } from "@/lib/queue/claim";
 import { startLoop, type Loop } from "@/worker/loop";
 import { workerMetricsOf, type Load, type WorkerMetrics } from "@/worker/metrics";
 import type { Sender } from "@/worker/sender/sender";
 import { makeAttempt, type Arming } from "./make-attempt";
-import type { Lane } from "./lane";
+import type { Lane, Lesson } from "./lane";
+import { OwnFailures } from "./own-failures";
 import { Scheduler, type Turn } from "./scheduler";
 import { Scout } from "./scout";
 import type { HeldLease, Settler } from "./settler";
@@ -30,6 +32,7 @@ export class Dispatcher {
   private readonly scout: Scout;
   private readonly loop: Loop;
   private readonly metrics: WorkerMetrics;
+  private readonly ownFailures = new OwnFailures();
   private lookAt = 0;
   private lookedAt = 0;
   private claimedSinceLook = 0;
@@ -56,6 +59,11 @@ export class Dispatcher {
 
   get inFlight(): number {
     return this.scheduler.slots.inFlight;
+  }
+
+  /** Why requests cannot leave this worker, while some cannot. */
+  get ownFailure(): OwnFailure | null {
+    return this.ownFailures.current();
   }
 
   /** There may be new work in the database. */
@@ -119,7 +127,7 @@ export class Dispatcher {
     }
     for (const { turn, ms } of pauses) {
       const lane = turns[turn - 1]?.lane;
-      if (lane) this.pause(lane, ms);
+      if (lane) this.pauseFor(lane, ms);
     }
     const rowsByTurn = turns.map((): ClaimedRow[] => []);
     for (const row of rows) rowsByTurn[row.turn - 1]?.push(row);
@@ -135,26 +143,42 @@ export class Dispatcher {
     }
   }
 
-  private pause(lane: Lane, ms: number): void {
-    lane.paused = true;
-    setTimeout(() => {
+  /** Gives the function that ends the pause. */
+  private pause(lane: Lane): () => void {
+    this.scheduler.pause(lane);
+    return () => {
       this.scheduler.resume(lane);
       this.loop.nudge();
-    }, ms).unref();
+    };
+  }
+
+  private pauseFor(lane: Lane, ms: number): void {
+    setTimeout(this.pause(lane), ms).unref();
+  }
+
+  private noteOwnFailure(lane: Lane, failure: OwnFailure | null): void {
+    if (failure === null) return this.ownFailures.clear(lane);
+    const pauseMs = this.ownFailures.note(lane, failure);
+    if (pauseMs === null) return;
+    this.pauseFor(lane, pauseMs);
+    this.services.log.error({ failure }, "Requests cannot leave this worker; they wait, and use no attempts");
   }
 
   private async deliver(lane: Lane, lease: HeldLease, delivery: ArmedDelivery, armed: Arming): Promise<void> {
-    const lesson = { acknowledged: false, timedOut: false };
+    let lesson: Lesson = { acknowledged: false, timedOut: false };
     try {
       const { target, revision = 0 } = lane.configuration ?? {};
       if (!target) throw new Error("The endpoint's secrets cannot be read");
-      const { outcome, result, retryAt } = await makeAttempt(this.sender, target, delivery, armed);
-      lesson.acknowledged = outcome.acknowledged;
-      lesson.timedOut = outcome.error === "timeout";
+      const { outcome, result, retryAt, waitSeconds } = await makeAttempt(this.sender, target, delivery, armed);
+      const toldToWait = waitSeconds !== undefined;
+      lesson = { acknowledged: outcome.acknowledged, timedOut: outcome.error === "timeout", toldToWait };
+      this.noteOwnFailure(lane, ownFailureOf(outcome));
       const state = stateShownBy(outcome, target.policy);
       if (state === "down" || state === "gone") result.down = true;
-      const sign = { endpointId: lane.endpointId, revision, deliveryId: delivery.delivery_id, state };
-      this.settler.add({ lease, result, retryAt, sign });
+      const { delivery_id: deliveryId, is_probe: isProbe } = delivery;
+      const sign = { endpointId: lane.endpointId, revision, deliveryId, state, isProbe, waitSeconds };
+      // Once the wait is stored, it holds every worker's claims back. Until then, this holds back ours.
+      this.settler.add({ lease, result, retryAt, sign, onSettled: toldToWait ? this.pause(lane) : undefined });
       this.metrics.countAttempt(delivery, armed.epochMs, outcome);
     } catch (err) {
       this.services.log.error(

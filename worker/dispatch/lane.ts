@@ -2,6 +2,13 @@ import type { Target } from "@/lib/protocol/request";
 
 const FIRST_WINDOW = 2;
 
+/** What an attempt teaches about how much to send its endpoint. */
+export interface Lesson {
+  acknowledged: boolean;
+  timedOut: boolean;
+  toldToWait?: boolean;
+}
+
 /** What a worker remembers of one endpoint. */
 export class Lane {
   /** The lowest position that may hold due work; null when the endpoint is idle. */
@@ -12,10 +19,12 @@ export class Lane {
   window = FIRST_WINDOW;
   /** What its last attempt showed. Only a timeout counts as hanging: a quick error frees its slot. */
   standing: "unproven" | "answers" | "hangs" = "unproven";
-  /** While its rate limit allows no more. */
-  paused = false;
-  lastUsedAt = Date.now();
+  /** Nothing is claimed for it while any reason holds: its rate limit, a wait, or a failure of ours. */
+  pauses = 0;
+  lastUsedAt = performance.now();
   configuration: { revision: number; maxConcurrency: number; target: Target | null } | null = null;
+  /** Once told to wait, the window grows by one for each round of successes, where it would otherwise double. */
+  private wary = false;
 
   constructor(
     readonly endpointId: string,
@@ -23,7 +32,7 @@ export class Lane {
   ) {}
 
   get headroom(): number {
-    return Math.min(this.window, this.configuration?.maxConcurrency ?? FIRST_WINDOW) - this.inFlight;
+    return Math.min(Math.floor(this.window), this.configuration?.maxConcurrency ?? FIRST_WINDOW) - this.inFlight;
   }
 
   /** Requests that risk holding a slot for a whole timeout: all but the first to an endpoint that answers. */
@@ -31,10 +40,17 @@ export class Lane {
     return this.standing === "answers" ? Math.max(0, this.inFlight - 1) : this.inFlight;
   }
 
-  learn(outcome: { acknowledged: boolean; timedOut: boolean }): void {
-    this.standing = outcome.timedOut ? "hangs" : "answers";
-    this.window = outcome.acknowledged
-      ? Math.min(this.window + 1, this.configuration?.maxConcurrency ?? FIRST_WINDOW)
-      : Math.max(Math.floor(this.window / 2), outcome.timedOut ? 1 : FIRST_WINDOW);
+  learn({ acknowledged, timedOut, toldToWait }: Lesson): void {
+    this.standing = timedOut ? "hangs" : "answers";
+    const widest = this.configuration?.maxConcurrency ?? FIRST_WINDOW;
+    if (toldToWait) this.window = 1;
+    else if (acknowledged) this.window = Math.min(this.window + (this.wary ? 1 / this.window : 1), widest);
+    else this.window = Math.max(Math.floor(this.window / 2), timedOut ? 1 : FIRST_WINDOW);
+    this.wary = toldToWait === true || (this.wary && this.window < widest);
+  }
+
+  /** For an endpoint that has been stopped: what it could take before says nothing of what it can take now. */
+  startSlowly(): void {
+    this.window = Math.min(this.window, FIRST_WINDOW);
   }
 }

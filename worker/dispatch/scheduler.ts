@@ -1,5 +1,6 @@
 import type { Ask, ClaimedRow } from "@/lib/queue/claim";
-import { Lane } from "./lane";
+import { FRONT } from "@/lib/queue/fragments";
+import { Lane, type Lesson } from "./lane";
 import { heavyBytesOf, Slots } from "./slots";
 
 export interface Turn {
@@ -25,6 +26,8 @@ export class Scheduler {
     let lane = this.lanes.get(endpointId);
     if (!lane) this.lanes.set(endpointId, (lane = new Lane(endpointId, tenantId)));
     lane.cursor = Math.min(lane.cursor ?? position, position);
+    // Only an endpoint that resumes is woken from the very front: after a wait, an open circuit or a deactivation.
+    if (position === FRONT) lane.startSlowly();
     this.enrol(lane);
   }
 
@@ -70,28 +73,32 @@ export class Scheduler {
       const last = rows.at(-1);
       if (leftBehind) this.parked.add(lane);
       if (leftBehind) lane.cursor = leftBehind.queue_position;
-      else if (rows.length < allowed && !lane.paused) lane.cursor = null;
+      else if (rows.length < allowed && lane.pauses === 0) lane.cursor = null;
       else if (last) lane.cursor = last.queue_position + 1;
     }
-    lane.lastUsedAt = Date.now();
+    lane.lastUsedAt = performance.now();
     this.dismiss(lane);
     this.enrol(lane);
   }
 
-  release(lane: Lane, payloadBytes: number, outcome: Parameters<Lane["learn"]>[0]): void {
+  release(lane: Lane, payloadBytes: number, lesson: Lesson): void {
     const heavyBytes = heavyBytesOf(payloadBytes);
     this.slots.update(lane, () => {
       lane.inFlight -= 1;
       lane.heavyBytesInFlight -= heavyBytes;
-      lane.learn(outcome);
+      lane.learn(lesson);
     });
     if (heavyBytes > 0) this.unpark();
-    if (lane.headroom > 0) this.enrol(lane);
-    else this.dismiss(lane);
+    this.enrol(lane);
+  }
+
+  pause(lane: Lane): void {
+    lane.pauses += 1;
+    this.dismiss(lane);
   }
 
   resume(lane: Lane): void {
-    lane.paused = false;
+    lane.pauses -= 1;
     this.enrol(lane);
   }
 
@@ -119,8 +126,10 @@ export class Scheduler {
     };
   }
 
+  /** Puts a lane in the rotation if it can take a turn, and otherwise out of it. */
   private enrol(lane: Lane): void {
-    if (lane.cursor === null || lane.headroom <= 0 || lane.paused || this.parked.has(lane)) return;
+    if (lane.cursor === null || lane.headroom <= 0 || lane.pauses > 0 || this.parked.has(lane))
+      return this.dismiss(lane);
     const lanes = this.rotation.get(lane.tenantId);
     if (lanes) lanes.add(lane);
     else this.rotation.set(lane.tenantId, new Set([lane]));

@@ -28,7 +28,7 @@ export class Scout {
       this.scheduler.wake(backlog.endpoint_id, backlog.tenant_id, backlog.first_position);
     }
     this.sweptAt = performance.now();
-    this.scheduler.forgetIdleSince(Date.now() - IDLE_LANE_LIFE_MS);
+    this.scheduler.forgetIdleSince(performance.now() - IDLE_LANE_LIFE_MS);
   }
 
   /** After a failure the database may be another one, with other transaction ids. */

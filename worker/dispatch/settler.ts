@@ -24,6 +24,8 @@ export interface Finished {
   sign: Sign;
   /** On the clock of `performance.now()`; null when no retry follows. */
   retryAt: number | null;
+  /** Called once the result is stored, or given up on. */
+  onSettled?: () => void;
 }
 
 /** Holds this worker's leases and stores their results in batches. While the database is away, it keeps them. */
@@ -87,6 +89,7 @@ export class Settler {
       for (const { lease } of batch) this.abandon(lease);
     }
     this.backlog -= batch.length;
+    for (const { onSettled } of batch) onSettled?.();
     this.onStored(Math.min(...batch.map(({ retryAt }) => retryAt ?? Infinity)) - performance.now());
   }
 

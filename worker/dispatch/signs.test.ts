@@ -41,3 +41,17 @@ test("failures from before a change do not add to those after it", () => {
   const signs = [sign("gone"), sign("down", { revision: 2 }), sign("down")];
   expect(summariseSigns(signs).streaks).toMatchObject([{ revision: 2, failures: 1, gone: false }]);
 });
+
+test("a wait is the longest that the endpoint's latest revision asked for, and neither ends a streak nor adds to it", () => {
+  const told = (waitSeconds: number, revision: number) => sign("unknown", { waitSeconds, revision });
+  const { waits, streaks } = summariseSigns([
+    sign("down"),
+    told(90, 1),
+    told(0, 2),
+    told(30, 2),
+    told(5, 2),
+    told(60, 1),
+  ]);
+  expect(waits).toEqual([{ endpoint_id: "ep", revision: 2, seconds: 30 }]);
+  expect(streaks).toMatchObject([{ failures: 1 }]);
+});

@@ -1,34 +1,58 @@
 import type { Policy } from "@/lib/contracts/policy";
 import type { Outcome, SendError } from "@/lib/protocol/outcome";
-import { DELIVERIES_TO_OPEN, type Signs, type Streak } from "@/lib/queue/circuit";
+import { ownFailureOf } from "@/lib/protocol/own-failure";
+import { DELIVERIES_TO_OPEN } from "@/lib/queue/circuit";
+import type { AskedWait, Signs, Streak } from "@/lib/queue/signs";
 
 /** What one attempt says of its endpoint, for the circuit. */
 export interface Sign {
   endpointId: string;
   revision: number;
   deliveryId: string;
-  state: "acknowledged" | "answered" | "down" | "gone";
+  /** `unknown` neither adds to a streak nor ends one. */
+  state: "acknowledged" | "answered" | "down" | "gone" | "unknown";
+  isProbe?: boolean;
+  /** Set when the receiver told us to wait. It is 0 if it named no time. */
+  waitSeconds?: number;
 }
 
 const UNREACHABLE: (SendError | null)[] = ["timeout", "dns", "connection", "tls"];
 
-export function stateShownBy({ acknowledged, error, responseStatus }: Outcome, policy: Policy): Sign["state"] {
+export function stateShownBy(outcome: Outcome, policy: Policy): Sign["state"] {
+  const { acknowledged, error, responseStatus } = outcome;
   if (acknowledged) return "acknowledged";
   if (!policy.adaptive) return "answered";
+  if (responseStatus === 429 || ownFailureOf(outcome)) return "unknown";
   if (responseStatus === 410) return "gone";
   return UNREACHABLE.includes(error) || (responseStatus ?? 0) >= 500 ? "down" : "answered";
+}
+
+/** For each endpoint, the longest wait that it asked for in its latest revision. */
+function waitsIn(signs: Sign[]): AskedWait[] {
+  const waits = new Map<string, AskedWait>();
+  for (const { endpointId, revision, waitSeconds: seconds } of signs) {
+    if (seconds === undefined) continue;
+    const other = waits.get(endpointId);
+    if (!other || (revision - other.revision || seconds - other.seconds) > 0) {
+      waits.set(endpointId, { endpoint_id: endpointId, revision, seconds });
+    }
+  }
+  return [...waits.values()];
 }
 
 /** Sums up signs, which are in the order that their attempts ended. */
 export function summariseSigns(signs: Sign[]): Signs {
   const answered = new Set<string>();
   const acknowledged = new Set<string>();
+  const probed = new Set<string>();
   const streaks = new Map<string, Streak>();
-  for (const { endpointId, revision, deliveryId, state } of signs) {
+  for (const { endpointId, revision, deliveryId, state, isProbe } of signs) {
+    if (state === "unknown") continue;
     let streak = streaks.get(endpointId);
     if (state === "acknowledged" || state === "answered") {
       answered.add(endpointId);
       if (state === "acknowledged") acknowledged.add(endpointId);
+      if (state === "acknowledged" && isProbe) probed.add(endpointId);
       // A 410 has opened the circuit, which only a success closes.
       if (streak && (state === "acknowledged" || !streak.gone)) streaks.delete(endpointId);
       continue;
@@ -43,5 +67,11 @@ export function summariseSigns(signs: Sign[]): Signs {
     const ids = streak.delivery_ids;
     if (ids.length < DELIVERIES_TO_OPEN && !ids.includes(deliveryId)) ids.push(deliveryId);
   }
-  return { answered: [...answered], acknowledged: [...acknowledged], streaks: [...streaks.values()] };
+  return {
+    answered: [...answered],
+    acknowledged: [...acknowledged],
+    probed: [...probed],
+    streaks: [...streaks.values()],
+    waits: waitsIn(signs),
+  };
 }

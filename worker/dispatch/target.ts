@@ -1,4 +1,5 @@
 import { openDestination } from "@/lib/domain/endpoints/destination";
+import { clock } from "@/lib/platform/clock";
 import type { Services } from "@/lib/platform/services";
 import { prepareTarget, type Target } from "@/lib/protocol/request";
 import type { EndpointConfiguration } from "@/lib/queue/claim";
@@ -9,7 +10,7 @@ export function targetOf(
   endpointId: string,
   configuration: EndpointConfiguration,
 ): Target | null {
-  const now = Date.now();
+  const now = clock.now();
   try {
     return prepareTarget({
       endpointId,

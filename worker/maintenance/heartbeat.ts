@@ -1,11 +1,13 @@
 import { hostname } from "node:os";
 import { newId } from "@/lib/platform/ids";
 import type { Services } from "@/lib/platform/services";
+import type { OwnFailure } from "@/lib/protocol/own-failure";
 import { LEASE_RENEWAL_MS, renewLeases, type OpenLease } from "@/lib/queue/leases";
 import { startLoop } from "@/worker/loop";
 
 interface Vitals {
   inFlight(): number;
+  ownFailure(): OwnFailure | null;
   openLeases(): OpenLease[];
 }
 
@@ -15,9 +17,11 @@ export function startHeartbeat({ db, log, settings }: Services, vitals: Vitals):
   const loop = startLoop("heartbeat", log, async () => {
     await renewLeases(db.pool, vitals.openLeases());
     await db.pool.query(
-      `insert into chasqui.worker (id, host, concurrency, in_flight, seen_at) values ($1, $2, $3, $4, now())
-       on conflict (id) do update set in_flight = excluded.in_flight, seen_at = excluded.seen_at`,
-      [id, hostname(), settings.dispatchConcurrency, vitals.inFlight()],
+      `insert into chasqui.worker (id, host, concurrency, in_flight, own_failure, seen_at, keeps_routines)
+       values ($1, $2, $3, $4, $5, now(), true)
+       on conflict (id) do update
+       set in_flight = excluded.in_flight, own_failure = excluded.own_failure, seen_at = excluded.seen_at`,
+      [id, hostname(), settings.dispatchConcurrency, vitals.inFlight(), vitals.ownFailure()],
     );
     return LEASE_RENEWAL_MS;
   });

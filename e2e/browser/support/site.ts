@@ -100,7 +100,7 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
       return api.ok("POST", "/v1/webhook-events", `${fields.slice(0, -1)},"payload":${payload}}`);
     },
     async holdProbes(endpointId) {
-      const postpone = `update chasqui.circuit set next_probe_at = now() + '1 hour'
+      const postpone = `update chasqui.circuit set next_probe_at = now() + '1 hour', next_look_at = now() + '1 hour'
         where endpoint_id = $1 and opened_at is not null`;
       await withClient(database.url, (client) =>
         expect.poll(async () => (await client.query(postpone, [endpointId])).rowCount).toBe(1),

@@ -15,7 +15,7 @@ export async function describeNews(tx: Transaction, publicUrl: string, news: New
   });
   const pending = await countPending(tx, ids);
   const failures = await recentFailures(tx, ANY_READER, ids);
-  return news.map(({ endpoint_id, since, recovered_at, lost }) => {
+  return news.map(({ endpoint_id, since, recovered_at, lost, delivery_ids }) => {
     const { url, tenant } = found(endpoints.find(({ id }) => id === endpoint_id));
     const { origin, pathname } = new URL(url);
     const failure = failures.get(endpoint_id);
@@ -27,6 +27,7 @@ export async function describeNews(tx: Transaction, publicUrl: string, news: New
       since: since.toISOString(),
       recovered_at: recovered_at?.toISOString(),
       lost,
+      delivery_ids,
       pending: pending.get(endpoint_id) ?? 0,
       last_failure: failure
         ? {

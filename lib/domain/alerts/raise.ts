@@ -23,6 +23,7 @@ const TOPICS: Record<AlertType, Topic> = {
   "chasqui.endpoint.recovered": recoveredTopic,
   "chasqui.endpoint.backlog_full": lossTopic("backlog_full"),
   "chasqui.deliveries.exhausted": lossTopic("exhausted"),
+  "chasqui.deliveries.expired": lossTopic("expired"),
 };
 
 /** Waits for a review that is under way, and holds back the next until this transaction ends. */

@@ -13,6 +13,7 @@ export interface News {
   since: Date;
   recovered_at?: Date;
   lost?: number;
+  delivery_ids?: string[];
 }
 
 /** Whether the endpoint of a row with `announced_at` may be named again in an alert of the same type. */

@@ -5,6 +5,7 @@ import type { Context } from "@/lib/domain/context";
 import { lockEndpoint } from "@/lib/domain/endpoints/lock";
 import { transact } from "@/lib/domain/transact";
 import { sql, type Sql } from "@/lib/platform/database/sql";
+import { endWait } from "@/lib/queue/circuit";
 import { ringWorkers } from "@/lib/queue/doorbell";
 import { hastenRetries } from "@/lib/queue/hasten";
 import { probeSoon } from "@/lib/queue/probes";
@@ -12,7 +13,7 @@ import { refuseTooSoon } from "./retry-cooldown";
 
 const BATCH_SIZE = 1000;
 
-/** Makes all of an endpoint's waiting retries due now. */
+/** Makes all of an endpoint's waiting retries due now, even if its receiver asked for a wait. */
 export async function retryEndpoint(context: Context, id: string): Promise<EndpointRetry> {
   const { services } = context;
   await transact(services, async (tx) => {
@@ -36,6 +37,7 @@ export async function retryEndpoint(context: Context, id: string): Promise<Endpo
     retried += hastened;
     after = lastId;
   }
+  await endWait(services.db.prisma, id);
   await probeSoon(services.db.prisma, id);
   return { retried };
 }

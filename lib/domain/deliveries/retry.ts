@@ -32,7 +32,7 @@ async function retry(tx: Transaction, context: Context, id: string): Promise<Del
 }
 
 /**
- * Makes a waiting retry due now, and lets it past an open circuit. Otherwise, one that is due already is left alone.
+ * Makes a waiting retry due now, and lets it past an open circuit or a wait. Otherwise, one that is due already is left alone.
  * Where it stands in for another operation, it uses up the idempotency key as that one would.
  */
 export async function retryDelivery(context: Context, id: string, insteadOf?: Operation): Promise<Delivery> {

@@ -19,7 +19,7 @@ export const secretsNewestFirst = {
 
 const RELATIONS = {
   tenant: { select: { name: true } },
-  circuit: { select: { opened_at: true, gone: true, next_probe_at: true } },
+  circuit: { select: { opened_at: true, gone: true, next_probe_at: true, wait_until: true } },
   windows: { orderBy: { started_at: "asc" }, where: {} },
   secrets: { ...secretsNewestFirst, select: { signs_from: true, expires_at: true }, where: {} },
 } satisfies Prisma.EndpointInclude;
@@ -58,6 +58,7 @@ function presentCircuit(circuit: EndpointRow["circuit"]): Endpoint["circuit"] {
 export function presentEndpoint(reader: Reader, row: EndpointRow, now: Date): Endpoint {
   const current = row.windows.find((window) => window.started_at <= now);
   const next = row.windows.find((window) => window.started_at > now);
+  const waitUntil = row.circuit?.wait_until;
   return {
     id: row.id,
     tenant_id: row.tenant_id,
@@ -74,6 +75,7 @@ export function presentEndpoint(reader: Reader, row: EndpointRow, now: Date): En
     deactivates_at: (current ?? next)?.ended_at?.toISOString() ?? null,
     rotation: presentRotation(row.secrets),
     circuit: presentCircuit(row.circuit),
+    waiting_until: waitUntil && waitUntil > now ? waitUntil.toISOString() : null,
     headers: Object.fromEntries(row.header_names.map((name) => [name, MASK])),
     idempotency_header: row.idempotency_header,
     max_concurrency: row.max_concurrency,

@@ -4,8 +4,18 @@ import { found, invalidField, Problem } from "@/lib/contracts/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { DeliveryPolicy } from "@/lib/platform/database/generated/client";
 
-export function policyColumns(policy: Policy): { definition: Policy; max_pending: number | null } {
-  return { definition: policy, max_pending: policy.max_pending };
+/** The columns that hold a policy's fields. */
+type StoredPolicy = Pick<DeliveryPolicy, "definition" | "replay_after_expiry">;
+
+export function policyColumns({
+  replay_after_expiry,
+  ...definition
+}: Policy): StoredPolicy & { definition: typeof definition; max_pending: number | null } {
+  return { definition, replay_after_expiry, max_pending: definition.max_pending };
+}
+
+export function policyIn({ definition, replay_after_expiry }: StoredPolicy): Policy {
+  return { ...(definition as Policy), replay_after_expiry };
 }
 
 export function presentPolicy(row: DeliveryPolicy): NamedPolicy {
@@ -13,7 +23,7 @@ export function presentPolicy(row: DeliveryPolicy): NamedPolicy {
     name: row.name,
     extends: row.extends,
     built_in: row.built_in,
-    ...(row.definition as Policy),
+    ...policyIn(row),
     created_at: row.created_at.toISOString(),
     updated_at: row.updated_at.toISOString(),
   };
@@ -21,16 +31,16 @@ export function presentPolicy(row: DeliveryPolicy): NamedPolicy {
 
 /** The policy that a request's `field` names. It can neither change nor go until the transaction ends. */
 export async function holdPolicy(tx: Transaction, name: string, field: string): Promise<Policy> {
-  const [row] = await tx.$queryRaw<{ definition: Policy }[]>`
-    select definition from chasqui.delivery_policy where name = ${name} for key share`;
+  const [row] = await tx.$queryRaw<StoredPolicy[]>`
+    select definition, replay_after_expiry from chasqui.delivery_policy where name = ${name} for key share`;
   if (!row) throw invalidField([field], "unknown_policy", { name });
-  return row.definition;
+  return policyIn(row);
 }
 
 /** Waits for everything that holds the policy, in order to change or delete it. */
 export async function lockCustomPolicy(tx: Transaction, name: string): Promise<Policy> {
-  const [row] = await tx.$queryRaw<{ definition: Policy; built_in: boolean }[]>`
-    select definition, built_in from chasqui.delivery_policy where name = ${name} for update`;
+  const [row] = await tx.$queryRaw<(StoredPolicy & { built_in: boolean })[]>`
+    select definition, replay_after_expiry, built_in from chasqui.delivery_policy where name = ${name} for update`;
   if (row?.built_in) throw new Problem("policy_read_only", { name });
-  return found(row).definition;
+  return policyIn(found(row));
 }

@@ -1,3 +1,4 @@
+import type { Policy } from "@/lib/contracts/policy";
 import { Problem, tryAgainIn } from "@/lib/contracts/problems";
 import type { LockedEndpoint } from "@/lib/domain/endpoints/lock";
 import type { Transaction } from "@/lib/platform/database/connect";
@@ -8,7 +9,7 @@ import { IS_PENDING, isInFlight } from "@/lib/queue/fragments";
 const DAY_MS = 86_400_000;
 
 interface History {
-  occurred_at: Date;
+  window_start: Date;
   erased: boolean;
   /** Whether the event has a delivery to this endpoint that was not skipped. */
   meant: boolean;
@@ -29,6 +30,14 @@ export function replayLimits({ policy, now }: Pick<LockedEndpoint, "policy" | "n
   };
 }
 
+/** SQL for when an event's replay window at an endpoint began. A delivery with no time of expiry had waited 30 days at least. */
+export function windowStart({ replay_after_expiry }: Policy, event: string, endpointId: string): string {
+  if (!replay_after_expiry) return `${event}.occurred_at`;
+  return `greatest(${event}.occurred_at, (
+    select max(coalesce(expired_at, created_at + interval '30 days')) from chasqui.delivery expired
+    where event_id = ${event}.id and endpoint_id || '' = ${endpointId} and reason = 'expired'))`;
+}
+
 async function firstRefusal(
   tx: Transaction,
   locked: LockedEndpoint,
@@ -39,7 +48,7 @@ async function firstRefusal(
   const { oldest, cooled } = replayLimits(locked);
   const { replay_blocked_by: blocker, max_pending: limit } = policy;
   if (history.erased) return new Problem("payload_erased");
-  if (history.occurred_at < oldest) return new Problem("replay_window_expired", { days: policy.replay_window_days });
+  if (history.window_start < oldest) return new Problem("replay_window_expired", { days: policy.replay_window_days });
   if (!active) return new Problem("endpoint_inactive");
   if (!history.meant && !allowOutsideWindow) return new Problem("outside_activation_window");
   if (history.pending) return new Problem("replay_pending_work", { blocker: "same_event" });
@@ -62,7 +71,8 @@ export async function assessReplay(
 ): Promise<Assessment> {
   const [history] = await run<History>(
     tx,
-    `select e.occurred_at, e.payload is null as erased, sent.* from chasqui.event e cross join lateral (
+    `select ${windowStart(locked.policy, "e", "$2")} as window_start, e.payload is null as erased, sent.*
+     from chasqui.event e cross join lateral (
        select count(*) > 0 as meant, bool_or(d.status ${IS_PENDING} or ${isInFlight("d")}) is true as pending,
          max(d.created_at) filter (where d.trigger = 'replay') as replayed_at
        -- As written, the endpoint cannot be looked up by its own, far longer, index.

@@ -2,8 +2,9 @@ import type { LeftOut } from "@/lib/contracts/replays";
 import type { LockedEndpoint } from "@/lib/domain/endpoints/lock";
 import { earliestPublish } from "@/lib/domain/events/list";
 import type { Transaction } from "@/lib/platform/database/connect";
+import { raw } from "@/lib/platform/database/sql";
 import { idAbove, idBelow } from "@/lib/platform/ids";
-import { replayLimits } from "./assess";
+import { replayLimits, windowStart } from "./assess";
 
 /** What a bulk replay covers. It is judged as of `now`, when it was asked for, however long it then runs. */
 export interface Scope extends Pick<LockedEndpoint, "policy" | "now"> {
@@ -26,25 +27,27 @@ export function findCandidates(tx: Transaction, scope: Scope, after: string, lim
   const { oldest, cooled } = replayLimits(scope);
   return tx.$queryRaw<Candidate[]>`
     select d.id, d.event_id, d.status = 'skipped' as skipped,
-      case when e.occurred_at < ${since} or e.occurred_at >= ${until}::timestamptz
+      case when coalesce(e.occurred_by, e.occurred_at) < ${since} or e.occurred_at >= ${until}::timestamptz
           or greatest(d.created_at, d.last_attempt_at) > ${now}
           or (select true from chasqui.delivery later
               where later.event_id = d.event_id and later.endpoint_id || '' = ${endpointId}
                 and (later.created_at, later.id) > (d.created_at, d.id) limit 1) then null
         when e.erased then 'erased'
-        when e.occurred_at < ${oldest} then 'too_old'
+        when e.occurred_at < ${oldest} and ${raw(windowStart(scope.policy, "e", "d.endpoint_id"))} < ${oldest} then 'too_old'
         when d.reason = 'cancelled' then 'cancelled'
         when d.trigger = 'replay' and d.created_at > ${cooled} then 'cooling_down'
         else 'replay' end as verdict
     from (
       select found.* from unnest('{failed,skipped,delivered}'::chasqui.delivery_status[]) as wanted cross join lateral (
-        select id, event_id, status, reason, trigger, created_at, last_attempt_at from chasqui.delivery
+        select id, event_id, endpoint_id, status, reason, trigger, created_at, last_attempt_at from chasqui.delivery
         where endpoint_id = ${endpointId} and unusual_status = wanted and id > ${after}
           and id >= ${idBelow("dlv", earliestPublish(since))} and id < ${idAbove("dlv", now)}
         order by id limit ${limit}
       ) found
       order by id limit ${limit}
     ) d
-    cross join lateral (select occurred_at, payload is null as erased from chasqui.event where id = d.event_id limit 1) e
+    cross join lateral (
+      select id, occurred_at, occurred_by, payload is null as erased from chasqui.event where id = d.event_id limit 1
+    ) e
     order by d.id`;
 }

@@ -5,8 +5,8 @@ import { transactBatch } from "@/lib/domain/transact";
 import type { Progress } from "./progress";
 
 /**
- * Finds the next endpoint that has been inactive, or behind an open circuit, since a time, and ends a batch of the
- * pending deliveries that it had by then.
+ * Finds the next endpoint that has been inactive, behind an open circuit or asking us to wait since a time, and ends a
+ * batch of the pending deliveries that it had by then.
  */
 export async function expireDeliveries(services: Services, since: Date, after: string): Promise<Progress<string>> {
   const { id, previous_id, stalled } = await findStalledEndpoint(services.db.prisma, since, after);
@@ -15,6 +15,7 @@ export async function expireDeliveries(services: Services, since: Date, after: s
   const batch = await transactBatch(services, async (tx) =>
     (await lockIfStalled(tx, id, since)) ? endExpiredBatch(tx, id, since) : null,
   );
-  if (batch?.ended) services.log.warn({ endpointId: id, deliveries: batch.ended }, "Deliveries expired");
+  const deliveries = batch?.endedIds.length;
+  if (deliveries) services.log.warn({ endpointId: id, deliveries }, "Deliveries expired");
   return { reached: batch?.anyLeft ? previous_id : id, done: false };
 }

@@ -12,6 +12,7 @@ export interface Workload {
   retrying: number;
   held: number;
   circuit_open: number;
+  asked_to_wait: number;
   rate_limited: number;
   oldest_due_seconds: number;
 }
@@ -22,7 +23,7 @@ export async function measureWorkload(tx: Transaction): Promise<Workload> {
       with parted as materialized (
         select p.endpoint_id, p.active_since, pace.sent_until, part.*
         from (${pendingOrHeld(null)}) p
-        left join chasqui.circuit c on c.endpoint_id = p.endpoint_id and c.opened_at is not null
+        left join chasqui.circuit c on c.endpoint_id = p.endpoint_id and coalesce(c.opened_at, c.wait_until) is not null
         left join (chasqui.pace join chasqui.endpoint e on e.id = pace.endpoint_id and e.rate_limit_per_second is not null)
           on pace.endpoint_id = p.endpoint_id
         -- Behind a limit that no worker is using, a second's worth is due.
@@ -31,12 +32,13 @@ export async function measureWorkload(tx: Transaction): Promise<Workload> {
           when pace.sent_until > date_part('epoch', now()) - ${PACE_IN_USE_SECONDS} then p.count
           else greatest(0, p.count - ceil(e.rate_limit_per_second)) end::int as count) limited
         cross join lateral (values
-          (case when p.stage = 'due' and c.endpoint_id is not null then 'circuit_open' else p.stage end, p.count - limited.count),
+          (case when p.stage <> 'due' or c.endpoint_id is null then p.stage
+            when c.opened_at is null then 'asked_to_wait' else 'circuit_open' end, p.count - limited.count),
           ('rate_limited', limited.count)) as part(stage, count)
         where part.count > 0
       )
       select ${sumOf("due")}, ${sumOf("sending")}, ${sumOf("retrying")}, ${sumOf("held")}, ${sumOf("circuit_open")},
-        ${sumOf("rate_limited")},
+        ${sumOf("asked_to_wait")}, ${sumOf("rate_limited")},
         greatest(0, date_part('epoch', now() - min(greatest(active_since, to_timestamp(sent_until), (
           select coalesce(next_retry_at, created_at) from chasqui.delivery where id = (
             select delivery_id from chasqui.ready where endpoint_id = parted.endpoint_id order by position limit 1)

@@ -19,6 +19,7 @@ export const alertMessages = defineMessages({
       recovered: "An endpoint that was failing works again.",
       backlogFull: "An endpoint’s backlog is full, so new deliveries fail.",
       exhausted: "Deliveries used all their attempts.",
+      expired: "Deliveries expired after waiting 30 days.",
     },
   },
   es: {
@@ -39,6 +40,7 @@ export const alertMessages = defineMessages({
       recovered: "Un endpoint que fallaba vuelve a funcionar.",
       backlogFull: "La cola de un endpoint está llena, así que las entregas nuevas fallan.",
       exhausted: "Hay entregas que agotaron sus intentos.",
+      expired: "Hay entregas que caducaron tras esperar 30 días.",
     },
   },
 });

@@ -10,11 +10,12 @@ export const circuitMessages = defineMessages({
       failures: "Deliveries are waiting, because many requests in a row failed.",
     },
     effect:
-      "One at a time goes out as a probe. The first success, or a new URL, releases them all. No event is skipped or lost meanwhile: deliveries wait for up to 30 days, and any that fail can be recovered.",
+      "One at a time goes out as a probe, and a new event within a minute. The first success, or a new URL, releases them all. No event is skipped or lost meanwhile: deliveries wait for up to 30 days, and any that fail can be recovered.",
     since: "Circuit open since",
     lastFailure: "Last failure",
     nextProbe: "Next probe",
     nothingToProbe: "Nothing is pending to probe with. A test goes out at once.",
+    onSchedule: "No delivery is tried more often than its retry schedule says.",
     probe: "Probe now",
     probeAsked: "Probe requested. If it succeeds, this notice goes away.",
     probeTooSoon: "A probe can be brought forward once a minute. A test goes out at any time.",
@@ -28,6 +29,12 @@ export const circuitMessages = defineMessages({
       stop: "A new URL closes it, so new events go out right away.",
     },
     onActivation: "It is still open. A probe goes first, and the rest follow its success.",
+    wait: {
+      badge: "Asked to wait",
+      asked: "The receiver asked us to wait until",
+      effect: "Deliveries wait as the receiver asked, and then start again slowly. Waiting uses no attempt.",
+      resume: "Resume now",
+    },
   },
   es: {
     name: "Circuito",
@@ -38,11 +45,12 @@ export const circuitMessages = defineMessages({
       failures: "Las entregas están en espera porque fallaron muchas peticiones seguidas.",
     },
     effect:
-      "Salen de una en una, como sondeo. El primer éxito, o una URL nueva, las libera todas. Mientras tanto no se omite ni se pierde ningún evento: las entregas esperan hasta 30 días, y las que fallen se pueden recuperar.",
+      "Salen de una en una, como sondeo, y un evento nuevo en menos de un minuto. El primer éxito, o una URL nueva, las libera todas. Mientras tanto no se omite ni se pierde ningún evento: las entregas esperan hasta 30 días, y las que fallen se pueden recuperar.",
     since: "Circuito abierto desde",
     lastFailure: "Último fallo",
     nextProbe: "Próximo sondeo",
     nothingToProbe: "No hay nada pendiente con que sondear. Una prueba sale de inmediato.",
+    onSchedule: "Ninguna entrega se intenta más a menudo de lo que marca su calendario.",
     probe: "Sondear ahora",
     probeAsked: "Sondeo solicitado. Si tiene éxito, este aviso desaparece.",
     probeTooSoon: "El sondeo se puede adelantar una vez por minuto. Una prueba sale en cualquier momento.",
@@ -56,5 +64,12 @@ export const circuitMessages = defineMessages({
       stop: "Una URL nueva lo cierra, así que los eventos nuevos salen de inmediato.",
     },
     onActivation: "Sigue abierto. Primero sale un sondeo y, si tiene éxito, todo lo demás.",
+    wait: {
+      badge: "Pidió esperar",
+      asked: "El receptor nos pidió esperar hasta el",
+      effect:
+        "Las entregas esperan lo que pidió el receptor y luego se reanudan poco a poco. Esperar no gasta intentos.",
+      resume: "Reanudar ahora",
+    },
   },
 });

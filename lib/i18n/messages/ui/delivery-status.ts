@@ -27,6 +27,7 @@ export const deliveryStatusMessages = defineMessages({
     inLine: "Waiting its turn",
     proves: {
       circuit: "Waiting because its endpoint's circuit is open.",
+      receiver: "The receiver asked us to wait until {time}.",
       rateLimit: "Waiting for its turn under the endpoint's rate limit.",
       queued: "Stored, and waiting for a free slot.",
       sending: "A request is on its way.",
@@ -40,13 +41,15 @@ export const deliveryStatusMessages = defineMessages({
       url_changed: "Stopped because the endpoint's URL changed.",
       endpoint_deleted: "Stopped because the endpoint was deleted.",
       cancelled: "Cancelled before it was acknowledged.",
-      expired: "It expired after waiting 30 days for an endpoint that was inactive, or whose circuit was open.",
+      expired:
+        "It expired after waiting 30 days for an endpoint that was inactive, had its circuit open, or kept asking us to wait.",
       endpoint_inactive: "The endpoint was inactive when the event was published.",
       before_activation: "The event occurred before the endpoint was activated.",
     },
     caveat: {
       circuit:
         "It goes out as a probe in its turn, or as soon as any request succeeds. Waiting uses no attempt, and lasts 30 days at most.",
+      receiver: "All of its endpoint's deliveries wait. Being told to wait uses no attempt.",
       rateLimit: "Waiting uses no attempt, and nothing is dropped.",
       queued: "No request has left yet. Waiting uses no attempt.",
       sending: "Its outcome is not known yet. The receiver may already have it.",
@@ -82,6 +85,7 @@ export const deliveryStatusMessages = defineMessages({
     inLine: "Espera su turno",
     proves: {
       circuit: "En espera porque el circuito de su endpoint está abierto.",
+      receiver: "El receptor nos pidió esperar hasta el {time}.",
       rateLimit: "A la espera de su turno por el límite de ritmo del endpoint.",
       queued: "Guardada y a la espera de un turno libre.",
       sending: "Hay una petición en camino.",
@@ -95,13 +99,15 @@ export const deliveryStatusMessages = defineMessages({
       url_changed: "Se detuvo porque cambió la URL del endpoint.",
       endpoint_deleted: "Se detuvo porque se eliminó el endpoint.",
       cancelled: "Se canceló antes de ser confirmada.",
-      expired: "Caducó tras esperar 30 días a un endpoint inactivo o con el circuito abierto.",
+      expired:
+        "Caducó tras esperar 30 días a un endpoint inactivo, con el circuito abierto o que no dejaba de pedir espera.",
       endpoint_inactive: "El endpoint estaba inactivo cuando se publicó el evento.",
       before_activation: "El evento ocurrió antes de que se activara el endpoint.",
     },
     caveat: {
       circuit:
         "Sale como sondeo cuando le toque, o en cuanto una petición tenga éxito. Esperar no gasta intentos y dura 30 días como máximo.",
+      receiver: "Todas las entregas de su endpoint esperan. Que el receptor pida esperar no gasta intentos.",
       rateLimit: "Esperar no gasta intentos y no se descarta nada.",
       queued: "Aún no ha salido ninguna petición. Esperar no gasta intentos.",
       sending: "Aún no se conoce el resultado. Puede que el receptor ya la tenga.",

@@ -48,6 +48,7 @@ export const policyFieldMessages = defineMessages({
         id_copy: "Copy of the event id",
       },
       replay_window_days: "Window (days)",
+      replay_after_expiry: "When a delivery expires",
       replay_cooldown_seconds: "Pause between replays",
       replay_blocked_by: "Refused while",
     },
@@ -66,6 +67,7 @@ export const policyFieldMessages = defineMessages({
         custom: "Your own recipe",
       },
       resign_retries: { true: "A fresh signature", false: "The first signature" },
+      replay_after_expiry: { true: "The window starts again", false: "The window stays as it is" },
       replay_blocked_by: { same_event: "That event is pending", any_pending: "Anything is pending" },
     },
     value: {
@@ -79,7 +81,7 @@ export const policyFieldMessages = defineMessages({
       delays: "One for each retry, with commas between them. Empty means no retries.",
       noSchedule: "The schedule is drawn once its values are complete and within the limits.",
       adaptive: {
-        true: "Retry-After on a 429 or 503 postpones the retry, by an hour at most. A 410, or 20 timeouts, connection errors or 5xx in a row, opens the endpoint’s circuit: deliveries wait until a probe succeeds.",
+        true: "A 429, or a 503 with Retry-After, makes the whole endpoint wait, for an hour at most, and uses no attempt. A 410, or 20 timeouts, connection errors or 5xx in a row, opens the endpoint’s circuit: deliveries wait until a probe succeeds.",
         false: "Every delivery keeps to the schedule, whatever the receiver answers. Any open circuit closes.",
       },
       max_pending: "For each endpoint. Beyond it, new deliveries fail and can be replayed. Empty means no limit.",
@@ -134,6 +136,7 @@ export const policyFieldMessages = defineMessages({
         id_copy: "Copia del id del evento",
       },
       replay_window_days: "Plazo (días)",
+      replay_after_expiry: "Si una entrega caduca",
       replay_cooldown_seconds: "Pausa entre reenvíos",
       replay_blocked_by: "Se rechazan si",
     },
@@ -152,6 +155,7 @@ export const policyFieldMessages = defineMessages({
         custom: "Fórmula propia",
       },
       resign_retries: { true: "Una firma nueva", false: "La primera firma" },
+      replay_after_expiry: { true: "El plazo vuelve a empezar", false: "El plazo no cambia" },
       replay_blocked_by: { same_event: "El evento está pendiente", any_pending: "Hay algo pendiente" },
     },
     value: {
@@ -165,7 +169,7 @@ export const policyFieldMessages = defineMessages({
       delays: "Una por reintento, separadas por comas. Vacío significa sin reintentos.",
       noSchedule: "El calendario se dibuja cuando sus valores están completos y dentro de los límites.",
       adaptive: {
-        true: "Un Retry-After en un 429 o 503 aplaza el reintento, una hora como máximo. Un 410, o 20 tiempos agotados, errores de conexión o 5xx seguidos, abren el circuito del endpoint: las entregas esperan a que un sondeo tenga éxito.",
+        true: "Un 429, o un 503 con Retry-After, hace esperar a todo el endpoint, una hora como máximo, y no gasta intentos. Un 410, o 20 tiempos agotados, errores de conexión o 5xx seguidos, abren el circuito del endpoint: las entregas esperan a que un sondeo tenga éxito.",
         false:
           "Cada entrega sigue el calendario, responda lo que responda el receptor. Los circuitos abiertos se cierran.",
       },
