@@ -81,7 +81,7 @@ export const createEndpointSchema = z.strictObject({
   url: endpointFields.url,
   description: omittable(endpointFields.description),
   event_types: omittable(endpointFields.event_types).describe(
-    "Types, or prefixes such as invoice.*. Empty selects all.",
+    "Types, or filters such as invoice.* and *.created. Empty selects all.",
   ),
   channels: omittable(endpointFields.channels).describe("It gets only events that share one. Empty selects all."),
   policy: omittable(endpointFields.policy).describe("A policy's name: standard by default."),

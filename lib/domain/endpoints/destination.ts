@@ -5,7 +5,7 @@ import type { Cipher } from "@/lib/platform/cipher";
 import type { Endpoint as EndpointRow } from "@/lib/platform/database/generated/client";
 import type { Settings } from "@/lib/platform/settings";
 import { createAddressGuard } from "@/lib/protocol/address-guard";
-import { parseEndpointUrl, type EndpointUrl } from "@/lib/protocol/endpoint-url";
+import { hasUnencodedCredentials, parseEndpointUrl, type EndpointUrl } from "@/lib/protocol/endpoint-url";
 import { MASK } from "@/lib/protocol/masking";
 import { canSignWith } from "@/lib/protocol/secrets";
 
@@ -19,6 +19,7 @@ type DestinationColumns = Pick<EndpointRow, "url" | "sealed_credentials" | "seal
 
 /** Checks what the URL alone shows, and contacts nobody. */
 export function readUrl(settings: Settings, text: string): EndpointUrl {
+  if (hasUnencodedCredentials(text)) throw invalidField(["url"], "url_credentials");
   const parsed = parseEndpointUrl(text);
   if (!parsed) throw invalidField(["url"], "url");
   if (parsed.url.length > LIMITS.urlLength) throw invalidField(["url"], "too_long", { limit: LIMITS.urlLength });
