@@ -1,18 +1,15 @@
-import { prepareInstallation } from "@/lib/domain/installation/prepare";
 import { followingDatabaseClock } from "@/lib/platform/database/follow-clock";
 import { migrate } from "@/lib/platform/database/migrate";
 import { openServices, type Services } from "@/lib/platform/services";
 import type { Settings } from "@/lib/platform/settings";
+import { onPreparedInstallation } from "./on-prepared-installation";
 
 /** How every role and command begins: migrate, connect, set the clock, and check the secret key. */
 export async function withServices<T>(settings: Settings, work: (services: Services) => Promise<T>): Promise<T> {
   await migrate(settings.directDatabaseUrl);
   const services = openServices(settings);
   try {
-    return await followingDatabaseClock(services.db, async () => {
-      await prepareInstallation(services);
-      return work(services);
-    });
+    return await followingDatabaseClock(services.db, () => onPreparedInstallation(services, () => work(services)));
   } finally {
     await services.close();
   }
