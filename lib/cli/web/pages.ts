@@ -1,5 +1,7 @@
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
 import { pagesRoot } from "@/lib/cli/launcher/prebuilt.mjs";
+import { COOKIE_PREFIX_HEADER } from "@/lib/contracts/cookies";
+import { cookiePrefix } from "@/lib/http/cookies";
 import type { Services } from "@/lib/platform/services";
 import { securityHeaders } from "./security-headers";
 
@@ -24,6 +26,7 @@ export function createPages(services: Services, httpServer: Server): Pages {
   }
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    request.headers[COOKIE_PREFIX_HEADER] = cookiePrefix(settings);
     response.setHeaders(await securityHeaders(services, request.url ?? "/"));
     loading ??= load().catch((error: unknown) => {
       loading = undefined;
