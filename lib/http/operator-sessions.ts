@@ -2,7 +2,8 @@ import type { IncomingMessage } from "node:http";
 import { isAPIError } from "better-auth/api";
 import { betterAuth } from "better-auth/minimal";
 import type { Operator, SignInInput } from "@/lib/contracts/operators";
-import { Problem } from "@/lib/contracts/problems";
+import { Problem, unavailable } from "@/lib/contracts/problems";
+import { findDatabaseTrouble } from "@/lib/domain/installation/troubles";
 import { browserClaimOn } from "@/lib/domain/operators/browser-claim";
 import { limitingSignIns } from "@/lib/domain/operators/sign-in-limit";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
@@ -80,6 +81,6 @@ export async function signOut(services: Services, request: IncomingMessage): Pro
     expired = (await authOf(services).api.signOut({ headers, returnHeaders: true })).headers.getSetCookie();
   }
   // It reports success even when the session could not be deleted.
-  if (await operatorOf(services, request)) throw new Problem("unavailable", {}, { retryAfterSeconds: 2 });
+  if (await operatorOf(services, request)) throw unavailable((await findDatabaseTrouble(services)) ?? "database_away");
   return expired;
 }
