@@ -5,6 +5,7 @@ import { Dispatcher } from "./dispatch/dispatcher";
 import { Settler } from "./dispatch/settler";
 import { startAlerter } from "./maintenance/alerter";
 import { startBulkReplayer } from "./maintenance/bulk-replayer";
+import { startEraser } from "./maintenance/eraser";
 import { startHeartbeat } from "./maintenance/heartbeat";
 import { startJanitor } from "./maintenance/janitor";
 import { SHORTEST_PROMOTION_PAUSE_MS, startPromoter } from "./maintenance/promoter";
@@ -46,6 +47,7 @@ export function startWorker(services: Services): Worker {
     startBulkReplayer(services),
     startReaper(services, () => promoter.nudge()),
     startJanitor(services),
+    startEraser(services),
     startAlerter(services),
   ];
   const heartbeat = startHeartbeat(services, {

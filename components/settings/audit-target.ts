@@ -5,7 +5,13 @@ type NounOf<Action> = Action extends `${infer Before}.${string}` ? Before : neve
 type Noun = NounOf<AuditAction>;
 
 /** These leave nothing to open. */
-const ENDINGS: AuditAction[] = ["endpoint.deleted", "event_type.deleted", "policy.deleted", "tenant.erased"];
+const ENDINGS: AuditAction[] = [
+  "endpoint.deleted",
+  "event_type.deleted",
+  "policy.deleted",
+  "tenant.erased",
+  "tenant.erasure_requested",
+];
 
 /** One of an entry's details as text, or "" if it has none. */
 export function detailOf({ details }: AuditEntry, name: string): string {

@@ -29,7 +29,7 @@ async function tracesOf(...pieces: string[]) {
   await trimWakes(app.services.db);
   await foldTallies(app.services.db);
   const lines = await dumpDatabase(app);
-  return lines.filter((line) => pieces.some((piece) => line.includes(piece)) && !line.includes('"tenant.erased"'));
+  return lines.filter((line) => pieces.some((piece) => line.includes(piece)) && !line.includes('"tenant.eras'));
 }
 
 async function untilBlocked(count: number) {
@@ -63,7 +63,10 @@ test("erasing leaves no row of the tenant, ends its credentials, spares others a
     expect((await app.as(key).send("GET", "/v1/me")).status).toBe(401);
   }
   expect(refusal(await app.api.send("DELETE", `/v1/tenants/${gone.tenant}`))).toEqual(NOT_FOUND);
-  expect(await app.api.all(`/v1/audit-log?target_id=${gone.tenant}`)).toMatchObject([{ action: "tenant.erased" }]);
+  expect(await app.api.all(`/v1/audit-log?target_id=${gone.tenant}`)).toMatchObject([
+    { action: "tenant.erased" },
+    { action: "tenant.erasure_requested" },
+  ]);
 
   const fresh = await app.publish(gone.tenant, {}, { "idempotency-key": "furnish" });
   expect(await app.api.all(`${EVENTS}?tenant_id=${gone.tenant}`)).toMatchObject([{ id: fresh.id, delivery_count: 0 }]);

@@ -39,6 +39,7 @@ export const auditActionSchema = z
     "secret.rotated",
     "tenant.annotated",
     "tenant.erased",
+    "tenant.erasure_requested",
     "tenant.named",
   ])
   .meta({ id: "AuditAction" });

@@ -3,6 +3,7 @@ import type { PageQuery, SearchPage } from "@/lib/contracts/pages";
 import { invalidField } from "@/lib/contracts/problems";
 import { allOf, onlyRow, sql, type Sql } from "@/lib/platform/database/sql";
 import type { Context } from "./context";
+import { EVENT_NOT_ERASED } from "./events/select";
 import { BY_ID, paginate, readCursor, writeCursor } from "./pagination";
 
 const TIME_LIMIT_MS = 2000;
@@ -45,7 +46,8 @@ async function searchStep<Row, Item>(
           where ${allOf([matching, after && sql`${id} < ${after}`])} order by ${id} desc limit ${STEP_ROWS}
         ) next
         cross join lateral (
-          select ${SEARCHED_PAYLOAD} as payload, payload_bytes from chasqui.event where id = next.event_id limit 1
+          select case when ${EVENT_NOT_ERASED} then ${SEARCHED_PAYLOAD} end as payload, payload_bytes
+          from chasqui.event e where id = next.event_id limit 1
         ) stored
       ) weighed
       where bytes_before < ${STEP_BYTES}`,

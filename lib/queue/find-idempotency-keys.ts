@@ -1,8 +1,10 @@
 import type { NewIdempotencyKey } from "./enqueue";
+import { notErased } from "./erased";
 import { defineRoutine, type Queryable } from "./routine";
 
-/** Whether any event that the idempotency key `k` answers with is still stored. */
-export const KEY_HAS_EVENT = "exists (select from chasqui.event e where e.id = any(string_to_array(k.result, ' ')))";
+/** Whether any event that the idempotency key `k` answers with is still stored, and not erased with its tenant. */
+export const KEY_HAS_EVENT = `exists (
+  select from chasqui.event e where e.id = any(string_to_array(k.result, ' ')) and ${notErased("e.tenant_id", "e.id")})`;
 
 export const findKeysRoutine = defineRoutine<"keys", NewIdempotencyKey & { has_event: boolean }>({
   name: "find_idempotency_keys",

@@ -1,11 +1,25 @@
 import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
+import type { Context } from "@/lib/domain/context";
+import { erasePayloads } from "@/lib/domain/events/erase-payload";
 import type { Transaction } from "@/lib/platform/database/connect";
 
-/** The ids of the stored alerts that name a tenant. */
-export async function alertsNaming(tx: Transaction, tenantId: string): Promise<string[]> {
+/** Erases the payloads of the alerts up to a time that name a tenant, and says how many there were. */
+export async function eraseAlertsNaming(
+  tx: Transaction,
+  context: Context,
+  tenantId: string,
+  until: Date,
+): Promise<number> {
   // Quotes inside a JSON string are escaped, so no name or URL can pass for this field.
   const field = `"tenant_id":${JSON.stringify(tenantId)}`;
   const rows = await tx.$queryRaw<{ id: string }[]>`
-    select id from chasqui.event where tenant_id = ${OPERATOR_TENANT} and strpos(payload, ${field}) > 0`;
-  return rows.map(({ id }) => id);
+    select id from chasqui.event
+    where tenant_id = ${OPERATOR_TENANT} and occurred_at <= ${until} and strpos(payload, ${field}) > 0`;
+  await erasePayloads(
+    tx,
+    context,
+    rows.map(({ id }) => id),
+    "tenant.erased",
+  );
+  return rows.length;
 }

@@ -4,7 +4,7 @@ import { newId } from "@/lib/platform/ids";
 import { maskUrl } from "@/lib/protocol/url-secrets";
 import type { Context } from "@/lib/domain/context";
 
-interface Deed {
+export interface Deed {
   action: AuditAction;
   tenantId: string | null;
   targetId: string;
@@ -21,10 +21,10 @@ export function withUrlsMasked<Details extends object>(details: Details): Detail
   return Object.fromEntries(masked) as Details;
 }
 
-/** Call it in the transaction that does the deed, so that neither stands without the other. */
-export async function recordAudit(tx: Transaction, context: Context, deed: Deed): Promise<void> {
-  await tx.auditEntry.create({
-    data: {
+/** Call it in the transaction that does the deeds, so that neither stands without the other. */
+export async function recordAudits(tx: Transaction, context: Context, deeds: Deed[]): Promise<void> {
+  await tx.auditEntry.createMany({
+    data: deeds.map((deed) => ({
       id: newId("aud"),
       tenant_id: deed.tenantId,
       action: deed.action,
@@ -32,7 +32,10 @@ export async function recordAudit(tx: Transaction, context: Context, deed: Deed)
       target_id: deed.targetId,
       reason: deed.reason,
       details: deed.details && withUrlsMasked(deed.details),
-    },
-    select: { id: true },
+    })),
   });
+}
+
+export function recordAudit(tx: Transaction, context: Context, deed: Deed): Promise<void> {
+  return recordAudits(tx, context, [deed]);
 }

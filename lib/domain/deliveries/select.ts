@@ -5,6 +5,7 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import type { AttemptStatus } from "@/lib/platform/database/generated/client";
 import { raw, type Sql } from "@/lib/platform/database/sql";
 import { diagnose } from "@/lib/protocol/diagnosis";
+import { notErased } from "@/lib/queue/erased";
 import { activeSince, IS_PENDING, isInFlight } from "@/lib/queue/fragments";
 
 /** The status of the delivery `d` as the API reports it, with the two that are not stored. */
@@ -22,6 +23,8 @@ export interface DeliveryRow extends Omit<Delivery, Derived> {
   last_attempt: { status: AttemptStatus; cause: string | null } | null;
   replay: { id: string; reason: string; actor: Actor; requested_at: string } | null;
 }
+
+const NOT_ERASED = raw(notErased("d.tenant_id", "d.event_id"));
 
 export const ALL_DELIVERIES = raw("chasqui.delivery");
 
@@ -44,7 +47,7 @@ export function selectDeliveries(
       case when d.replay_id is not null then (
         select json_build_object('id', id, 'reason', reason, 'actor', actor, 'requested_at', created_at)
         from chasqui.replay where id = d.replay_id) end as replay
-    from (select * from ${source} d where ${condition} order by d.id desc limit ${limit}) d
+    from (select * from ${source} d where ${condition} and ${NOT_ERASED} order by d.id desc limit ${limit}) d
     order by d.id desc`;
 }
 

@@ -5,7 +5,7 @@ import { allOf, sql } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { presentDelivery, selectDeliveries } from "@/lib/domain/deliveries/select";
 import { UID_OPERATION } from "./repeats";
-import { presentEvent, selectEvents, type EventRow } from "./select";
+import { EVENT_NOT_ERASED, presentEvent, selectEvents, type EventRow } from "./select";
 
 export async function findEvent({ services, tenantId }: Context, id: string, withPayload: boolean): Promise<EventRow> {
   const condition = allOf([sql`e.id = ${id}`, tenantId && sql`e.tenant_id = ${tenantId}`]);
@@ -17,7 +17,7 @@ export async function findEvent({ services, tenantId }: Context, id: string, wit
 export async function resolveEvent(context: Context, tenantId: string, idOrUid: string): Promise<string> {
   visibleTenant(context, tenantId);
   const [row] = await context.services.db.prisma.$queryRaw<{ id: string }[]>`
-    select id from chasqui.event where tenant_id || '' = ${tenantId} and id = any(array[${idOrUid}, (
+    select id from chasqui.event e where ${EVENT_NOT_ERASED} and tenant_id || '' = ${tenantId} and id = any(array[${idOrUid}, (
       select result from chasqui.idempotency_key
       where tenant_id = ${tenantId} and operation = ${UID_OPERATION} and key = ${idOrUid})] collate "C")
     order by id = ${idOrUid} desc limit 1`;

@@ -8,7 +8,7 @@ import { sift } from "@/lib/domain/sift";
 import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { idAbove, idBelow } from "@/lib/platform/ids";
 import { eventSieve, onlyType, type EventFilter } from "./filter";
-import { presentEvent, selectEvents } from "./select";
+import { EVENT_NOT_ERASED, presentEvent, selectEvents } from "./select";
 
 /** An event may be published a little before it occurs, and any time after. */
 export function earliestPublish(occurredAt: Date): Date {
@@ -63,7 +63,8 @@ export function listEventIds(
     indexed: eventsMatching(visibleTenant(context, query.tenant_id), { ...query, type: onlyType(query) }),
     sieve: eventSieve(query, raw("e.type"), raw("e.channels")),
     select: (condition, take) => context.services.db.prisma.$queryRaw<{ id: string }[]>`
-      select e.id from chasqui.event e where ${condition} order by e.id ${sqlOrder(query).direction} limit ${take}`,
+      select e.id from chasqui.event e where ${condition} and ${EVENT_NOT_ERASED}
+      order by e.id ${sqlOrder(query).direction} limit ${take}`,
     present: (row) => row,
   });
 }

@@ -4,6 +4,7 @@ import { Problem } from "@/lib/contracts/problems";
 import type { Database } from "@/lib/platform/database/connect";
 import type { NewEvent } from "@/lib/queue/enqueue";
 import type { FannedOut } from "@/lib/queue/enqueue-routine";
+import { EVENT_NOT_ERASED } from "./select";
 
 /** What a publish answers for each event, by its id. */
 export type Receipts = Map<string, PublishedEvent>;
@@ -52,10 +53,8 @@ export async function addStoredReceipts(receipts: Receipts, { prisma }: Database
     select: { id: true, event_id: true, endpoint_id: true, reason: true },
   });
   // Read second: an event that is still there had not lost its deliveries to retention.
-  const events = await prisma.event.findMany({
-    where: { id: { in: eventIds } },
-    select: { id: true, tenant_id: true, type: true, occurred_at: true },
-  });
+  const events = await prisma.$queryRaw<{ id: string; tenant_id: string; type: string; occurred_at: Date }[]>`
+    select id, tenant_id, type, occurred_at from chasqui.event e where id = any(${eventIds}) and ${EVENT_NOT_ERASED}`;
   if (events.length < new Set(eventIds).size) throw new Problem("payload_erased");
   const stored = events.map(({ id, tenant_id, type, occurred_at }) => ({
     id,

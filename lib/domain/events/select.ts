@@ -2,6 +2,7 @@ import type { WebhookEvent } from "@/lib/contracts/events";
 import { withAlertMasked } from "@/lib/domain/alerts/stored-urls";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { raw, type Sql } from "@/lib/platform/database/sql";
+import { notErased } from "@/lib/queue/erased";
 
 export interface EventRow extends Omit<WebhookEvent, "occurred_at" | "created_at"> {
   occurred_at: Date;
@@ -9,6 +10,8 @@ export interface EventRow extends Omit<WebhookEvent, "occurred_at" | "created_at
   /** Null unless it was asked for. */
   payload: string | null;
 }
+
+export const EVENT_NOT_ERASED = raw(notErased("e.tenant_id", "e.id"));
 
 /** The events `e` that meet a condition, newest first. Prisma could not tell an erased payload without fetching it. */
 export async function selectEvents(
@@ -22,7 +25,7 @@ export async function selectEvents(
       coalesce((select name from chasqui.tenant where id = e.tenant_id), e.tenant_id) as tenant_name,
       (select count(*)::int from chasqui.delivery where event_id = e.id) as delivery_count,
       ${raw(withPayload ? "payload" : "null::text")} as payload
-    from chasqui.event e where ${condition} order by id desc limit ${limit}`;
+    from chasqui.event e where ${condition} and ${EVENT_NOT_ERASED} order by id desc limit ${limit}`;
   return rows.map(withAlertMasked);
 }
 

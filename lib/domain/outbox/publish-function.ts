@@ -1,6 +1,7 @@
 import { PUBLISH_OPERATION } from "@/lib/domain/events/draft";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { ringForOutbox } from "@/lib/queue/doorbell";
+import { notErased } from "@/lib/queue/erased";
 import { argumentChecks, RAISE_KEY_CONFLICT } from "./argument-checks";
 
 const SIGNATURE = "chasqui.publish(text, text, anycompatible, text, text[], timestamptz)";
@@ -33,6 +34,7 @@ const FIND_FIRST_USE = `
       select e.id, ${hasSameContent("e")} as same
       from chasqui.idempotency_key k join chasqui.event e on e.id = k.result collate "C"
       where k.tenant_id = v_tenant_id and k.operation = '${PUBLISH_OPERATION}' and k.key = v_key
+        and ${notErased("e.tenant_id", "e.id")}
       union all
       select o.event_id, ${hasSameContent("o")} from chasqui.outbox o
       where o.tenant_id = v_tenant_id and o.idempotency_key = v_key and o.event_id <> v_id

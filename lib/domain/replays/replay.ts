@@ -48,5 +48,6 @@ export async function replayEvent(context: Context, eventId: string, input: Repl
 /** What a replay would meet, without making one. */
 export async function checkReplay(context: Context, eventId: string, endpointId: string): Promise<Assessment> {
   const { prisma } = context.services.db;
+  await findEvent(context, eventId, false);
   return assessReplay(prisma, found(await readEndpoint(prisma, context, endpointId)), eventId, true);
 }

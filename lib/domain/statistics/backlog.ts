@@ -20,13 +20,14 @@ function pendingByStage(endpointIds: string[] | null): Sql {
     group by endpoint_id)`;
 }
 
-/** The same, with `held` for what waits on an inactive endpoint. */
+/** The same, with `held` for what waits on an inactive endpoint, and without what an erased tenant has left. */
 export function pendingOrHeld(endpointIds: string[] | null): Sql {
   return sql`
     select endpoint_id, count, oldest_id, active_since,
       case when stage <> 'sending' and active_since is null then 'held' else stage end as stage
     from ${pendingByStage(endpointIds)} p
-    left join lateral ${raw(activeSince("p.endpoint_id", "statement_timestamp()"))} as activation(active_since) on true`;
+    left join lateral ${raw(activeSince("p.endpoint_id", "statement_timestamp()"))} as activation(active_since) on true
+    where active_since is not null or exists (select from chasqui.endpoint where id = p.endpoint_id)`;
 }
 
 /** A column that counts one stage of `pendingOrHeld`. */

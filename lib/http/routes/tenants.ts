@@ -43,7 +43,8 @@ export const tenantRoutes = [
     path: "/v1/tenants/{id}",
     operationId: "eraseTenant",
     summary: "Erase a tenant",
-    description: "With its endpoints, keys, events and history. It cannot be undone.",
+    description:
+      "With its endpoints, keys, events and history. They are unreadable at once, and it answers when they are deleted. If it is cut short, a worker finishes. It cannot be undone.",
     permission: "manage_tenants",
     params: tenantParamsSchema,
     handle: ({ context, params }) => eraseTenant(context, params.id),

@@ -36,7 +36,7 @@ export const tenantMessages = defineMessages({
       section: "Erase this tenant",
       title: "Erase {name}",
       consequence:
-        "Its endpoints, events and deliveries are erased, and its keys and portal links stop working. This cannot be undone.",
+        "Its endpoints, events and deliveries become unreadable at once, nothing more is sent, and its keys and portal links stop working. Deleting a long history goes on even if you leave; the audit log says when it is done. This cannot be undone.",
       confirm: "To confirm, type its id: {id}",
       mistyped: "That is not the id of this tenant.",
       action: "Erase tenant",
@@ -106,7 +106,7 @@ export const tenantMessages = defineMessages({
       section: "Borrar este cliente",
       title: "Borrar {name}",
       consequence:
-        "Se borran sus endpoints, eventos y entregas, y sus claves y enlaces del portal dejan de funcionar. No se puede deshacer.",
+        "Sus endpoints, eventos y entregas dejan de poder leerse de inmediato, no se envía nada más, y sus claves y enlaces del portal dejan de funcionar. El borrado de un historial largo sigue aunque salgas; la auditoría indica cuándo termina. No se puede deshacer.",
       confirm: "Para confirmar, escribe su id: {id}",
       mistyped: "Ese no es el id de este cliente.",
       action: "Borrar cliente",
