@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { withClient } from "@/lib/platform/database/with-client";
 import { timeInId } from "@/lib/platform/ids";
 import { projectRoot } from "@/lib/platform/project-root.mjs";
@@ -39,15 +40,14 @@ const CREATE_ROLE = `do $$ begin create role ${APPLICATION_ROLE}; exception when
  * stopped just now, and so that its endpoints lead to `receiverUrl`. No lifetime has then run out, whatever the date.
  */
 export async function loadFixture(release: string, databaseUrl: string, receiverUrl: string): Promise<Recording> {
-  const read = (file: string): Promise<string> => readFile(join(projectRoot, FIXTURES, release, file), "utf8");
-  const text = await read(RECORDING_FILE);
+  const read = (file: string): Promise<Buffer> => readFile(join(projectRoot, FIXTURES, release, file));
+  const text = (await read(RECORDING_FILE)).toString();
   const original: Recording = JSON.parse(text);
   const byMs = Date.now() - Date.parse(original.recordedAt);
   const move = (from: string): string =>
     moveTimes(from, byMs).replaceAll(new URL(original.receiverUrl).host, new URL(receiverUrl).host);
 
-  // Git may check files out with CRLF, which would change the stored headers.
-  const dump = move((await read(DUMP_FILE)).replaceAll("\r\n", "\n"));
+  const dump = move(gunzipSync(await read(DUMP_FILE)).toString());
   await withClient(databaseUrl, (client) => client.query([CREATE_ROLE, dump, finishMove(byMs)].join(";\n")));
 
   const moved: Recording = JSON.parse(move(text));

@@ -3,7 +3,7 @@ import type { Environment } from "@/lib/platform/settings";
 
 /** Relative to the project. It has a folder for each release, named after its commit. */
 export const FIXTURES = "e2e/released/fixtures";
-export const DUMP_FILE = "database.sql";
+export const DUMP_FILE = "database.sql.gz";
 export const RECORDING_FILE = "recording.json";
 
 /** The role that the dump lets call `chasqui.publish`. */

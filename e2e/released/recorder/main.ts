@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { DUMP_FILE, FIXTURES, RECORDING_FILE, type Recording } from "@/e2e/released/recording";
 import { withCleanUps } from "@/e2e/support/clean-ups";
 import { startTestCluster } from "@/e2e/support/database";
@@ -60,7 +61,7 @@ await withCleanUps(async (defer) => {
 
   const folder = join(projectRoot, FIXTURES, git("rev-parse", "--short=7", "HEAD"));
   await mkdir(folder, { recursive: true });
-  await writeFile(join(folder, DUMP_FILE), database);
+  await writeFile(join(folder, DUMP_FILE), gzipSync(database));
   await writeFile(join(folder, RECORDING_FILE), layOut(recording));
   console.log(`Wrote ${folder}`);
 });
