@@ -11,26 +11,16 @@ import { useMessages } from "@/lib/client/use-messages";
 import type { ApiKey } from "@/lib/contracts/api-keys";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
 import { Entry, NoEntries } from "./entries";
+import { KeyDetails, KeyName } from "./key-summary";
 import { NewKeyDialog } from "./new-key-dialog";
 import { SettingsColumn } from "./settings-column";
 
-function KeyEntry({ id, name, hint, scope, tenant_id, created_at, revoked_at }: ApiKey): ReactNode {
+function KeyEntry(key: ApiKey): ReactNode {
+  const { id, name, scope, revoked_at } = key;
   const t = useMessages(settingsMessages);
   const revoke = useRevokeApiKey(id);
   return (
-    <Entry
-      title={
-        <>
-          {name} <code className="text-xs font-normal text-muted">…{hint}</code>
-        </>
-      }
-      details={
-        <>
-          {t(`keys.scopes.${scope}`)} · {tenant_id === null ? t("keys.allTenants") : t("keys.oneTenant", { tenant_id })}{" "}
-          · {t("keys.created")} <Time value={created_at} />
-        </>
-      }
-    >
+    <Entry title={<KeyName {...key} />} details={<KeyDetails {...key} />}>
       {revoked_at ? (
         <StatusBadge tone="neutral" icon={Ban}>
           {t("keys.revoked")} <Time value={revoked_at} />
@@ -39,7 +29,7 @@ function KeyEntry({ id, name, hint, scope, tenant_id, created_at, revoked_at }: 
         <Removal
           verb={t("keys.revoke")}
           title={t("keys.revokeTitle", { name })}
-          consequence={t("keys.revokeConsequence")}
+          consequence={t("keys.revokeConsequence", { scope })}
           action={revoke}
         />
       )}

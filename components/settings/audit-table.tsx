@@ -60,6 +60,18 @@ function Sentence({ entry }: { entry: AuditEntry }): ReactNode {
   );
 }
 
+/** Why a link was ended without being named by whoever ended it. */
+function Cause({ entry }: { entry: AuditEntry }): ReactNode {
+  const t = useMessages(auditMessages);
+  const [cause, maker, email] = [detailOf(entry, "cause"), detailOf(entry, "maker"), detailOf(entry, "email")];
+  if (!maker) return null;
+  return (
+    <p className="text-muted">
+      {email && t("invitee", { email })} {t("cause", { cause, maker })}
+    </p>
+  );
+}
+
 export function AuditTable(props: { entries: AuditEntry[]; onTarget: (targetId: string) => void }): ReactNode {
   const t = useMessages(auditMessages);
   const tenantName = useTenantName();
@@ -85,6 +97,7 @@ export function AuditTable(props: { entries: AuditEntry[]; onTarget: (targetId: 
                 <RevokeLink id={entry.target_id} className="-my-1" />
               )}
             </div>
+            <Cause entry={entry} />
             {entry.reason && <p className="text-muted">{t("reason", { reason: entry.reason })}</p>}
             <p className="text-xs text-muted @xl:hidden">
               <Time value={entry.created_at} /> {entry.tenant_id && `· ${tenantName(entry.tenant_id)}`}

@@ -1,16 +1,18 @@
 import { useState, type ReactNode } from "react";
 import { Choice, ChoiceGroup } from "@/components/ui/choices";
+import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ShownOnce } from "@/components/ui/shown-once";
 import { ErrorNote } from "@/components/ui/states";
-import { useChangeRole, useInviteOperator } from "@/lib/client/api/operators";
+import { useChangeRole, useInviteOperator, useRemoveOperator } from "@/lib/client/api/operators";
 import { useCaller } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { OperatorRole } from "@/lib/contracts/access";
 import type { Operator } from "@/lib/contracts/operators";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
+import { OperatorKeys } from "./operator-keys";
 
 const ROLES: OperatorRole[] = ["viewer", "support", "admin"];
 
@@ -70,17 +72,44 @@ export function RoleDialog({ operator, onClose }: { operator: Operator; onClose:
   const isCaller = useCaller().actor.id === operator.id;
   const change = useChangeRole(operator.id, isCaller);
   const [role, setRole] = useState(operator.role);
+  const [keys, setKeys] = useState<string[]>([]);
+  const demotes = operator.role === "admin" && role !== "admin";
   return (
     <Dialog
       title={t("operators.changeTitle", { name: operator.name })}
       description={t(isCaller ? "operators.changeOwn" : "operators.changeOther")}
       onClose={onClose}
     >
-      <Form onSubmit={() => change.mutate(role, { onSuccess: onClose })}>
+      <Form onSubmit={() => change.mutate({ role, revoke_keys: demotes ? keys : [] }, { onSuccess: onClose })}>
         <RoleChoices value={role} onChange={setRole} />
+        {demotes && (
+          <>
+            <p>{t("operators.linksEnd")}</p>
+            <OperatorKeys operatorId={operator.id} chosen={keys} onChange={setKeys} />
+          </>
+        )}
         <ErrorNote error={change.error} />
         <DialogActions busy={change.isPending}>{t("save")}</DialogActions>
       </Form>
     </Dialog>
+  );
+}
+
+export function RemoveDialog({ operator, onClose }: { operator: Operator; onClose: () => void }): ReactNode {
+  const t = useMessages(settingsMessages);
+  const isCaller = useCaller().actor.id === operator.id;
+  const [keys, setKeys] = useState<string[]>([]);
+  const remove = useRemoveOperator(operator.id, keys);
+  return (
+    <DeleteDialog
+      verb={t("operators.remove")}
+      title={t("operators.removeTitle", { name: operator.name })}
+      consequence={`${t(isCaller ? "operators.removeOwn" : "operators.removeOther")} ${t("operators.linksEnd")}`}
+      action={remove}
+      onDeleted={onClose}
+      onClose={onClose}
+    >
+      <OperatorKeys operatorId={operator.id} chosen={keys} onChange={setKeys} />
+    </DeleteDialog>
   );
 }

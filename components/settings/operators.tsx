@@ -5,36 +5,33 @@ import { Card } from "@/components/ui/card";
 import { PagedList } from "@/components/ui/paged-list";
 import { Removal } from "@/components/ui/removal";
 import { Time } from "@/components/ui/time";
-import { useInvitations, useOperators, useRemoveOperator, useWithdrawInvitation } from "@/lib/client/api/operators";
+import { useInvitations, useOperators, useWithdrawInvitation } from "@/lib/client/api/operators";
 import { useCaller } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Invitation, Operator } from "@/lib/contracts/operators";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
 import { Entry, NoEntries } from "./entries";
-import { InviteDialog, RoleDialog } from "./operator-dialogs";
+import { InviteDialog, RemoveDialog, RoleDialog } from "./operator-dialogs";
 import { SettingsColumn } from "./settings-column";
 
 function OperatorEntry({ operator }: { operator: Operator }): ReactNode {
   const t = useMessages(settingsMessages);
   const { id, name, email, role } = operator;
   const isCaller = useCaller().actor.id === id;
-  const remove = useRemoveOperator(id);
-  const [changing, setChanging] = useState(false);
+  const [dialog, setDialog] = useState<"role" | "remove" | null>(null);
   return (
     <Entry
       title={isCaller ? t("operators.you", { name }) : name}
       details={`${t(`operators.roles.${role}`)} · ${email}`}
     >
-      <Button size="sm" aria-label={t("operators.changeTitle", { name })} onClick={() => setChanging(true)}>
+      <Button size="sm" aria-label={t("operators.changeTitle", { name })} onClick={() => setDialog("role")}>
         {t("operators.change")}
       </Button>
-      <Removal
-        verb={t("operators.remove")}
-        title={t("operators.removeTitle", { name })}
-        consequence={t(isCaller ? "operators.removeOwn" : "operators.removeOther")}
-        action={remove}
-      />
-      {changing && <RoleDialog operator={operator} onClose={() => setChanging(false)} />}
+      <Button size="sm" aria-label={t("operators.removeTitle", { name })} onClick={() => setDialog("remove")}>
+        {t("operators.remove")}
+      </Button>
+      {dialog === "role" && <RoleDialog operator={operator} onClose={() => setDialog(null)} />}
+      {dialog === "remove" && <RemoveDialog operator={operator} onClose={() => setDialog(null)} />}
     </Entry>
   );
 }

@@ -14,10 +14,13 @@ export interface DeleteQuestion {
 interface DeleteDialogProps extends DeleteQuestion {
   onDeleted: () => void;
   onClose: () => void;
+  /** Further choices. */
+  children?: ReactNode;
 }
 
 /** Asks before what cannot be undone. */
-export function DeleteDialog({ title, consequence, verb, action, onDeleted, onClose }: DeleteDialogProps): ReactNode {
+export function DeleteDialog(props: DeleteDialogProps): ReactNode {
+  const { title, consequence, verb, action, onDeleted, onClose, children } = props;
   function close(): void {
     action.reset();
     onClose();
@@ -25,6 +28,7 @@ export function DeleteDialog({ title, consequence, verb, action, onDeleted, onCl
   return (
     <Dialog title={title} description={consequence} onClose={close}>
       <Form onSubmit={() => action.mutate(undefined, { onSuccess: onDeleted })}>
+        {children}
         <ErrorNote error={action.error} />
         <DialogActions variant="danger" busy={action.isPending}>
           {verb}

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { dumpDatabase, furnishTenant } from "@/e2e/support/furnished-tenant";
+import { holdLocks, untilBlocked } from "@/e2e/support/locks";
 import {
   deliveryOnce,
   ENDPOINTS,
@@ -30,19 +31,6 @@ async function tracesOf(...pieces: string[]) {
   await foldTallies(app.services.db);
   const lines = await dumpDatabase(app);
   return lines.filter((line) => pieces.some((piece) => line.includes(piece)) && !line.includes('"tenant.eras'));
-}
-
-async function untilBlocked(count: number) {
-  const blocked = "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
-  await expect.poll(() => query(app, blocked), { interval: 10 }).toHaveLength(count);
-}
-
-/** Runs a statement and keeps its locks until the function that it gives is called. */
-async function holdLocks(statement: string, ...values: unknown[]) {
-  const client = await app.services.db.pool.connect();
-  await client.query("begin");
-  await client.query(statement, values);
-  return () => client.query("commit").finally(() => client.release());
 }
 
 test("erasing leaves no row of the tenant, ends its credentials, spares others and frees the id", async () => {
@@ -103,11 +91,11 @@ test("attempts in flight and racing publishes leave nothing behind", async () =>
 test("a publish that was under way does not bring the tenant back", async () => {
   const tenant = newTenant();
   const publisher = await newKey(app, "publish", tenant);
-  const release = await holdLocks("lock table chasqui.published_type in access exclusive mode");
+  const release = await holdLocks(app, "lock table chasqui.published_type in access exclusive mode");
   const publishing = publisher.send("POST", EVENTS, sampleEvent(tenant));
-  await untilBlocked(1);
+  await untilBlocked(app, 1);
   const erasing = erase(tenant);
-  await untilBlocked(2);
+  await untilBlocked(app, 2);
   await release();
   await Promise.all([publishing, erasing]);
   expect(await tracesOf(tenant)).toEqual([]);
@@ -119,11 +107,11 @@ test("statistics that were being added up go too", async () => {
   await query(app, tally, "ep_other");
   await foldTallies(app.services.db);
   await query(app, tally, id);
-  const release = await holdLocks("select from chasqui.statistic where endpoint_id = '' for update");
+  const release = await holdLocks(app, "select from chasqui.statistic where endpoint_id = '' for update");
   const folding = foldTallies(app.services.db);
-  await untilBlocked(1);
+  await untilBlocked(app, 1);
   const erasing = erase(tenant_id);
-  await untilBlocked(2).finally(release);
+  await untilBlocked(app, 2).finally(release);
   await Promise.all([folding, erasing]);
   expect(await tracesOf(tenant_id)).toEqual([]);
 });
@@ -131,16 +119,16 @@ test("statistics that were being added up go too", async () => {
 test("what is created during an erasure starts a new tenant", async () => {
   const tenant_id = newTenant();
   await app.api.ok("PUT", `/v1/tenants/${tenant_id}`, {});
-  const release = await holdLocks("select from chasqui.tenant where id = $1 for update", tenant_id);
+  const release = await holdLocks(app, "select from chasqui.tenant where id = $1 for update", tenant_id);
   const erasing = erase(tenant_id);
-  await untilBlocked(1);
+  await untilBlocked(app, 1);
   const creations = [
     app.api.send("PUT", `/v1/tenants/${tenant_id}`, { name: "Again" }),
     app.api.send("POST", "/v1/api-keys", { name: "Key", scope: "read", tenant_id }),
     app.api.send("POST", `/v1/tenants/${tenant_id}/portal-sessions`, {}),
     app.api.send("POST", ENDPOINTS, { tenant_id, url: "http://127.0.0.1/" }),
   ];
-  await untilBlocked(5).finally(release);
+  await untilBlocked(app, 5).finally(release);
   await erasing;
   expect((await Promise.all(creations)).map(({ status }) => status)).toEqual([200, 201, 201, 201]);
 });

@@ -3,6 +3,7 @@ import { afterEach, expect, onTestFinished, test } from "vitest";
 import { createApiClient, type Json } from "@/e2e/support/api-client";
 import { dumpDatabase, portalOf } from "@/e2e/support/furnished-tenant";
 import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
+import { holdLocks } from "@/e2e/support/locks";
 import { freePort, READY, spawnRole } from "@/e2e/support/processes";
 import {
   BATCH,
@@ -71,14 +72,12 @@ test("workers finish an erasure whose web process is killed half-way, and send n
   onTestFinished(async () => void (await web.stop("SIGKILL")));
   await web.waitForOutput(READY.web);
 
-  const holder = await services.db.pool.connect();
-  await holder.query("begin");
-  await holder.query("select from chasqui.delivery where event_id = $1 for update", [oldest.id]);
+  const release = await holdLocks(app, "select from chasqui.delivery where event_id = $1 for update", oldest.id);
   const call = createApiClient(`http://127.0.0.1:${port}`, ADMIN_KEY).send("DELETE", `/v1/tenants/${tenant_id}`);
   const outcome = call.catch(() => "no answer");
   await expect.poll(() => stored("delivery", tenant_id)).toBe(500);
   await web.stop("SIGKILL");
-  await holder.query("commit").finally(() => holder.release());
+  await release();
 
   expect(await outcome).toBe("no answer");
   expect(await stored("event", tenant_id)).toBe(2500);

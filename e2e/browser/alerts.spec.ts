@@ -44,7 +44,7 @@ test("an admin adds an alert endpoint, and is offered nothing that its tenant re
   await page.getByRole("link", { name: "See sent alerts" }).click();
   await expect(page.locator("tbody tr")).toHaveText([/Delivered.*chasqui\.endpoint\.failing/], { timeout: 90_000 });
   await expect(page.getByRole("cell", { name: "Chasqui alerts" })).toBeVisible();
-  await page.context().setExtraHTTPHeaders({ "accept-language": "es" });
+  await page.setExtraHTTPHeaders({ "accept-language": "es" });
   for (const screen of ["deliveries", "events", "endpoints"]) {
     await page.goto(`/${screen}?tenant_id=${OPERATOR_TENANT}`);
     await expect(page.getByRole("cell", { name: "Alertas de Chasqui", exact: true })).toBeVisible();

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { keyScopeSchema } from "./access";
-import { label, omittable, tenantIdSchema, timeSchema } from "./fields";
+import { idSchema, label, omittable, tenantIdSchema, timeSchema } from "./fields";
 import { LIMITS } from "./limits";
 import { pageQuerySchema } from "./pages";
 
@@ -27,5 +27,9 @@ export type ApiKey = z.infer<typeof apiKeySchema>;
 export const createdApiKeySchema = apiKeySchema.extend({ key: z.string() }).meta({ id: "CreatedApiKey" });
 export type CreatedApiKey = z.infer<typeof createdApiKeySchema>;
 
-export const apiKeyQuerySchema = pageQuerySchema.extend({ tenant_id: tenantIdSchema.optional() });
+export const apiKeyQuerySchema = pageQuerySchema.extend({
+  tenant_id: tenantIdSchema.optional(),
+  created_by: idSchema.optional().describe("An operator or a key. Keys that were made with their keys count too."),
+  revoked: z.stringbool().optional().describe("Only those that are revoked, or only those that are not."),
+});
 export type ApiKeyQuery = z.infer<typeof apiKeyQuerySchema>;

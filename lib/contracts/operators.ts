@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { operatorRoleSchema } from "./access";
-import { label, omittable, text, timeSchema } from "./fields";
+import { idSchema, label, omittable, text, timeSchema } from "./fields";
 import { LIMITS } from "./limits";
 
 const PASSWORD_LENGTH = { min: 10, max: 128 } as const;
@@ -43,7 +43,22 @@ export const operatorSchema = z
   .meta({ id: "Operator" });
 export type Operator = z.infer<typeof operatorSchema>;
 
-export const changeOperatorSchema = z.strictObject({ role: operatorRoleSchema });
+const keyIdsSchema = z.array(idSchema).max(LIMITS.pageSize);
+
+export const changeOperatorSchema = z.strictObject({
+  role: operatorRoleSchema,
+  revoke_keys: omittable(keyIdsSchema).describe("The ids of API keys to revoke with the change."),
+});
+export type ChangeOperatorInput = z.infer<typeof changeOperatorSchema>;
+
+export const removeOperatorQuerySchema = z.strictObject({
+  revoke_keys: z
+    .string()
+    .transform((list) => list.split(","))
+    .pipe(keyIdsSchema)
+    .optional()
+    .describe("The ids of API keys to revoke with the removal, with commas between them."),
+});
 
 export const inviteSchema = z.strictObject({ email: emailSchema, role: operatorRoleSchema });
 export type InviteInput = z.infer<typeof inviteSchema>;

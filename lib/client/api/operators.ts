@@ -1,8 +1,13 @@
 import { path } from "@/lib/client/api-client";
 import { useAction, type Action } from "@/lib/client/use-action";
 import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
-import type { OperatorRole } from "@/lib/contracts/access";
-import type { CreatedInvitation, Invitation, InviteInput, Operator } from "@/lib/contracts/operators";
+import type {
+  ChangeOperatorInput,
+  CreatedInvitation,
+  Invitation,
+  InviteInput,
+  Operator,
+} from "@/lib/contracts/operators";
 
 export function useOperators(): PagedList<Operator> {
   return usePagedList("operators", "/v1/operators");
@@ -21,12 +26,13 @@ export function useWithdrawInvitation(id: string): Action<void, unknown> {
 }
 
 /** After changing their own role, the caller may no longer be allowed the list. */
-export function useChangeRole(id: string, isCaller: boolean): Action<OperatorRole, Operator> {
-  return useAction(["me", ...(isCaller ? [] : ["operators"])], (api, role) =>
-    api.send("PATCH", path`/v1/operators/${id}`, { role }),
+export function useChangeRole(id: string, isCaller: boolean): Action<ChangeOperatorInput, Operator> {
+  return useAction(["me", ...(isCaller ? [] : ["operators", "api-keys"])], (api, input) =>
+    api.send("PATCH", path`/v1/operators/${id}`, input),
   );
 }
 
-export function useRemoveOperator(id: string): Action<void, unknown> {
-  return useAction(["operators"], (api) => api.send("DELETE", path`/v1/operators/${id}`));
+export function useRemoveOperator(id: string, revokeKeys: string[]): Action<void, unknown> {
+  const route = path`/v1/operators/${id}?revoke_keys=${revokeKeys.join(",")}`;
+  return useAction(["operators", "api-keys"], (api) => api.send("DELETE", route));
 }

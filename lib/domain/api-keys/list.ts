@@ -1,20 +1,24 @@
 import type { ApiKey, ApiKeyQuery } from "@/lib/contracts/api-keys";
 import type { Page } from "@/lib/contracts/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
+import { keysMadeBy } from "@/lib/domain/makers/keys";
 import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
 import { ONLY_API_KEYS, presentApiKey } from "./stored";
 
-export function listApiKeys(context: Context, query: ApiKeyQuery): Promise<Page<ApiKey>> {
+export async function listApiKeys(context: Context, query: ApiKeyQuery): Promise<Page<ApiKey>> {
+  const { prisma } = context.services.db;
+  const matching = {
+    ...ONLY_API_KEYS,
+    ...(query.created_by && { id: { in: await keysMadeBy(prisma, query.created_by) } }),
+    ...(query.revoked !== undefined && { revoked_at: query.revoked ? { not: null } : null }),
+    tenant_id: visibleTenant(context, query.tenant_id),
+  };
   return paginate(
     context,
     query,
     BY_ID,
     (after, take) =>
-      context.services.db.prisma.apiKey.findMany({
-        where: { ...ONLY_API_KEYS, tenant_id: visibleTenant(context, query.tenant_id), id: idsBefore(after) },
-        orderBy: { id: "desc" },
-        take,
-      }),
+      prisma.apiKey.findMany({ where: { AND: [matching, { id: idsBefore(after) }] }, orderBy: { id: "desc" }, take }),
     presentApiKey,
   );
 }

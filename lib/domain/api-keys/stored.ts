@@ -6,6 +6,8 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import type { ApiKey as KeyRow } from "@/lib/platform/database/generated/client";
 import { newId } from "@/lib/platform/ids";
 import { hashToken, newToken } from "@/lib/platform/tokens";
+import type { Context } from "@/lib/domain/context";
+import { requireStanding } from "@/lib/domain/makers/standing";
 import { ensureTenant } from "@/lib/domain/tenants/ensure";
 
 /** Portal sessions share the table, and are revoked like keys, but are not listed with them. */
@@ -15,6 +17,7 @@ type KeyFields = Pick<KeyRow, "name" | "scope" | "tenant_id"> & Partial<Pick<Key
 
 export async function mintKey(
   tx: Transaction,
+  context: Context,
   prefix: string,
   fields: KeyFields,
 ): Promise<{ row: KeyRow; key: string }> {
@@ -22,6 +25,8 @@ export async function mintKey(
     throw invalidField(["tenant_id"], "alerts_are_private", { tenant: OPERATOR_TENANT });
   }
   if (fields.tenant_id !== null) await ensureTenant(tx, fields.tenant_id);
+  // After the tenant is locked, since an erasure that was waited for may have ended the caller's key.
+  await requireStanding(tx, context, "manage_tenants");
   const key = newToken(prefix);
   const row = await tx.apiKey.create({
     data: { id: newId("key"), hash: hashToken(key), hint: key.slice(-4), ...fields },

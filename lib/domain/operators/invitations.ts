@@ -4,6 +4,7 @@ import { invalidField, Problem } from "@/lib/contracts/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";
+import { requireStanding } from "@/lib/domain/makers/standing";
 import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
 import { transact } from "@/lib/domain/transact";
 import { clock } from "@/lib/platform/clock";
@@ -20,6 +21,7 @@ export function inviteOperator(context: Context, input: InviteInput): Promise<Cr
   const { email, role } = input;
   return transactOnce(context, { name: "invite", tenantId: null, input, answerIsSecret: true }, async (tx) => {
     await takeTurn(tx, "operators");
+    await requireStanding(tx, context, "manage_installation");
     if (await tx.operator.findUnique({ where: { email } })) throw new Problem("operator_exists", { email });
     if (role !== "admin" && (await needsOperator(tx))) throw invalidField(["role"], "first_is_admin");
     const { row, url } = await mintLink(tx, context.services.settings, { purpose: "invitation", email, role });

@@ -20,7 +20,7 @@ export async function createPortalSession(
   return await transactOnce(context, operation, async (tx) => {
     const expires_at = new Date(clock.now() + expires_in_seconds * 1000);
     const scope = read_only ? "portal_read" : "portal";
-    const { row, key: token } = await mintKey(tx, "chqp_", { name, scope, tenant_id: tenantId, expires_at });
+    const { row, key: token } = await mintKey(tx, context, "chqp_", { name, scope, tenant_id: tenantId, expires_at });
     const details = { name, read_only, expires_at: expires_at.toISOString() };
     await recordAudit(tx, context, { action: "portal.opened", tenantId, targetId: row.id, details });
     // The token sits in the fragment, which browsers send to no server and no log.

@@ -36,7 +36,7 @@ export const apiKeyRoutes = [
     path: "/v1/api-keys/{id}",
     operationId: "revokeApiKey",
     summary: "Revoke an API key",
-    description: "It also ends a portal session, given its id.",
+    description: "The portal links and invitations made with it end too. It also ends a portal session, given its id.",
     permission: "manage_tenants",
     params: idParamsSchema,
     handle: ({ context, params }) => revokeApiKey(context, params.id),

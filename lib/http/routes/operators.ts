@@ -5,6 +5,7 @@ import {
   invitationSchema,
   inviteSchema,
   operatorSchema,
+  removeOperatorQuerySchema,
 } from "@/lib/contracts/operators";
 import { pageQuerySchema, pageSchema } from "@/lib/contracts/pages";
 import { inviteOperator, listInvitations, withdrawInvitation } from "@/lib/domain/operators/invitations";
@@ -27,23 +28,26 @@ export const operatorRoutes = [
     path: "/v1/operators/{id}",
     operationId: "updateOperator",
     summary: "Change an operator's role",
+    description: "Any role but `admin` ends the portal links and invitations that they made.",
     example: { role: "support" },
     refusals: ["last_admin"],
     permission: "manage_installation",
     params: idParamsSchema,
     body: changeOperatorSchema,
     response: operatorSchema,
-    handle: ({ context, params, body }) => changeOperator(context, params.id, body.role),
+    handle: ({ context, params, body }) => changeOperator(context, params.id, body),
   }),
   defineRoute({
     method: "DELETE",
     path: "/v1/operators/{id}",
     operationId: "removeOperator",
     summary: "Remove an operator",
+    description: "It ends their sessions, and the portal links and invitations that they made.",
     refusals: ["last_admin"],
     permission: "manage_installation",
     params: idParamsSchema,
-    handle: ({ context, params }) => removeOperator(context, params.id),
+    query: removeOperatorQuerySchema,
+    handle: ({ context, params, query }) => removeOperator(context, params.id, query.revoke_keys),
   }),
   defineRoute({
     method: "POST",

@@ -8,6 +8,9 @@ export const auditMessages = defineMessages({
     what: "What happened",
     reason: "Reason: {reason}",
     scheduled: ", from {time}",
+    invitee: "It was for {email}.",
+    cause:
+      "{cause, select, operator_removed {Made by {maker}, who was removed.} operator_demoted {Made by {maker}, who is no longer an admin.} other {Made with the key {maker}, which was revoked.}}",
     sameTarget: "Show only this target",
     filter: {
       action: "Action",
@@ -85,6 +88,9 @@ export const auditMessages = defineMessages({
     what: "Qué pasó",
     reason: "Motivo: {reason}",
     scheduled: ", a partir del {time}",
+    invitee: "Era para {email}.",
+    cause:
+      "{cause, select, operator_removed {Venía de {maker}, a quien se quitó.} operator_demoted {Venía de {maker}, que ya no tiene el rol de administración.} other {Venía de la clave {maker}, que se revocó.}}",
     sameTarget: "Mostrar solo este objeto",
     filter: {
       action: "Acción",

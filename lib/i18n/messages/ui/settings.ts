@@ -28,7 +28,8 @@ export const settingsMessages = defineMessages({
       revoked: "Revoked",
       revoke: "Revoke",
       revokeTitle: "Revoke {name}",
-      revokeConsequence: "Every request with this key is refused from now on. This cannot be undone.",
+      revokeConsequence:
+        "Every request with this key is refused from now on{scope, select, admin {, and the portal links and invitations made with it stop working} other {}}. This cannot be undone.",
     },
     operators: {
       description: "The people who can sign in to this dashboard.",
@@ -48,6 +49,11 @@ export const settingsMessages = defineMessages({
       removeTitle: "Remove {name}",
       removeOther: "They are signed out at once. What they did stays in the audit log.",
       removeOwn: "This is your own account. You are signed out at once and cannot sign in again.",
+      linksEnd: "The portal links and invitations that this account made stop working.",
+      keys: "Also revoke API keys",
+      keysHint:
+        "This account made these keys, or keys that made them. Whoever has a copy can use any that you leave. Revoking one also stops the programs that use it, and ends the links made with it.",
+      noKeys: "No API key that this account made is still working.",
     },
     invitations: {
       title: "Open invitations",
@@ -111,7 +117,8 @@ export const settingsMessages = defineMessages({
       revoked: "Revocada el",
       revoke: "Revocar",
       revokeTitle: "Revocar {name}",
-      revokeConsequence: "Desde ahora se rechaza toda petición con esta clave. No se puede deshacer.",
+      revokeConsequence:
+        "Desde ahora se rechaza toda petición con esta clave{scope, select, admin {, y los enlaces del portal y las invitaciones creados con ella dejan de funcionar} other {}}. No se puede deshacer.",
     },
     operators: {
       description: "Las personas que pueden iniciar sesión en este panel.",
@@ -131,6 +138,11 @@ export const settingsMessages = defineMessages({
       removeTitle: "Quitar a {name}",
       removeOther: "Su sesión se cierra de inmediato. Lo que hizo sigue en la auditoría.",
       removeOwn: "Es tu propia cuenta. Tu sesión se cierra de inmediato y no podrás volver a entrar.",
+      linksEnd: "Los enlaces del portal y las invitaciones que creó esta cuenta dejan de funcionar.",
+      keys: "Revocar también claves de API",
+      keysHint:
+        "Esta cuenta creó estas claves, o las claves que las crearon. Quien tenga una copia podrá usar las que dejes. Revocar una también detiene los programas que la usan y anula los enlaces creados con ella.",
+      noKeys: "Ninguna clave de API creada por esta cuenta sigue vigente.",
     },
     invitations: {
       title: "Invitaciones pendientes",
