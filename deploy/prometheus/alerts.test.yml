@@ -55,6 +55,20 @@ tests:
             exp_annotations: { summary: "The database stores nothing: database_read_only." }
       - { alertname: ChasquiNoWorkers, eval_time: 5m, exp_alerts: [] }
 
+  - name: a proxy that stays down is named
+    interval: 1m
+    input_series:
+      - series: 'chasqui_trouble{job="chasqui-web", instance="web-1", cause="proxy_unusable"}'
+        values: 0 1x5
+    alert_rule_test:
+      - { alertname: ChasquiCannotSend, eval_time: 2m, exp_alerts: [] }
+      - alertname: ChasquiCannotSend
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: { severity: critical, cause: proxy_unusable }
+            exp_annotations: { summary: "Requests cannot leave a worker: proxy_unusable." }
+      - { alertname: ChasquiDatabaseNotWritable, eval_time: 4m, exp_alerts: [] }
+
   - name: the backlog goes missing while the database answers
     interval: 1m
     input_series:

@@ -39,6 +39,13 @@ groups:
         annotations:
           summary: No worker is running, so nothing is delivered.
 
+      - alert: ChasquiCannotSend
+        expr: max by (cause) (chasqui_trouble{cause!~"database_.*"}) == 1
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "Requests cannot leave a worker: {{ $labels.cause }}."
+
       - alert: ChasquiDeliveriesLate
         expr: max(chasqui_oldest_due_age_seconds) > 300
         for: 5m

@@ -23,7 +23,7 @@ test("the pages say until when the receiver asked us to wait, and the wait can b
   }
 
   await page.getByRole("link", { name: "Endpoints", exact: true }).click();
-  await expect(page.locator("tbody tr")).toContainText(/Active.*Asked to wait/);
+  await expect(page.getByRole("row", { name: /Active.*Asked to wait/ })).toBeVisible();
   await page.locator("tbody").getByRole("link").click();
   const main = page.getByRole("main");
   await expect(main).toContainText(/The receiver asked us to wait until .*\(in (29|30) min/);

@@ -16,6 +16,7 @@ import {
 
 const app = await useInstallation({ worker: false });
 afterEach(() => app.stopWorkers());
+const troubles = async () => (await app.api.ok("GET", "/v1/status")).troubles;
 
 test("a worker sends through CHASQUI_PROXY_URL, whose address and credentials show nowhere", async () => {
   const proxy = await useProxy();
@@ -30,6 +31,7 @@ test("a worker sends through CHASQUI_PROXY_URL, whose address and credentials sh
 
   proxy.answerWith((_socket, relay) => relay());
   await deliveryOnce(app, event, { status: "delivered" });
+  await expect.poll(troubles).toEqual([]);
   const attempts = await attemptsOf(app, event);
   expect(attempts[0].diagnosis).toContain("sender's proxy");
 
@@ -54,7 +56,8 @@ test("while our proxy is down no attempt is used, no circuit opens and no endpoi
   for (const { endpoint } of subjects) await publishMany(app, endpoint.tenant_id, 50);
   const tried = async () => (await query(app, "select from chasqui.attempt where tenant_id = $1", tenant_id)).length;
   await expect.poll(tried).toBeGreaterThan(4);
-  await expect.poll(() => query(app, "select own_failure from chasqui.worker")).toEqual([{ own_failure: "proxy" }]);
+  await expect.poll(troubles).toEqual(["proxy_unusable"]);
+  expect((await app.api.send("GET", "/metrics")).text).toContain('chasqui_trouble{cause="proxy_unusable"} 1');
   expect(await tried()).toBeLessThan(50);
   expect((await app.api.ok("GET", subjects[0]!.path)).circuit).toBeNull();
 

@@ -64,7 +64,9 @@ export const activitySchema = z
   .meta({ id: "Activity" });
 export type Activity = z.infer<typeof activitySchema>;
 
-export const troubleSchema = z.enum(["database_read_only", "database_disk_full"]).meta({ id: "Trouble" });
+export const troubleSchema = z
+  .enum(["database_read_only", "database_disk_full", "proxy_unusable", "out_of_sockets"])
+  .meta({ id: "Trouble" });
 export type Trouble = z.infer<typeof troubleSchema>;
 
 export const serviceStatusSchema = z

@@ -1,8 +1,10 @@
 import { setTimeout } from "node:timers/promises";
 import { Gauge } from "prom-client";
 import { troubleSchema, type Trouble } from "@/lib/contracts/statistics";
+import { ownFailuresOfWorkers } from "@/lib/domain/statistics/workers";
 import { outageOf } from "@/lib/platform/database/errors";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import type { OwnFailure } from "@/lib/protocol/own-failure";
 
 /**
  * Changes nothing, but fails as a write would. A read-only database refuses the delete. The series outgrows its memory
@@ -41,9 +43,21 @@ export async function findDatabaseTrouble(services: Services): Promise<Trouble |
   return found ?? (services.db.msSinceDiskFull() < DISK_FULL_REMEMBERED_MS ? "database_disk_full" : undefined);
 }
 
+const OWN_FAILURES: Record<OwnFailure, Trouble> = { proxy: "proxy_unusable", sockets: "out_of_sockets" };
+
 /** What keeps an installation from its work although its database answers. */
 export async function findTroubles(services: Services): Promise<Trouble[]> {
-  return [await findDatabaseTrouble(services)].filter((trouble) => trouble !== undefined);
+  const [ofDatabase, ownFailures] = await Promise.all([
+    findDatabaseTrouble(services),
+    // A scrape must be answered even if the database has just gone away.
+    Promise.race([
+      ownFailuresOfWorkers(services.db.prisma).catch(() => []),
+      setTimeout(PATIENCE_MS, [], { ref: false }),
+    ]),
+  ]);
+  return [ofDatabase, ...ownFailures.map((failure) => OWN_FAILURES[failure])].filter(
+    (trouble) => trouble !== undefined,
+  );
 }
 
 export async function troublesReading(services: Services): Promise<Gauge> {

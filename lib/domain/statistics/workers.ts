@@ -1,9 +1,17 @@
 import type { Transaction } from "@/lib/platform/database/connect";
-import { onlyRow } from "@/lib/platform/database/sql";
+import { onlyRow, sql } from "@/lib/platform/database/sql";
+import type { OwnFailure } from "@/lib/protocol/own-failure";
 
 /** A worker reports every two seconds. */
+const LIVE_WORKERS = sql`chasqui.worker where seen_at > now() - interval '8 seconds'`;
+
 export async function countLiveWorkers(tx: Transaction): Promise<number> {
-  const rows = await tx.$queryRaw<{ count: number }[]>`
-    select count(*)::int from chasqui.worker where seen_at > now() - interval '8 seconds'`;
-  return onlyRow(rows).count;
+  return onlyRow(await tx.$queryRaw<{ count: number }[]>`select count(*)::int from ${LIVE_WORKERS}`).count;
+}
+
+/** The reasons why requests cannot leave some worker. */
+export async function ownFailuresOfWorkers(tx: Transaction): Promise<OwnFailure[]> {
+  const rows = await tx.$queryRaw<{ own_failure: OwnFailure }[]>`
+    select distinct own_failure from ${LIVE_WORKERS} and own_failure is not null order by 1`;
+  return rows.map((row) => row.own_failure);
 }

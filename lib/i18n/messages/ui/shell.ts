@@ -28,6 +28,16 @@ export const shellMessages = defineMessages({
       title: "The database’s disk is full.",
       description: "New events are refused and sending stalls. Give it more space, and Chasqui resumes by itself.",
     },
+    proxy_unusable: {
+      title: "A worker cannot use your proxy.",
+      description:
+        "It is down, or refuses the credentials in `CHASQUI_PROXY_URL`. Deliveries wait and use no attempts; your customers’ receivers are not at fault.",
+    },
+    out_of_sockets: {
+      title: "A worker is out of sockets.",
+      description:
+        "Raise its limit on open files, or lower `WEBHOOK_DISPATCH_CONCURRENCY`. Deliveries wait and use no attempts; your customers’ receivers are not at fault.",
+    },
     paused: { title: "Sending is paused.", description: "Your events are stored, and will go out when it resumes." },
     preferences: "Language and theme",
     language: "Language",
@@ -70,6 +80,16 @@ export const shellMessages = defineMessages({
       title: "El disco de la base de datos está lleno.",
       description:
         "Los eventos nuevos se rechazan y los envíos se detienen. Dale más espacio y Chasqui se reanudará solo.",
+    },
+    proxy_unusable: {
+      title: "Un worker no puede usar tu proxy.",
+      description:
+        "Está caído o rechaza las credenciales de `CHASQUI_PROXY_URL`. Las entregas esperan sin gastar intentos; no es culpa de los receptores de tus clientes.",
+    },
+    out_of_sockets: {
+      title: "Un worker se quedó sin sockets.",
+      description:
+        "Sube su límite de archivos abiertos o baja `WEBHOOK_DISPATCH_CONCURRENCY`. Las entregas esperan sin gastar intentos; no es culpa de los receptores de tus clientes.",
     },
     paused: {
       title: "Los envíos están en pausa.",
