@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startRole } from "@/e2e/cli/helpers";
-import { verifies } from "@/e2e/lifecycle/steps";
+import { publishDaysAgo } from "@/e2e/lifecycle/past";
+import { newSubject, verifies } from "@/e2e/lifecycle/steps";
 import { createApiClient, type ApiClient } from "@/e2e/support/api-client";
 import { ADMIN_KEY, testEnvironment, type Installation } from "@/e2e/support/installation";
 import {
@@ -15,7 +16,7 @@ import {
 } from "@/e2e/support/scenario";
 import { createSetupLink } from "@/lib/domain/operators/create-setup-link";
 import { clock } from "@/lib/platform/clock";
-import { readDatabaseClock, followingDatabaseClock } from "@/lib/platform/database/follow-clock";
+import { followingDatabaseClock, readDatabaseClock } from "@/lib/platform/database/follow-clock";
 import { timeInId } from "@/lib/platform/ids";
 
 // The test's own clock stands for the database's, which runs on the same machine.
@@ -101,6 +102,17 @@ test.each([
   }
   await expectEventsOnTime(app, api);
   await expectCredentialsOnTime(app, web.url);
+});
+
+test("retention keeps what a process that is 40 days slow published today", async () => {
+  const app = await installationForTest();
+  const web = await startShifted("web", app, -40 * DAY_MS);
+  const subject = await newSubject(app);
+  const today = await createApiClient(web.url, ADMIN_KEY).ok("POST", EVENTS, sampleEvent(subject.endpoint.tenant_id));
+  await publishDaysAgo(app, subject, 35);
+  await subject.drained();
+  app.startWorker({ CHASQUI_RETENTION_DAYS: "30" });
+  await expect.poll(() => query(app, "select id from chasqui.event")).toEqual([{ id: today.id }]);
 });
 
 describe("when the monotonic clock has lost a day, as on a machine that was suspended", () => {

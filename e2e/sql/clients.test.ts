@@ -27,7 +27,7 @@ test("psql publishes on commit, and reports a bad argument", async () => {
   const { stdout } = await psql(`begin; ${call}; commit`);
   expect((await receiver.waitForRequests(1))[0]?.body.toString()).toBe('{"total": 10}');
   expect(idsOf(await eventsOf(app, tenant_id))).toEqual([stdout.trim()]);
-  await expect(psql(call.replace("invoice.paid", "invoice paid"))).rejects.toThrow(
+  await expect(psql(call.replace("invoice.paid", "invoice paid!"))).rejects.toThrow(
     "chasqui.publish: type: Use letters, digits",
   );
 });
@@ -102,7 +102,7 @@ test("a Prisma application migrates beside Chasqui, and publishes in its own tra
   await expect(pay({ id: 1, total: 5 }, "invoice.paid", () => expect.unreachable("Declined"))).rejects.toThrow(
     "Declined",
   );
-  await expect(pay({ id: 2, total: 5 }, "invoice paid")).rejects.toThrow("chasqui.publish: type:");
+  await expect(pay({ id: 2, total: 5 }, "invoice paid!")).rejects.toThrow("chasqui.publish: type:");
   const id = await pay({ id: 3, total: 10 }, "invoice.paid");
 
   expect((await receiver.waitForRequests(1))[0]?.body.toString()).toBe('{"id":3,"total":10}');
