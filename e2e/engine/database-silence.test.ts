@@ -115,6 +115,6 @@ test.concurrent("the limits on a transaction do not stay on its connection", asy
   context.onTestFinished(() => app.close());
   await app.api.ok("PUT", "/v1/tenants/acme", { name: "Acme" });
   await app.publish("acme");
-  const changed = `select name from pg_settings, pg_sleep(0.1) where name like '%timeout' and source = 'session'`;
+  const changed = `select name from pg_settings, pg_sleep(0.1) where name like '%timeout' and setting <> reset_val`;
   context.expect(await Promise.all(times(2, () => query(app, changed)))).toEqual([[], []]);
 });

@@ -120,7 +120,8 @@ export class DatabaseClient extends pg.Client {
     }
     const { connection } = this;
     let inLogin = false;
-    connection.once("connect", () => (inLogin = true));
+    let broken: Error | undefined;
+    connection.once("connect", () => (inLogin = true)).once("error", (error: Error) => (broken = error));
     if (url.channel_binding === "require") requireChannelBinding(this);
 
     // It covers the first query too: a pooler takes a connection while its database is away, and holds that for minutes.
@@ -141,7 +142,7 @@ export class DatabaseClient extends pg.Client {
       connection.removeAllListeners().on("error", () => undefined);
       connection.stream.destroy();
       this.startAfresh(pgConfig(this.options, server, false));
-      return { error: error as Error, inLogin };
+      return { error: broken ?? (error as Error), inLogin };
     } finally {
       clearTimeout(deadline);
     }

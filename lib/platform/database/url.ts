@@ -102,7 +102,8 @@ function parametersIn(url: string): [name: string, value: string | undefined][] 
   // A / or ? left in a password can make the user pass for the host.
   if (hosts === undefined || (!login && /^[^=]*@/.test(path + query))) throw new BadDatabaseUrl(NOT_A_URL);
   try {
-    const servers = hosts.split(",").map((host) => parse(`postgresql://${login}${host || "%00"}/`));
+    // The parser takes one host at a time, and not an empty one, for which a NUL stands in.
+    const servers = hosts.split(",").map((host) => parse(`postgresql://${login}${host.replace(/^(?=:|$)/, "%00")}/`));
     const joined = (part: "host" | "port"): string => servers.map((server) => server[part]).join(",");
     return [
       ["user", servers[0]?.user],
