@@ -1,6 +1,14 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
+const WITH_DATABASE = {
+  globalSetup: ["e2e/support/global-setup.ts"],
+  // Generous, because tests wait on conditions and share the machine with the processes that they start.
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 30_000 } },
+};
+
 export default defineConfig({
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)).replace(/\/$/, "") } },
   test: {
@@ -18,14 +26,30 @@ export default defineConfig({
       {
         extends: true,
         test: {
+          ...WITH_DATABASE,
           name: "e2e",
           include: ["e2e/**/*.test.ts"],
           exclude: ["e2e/package", "**/node_modules"],
-          globalSetup: ["e2e/support/global-setup.ts"],
-          // Generous, because tests wait on conditions and share the machine with the processes that they start.
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-          expect: { poll: { timeout: 30_000 } },
+        },
+      },
+      {
+        extends: true,
+        test: {
+          ...WITH_DATABASE,
+          name: "unusual-host",
+          env: { TEST_UNUSUAL_HOST: "true" },
+          include: [
+            "e2e/{engine,lifecycle,sql}/*.test.ts",
+            "e2e/api/{publish,idempotency,statistics,search-and-export}.test.ts",
+          ],
+          exclude: [
+            // These bring a database or a connection of their own.
+            "e2e/engine/{database-*,plans,time-zone}.test.ts",
+            "e2e/sql/clients.test.ts",
+            // These are long, and are about the scheduler and the rules more than about SQL.
+            "e2e/engine/capacity.test.ts",
+            "e2e/lifecycle/model.test.ts",
+          ],
         },
       },
       {

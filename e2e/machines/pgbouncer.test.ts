@@ -5,7 +5,7 @@ import { HOURLY, newSubject, ONE_ATTEMPT } from "@/e2e/lifecycle/steps";
 import type { Json } from "@/e2e/support/api-client";
 import { createEmptyDatabase, type TestDatabase } from "@/e2e/support/database";
 import { type Installation, startInstallation, testEnvironment } from "@/e2e/support/installation";
-import { type PgBouncer, startPgBouncer } from "@/e2e/support/pgbouncer";
+import { IN_TURN, type PgBouncer, startPgBouncer } from "@/e2e/support/pgbouncer";
 import { type ChasquiProcess, READY, spawnChasqui } from "@/e2e/support/processes";
 import { deliveryOnce, ENDPOINTS, eventIdsAt, idsOf, newTenant, publishMany, times } from "@/e2e/support/scenario";
 import { skipToRetry } from "@/e2e/support/time-travel";
@@ -29,8 +29,7 @@ describe.each([
     const name = new URL(database.url).pathname.slice(1);
     await askServer(`alter database ${name} set timezone = 'America/Caracas'`);
     await askServer(`alter database ${name} set datestyle = 'SQL, DMY'`);
-    // In turn, so that a client seldom gets the server connection that it had before.
-    pooler = await startPgBouncer(database.url, { default_pool_size: serverConnections, server_round_robin: 1 });
+    pooler = await startPgBouncer(database.url, { default_pool_size: serverConnections, ...IN_TURN });
     const env = { DATABASE_URL: pooler.url, CHASQUI_DIRECT_DATABASE_URL: direct ? database.url : undefined };
     workers = times(2, () => spawnChasqui(["worker"], { ...testEnvironment(pooler.url), ...env }));
     await Promise.all(workers.map((worker) => worker.waitForOutput(READY.worker)));

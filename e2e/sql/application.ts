@@ -4,11 +4,20 @@ import { expect, onTestFinished } from "vitest";
 import type { Installation } from "../support/installation";
 import { query } from "../support/scenario";
 
+/** These rightly govern a caller's own statement, so they stay usual where the database's settings are not. */
+const CALLERS_OWN = [
+  "array_nulls = on",
+  "quote_all_identifiers = off",
+  "lock_timeout = 0",
+  "default_transaction_isolation = 'read committed'",
+];
+
 /** The URL of a new role that may do nothing at all. */
 export async function newRole(app: Installation): Promise<URL> {
   const url = new URL(app.databaseUrl);
   url.username = `shop_${randomUUID().replaceAll("-", "")}`;
-  await query(app, `create role ${url.username} login`);
+  const settings = CALLERS_OWN.map((setting) => `alter role ${url.username} set ${setting}`);
+  await query(app, [`create role ${url.username} login`, ...settings].join(";"));
   return url;
 }
 

@@ -5,13 +5,14 @@ import { pino } from "pino";
 import { listenOnFreePort } from "@/lib/cli/listen-on";
 import { prepareInstallation } from "@/lib/domain/installation/prepare";
 import { createApi } from "@/lib/http/api";
-import { withClient } from "@/lib/platform/database/with-client";
 import { LOG_OPTIONS } from "@/lib/platform/log";
 import { openServices, type Services } from "@/lib/platform/services";
 import { loadSettings, type Environment } from "@/lib/platform/settings";
 import { startWorker, type Worker } from "@/worker/main";
 import { createApiClient, type ApiClient, type Json } from "./api-client";
 import { createTestDatabase } from "./database";
+import { alterDatabase, ON_UNUSUAL_HOST, UNUSUAL_SETTINGS } from "./database-settings";
+import { IN_TURN, startPgBouncer } from "./pgbouncer";
 import { startReceiver, type Receiver, type Respond } from "./receiver";
 
 export const ADMIN_KEY = "test-admin-key-0123456789abcdef0123456789";
@@ -53,16 +54,16 @@ export async function startInstallation(
   options: { env?: Environment; worker?: boolean; timeZone?: string } = {},
 ): Promise<Installation> {
   const database = await createTestDatabase();
-  if (options.timeZone) {
-    await withClient(database.url, (client) =>
-      client.query(`alter database ${client.database} set timezone = '${options.timeZone}'`),
-    );
-  }
+  if (ON_UNUSUAL_HOST) await alterDatabase(database.url, UNUSUAL_SETTINGS);
+  if (options.timeZone) await alterDatabase(database.url, { timezone: options.timeZone });
+  const pooler =
+    ON_UNUSUAL_HOST && !options.env?.DATABASE_URL ? await startPgBouncer(database.url, IN_TURN) : undefined;
+  const pooled = pooler && { DATABASE_URL: pooler.url, CHASQUI_DIRECT_DATABASE_URL: database.url };
   const logs: string[] = [];
   const log = pino(LOG_OPTIONS, { write: (line) => void logs.push(line) });
   const server = createServer();
   const port = await listenOnFreePort(server);
-  const env = { ...testEnvironment(database.url), PORT: String(port), ...options.env };
+  const env = { ...testEnvironment(database.url), PORT: String(port), ...pooled, ...options.env };
   const services = openServices({ ...loadSettings(env), obeysDatabaseTimeLimits: true }, log);
   await prepareInstallation(services);
   const routes = createApi(services);
@@ -114,6 +115,7 @@ export async function startInstallation(
       server.closeAllConnections();
       await once(server.close(), "close");
       await services.close();
+      await pooler?.close();
       await database.drop();
     },
   };

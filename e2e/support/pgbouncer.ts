@@ -15,6 +15,9 @@ export interface PgBouncer {
   close(): Promise<void>;
 }
 
+/** Settings under which a client seldom gets the server connection that it had before. */
+export const IN_TURN = { server_round_robin: 1 };
+
 /** The real PgBouncer in transaction mode, in front of one database. `settings` go in its `[pgbouncer]` section. */
 export async function startPgBouncer(
   databaseUrl: string,
