@@ -24,8 +24,8 @@ export interface Site {
   stopWorkers(): Promise<void>;
   /** A link to the portal of `acme`, or of `tenant`. The other fields are the API's, such as `read_only`. */
   portalLink(fields?: { tenant?: string; [field: string]: unknown }): Promise<string>;
-  /** Serves a page that frames `link`, on another site than Chasqui's. Gives its origin, which is not yet allowed. */
-  framingSite(link: string): Promise<string>;
+  /** Serves a page that frames each link, on another site than Chasqui's. Gives its origin, which is not yet allowed. */
+  framingSite(...links: string[]): Promise<string>;
   /** Chasqui's origin, and those of the framing sites. */
   origins: string[];
   resetLink(email: string): Promise<string>;
@@ -38,10 +38,13 @@ export interface Site {
   close(): Promise<void>;
 }
 
-function framingPage(link: string): string {
+function framingPage(links: string[]): string {
+  const frames = links.map(
+    (link) => `<iframe title="Webhooks" src="${link}" allow="clipboard-write"
+      style="display: block; width: 100%; height: ${100 / links.length}vh; border: 0"></iframe>`,
+  );
   return `<!doctype html><html lang="en"><title>Customer area</title><link rel="icon" href="data:,">
-    <body style="margin: 0"><iframe title="Webhooks" src="${link}" allow="clipboard-write"
-      style="display: block; width: 100%; height: 100vh; border: 0"></iframe>`;
+    <body style="margin: 0">${frames.join("")}`;
 }
 
 export async function startSite(settings: Environment = {}): Promise<Site> {
@@ -78,9 +81,9 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
     portalLink: async ({ tenant = "acme", ...fields } = {}) =>
       (await api.ok("POST", `/v1/tenants/${encodeURIComponent(tenant)}/portal-sessions`, fields)).url,
     origins,
-    async framingSite(link) {
+    async framingSite(...links) {
       const server = createServer((_, response) =>
-        response.setHeader("content-type", "text/html").end(framingPage(link)),
+        response.setHeader("content-type", "text/html").end(framingPage(links)),
       );
       framingServers.push(server);
       // To a browser, localhost and 127.0.0.1 are different sites.
