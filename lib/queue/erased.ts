@@ -1,5 +1,8 @@
-/** By tenant, the last event of an erasure that is under way. It is read once for a statement, and is nearly always null. */
-const LAST_ERASED = "(select jsonb_object_agg(tenant_id, last_event_id) from chasqui.erasure)";
+/**
+ * By tenant, the last event of an erasure that is under way. It is read once for a statement, and is nearly always null. The
+ * idle condition lets an index serve it: where sequential scans are off, one would be costed so high as to be compiled.
+ */
+const LAST_ERASED = "(select jsonb_object_agg(tenant_id, last_event_id) from chasqui.erasure where tenant_id >= '')";
 
 /**
  * The condition that an event, or a delivery of it, is not waiting to be deleted with its tenant. Whatever reads the history

@@ -27,18 +27,24 @@ function hasSameContent(event: string): string {
     and (v_occurred_at is null or ${event}.occurred_at is not distinct from v_occurred_at)`;
 }
 
-// Rolling the block back frees the tables that it read, so that a slow caller does not hold up their migration.
-const FIND_FIRST_USE = `
-  begin
+function findUse(storedCondition: string): string {
+  return `
     select id, same into v_first_id, v_same from (
       select e.id, ${hasSameContent("e")} as same
       from chasqui.idempotency_key k join chasqui.event e on e.id = k.result collate "C"
-      where k.tenant_id = v_tenant_id and k.operation = '${PUBLISH_OPERATION}' and k.key = v_key
-        and ${notErased("e.tenant_id", "e.id")}
+      where k.tenant_id = v_tenant_id and k.operation = '${PUBLISH_OPERATION}' and k.key = v_key and ${storedCondition}
       union all
       select o.event_id, ${hasSameContent("o")} from chasqui.outbox o
       where o.tenant_id = v_tenant_id and o.idempotency_key = v_key and o.event_id <> v_id
-    ) uses limit 1;
+    ) uses limit 1;`;
+}
+
+// Only a key that seems used is checked against erasures, which would cost a new one a quarter more.
+// Rolling the block back frees the tables that it read, so that a slow caller does not hold up their migration.
+const FIND_FIRST_USE = `
+  begin
+    ${findUse("true")}
+    if found then ${findUse(notErased("e.tenant_id", "e.id"))} end if;
     raise sqlstate 'CQ000';
   exception when sqlstate 'CQ000' then null;
   end;`;
@@ -91,7 +97,7 @@ function definitionOf(body: string): string {
       tenant_id text default null, type text default null, payload anycompatible default null::text,
       idempotency_key text default null, channels text[] default null, occurred_at timestamptz default null)
     returns text language plpgsql security definer
-    set search_path = pg_catalog, pg_temp set enable_seqscan = off
+    set search_path = pg_catalog, pg_temp set enable_seqscan = off set enable_indexscan = on set enable_nestloop = on
     as $body$${body}$body$`;
 }
 
