@@ -12,6 +12,6 @@ export function headerSecrets(name: string, untrimmed: string): string[] {
   const isSecret = NAMES_A_SECRET.test(name) || SCHEME.test(value);
   // A receiver may quote the token alone: one cookie of several, or what follows the scheme.
   const tokens = value.split(/[\s,;="]+/).filter(looksLikeToken);
-  if (isSecret) return [value, value.replace(/^[a-z-]+ +(?=\S+$)/i, ""), ...tokens];
+  if (isSecret) return [value, value.replace(/^[a-z-]+ +/i, ""), ...tokens];
   return looksLikeToken(value) || LIKE_A_PASSWORD.test(value) ? [value, ...tokens] : [];
 }
