@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { troubleSchema } from "@/lib/contracts/statistics";
+import { databaseTroubleSchema } from "@/lib/contracts/statistics";
 import { prepareInstallation } from "@/lib/domain/installation/prepare";
 import { holdsSecretKey, WRONG_KEY } from "@/lib/domain/installation/secret-key";
 import { outageOf } from "@/lib/platform/database/errors";
@@ -27,7 +27,8 @@ export async function onPreparedInstallation<T>(services: Services, work: () => 
   const prepared = await prepareInstallation(services).then(
     () => true,
     async (error: Error) => {
-      const canWait = troubleSchema.safeParse(outageOf(error)).success && (await db.prisma.installation.count()) > 0;
+      const canWait =
+        databaseTroubleSchema.safeParse(outageOf(error)).success && (await db.prisma.installation.count()) > 0;
       return canWait ? false : explainRefusal(settings.databaseUrl)(error);
     },
   );

@@ -64,8 +64,11 @@ export const activitySchema = z
   .meta({ id: "Activity" });
 export type Activity = z.infer<typeof activitySchema>;
 
+export const databaseTroubleSchema = z.enum(["database_read_only", "database_disk_full"]);
+export type DatabaseTrouble = z.infer<typeof databaseTroubleSchema>;
+
 export const troubleSchema = z
-  .enum(["database_read_only", "database_disk_full", "proxy_unusable", "out_of_sockets"])
+  .enum([...databaseTroubleSchema.options, "proxy_unusable", "out_of_sockets"])
   .meta({ id: "Trouble" });
 export type Trouble = z.infer<typeof troubleSchema>;
 

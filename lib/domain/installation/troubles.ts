@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { Gauge } from "prom-client";
-import { troubleSchema, type Trouble } from "@/lib/contracts/statistics";
+import { databaseTroubleSchema, troubleSchema, type DatabaseTrouble, type Trouble } from "@/lib/contracts/statistics";
 import { ownFailuresOfWorkers } from "@/lib/domain/statistics/workers";
 import { outageOf } from "@/lib/platform/database/errors";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
@@ -22,23 +22,23 @@ const PATIENCE_MS = 1000;
 const DISK_FULL_REMEMBERED_MS = 10_000;
 
 const trialOf = sharedPerProcess(({ db }) => {
-  let trial = Promise.resolve<Trouble | undefined>(undefined);
-  let latest: Trouble | undefined;
+  let trial = Promise.resolve<DatabaseTrouble | undefined>(undefined);
+  let latest: DatabaseTrouble | undefined;
   let keptUntil = -Infinity;
 
-  async function tryWriting(): Promise<Trouble | undefined> {
+  async function tryWriting(): Promise<DatabaseTrouble | undefined> {
     const outage = await db.pool.query(TRIAL_WRITE).then(() => null, outageOf);
     keptUntil = performance.now() + TRIAL_KEPT_MS;
-    return (latest = troubleSchema.safeParse(outage).data);
+    return (latest = databaseTroubleSchema.safeParse(outage).data);
   }
 
-  return (): Promise<Trouble | undefined> => {
+  return (): Promise<DatabaseTrouble | undefined> => {
     if (performance.now() >= keptUntil) [keptUntil, trial] = [Infinity, tryWriting()];
     return Promise.race([trial, setTimeout(PATIENCE_MS, latest, { ref: false })]);
   };
 });
 
-export async function findDatabaseTrouble(services: Services): Promise<Trouble | undefined> {
+export async function findDatabaseTrouble(services: Services): Promise<DatabaseTrouble | undefined> {
   const found = await trialOf(services)();
   return found ?? (services.db.msSinceDiskFull() < DISK_FULL_REMEMBERED_MS ? "database_disk_full" : undefined);
 }
