@@ -85,6 +85,21 @@ test.each(["direct", "pooled"])(
   },
 );
 
+test("PgBouncer's own connections do not stay read-only, even with no worker to wear them out", async () => {
+  const owner = await installationForTest({ worker: false });
+  const pooler = await startPgBouncer(owner.databaseUrl, { default_pool_size: 1 });
+  onTestFinished(() => pooler.close());
+  const app = await installationForTest({
+    env: { DATABASE_URL: pooler.url, CHASQUI_DATABASE_POOL_SIZE: "1" },
+    worker: false,
+  });
+  await becomeReadOnly(owner.databaseUrl);
+  await expectReported(app.api, "database_read_only");
+  await app.api.ok("GET", "/v1/tenants");
+  await alterDatabase(owner.databaseUrl, { default_transaction_read_only: "off" });
+  expect((await app.api.send("POST", EVENTS, sampleEvent("acme"))).status).toBe(202);
+});
+
 test("a standby is named, until it is promoted", async () => {
   const { cluster, app } = await onOwnCluster();
   await cluster.restartWith({ "standby.signal": "" });
