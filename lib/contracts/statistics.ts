@@ -72,9 +72,6 @@ export const troubleSchema = z
   .meta({ id: "Trouble" });
 export type Trouble = z.infer<typeof troubleSchema>;
 
-export const databaseTroubleSchema = troubleSchema.extract(["database_read_only", "database_disk_full"]);
-export type DatabaseTrouble = z.infer<typeof databaseTroubleSchema>;
-
 export const serviceStatusSchema = z
   .object({
     live_workers: z.int(),
