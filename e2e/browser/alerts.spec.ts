@@ -1,5 +1,5 @@
 import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
-import { expect, expectAccessible, test } from "./support/fixtures";
+import { expect, expectAccessible, OPERATOR, test } from "./support/fixtures";
 
 test("an admin adds an alert endpoint, and is offered nothing that its tenant refuses", async ({
   dashboard: page,
@@ -44,7 +44,8 @@ test("an admin adds an alert endpoint, and is offered nothing that its tenant re
   await page.getByRole("link", { name: "See sent alerts" }).click();
   await expect(page.locator("tbody tr")).toHaveText([/Delivered.*chasqui\.endpoint\.failing/], { timeout: 90_000 });
   await expect(page.getByRole("cell", { name: "Chasqui alerts" })).toBeVisible();
-  await page.setExtraHTTPHeaders({ "accept-language": "es" });
+  await page.getByRole("button", { name: OPERATOR.name }).click();
+  await page.getByRole("menuitemradio", { name: "Español" }).click();
   for (const screen of ["deliveries", "events", "endpoints"]) {
     await page.goto(`/${screen}?tenant_id=${OPERATOR_TENANT}`);
     await expect(page.getByRole("cell", { name: "Alertas de Chasqui", exact: true })).toBeVisible();
