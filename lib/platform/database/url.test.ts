@@ -14,16 +14,18 @@ test.each([
   expect(read(rest, env).servers.map(({ host, port }) => `${host}:${port}`)).toEqual(servers);
 });
 
-test.each(["pgbouncer=true", "schema=chasqui", "uselibpqcompat=true", "gssencmode=disable", "client_encoding=UTF8"])(
-  "%s asks for what Chasqui does anyway",
-  (parameter) => {
-    expect(read(`db/app?${parameter}`)).toMatchObject({ sslmode: "prefer", dbname: "app" });
-  },
-);
+test.each([
+  "pgbouncer=true",
+  "schema=public&connection_limit=5&pool_timeout=2",
+  "uselibpqcompat=true",
+  "gssencmode=disable",
+  "client_encoding=UTF8",
+])("%s asks for what Chasqui does anyway", (parameter) => {
+  expect(read(`db/app?${parameter}`)).toMatchObject({ sslmode: "prefer", dbname: "app" });
+});
 
 test.each([
-  ["db/app?schema=public", /schema that is not chasqui.*Remove it/],
-  ["db/app?connection_limit=5&service=a", /Remove: connection_limit, service$/],
+  ["db/app?statement_timeout=5&service=a", /Remove: statement_timeout, service$/],
   ["db/app?sslmode=no-verify", /sslmode \(or PGSSLMODE\) that is not supported. It can be: disable, allow/],
   ["db/app?sslmode=require&sslrootcert=system", /needs sslmode=verify-full/],
   ["db/app?sslnegotiation=direct", /needs sslmode=require/],

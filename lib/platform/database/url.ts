@@ -47,8 +47,12 @@ const parameters = z.strictObject({
   gssencmode: oneOf("disable", "prefer").optional(),
   client_encoding: oneOf("UTF8", "utf8", "UTF-8", "utf-8", "auto").optional(),
   uselibpqcompat: oneOf("true").optional(),
-  pgbouncer: oneOf("true", "false").optional(),
-  schema: z.literal("chasqui", "that is not chasqui, the only schema that Chasqui uses. Remove it").optional(),
+  // These are for an application that shares the URL: Prisma's, and the mark that Supabase adds.
+  schema: text,
+  pgbouncer: text,
+  connection_limit: text,
+  pool_timeout: text,
+  supa: text,
 });
 
 type Parameters = z.output<typeof parameters>;
