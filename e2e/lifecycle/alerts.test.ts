@@ -25,6 +25,7 @@ import {
 import { ALERT_TYPES, alertSchema, OPERATOR_TENANT, type Alert } from "@/lib/contracts/alerts";
 import { holdAlerts, raiseAlerts } from "@/lib/domain/alerts/raise";
 import { foldTallies } from "@/lib/domain/statistics/fold";
+import { isDrained } from "./steps";
 
 const [FAILING, RECOVERED, BACKLOG_FULL, EXHAUSTED] = ALERT_TYPES;
 
@@ -110,7 +111,8 @@ async function setUp(status: number, policy: string) {
 async function closeCircuit({ receiver, endpoint }: { receiver: Receiver; endpoint: Json }): Promise<void> {
   receiver.respondWith(200);
   await app.api.ok("POST", `${ENDPOINTS}/${endpoint.id}/test`, {});
-  await expect.poll(() => query(app, "select from chasqui.circuit where endpoint_id = $1", endpoint.id)).toEqual([]);
+  await expect.poll(() => isDrained(app, endpoint.id)).toBe(true);
+  expect(await query(app, "select from chasqui.circuit where endpoint_id = $1", endpoint.id)).toEqual([]);
 }
 
 function about(type: string, endpoint: Json, fields: object = {}): object {

@@ -172,7 +172,7 @@ test("the svix- headers are logged like the webhook- ones, and their policy is r
   expect((await app.api.send("PATCH", "/v1/delivery-policies/svix", { jitter: 0 })).body.code).toBe("policy_read_only");
 });
 
-test("deleting an application leaves only the audit entry, and messages that race it do not bring it back", async () => {
+test("deleting an application leaves only the audit entries, and messages that race it do not bring it back", async () => {
   const { app_id } = await furnish();
   const send = (n: number) => svix.message.create(app_id, sampleMessage({ eventType: `t${n}`, eventId: `e${n}` }));
   const senders = times(4, async (sender) => {
@@ -182,7 +182,10 @@ test("deleting an application leaves only the audit entry, and messages that rac
   expect(await Promise.all(senders)).toEqual(times(4, () => NOT_FOUND));
   // Workers trim these by themselves.
   const left = (await dumpDatabase(app)).filter((row) => row.includes(app_id) && !row.startsWith("wake "));
-  expect(left).toEqual([expect.stringMatching(/^audit_entry .*tenant\.erased/)]);
+  expect(left).toEqual([
+    expect.stringMatching(/^audit_entry .*tenant\.erasure_requested/),
+    expect.stringMatching(/^audit_entry .*tenant\.erased/),
+  ]);
 });
 
 test("web processes that race for the same eventIds store each once", async () => {

@@ -1,17 +1,8 @@
-import type pg from "pg";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { errorCode, isDeadlock } from "@/lib/platform/database/errors";
 import { onlyRow, run } from "@/lib/platform/database/sql";
 import { timeInId } from "@/lib/platform/ids";
-import {
-  enqueueRoutine,
-  EVENTS,
-  KEY_REVOKED,
-  KEYS,
-  PUBLISHING_LOCK,
-  type Enqueued,
-  type Parameter,
-} from "./enqueue-routine";
+import { enqueueRoutine, EVENTS, KEY_REVOKED, KEYS, type Enqueued, type Parameter } from "./enqueue-routine";
 import type { Queryable } from "./routine";
 
 export interface NewEvent {
@@ -37,11 +28,6 @@ export interface NewIdempotencyKey {
   key: string;
   fingerprint: string;
   result: string;
-}
-
-/** Resolves once every commit of events that is under way has ended. */
-export async function outlastPublishes(pool: pg.Pool): Promise<void> {
-  await pool.query(`select pg_advisory_xact_lock(${PUBLISHING_LOCK})`);
 }
 
 /** The id of the key that made `enqueue` fail by being revoked, if that is why it failed. */
