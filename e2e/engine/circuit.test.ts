@@ -16,10 +16,8 @@ import {
   useInstallation,
   WAIT,
 } from "@/e2e/support/scenario";
-import { loseClaim, skipToProbe, skipToRetry } from "@/e2e/support/time-travel";
+import { loseClaim, skipToLook, skipToProbe, skipToRetry } from "@/e2e/support/time-travel";
 import { withClient } from "@/lib/platform/database/with-client";
-import { ringWorkers } from "@/lib/queue/doorbell";
-import { promote } from "@/lib/queue/promote";
 
 const app = await useInstallation();
 app.startWorker();
@@ -70,13 +68,7 @@ async function holdProbes(endpoint: Json): Promise<void> {
 
 /** Gives the seconds until the look after that. */
 async function lookForNewEvents(endpoint: Json): Promise<number> {
-  await query(
-    app,
-    "update chasqui.circuit set next_look_at = now() - interval '1 second' where endpoint_id = $1",
-    endpoint.id,
-  );
-  await promote(app.services.db.pool);
-  ringWorkers(app.services);
+  await skipToLook(app, endpoint.id);
   const next = "select date_part('epoch', next_look_at - now()) as seconds from chasqui.circuit where endpoint_id = $1";
   return (await query(app, next, endpoint.id))[0]?.seconds;
 }

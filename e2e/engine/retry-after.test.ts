@@ -15,7 +15,7 @@ import {
   useInstallation,
   WAIT,
 } from "@/e2e/support/scenario";
-import { skipToProbe, skipToRetry, skipWait } from "@/e2e/support/time-travel";
+import { skipToLook, skipToProbe, skipToRetry, skipWait } from "@/e2e/support/time-travel";
 import { MOST_DEFERRALS } from "@/lib/contracts/retry-schedule";
 import { measureWorkload } from "@/lib/domain/statistics/workload";
 
@@ -71,17 +71,17 @@ test.each([
   await deliveryOnce(app, event, { reason: "exhausted", attempts: 2 });
 });
 
-test("a receiver that takes five at a time gets 200 events that have one attempt each, and is left alone between", async () => {
+test("a receiver that takes 25 at a time gets 200 events that have one attempt each, and is left alone between", async () => {
   let taken = 0;
   let shutUntil = 0;
   let refused = 0;
   const subject = await newSubject(
     app,
     (_request, response) => {
-      if (taken === 5) [taken, shutUntil] = [0, performance.now() + 100];
+      if (taken === 25) [taken, shutUntil] = [0, performance.now() + 1000];
       if (performance.now() < shutUntil) {
         refused += 1;
-        return response.writeHead(429, { "Retry-After": "0.1" }).end();
+        return response.writeHead(429, { "Retry-After": "0.001" }).end();
       }
       taken += 1;
       return response.end();
@@ -91,8 +91,8 @@ test("a receiver that takes five at a time gets 200 events that have one attempt
   await publishMany(app, subject.endpoint.tenant_id, 200);
   await expect.poll(() => countDeliveries(app, subject.endpoint.tenant_id, "delivered"), { timeout: 90_000 }).toBe(200);
   expect(subject.receiver.requests).toHaveLength(200 + refused);
-  // In each of the 40 rounds, only what two workers have in flight can be refused.
-  expect(refused).toBeLessThan(40 * 8);
+  // Only what was in flight is refused, since even so short a Retry-After lasts a second.
+  expect(refused).toBeLessThan(200);
   expect(new Set(subject.receiver.requests.map(({ headers }) => headers["webhook-attempt"]))).toEqual(new Set(["1"]));
 });
 
@@ -124,16 +124,50 @@ test.each([429, 503])(
   },
 );
 
-test("a success that was in flight does not end the wait", async () => {
+test("a success that was in flight does not end the wait, but the next does not double", async () => {
   const receiver = await holdingReceiver(app);
   const subject = await newSubject(app, receiver, IN_A_MINUTE);
+  const { id } = subject.endpoint;
   await publishMany(app, subject.endpoint.tenant_id, 2);
   await receiver.waitForRequests(2);
   receiver.held.shift()?.writeHead(429, { "Retry-After": "3600" }).end();
   await expect.poll(async () => (await read(subject)).waiting_until).not.toBeNull();
+  await query(app, "update chasqui.circuit set waits = 9, failures = 19 where endpoint_id = $1", id);
   receiver.release();
   await untilDelivered(app, subject.endpoint.tenant_id, 1);
   expect((await read(subject)).waiting_until).not.toBeNull();
+  const counts = await query(app, "select waits, failures from chasqui.circuit where endpoint_id = $1", id);
+  expect(counts).toEqual([{ waits: 0, failures: 0 }]);
+});
+
+test("events that are always told to wait do not keep a new one from its turn", async () => {
+  const refuseAllButGood: Respond = ({ body }, response) =>
+    response.writeHead(body.includes("good") ? 200 : 429, { "Retry-After": "3600" }).end();
+  const subject = await newSubject(app, refuseAllButGood, IN_A_MINUTE);
+  const { id, tenant_id } = subject.endpoint;
+  await subject.attempt();
+  await publishMany(app, tenant_id, 20);
+  const good = await subject.publish({ payload: { good: true } });
+  await skipWait(app, id);
+  await expect.poll(async () => (await read(subject)).waiting_until).not.toBeNull();
+  await skipWait(app, id);
+  await deliveryOnce(app, good, { status: "delivered" });
+});
+
+test("a new event that probes a day-old circuit and is told to wait goes again soon after the wait", async () => {
+  const subject = await newSubject(app, 410, NO_RETRY);
+  const { id } = subject.endpoint;
+  await subject.attempt();
+  await skipToProbe(app, id, "25 hours");
+  subject.receiver.respondWith(answer(429, "3600"));
+  const event = await subject.publish();
+  await skipToLook(app, id);
+  const delivery = await deliveryOnce(app, event, { status: "retrying" });
+  subject.receiver.respondWith(200);
+  await skipToRetry(app, delivery.id);
+  await skipWait(app, id);
+  await skipToLook(app, id);
+  await deliveryOnce(app, event, { status: "delivered" });
 });
 
 test("a 429 that names no time gets waits that double up to a minute, and start again after a success", async () => {
@@ -170,9 +204,7 @@ test("an open circuit is not probed before the time asked, for a new event or an
   await subject.post("deactivate");
   await subject.post("activate");
   await subject.publish();
-  await query(app, "update chasqui.circuit set next_look_at = now() where endpoint_id = $1", id);
-  const looks = "select from chasqui.circuit where endpoint_id = $1 and next_look_at > now()";
-  await expect.poll(() => query(app, looks, id)).toHaveLength(1);
+  await skipToLook(app, id);
   await letWorkersLook();
   expect(receiver.requests).toHaveLength(sent);
   expect(secondsUntil((await read(subject)).circuit.next_probe_at)).toBeGreaterThan(3500);

@@ -64,3 +64,13 @@ export async function skipWait(app: Installation, endpointId: string): Promise<v
   );
   await wakeWorkers(app);
 }
+
+/** Makes an open circuit look for a new event to probe with. */
+export async function skipToLook(app: Installation, endpointId: string): Promise<void> {
+  await query(
+    app,
+    "update chasqui.circuit set next_look_at = now() - interval '1 second' where endpoint_id = $1",
+    endpointId,
+  );
+  await wakeWorkers(app);
+}

@@ -15,10 +15,10 @@ export function readRetryAfter(value: string | null, now: number): number | null
 }
 
 /**
- * How long an answer tells us to wait, if it does. A 429 always does, and gives 0 when it names no time ahead. A 503
+ * How many whole seconds an answer tells us to wait, if it does. A 429 always does, and gives 0 when it names no time ahead. A 503
  * that names none is an ordinary failure.
  */
 export function askedWaitSeconds({ responseStatus, retryAfter }: Outcome, now: number): number | undefined {
-  const seconds = Math.min(readRetryAfter(retryAfter, now) ?? 0, LONGEST_WAIT_SECONDS);
+  const seconds = Math.min(Math.ceil(readRetryAfter(retryAfter, now) ?? 0), LONGEST_WAIT_SECONDS);
   return responseStatus === 429 || (responseStatus === 503 && seconds > 0) ? seconds : undefined;
 }

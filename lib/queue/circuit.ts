@@ -3,7 +3,7 @@
 import type { Transaction } from "@/lib/platform/database/connect";
 import { run } from "@/lib/platform/database/sql";
 import { FRONT, wakeEndpoints } from "./fragments";
-import { LOOK_INTERVAL, probeDelay } from "./probes";
+import { LOOK_INTERVAL, NEWEST_UNTRIED, probeDelay } from "./probes";
 
 const FAILURES_TO_OPEN = 20;
 /** So that an event or two that the receiver chokes on do not hold up the others. */
@@ -27,6 +27,11 @@ const ENDED_BY_AN_ANSWER = `
   where endpoint_id = any(p_answered) and (opened_at is null or endpoint_id = any(p_acknowledged))
     and (wait_until is null or endpoint_id = any(p_probed))
   for update skip locked`;
+
+/** A success that was in flight leaves a wait as it is, but shows that the receiver works, so the counts start again. */
+const RESTART_COUNTS = `
+  update chasqui.circuit set failures = 0, delivery_ids = '{}', waits = 0, waiting_since = now() where ctid = any(array(
+    select ctid from chasqui.circuit where endpoint_id = any(p_acknowledged) and opened_at is null for no key update skip locked));`;
 
 /** The endpoint of the sign `s`, unless it has changed since, or it or its circuit is locked by a call that changes it. */
 const UNCHANGED_ENDPOINT = `(
@@ -79,16 +84,28 @@ export const FOLLOW_SIGNS = `
     or exists (select from chasqui.circuit where endpoint_id = any(p_answered)) then
     ${LOCK_CIRCUITS};
     ${deleteCircuits(`endpoint_id = any(array(${ENDED_BY_AN_ANSWER}))`, false)};
+    ${RESTART_COUNTS}
     ${BEGIN_WAITS}
     ${COUNT_STREAKS}
   end if;`;
 
-/** The step of a promotion that ends the waits whose time is up, and sets `woke` if there was any. */
+/**
+ * The step of a promotion that ends the waits whose time is up, and sets `woke` if there was any. After several with no
+ * success between, a new event goes first, since it may be only those at the head of the queue that the receiver refuses.
+ */
 export const END_WAITS = `
   with ended as (
     update chasqui.circuit set wait_until = null where ctid = any(array(
       select ctid from chasqui.circuit where wait_until <= now() for no key update skip locked))
-    returning endpoint_id, tenant_id, ${FRONT} as position
+    returning endpoint_id, tenant_id, ${FRONT} as position, waits > 1 and opened_at is null as keeps_asking
+  ),
+  moved as (
+    update chasqui.ready set position = position + ${FRONT} where ctid = any(array(
+      select newest.ctid from ended c cross join lateral (
+        select ctid from chasqui.ready
+        where c.keeps_asking and endpoint_id = c.endpoint_id and position = ${NEWEST_UNTRIED} and position > 0
+        for update skip locked
+      ) newest))
   )
   ${wakeEndpoints("ended")};
   woke := woke or found;`;

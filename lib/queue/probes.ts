@@ -2,7 +2,7 @@
 // used twice, so naming one lets exactly one request out, however many workers ask.
 import type { Transaction } from "@/lib/platform/database/connect";
 import { run } from "@/lib/platform/database/sql";
-import { activeSince, BACKGROUND, lookUpByIndex, makeReady, wakeEndpoints } from "./fragments";
+import { activeSince, BACKGROUND, IS_PENDING, lookUpByIndex, makeReady, wakeEndpoints } from "./fragments";
 
 const PROBES_PER_ROUND = 200;
 const LOOKS_PER_ROUND = 1000;
@@ -46,13 +46,15 @@ const NEXT_DUE_PROBE = `coalesce(
   (${DUE} and v_circuit.probes % 2 = 0 and position < ${BACKGROUND} order by position desc limit 1),
   (${DUE} order by position limit 1))`;
 
-/** The position of the newest delivery of the last hour that the endpoint of the circuit `c` has not been sent yet. */
-const NEWEST_UNTRIED = `(
+/**
+ * The position of the newest delivery of the last hour that the endpoint of the circuit `c` has not been sent yet.
+ * Failing that, of one whose attempts were all lost or told to wait.
+ */
+export const NEWEST_UNTRIED = `(
   select position from chasqui.ready where endpoint_id = c.endpoint_id and delivery_id = (
-    select id from (
-      select id, status, created_at from chasqui.delivery where endpoint_id = c.endpoint_id order by id desc limit 100
-    ) newest
-    where status = 'queued' and created_at > now() - interval '1 hour' order by id desc limit 1)
+    select id from (select * from chasqui.delivery where endpoint_id = c.endpoint_id order by id desc limit 100) newest
+    where status ${IS_PENDING} and attempts = lost_attempts + deferrals and created_at > now() - interval '1 hour'
+    order by attempts, id desc limit 1)
   order by position desc limit 1)`;
 
 /**
