@@ -54,6 +54,26 @@ test("a policy stored without the copied headers gains them, and keeps the rest"
   ]);
 });
 
+test("a migration gives way to a transaction that holds one of its tables and wants another, and then goes on", async () => {
+  const url = await emptyDatabase();
+  const tables = "CREATE TABLE chasqui.a (n int); CREATE TABLE chasqui.b (n int);";
+  await migrate(url, await folderOf({ "1_a": tables }));
+  const folder = await folderOf({ "1_a": tables, "2_b": "ALTER TABLE a ADD m int; ALTER TABLE b ADD m int;" });
+  const waiting = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+  await withClient(url, async (running) => {
+    await running.query("BEGIN; SELECT FROM chasqui.b");
+    const migrated = migrate(url, folder);
+    await expect.poll(() => rows(url, waiting), { interval: 10 }).toHaveLength(1);
+    await rows(url, "INSERT INTO chasqui.b VALUES (1)");
+    await running.query("INSERT INTO chasqui.a VALUES (1); COMMIT");
+    await migrated;
+  });
+  expect(await rows(url, "SELECT * FROM chasqui.a UNION ALL SELECT * FROM chasqui.b")).toEqual([
+    { n: 1, m: null },
+    { n: 1, m: null },
+  ]);
+});
+
 test("twelve processes that start at once apply each migration once", async () => {
   const [url, folder] = [await emptyDatabase(), await folderOf({ "1_a": first, "2_b": second })];
   await Promise.all(Array.from({ length: 12 }, () => migrate(url, folder)));

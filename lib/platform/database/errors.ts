@@ -1,6 +1,7 @@
 import type { Outage } from "@/lib/contracts/problems";
 
 const DEADLOCK = "40P01";
+const LOCK_TIMEOUT = "55P03";
 export const NOT_PERMITTED = "42501";
 export const READ_ONLY = "25006";
 export const CANNOT_CONNECT = "08001";
@@ -41,6 +42,10 @@ export function errorCode(error: unknown): string {
 
 export function isDeadlock(error: unknown): boolean {
   return errorCode(error) === DEADLOCK;
+}
+
+export function isLockTimeout(error: unknown): boolean {
+  return errorCode(error) === LOCK_TIMEOUT;
 }
 
 /** Why the database failed a statement that may well work later. Null if the fault is the statement's own. */

@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
 import type pg from "pg";
+import { isDeadlock, isLockTimeout } from "./errors";
 import { explainRefusal } from "./grants";
 import { type Migration, migrationsFolder, readMigrations } from "./migration-files";
 import { END_IF_ABANDONED } from "./silence";
@@ -14,6 +16,13 @@ const BEGIN_LOCKED = `
   SET LOCAL search_path = chasqui;
   SELECT ${END_IF_ABANDONED};
   SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`;
+
+/**
+ * Everything else that uses a table queues behind a migration that waits for it, as it would for a backup. So each try soon
+ * gives way. Now and then one lasts over a second, which is what makes PostgreSQL call off an autovacuum.
+ */
+const LOCK_PATIENCE_MS = [100, 100, 100, 100, 100, 100, 100, 100, 100, 1200];
+const RETRY_MS = 500;
 
 const CREATE_HISTORY = `
   CREATE TABLE chasqui._prisma_migrations (
@@ -76,17 +85,32 @@ async function apply(client: pg.Client, { name, sql, checksum }: Migration): Pro
   );
 }
 
-/** Applies each pending migration in a transaction of its own. Any number of processes may call this at once. */
+/** Applies the next migration in a transaction of its own, and tries again for as long as its tables are in use. */
+async function applyNext(client: pg.Client, migrations: Migration[]): Promise<void> {
+  for (let tries = 0; ; tries += 1) {
+    await client.query(BEGIN_LOCKED);
+    // Another process may have applied it while this one waited for the lock.
+    const pending = await firstPending(client, migrations);
+    await client.query(`SET LOCAL lock_timeout = ${LOCK_PATIENCE_MS[tries % LOCK_PATIENCE_MS.length]}`);
+    try {
+      if (pending) await apply(client, pending);
+      return void (await client.query("COMMIT"));
+    } catch (error) {
+      const { cause } = error as Error;
+      if (!isLockTimeout(cause) && !isDeadlock(cause)) throw error;
+    }
+    await client.query("ROLLBACK");
+    if (tries === LOCK_PATIENCE_MS.length)
+      console.error(`Migration ${pending?.name} waits for a long transaction to end.`);
+    await setTimeout(RETRY_MS);
+  }
+}
+
+/** Applies every pending migration. Any number of processes may call this at once. */
 export async function migrate(url: string, folder: string = migrationsFolder): Promise<void> {
   const migrations = await readMigrations(folder);
   await withClient(url, async (client) => {
     await checkServer(client);
-    while (await firstPending(client, migrations)) {
-      await client.query(BEGIN_LOCKED);
-      // Another process may have applied it while this one waited for the lock.
-      const pending = await firstPending(client, migrations);
-      if (pending) await apply(client, pending);
-      await client.query("COMMIT");
-    }
+    while (await firstPending(client, migrations)) await applyNext(client, migrations);
   }).catch(explainRefusal(url));
 }

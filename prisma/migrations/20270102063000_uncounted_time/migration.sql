@@ -1,0 +1,6 @@
+ALTER TABLE "delivery"
+    ADD COLUMN "deferrals" INTEGER NOT NULL DEFAULT 0,
+    ADD COLUMN "waited_ms" BIGINT NOT NULL DEFAULT 0,
+    ADD COLUMN "expired_at" TIMESTAMPTZ(3);
+ALTER TABLE "delivery"
+    ALTER "deferrals" SET STATISTICS 0, ALTER "waited_ms" SET STATISTICS 0, ALTER "expired_at" SET STATISTICS 0;

@@ -1,0 +1,2 @@
+ALTER TABLE "loss" ADD COLUMN "delivery_ids" TEXT[] COLLATE "C" DEFAULT ARRAY[]::TEXT[];
+ALTER TABLE "loss_total" ADD COLUMN "delivery_ids" TEXT[] COLLATE "C" DEFAULT ARRAY[]::TEXT[];
