@@ -3,7 +3,7 @@ import { afterEach, expect, onTestFinished, test } from "vitest";
 import { createApiClient, type Json } from "@/e2e/support/api-client";
 import { dumpDatabase, portalOf } from "@/e2e/support/furnished-tenant";
 import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
-import { holdLocks } from "@/e2e/support/locks";
+import { holdLocks, untilBlocked } from "@/e2e/support/locks";
 import { freePort, READY, spawnRole } from "@/e2e/support/processes";
 import {
   BATCH,
@@ -196,35 +196,40 @@ test("two erasures at once are one", async () => {
   expect([await actionsOn(tenant_id), await linesWith(tenant_id)]).toEqual([DONE, []]);
 });
 
-test("the migration takes over what the first release left half erased, and spares a tenant that came since", async () => {
-  const [abandoned, reused, finished] = [newTenant(), newTenant(), newTenant()];
-  for (const tenant of [abandoned, reused]) {
-    await api.ok("POST", ENDPOINTS, { tenant_id: tenant, url: "http://127.0.0.1:1/" }, KEYED);
-    await app.publish(tenant, {}, KEYED);
-  }
+test("the migration takes over what the first release left half erased, but never where the id is in use again", async () => {
+  const [abandoned, reused] = [newTenant(), newTenant()];
+  await api.ok("POST", ENDPOINTS, { tenant_id: abandoned, url: "http://127.0.0.1:1/" }, KEYED);
+  await app.publish(abandoned, {}, KEYED);
   const alert = await storeAlertAbout(abandoned);
   // That release's first commit.
-  for (const tenant of [abandoned, reused, finished]) {
+  for (const tenant of [abandoned, reused]) {
     await query(app, "delete from chasqui.tenant where id = $1", tenant);
     await query(app, "delete from chasqui.published_type where tenant_id = $1", tenant);
     const data = { id: newId("aud"), action: "tenant.erased", actor: systemContext(services).actor, target_id: tenant };
     await services.db.prisma.auditEntry.create({ data });
   }
-  const since: Json[] = [];
-  for (const tenant_id of [reused, finished]) {
-    await app.endpoint((await app.receiver()).url, { tenant_id });
-    since.push(await app.publish(tenant_id));
-  }
+  await app.endpoint((await app.receiver()).url, { tenant_id: reused });
+  const since = await app.publish(reused);
+  // As a web process with a slow clock dated it.
+  await query(app, "update chasqui.event set created_at = created_at - interval '10 minutes' where id = $1", since.id);
 
   const migration = await readFile("prisma/migrations/20270102070100_erasures/migration.sql", "utf8");
   await query(app, `set local search_path = chasqui; drop table erasure; ${migration}`);
 
-  const visible = async () =>
-    Promise.all([abandoned, reused, finished].map(async (id) => idsOf(await eventsOf(app, id))));
-  expect(await visible()).toEqual([[], [since[0].id], [since[1].id]]);
+  expect([await eventsOf(app, abandoned), idsOf(await eventsOf(app, reused))]).toEqual([[], [since.id]]);
   app.startWorker();
   await expect.poll(() => query(app, "select from chasqui.erasure")).toEqual([]);
-  for (const event of since) await deliveryOnce(app, event, { status: "delivered" });
+  await deliveryOnce(app, since, { status: "delivered" });
   expect([await linesWith(abandoned), await stored("event", reused), await isErased(alert)]).toEqual([[], 1, true]);
-  expect(await actionsOn(finished)).toEqual(["tenant.erased"]);
+  expect(await actionsOn(reused)).toEqual(["tenant.erased"]);
+});
+
+test("an erasure that waits for one of its tenant's rows holds up no other tenant's publishes", async () => {
+  const { id, tenant_id } = await app.endpoint("http://127.0.0.1:1/");
+  const release = await holdLocks(app, "select from chasqui.endpoint where id = $1 for key share", id);
+  const erased = api.send("DELETE", `/v1/tenants/${tenant_id}`);
+  await untilBlocked(app, 1);
+  await app.publish(newTenant());
+  await release();
+  expect((await erased).status).toBe(204);
 });

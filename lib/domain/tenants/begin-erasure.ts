@@ -1,14 +1,18 @@
+import { setTimeout } from "node:timers/promises";
 import { Problem } from "@/lib/contracts/problems";
 import { eraseAlertsNaming } from "@/lib/domain/alerts/naming";
 import { holdAlerts } from "@/lib/domain/alerts/raise";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import type { Transaction } from "@/lib/platform/database/connect";
+import { isLockTimeout } from "@/lib/platform/database/errors";
 import { databaseNow, onlyRow, run } from "@/lib/platform/database/sql";
 import { newId } from "@/lib/platform/ids";
 import { PUBLISHING_LOCK } from "@/lib/queue/enqueue-routine";
 import { deleteEvents } from "./delete-history";
 import { lockErasure, OF_PUBLISHING } from "./finish-erasure";
+
+const RETRY_LOCKS_MS = 500;
 
 /** What has no event to be hidden by. Publish keys may be millions, but count for nothing once their events are erased. */
 async function deleteRecords(tx: Transaction, tenant_id: string): Promise<void> {
@@ -30,12 +34,30 @@ async function lastEventOf(tx: Transaction, tenant_id: string): Promise<string> 
   return onlyRow(last).id;
 }
 
+/**
+ * Stops every publish, and locks the tenant and its endpoints, which waits for an endpoint that is being created or a replay
+ * that is being queued. If that takes more than a moment, publishing goes on meanwhile.
+ */
+async function lockOutPublishes(tx: Transaction, tenant_id: string): Promise<void> {
+  await tx.$executeRaw`savepoint unlocked`;
+  for (;;) {
+    try {
+      await tx.$executeRawUnsafe(`select pg_advisory_xact_lock(${PUBLISHING_LOCK})`);
+      await tx.$executeRaw`set local lock_timeout = '100ms'`;
+      await tx.$executeRaw`select from chasqui.tenant where id = ${tenant_id} for update`;
+      await tx.$executeRaw`select from chasqui.endpoint where tenant_id = ${tenant_id} order by id for update`;
+      await tx.$executeRaw`set local lock_timeout = 0`;
+      return;
+    } catch (error) {
+      if (!isLockTimeout(error)) throw error;
+      await tx.$executeRaw`rollback to savepoint unlocked`;
+      await setTimeout(RETRY_LOCKS_MS);
+    }
+  }
+}
+
 /** Its endpoints go with its row, and a claim drops what was pending for them. Says whether there was one. */
 async function deleteTenant(tx: Transaction, tenant_id: string): Promise<boolean> {
-  // Waits for an endpoint that is being created.
-  await tx.$executeRaw`select from chasqui.tenant where id = ${tenant_id} for update`;
-  // Waits for a replay that is being queued.
-  await tx.$executeRaw`select from chasqui.endpoint where tenant_id = ${tenant_id} order by id for update`;
   await tx.publishedType.deleteMany({ where: { tenant_id } });
   return (await tx.tenant.deleteMany({ where: { id: tenant_id } })).count > 0;
 }
@@ -58,7 +80,7 @@ export async function beginErasure(tx: Transaction, context: Context, tenant_id:
   await deleteRecords(tx, tenant_id);
 
   // From here on every publish waits, so that each falls wholly before or wholly after the erasure. The bulk is done above.
-  await tx.$executeRawUnsafe(`select pg_advisory_xact_lock(${PUBLISHING_LOCK})`);
+  await lockOutPublishes(tx, tenant_id);
   const last_event_id = await lastEventOf(tx, tenant_id);
   const existed = await deleteTenant(tx, tenant_id);
   // Again, for what was written while the tenant's locks were awaited.
