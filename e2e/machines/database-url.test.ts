@@ -102,6 +102,8 @@ function useEnvironment(env: Record<string, string> = {}): void {
 test.each<[string, string, Record<string, string>?]>([
   ["SECURE", "tls"],
   ["PLAIN", "plain"],
+  ["SECURE?keepalives_interval=10&keepalives_count=3&tcp_user_timeout=9000", "tls"],
+  ["SECURE?host=unknown.invalid&hostaddr=127.0.0.1", "tls"],
   ["SECURE?sslmode=disable", "plain"],
   ["tls_only@SECURE?sslmode=disable", "refused"],
   ["SECURE?sslmode=allow", "plain"],
@@ -122,6 +124,8 @@ test.each<[string, string, Record<string, string>?]>([
   ["MISNAMED?sslmode=verify-ca&sslrootcert=FILES/ca+.crt", "tls"],
   ["SECURE?sslmode=verify-ca&sslrootcert=FILES/stranger.crt", "refused"],
   ["SECURE?sslmode=verify-full", "refused"],
+  ["SECURE?sslmode=verify-full&hostaddr=127.0.0.1", "tls", { HOME: "FILES/trusting" }],
+  ["SECURE?sslmode=verify-full&hostaddr=127.0.0.1&host=other.invalid", "refused", { HOME: "FILES/trusting" }],
   ["SECURE?sslmode=verify-full", "tls", { HOME: "FILES/trusting" }],
   ["SECURE?sslmode=verify-full", "tls", { PGSSLROOTCERT: "FILES/ca+.crt" }],
   ["SECURE?sslmode=verify-full&sslrootcert=FILES/missing.crt", "refused"],

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { isIP } from "node:net";
 import pg from "pg";
 import { CANNOT_CONNECT, errorCode, READ_ONLY, STARTING_OR_STOPPING } from "./errors";
 import { startSession, type Session } from "./session";
@@ -26,8 +27,10 @@ export function connectTimeoutMs({ url, patienceMs = CONNECT_TIMEOUT_MS }: Clien
 }
 
 function pgConfig({ url, name }: ClientOptions, server: Server | undefined, encrypted: boolean): pg.ClientConfig {
+  const { certifiedName: host, ...place } = server ?? {};
+  const named = host && { host, servername: isIP(host) ? undefined : host };
   return {
-    ...server,
+    ...place,
     user: url.user,
     password: url.password,
     database: url.dbname,
@@ -35,7 +38,7 @@ function pgConfig({ url, name }: ClientOptions, server: Server | undefined, encr
     application_name: url.application_name ?? url.fallback_application_name ?? name,
     keepAlive: url.keepalives === "1",
     keepAliveInitialDelayMillis: (url.keepalives_idle ?? KEEP_ALIVE_SECONDS) * 1000,
-    ssl: encrypted && tlsOptions(url),
+    ssl: encrypted && { ...tlsOptions(url), ...named },
     sslnegotiation: encrypted ? url.sslnegotiation : "postgres",
     enableChannelBinding: encrypted && url.channel_binding !== "disable",
   };

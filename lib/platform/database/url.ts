@@ -14,6 +14,7 @@ const tlsVersion = oneOf("TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3").optional();
 
 const parameters = z.strictObject({
   host: z.string().default(""),
+  hostaddr: z.string().default(""),
   port: z
     .string()
     .refine(
@@ -30,6 +31,10 @@ const parameters = z.strictObject({
   connect_timeout: seconds.transform(Number).optional(),
   keepalives: oneOf("0", "1").default("1"),
   keepalives_idle: seconds.transform(Number).optional(),
+  // Node cannot set these, and Chasqui finds a dead connection by its own watch.
+  keepalives_interval: text,
+  keepalives_count: text,
+  tcp_user_timeout: text,
   target_session_attrs: oneOf("any", "read-write", "primary").default("any"),
   sslmode: oneOf("disable", "allow", "prefer", "require", "verify-ca", "verify-full").optional(),
   sslrootcert: text,
@@ -60,6 +65,7 @@ type Parameters = z.output<typeof parameters>;
 /** Where psql looks for what the URL leaves out. */
 const VARIABLES = {
   host: "PGHOST",
+  hostaddr: "PGHOSTADDR",
   port: "PGPORT",
   dbname: "PGDATABASE",
   user: "PGUSER",
@@ -90,9 +96,11 @@ export interface Server {
   /** A name, an address, or the folder of a Unix socket. */
   host: string;
   port: number;
+  /** The name that its certificate must bear, where `host` is an address from `hostaddr`. */
+  certifiedName?: string;
 }
 
-export interface DatabaseUrl extends Omit<Parameters, "host" | "port" | "sslmode"> {
+export interface DatabaseUrl extends Omit<Parameters, "host" | "hostaddr" | "port" | "sslmode"> {
   /** To be tried in order. */
   servers: Server[];
   sslmode: NonNullable<Parameters["sslmode"]>;
@@ -132,11 +140,13 @@ function describe(issue: z.core.$ZodIssue): string {
   return `has a value of ${name}${variable ? ` (or ${variable})` : ""} ${issue.message}`;
 }
 
-function serversOf({ host, port }: Parameters): Server[] {
-  const [hosts, ports] = [host.split(","), port.split(",")];
+function serversOf({ host, hostaddr, port }: Parameters): Server[] {
+  const [hosts, addresses, ports] = [(host || hostaddr).split(","), hostaddr.split(","), port.split(",")];
+  if (hostaddr && addresses.length !== hosts.length) throw new BadDatabaseUrl("must have one hostaddr for each host");
   if (ports.length > 1 && ports.length !== hosts.length) throw new BadDatabaseUrl("must have one port for each host");
   return hosts.map((name, index) => {
     const number = Number(ports[index] ?? ports[0]) || 5432;
+    if (addresses[index]) return { host: addresses[index], port: number, certifiedName: name };
     const hasSocket = (folder: string): boolean => existsSync(`${folder}/.s.PGSQL.${number}`);
     return { host: name || (SOCKET_FOLDERS.find(hasSocket) ?? "localhost"), port: number };
   });
