@@ -16,6 +16,24 @@ const BUCKETS_MOVE: Difference = {
   rewrite: (body) => ({ ...body, series: expect.any(Array) }),
 };
 
+function withSumsOfHours(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withSumsOfHours);
+  if (typeof value !== "object" || value === null || "asymmetricMatch" in value) return value;
+  const sum = (hours: number[]): number => hours.reduce((total, count) => total + count);
+  const fields = Object.entries<Json>(value).map(([name, field]) =>
+    "health" in value && Array.isArray(field)
+      ? [name, expect.toSatisfy((hours) => sum(hours) === sum(field))]
+      : [name, withSumsOfHours(field)],
+  );
+  return Object.fromEntries(fields);
+}
+
+/** So does an hour of an endpoint's activity. */
+const HOURS_MOVE: Difference = {
+  appliesTo: ({ body }) => JSON.stringify(body).includes('"activity":'),
+  rewrite: withSumsOfHours,
+};
+
 /** An iterator encodes a time and an id, out of reach of the move to the present. */
 const ITERATORS_MOVE: Difference = {
   appliesTo: ({ body }) => typeof body.iterator === "string",
@@ -55,7 +73,7 @@ const DIFFERENCES: Record<string, Difference[]> = {
 
 /** What today's answer must hold. It may have further fields. */
 export function expectedAnswer(release: string, reading: Reading): Json {
-  return [BUCKETS_MOVE, ITERATORS_MOVE, ...(DIFFERENCES[release] ?? [])]
+  return [BUCKETS_MOVE, ITERATORS_MOVE, ...(DIFFERENCES[release] ?? []), HOURS_MOVE]
     .filter((difference) => difference.appliesTo(reading))
     .reduce((body, difference) => difference.rewrite(body), reading.body);
 }
