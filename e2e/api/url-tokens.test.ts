@@ -46,14 +46,16 @@ test("an admin sees the URL whole and a reader masked, and the audit log never h
 
 test("a response shows a reader neither its echo of the URL nor the tokens of where it redirects", async () => {
   const subject = await subjectWithTokens(({ path }, response) =>
-    response.writeHead(302, { location: "/moved?key=another" }).end(`No json at ${path.replace("&", "&amp;")}`),
+    response
+      .writeHead(302, { location: "/moved?key=another" })
+      .end(`No json at ${path.replace("&", "&amp;")}, see /moved?key=another`),
   );
   const attempts = `${EVENTS}/${(await subject.attempt()).id}/attempts`;
   expect(await reader.all(attempts)).toMatchObject([
     {
       url: subject.masked,
       response_headers: { location: "/moved?key=***" },
-      response_body: "No json at /services/T0/B0/[masked]?[masked]&amp;[masked]",
+      response_body: "No json at /services/T0/B0/[masked]?[masked]&amp;[masked], see /moved?[masked]",
     },
   ]);
 

@@ -17,8 +17,9 @@ const DAY = String.raw`(?<isoDay>\d{4}-\d\d-\d\d|\d{8}(?=T))|(?<mailDay>(?:[A-Z]
 const TIME_OF_DAY = String.raw`(?<minute>(?!24)\d\d:?\d\d)(?:(?<second>:?\d\d)(?:[.,](?<fraction>\d{1,3})\d*)?)?`;
 const PARTS = new RegExp(`^(?:${DAY})(?:[T ]${TIME_OF_DAY}(?<zone>[^:.,\\d].{0,63})?)?$`);
 
-/** A query string turns an unescaped plus into a space. Java and Go add the zone's name, which the offset makes needless. */
-const OFFSET = /^ ?(?<sign>[-+ ])(?<size>(?:[01]\d|2[0-3])(?::?[0-5]\d)?)(?:\[[\w/+-]+\]| [A-Z]{3,5}| [-+]\d{2,4})?$/;
+/** A query string turns an unescaped plus into a space. Java and Go add the zone's name, and Go its monotonic clock, which are needless. */
+const OFFSET =
+  /^ ?(?<sign>[-+ ])(?<size>(?:[01]\d|2[0-3])(?::?[0-5]\d)?)(?:\[[\w/+-]+\]| [A-Z]{3,5}| [-+]\d{2,4})?(?: M=[-+ ][\d.]+)?$/;
 const UTC = /^ ?(?:Z|UTC|GMT)(?:\[[\w/]+\])?$/;
 const ZONE_NAME = /^[ []?(?<name>[A-Z]+(?:\/[\w+-]+)+)\]?$/;
 const ABBREVIATION = /^ ?[A-Z]{3,5}$/;

@@ -46,6 +46,8 @@ test.each([
   "https://first.last:12#w9Zx@receiver.test:8443/h",
   "https://first.last:/w9Zx@receiver.test/h",
   "https://first.last:word/9@receiver.test/h",
+  "https://john.doe:12/w9Zx@receiver.test/h",
+  "https://u:12?w9=Zx@receiver.test",
   "https://dG9r/ZW4=@receiver.test/h",
   "https://12345:67/89@[2001:db8::1]/h",
 ])("%s has credentials that are not encoded", (text) => expect(hasUnencodedCredentials(text)).toBe(true));

@@ -36,6 +36,8 @@ const LIKELY_HOST = /^(?:localhost|\[.*\]|[^:]*\.[^:]*)(?::\d+)?$/i;
 function continuesPassword(host: string, between: string, laterHost: string, after: string): boolean {
   // A fragment is never sent, and a port is never left empty on purpose.
   if (between.includes("#") || host.endsWith(":")) return true;
+  // A port that runs straight on into the later host, with no path between, is the start of a password.
+  if (/:\d+$/.test(host) && /^(?:\/[^/?]+|\?[^/]*)$/.test(between) && laterHost.includes(".")) return true;
   // As in `?email=a@b.c`, which comes after a path and not before one.
   if (/\?.*=/s.test(between) && (after === "" || between.startsWith("/"))) return false;
   if (between.includes("\\") || between.startsWith("?")) return true;

@@ -31,10 +31,15 @@ function readHeaderLines(lines: string | null): Record<string, string> | null {
   return Object.fromEntries(headers);
 }
 
-function responseHeaders(reader: Reader, { url, response_headers }: AttemptRow): Attempt["response_headers"] {
-  const headers = readHeaderLines(shownResponse(reader, url, response_headers));
+function presentResponse(reader: Reader, row: AttemptRow): Pick<Attempt, "response_headers" | "response_body"> {
+  const headers = readHeaderLines(shownResponse(reader, row.url, row.response_headers));
+  const body = shownResponse(reader, row.url, row.response_body);
+  if (!headers?.location) return { response_headers: headers, response_body: body };
   // Where an endpoint has moved to is as secret as where it was.
-  return headers?.location ? { ...headers, location: shownUrl(reader, headers.location) } : headers;
+  return {
+    response_headers: { ...headers, location: shownUrl(reader, headers.location) },
+    response_body: shownResponse(reader, headers.location, body),
+  };
 }
 
 export function presentAttempt(reader: Reader, row: AttemptRow): Attempt {
@@ -53,8 +58,7 @@ export function presentAttempt(reader: Reader, row: AttemptRow): Attempt {
     request_headers: readHeaderLines(row.request_headers),
     envelope: row.request_headers === null ? null : row.enveloped ? "event" : "none",
     response_status,
-    response_headers: responseHeaders(reader, row),
-    response_body: shownResponse(reader, row.url, row.response_body),
+    ...presentResponse(reader, row),
     body_dropped,
     error,
     diagnosis: row.in_flight
