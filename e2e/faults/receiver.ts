@@ -45,7 +45,8 @@ const ANSWERS: Record<Ailment, (response: ServerResponse, succeeds: boolean) => 
   },
   drip(response, succeeds) {
     if (succeeds) response.flushHeaders();
-    else response.socket?.write("HTTP/1.1 200 OK\r\nX-Endless: ");
+    // An interim response, since a final status line would decide the attempt.
+    else response.socket?.write("HTTP/1.1 103 Early Hints\r\nX-Endless: ");
     drip(response, () => (succeeds ? response : response.socket)?.write("x"));
     return succeeds ? "acknowledged" : "failed";
   },
