@@ -18,7 +18,7 @@ FROM base
 # The package, with the lockfile's dependencies. Root owns the files, so the process cannot change them.
 COPY --from=dependencies /app/node_modules node_modules
 COPY --from=build /app/package .
-RUN ln -s /app/lib/cli/launcher/chasqui.mjs /usr/local/bin/chasqui
+RUN ln -s /app/launcher/chasqui.mjs /usr/local/bin/chasqui
 
 ENV NODE_ENV=production \
     HOST=0.0.0.0

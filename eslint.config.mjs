@@ -5,7 +5,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
-const SOURCE = ["{app,components,lib,prisma,worker}/**/*.{ts,tsx,mjs}"];
+const SOURCE = ["{app,checks,cli,components,launcher,lib,prisma,worker}/**/*.{ts,tsx,mjs}"];
 const TESTS = ["**/*.test.{ts,tsx}"];
 
 const SHARED = ["lib/contracts", "lib/i18n"];
@@ -16,7 +16,8 @@ const LAYERS = {
   app: ["components", "lib/client", ...SHARED],
   components: ["lib/client", ...SHARED],
   "lib/client": SHARED,
-  "lib/cli": ["lib/http", "worker", "lib/domain", "lib/queue", ...FOUNDATION],
+  checks: ["cli", "launcher"],
+  cli: ["launcher", "lib/http", "worker", "lib/domain", "lib/queue", ...FOUNDATION],
   "lib/http": ["lib/domain", "lib/queue", ...FOUNDATION],
   worker: ["lib/domain", "lib/queue", ...FOUNDATION],
   "lib/domain": ["lib/queue", ...FOUNDATION],
@@ -25,7 +26,7 @@ const LAYERS = {
   "lib/protocol": SHARED,
   "lib/i18n": ["lib/contracts"],
   "lib/contracts": [],
-  prisma: ["lib/cli", "lib/platform"],
+  prisma: ["cli", "launcher", "lib/platform"],
 };
 
 const BROWSER_LAYERS = ["app", "components", "lib/client", "lib/i18n"];
@@ -49,7 +50,7 @@ function forbiddenPackages(layer) {
   if (BROWSER_LAYERS.includes(layer)) {
     return { regex: "^(node:|pg$|@prisma/)", message: "Pages reach the server only through the API." };
   }
-  const regex = layer === "lib/cli" ? "^react(-dom)?(/|$)" : "^(next|react|react-dom)(/|$)";
+  const regex = layer === "cli" ? "^react(-dom)?(/|$)" : "^(next|react|react-dom)(/|$)";
   return { regex, message: "The server's layers know nothing of Next or React." };
 }
 
@@ -103,7 +104,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["{app,components,lib,prisma,worker}/**/*.{ts,tsx}"],
+    files: ["{app,checks,cli,components,launcher,lib,prisma,worker}/**/*.{ts,tsx}"],
     ignores: TESTS,
     rules: { "@typescript-eslint/explicit-function-return-type": "error" },
   },

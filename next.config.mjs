@@ -1,5 +1,5 @@
 // Not TypeScript, which Next would need its compiler to read each time that it starts to serve pages.
-// The security headers depend on the portal's settings, so the web server sets them: lib/cli/web/security-headers.ts.
+// The security headers depend on the portal's settings, so the web server sets them: cli/web/security-headers.ts.
 
 /** @type {import("next").NextConfig} */
 const config = {

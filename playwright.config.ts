@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findChromium } from "@/lib/cli/checks/chromium";
+import { findChromium } from "@/checks/chromium";
 
 export default defineConfig({
   testDir: "e2e/browser",

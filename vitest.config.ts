@@ -19,7 +19,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: "unit",
-          include: ["{app,components,lib,prisma,worker}/**/*.test.{ts,tsx}"],
+          include: ["{app,cli,components,launcher,lib,prisma,worker}/**/*.test.{ts,tsx}"],
           testTimeout: 30_000,
         },
       },

@@ -4,7 +4,7 @@ import type { Metadata } from "next";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
 import type { ReactNode } from "react";
 import { TooltipProvider } from "@/components/ui/tooltip";
-import { PreferencesProvider } from "@/lib/client/preferences";
+import { PreferencesProvider } from "@/lib/client/browser/preferences";
 import "./globals.css";
 import { readCookiePrefix, readPreferences } from "./read-preferences";
 

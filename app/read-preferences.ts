@@ -1,7 +1,7 @@
 import Negotiator from "negotiator";
 import { cookies, headers } from "next/headers";
-import { preferenceCookie, THEMES, type Preferences } from "@/lib/client/preference-cookies";
-import { COOKIE_PREFIX_HEADER } from "@/lib/contracts/cookies";
+import { preferenceCookie, THEMES, type Preferences } from "@/lib/client/browser/preference-cookies";
+import { COOKIE_PREFIX_HEADER } from "@/lib/contracts/access/cookies";
 import { DEFAULT_LOCALE, LOCALES } from "@/lib/i18n/locales";
 
 export async function readCookiePrefix(): Promise<string> {

@@ -1,6 +1,6 @@
 import type { Services } from "@/lib/platform/services";
 import { createAddressGuard } from "@/lib/protocol/address-guard";
-import { listenForRings, ringWorkers } from "@/lib/queue/doorbell";
+import { listenForRings, ringWorkers } from "@/lib/queue/dispatch/doorbell";
 import { Dispatcher } from "./dispatch/dispatcher";
 import { Settler } from "./dispatch/settler";
 import { startAlerter } from "./maintenance/alerter";

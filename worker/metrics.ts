@@ -1,12 +1,12 @@
 import { Counter, Histogram } from "prom-client";
-import { attemptErrorSchema } from "@/lib/contracts/deliveries";
+import { attemptErrorSchema } from "@/lib/contracts/history/deliveries";
 import { databaseUpReading, isReady } from "@/lib/domain/installation/check-readiness";
 import { troublesReading } from "@/lib/domain/installation/troubles";
 import { timeInId } from "@/lib/platform/ids";
 import { reading, registryOf, renderMetrics } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import type { Outcome } from "@/lib/protocol/outcome";
-import type { ArmedDelivery } from "@/lib/queue/claim";
+import type { ArmedDelivery } from "@/lib/queue/dispatch/claim";
 import { BACKGROUND } from "@/lib/queue/fragments";
 
 const RESULTS = ["acknowledged", ...attemptErrorSchema.exclude(["backlog_full"]).options] as const;

@@ -1,7 +1,7 @@
 import { fanOutOutbox } from "@/lib/domain/outbox/fan-out";
 import type { Services } from "@/lib/platform/services";
-import { lostRace } from "@/lib/queue/enqueue";
-import type { OutboxCursor } from "@/lib/queue/outbox";
+import { lostRace } from "@/lib/queue/publishing/enqueue";
+import type { OutboxCursor } from "@/lib/queue/publishing/outbox";
 import { startLoop, type Loop } from "./loop";
 
 /** Reading from the start finds what another worker took and never committed. An open transaction makes it slow. */

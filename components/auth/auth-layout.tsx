@@ -8,7 +8,7 @@ import { PreferenceChoices } from "@/components/shell/preference-choices";
 import { Button } from "@/components/ui/button";
 import { Menu } from "@/components/ui/menu";
 import { DocumentTitle } from "@/components/ui/page";
-import { ApiProvider } from "@/lib/client/api-provider";
+import { ApiProvider } from "@/lib/client/requests/api-provider";
 import { useMessages } from "@/lib/client/use-messages";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 import { Quipu } from "./quipu";

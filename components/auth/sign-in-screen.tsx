@@ -7,7 +7,7 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import { useSetup, useSignIn } from "@/lib/client/api/session";
-import { addressAfterSignIn } from "@/lib/client/sign-in-address";
+import { addressAfterSignIn } from "@/lib/client/browser/sign-in-address";
 import { useMessages } from "@/lib/client/use-messages";
 import { authMessages } from "@/lib/i18n/messages/ui/auth";
 import { AuthCard } from "./auth-layout";

@@ -6,7 +6,7 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ErrorNote, ErrorState, LoadingState } from "@/components/ui/states";
 import { useOperatorLink, useRedeemLink, useSignIn } from "@/lib/client/api/session";
-import { useFragment } from "@/lib/client/browser-state";
+import { useFragment } from "@/lib/client/browser/browser-state";
 import { useMessages } from "@/lib/client/use-messages";
 import { authMessages } from "@/lib/i18n/messages/ui/auth";
 import { AuthCard } from "./auth-layout";

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { useEndpointPolicy } from "@/lib/client/api/endpoints";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Attempt } from "@/lib/contracts/deliveries";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Attempt } from "@/lib/contracts/history/deliveries";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
 
 /** The `Retry-After` that an attempt was answered with, if any, and what the endpoint's policy makes of it. */

@@ -4,9 +4,9 @@ import { CodeBlock, HeaderLines } from "@/components/ui/code";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Tabs } from "@/components/ui/tabs";
 import { useRequestBody } from "@/lib/client/api/request-body";
-import { curlCommand } from "@/lib/client/curl";
+import { curlCommand } from "@/lib/client/text/curl";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Attempt } from "@/lib/contracts/deliveries";
+import type { Attempt } from "@/lib/contracts/history/deliveries";
 import { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
 import { Diagnosis } from "./diagnosis";
 

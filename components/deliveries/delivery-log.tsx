@@ -8,7 +8,7 @@ import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page";
 import { EmptyState, ErrorNote } from "@/components/ui/states";
 import { useDeliveryExport, useDeliveryLog } from "@/lib/client/api/deliveries";
-import { useIsScrolled } from "@/lib/client/browser-state";
+import { useIsScrolled } from "@/lib/client/browser/browser-state";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import { DeliveryPanel } from "./delivery-panel";

@@ -7,7 +7,7 @@ import { Sheet } from "@/components/ui/sheet";
 import { EmptyState, LoadingOrError } from "@/components/ui/states";
 import { useDelivery } from "@/lib/client/api/deliveries";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Delivery } from "@/lib/contracts/deliveries";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
 import { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
 import { AttemptTimeline } from "./attempt-timeline";
 import { DeliveryOverview } from "./delivery-overview";

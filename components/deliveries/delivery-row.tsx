@@ -7,7 +7,7 @@ import { Tag } from "@/components/ui/status";
 import { Cell } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Delivery } from "@/lib/contracts/deliveries";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
 import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
 import { DeliveryStatusBadge, NextRetry, ResponseCode } from "./delivery-status";
 

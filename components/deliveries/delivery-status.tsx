@@ -2,9 +2,9 @@ import { Check, Clock, Minus, MoveRight, Pause, RotateCw, X } from "lucide-react
 import type { ReactNode } from "react";
 import { StatusBadge, type StatusLook } from "@/components/ui/status";
 import { Countdown } from "@/components/ui/time";
-import { useNow } from "@/lib/client/browser-state";
+import { useNow } from "@/lib/client/browser/browser-state";
 import { useMessages, type Translate } from "@/lib/client/use-messages";
-import type { AttemptError, DeliveryStatus } from "@/lib/contracts/deliveries";
+import type { AttemptError, DeliveryStatus } from "@/lib/contracts/history/deliveries";
 import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
 
 export const STATUS_LOOKS: Record<DeliveryStatus, StatusLook> = {

@@ -3,7 +3,7 @@ import { LogTable } from "@/components/log/log-table";
 import type { Address } from "@/components/log/use-address";
 import { useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Delivery } from "@/lib/contracts/deliveries";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import { COLUMNS, DeliveryRow } from "./delivery-row";
 import { logQuery } from "./use-log-address";

@@ -4,7 +4,7 @@ import { CodeBlock, withCode } from "@/components/ui/code";
 import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/states";
 import { useCan } from "@/lib/client/caller";
-import { apiCommand } from "@/lib/client/curl";
+import { apiCommand } from "@/lib/client/text/curl";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 

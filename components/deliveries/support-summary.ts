@@ -1,6 +1,6 @@
-import { formatUtc } from "@/lib/client/format";
+import { formatUtc } from "@/lib/client/text/format";
 import type { Translate } from "@/lib/client/use-messages";
-import type { Delivery } from "@/lib/contracts/deliveries";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
 import type { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
 import type { TranslateStatus } from "./delivery-status";
 import type { Explanation } from "./use-explanation";

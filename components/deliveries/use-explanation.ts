@@ -1,8 +1,8 @@
 import { useRateLimitText } from "@/components/endpoints/use-rate-limit-text";
-import { formatTime } from "@/lib/client/format";
-import { usePreferences } from "@/lib/client/preferences";
+import { formatTime } from "@/lib/client/text/format";
+import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Delivery } from "@/lib/contracts/deliveries";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
 import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
 import { useWait } from "./use-wait";
 

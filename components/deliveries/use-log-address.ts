@@ -1,6 +1,6 @@
 import { createSerializer, parseAsString } from "nuqs";
 import { useAddress, type Address } from "@/components/log/use-address";
-import { useBasePath } from "@/lib/client/api-provider";
+import { useBasePath } from "@/lib/client/requests/api-provider";
 import type { LogFilters } from "@/lib/client/api/deliveries";
 
 const FILTERS = {

@@ -1,7 +1,7 @@
 import { useEndpoint } from "@/lib/client/api/endpoints";
-import { useNow } from "@/lib/client/browser-state";
-import type { Delivery } from "@/lib/contracts/deliveries";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import { useNow } from "@/lib/client/browser/browser-state";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 
 export type Wait =
   | { for: "circuit"; nextProbeAt: string }

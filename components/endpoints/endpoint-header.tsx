@@ -5,7 +5,7 @@ import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { DocumentTitle } from "@/components/ui/page";
-import { useBasePath } from "@/lib/client/api-provider";
+import { useBasePath } from "@/lib/client/requests/api-provider";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useCan, useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";

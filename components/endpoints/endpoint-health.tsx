@@ -4,7 +4,7 @@ import { HealthBadge } from "@/components/statistics/health-badge";
 import { StatusBadge, type StatusLook } from "@/components/ui/status";
 import { Tooltip } from "@/components/ui/tooltip";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { circuitMessages } from "@/lib/i18n/messages/ui/circuit";
 
 export const CIRCUIT_LOOK: StatusLook = { tone: "danger", icon: ZapOff };

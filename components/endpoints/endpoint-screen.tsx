@@ -12,7 +12,7 @@ import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page";
 import { EmptyState, LoadingOrError, LoadingState } from "@/components/ui/states";
-import { useBasePath } from "@/lib/client/api-provider";
+import { useBasePath } from "@/lib/client/requests/api-provider";
 import { useEndpoint, type LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";

@@ -2,7 +2,7 @@ import { CalendarClock, Pause, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { StatusBadge } from "@/components/ui/status";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 
 export function EndpointState({ endpoint }: { endpoint: Endpoint }): ReactNode {

@@ -8,7 +8,7 @@ import { useLastFailure, type LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useRetryEndpoint } from "@/lib/client/api/recovery";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { circuitMessages } from "@/lib/i18n/messages/ui/circuit";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { CIRCUIT_LOOK } from "./endpoint-health";

@@ -1,5 +1,5 @@
-import { path } from "@/lib/client/api-client";
-import { useBasePath } from "@/lib/client/api-provider";
+import { path } from "@/lib/client/requests/api-client";
+import { useBasePath } from "@/lib/client/requests/api-provider";
 
 export const TABS = ["overview", "deliveries", "activation", "secret", "settings"] as const;
 export type EndpointTab = (typeof TABS)[number];

@@ -12,7 +12,7 @@ import { useDelivery } from "@/lib/client/api/deliveries";
 import { useSendTest } from "@/lib/client/api/endpoints";
 import { useEventTypes } from "@/lib/client/api/event-types";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { TEXT_LINK, useEndpointLink } from "./links";
 

@@ -1,5 +1,5 @@
-import { usePreferences } from "@/lib/client/preferences";
-import { formatRoughSpan, formatSpan } from "@/lib/client/time-span";
+import { usePreferences } from "@/lib/client/browser/preferences";
+import { formatRoughSpan, formatSpan } from "@/lib/client/text/time-span";
 import { useMessages } from "@/lib/client/use-messages";
 import { rateLimitMessages } from "@/lib/i18n/messages/ui/rate-limit";
 

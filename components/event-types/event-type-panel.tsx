@@ -7,7 +7,7 @@ import { JsonViewer } from "@/components/ui/json-viewer";
 import { Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
 import { EmptyState, LoadingOrError } from "@/components/ui/states";
-import { useBasePath } from "@/lib/client/api-provider";
+import { useBasePath } from "@/lib/client/requests/api-provider";
 import { useDeleteEventType, useEventType, type EventTypeText } from "@/lib/client/api/event-types";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";

@@ -15,7 +15,7 @@ import { Cell } from "@/components/ui/table";
 import { useEventTypes } from "@/lib/client/api/event-types";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import { LIMITS } from "@/lib/contracts/limits";
+import { LIMITS } from "@/lib/contracts/common/limits";
 import { eventTypeMessages } from "@/lib/i18n/messages/ui/event-types";
 import { EventTypeDialog } from "./event-type-dialog";
 import { EventTypePanel } from "./event-type-panel";

@@ -10,7 +10,7 @@ import { Time } from "@/components/ui/time";
 import { useEvent } from "@/lib/client/api/events";
 import { useCan, useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { EventDetail } from "@/lib/contracts/events";
+import type { EventDetail } from "@/lib/contracts/history/events";
 import { eventMessages } from "@/lib/i18n/messages/ui/events";
 import { ErasePayload } from "./erase-payload";
 import { EventDestinations } from "./event-destinations";

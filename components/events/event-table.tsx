@@ -7,10 +7,10 @@ import { Tag } from "@/components/ui/status";
 import { Cell } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { useSeesAllTenants } from "@/lib/client/caller";
-import { formatBytes } from "@/lib/client/format";
-import { usePreferences } from "@/lib/client/preferences";
+import { formatBytes } from "@/lib/client/text/format";
+import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
-import type { WebhookEvent } from "@/lib/contracts/events";
+import type { WebhookEvent } from "@/lib/contracts/history/events";
 import { eventMessages } from "@/lib/i18n/messages/ui/events";
 
 const COLUMNS = {

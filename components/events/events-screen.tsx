@@ -18,7 +18,7 @@ import { PageHeader } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useEventLog } from "@/lib/client/api/events";
-import { useIsScrolled } from "@/lib/client/browser-state";
+import { useIsScrolled } from "@/lib/client/browser/browser-state";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { eventMessages } from "@/lib/i18n/messages/ui/events";

@@ -9,9 +9,9 @@ import { ErrorNote } from "@/components/ui/states";
 import { TimeField } from "@/components/ui/time-field";
 import { useEventType, useEventTypes } from "@/lib/client/api/event-types";
 import { usePublish } from "@/lib/client/api/events";
-import { typedTime } from "@/lib/client/typed-values";
+import { typedTime } from "@/lib/client/text/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
-import { LIMITS } from "@/lib/contracts/limits";
+import { LIMITS } from "@/lib/contracts/common/limits";
 import { eventMessages } from "@/lib/i18n/messages/ui/events";
 
 interface PublishDialogProps {

@@ -1,6 +1,6 @@
-import type { Endpoint } from "@/lib/contracts/endpoints";
-import { selectsType } from "@/lib/contracts/event-filters";
-import type { EventDetail } from "@/lib/contracts/events";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import { selectsType } from "@/lib/contracts/endpoints/event-filters";
+import type { EventDetail } from "@/lib/contracts/history/events";
 
 type WhyNotSent = "test" | "createdLater" | "type" | "channel" | "changed";
 

@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { FilterBar } from "@/components/ui/search";
 import { EmptyState, ErrorNote, ErrorState, LoadingState } from "@/components/ui/states";
-import type { LiveLog } from "@/lib/client/use-live-log";
+import type { LiveLog } from "@/lib/client/requests/use-live-log";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import { ChooseTenant } from "./choose-tenant";

@@ -1,6 +1,6 @@
 import { useQueryState, useQueryStates, type parseAsString } from "nuqs";
 import { useCallback } from "react";
-import type { Filters } from "@/lib/client/use-live-log";
+import type { Filters } from "@/lib/client/requests/use-live-log";
 
 export interface Address {
   filters: Filters;

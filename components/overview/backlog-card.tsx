@@ -8,9 +8,9 @@ import { ErrorNote, LoadingState } from "@/components/ui/states";
 import { Age } from "@/components/ui/time";
 import { useStatistics } from "@/lib/client/api/statistics";
 import { useSeesAllTenants } from "@/lib/client/caller";
-import { usePreferences } from "@/lib/client/preferences";
+import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Statistics } from "@/lib/contracts/statistics";
+import type { Statistics } from "@/lib/contracts/history/statistics";
 import { overviewMessages } from "@/lib/i18n/messages/ui/overview";
 
 /** Each stage of the backlog, with the status that the log lists it under. */

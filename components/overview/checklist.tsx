@@ -9,12 +9,12 @@ import { CodeBlock, withCode } from "@/components/ui/code";
 import { CopyButton } from "@/components/ui/copy-button";
 import { ErrorNote } from "@/components/ui/states";
 import { TONES } from "@/components/ui/status";
-import { useBasePath } from "@/lib/client/api-provider";
+import { useBasePath } from "@/lib/client/requests/api-provider";
 import { useCreateApiKey } from "@/lib/client/api/api-keys";
 import type { FirstSteps } from "@/lib/client/api/first-steps";
-import { apiCommand } from "@/lib/client/curl";
+import { apiCommand } from "@/lib/client/text/curl";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { overviewMessages } from "@/lib/i18n/messages/ui/overview";
 
 /** An event that passes the endpoint's filters. */

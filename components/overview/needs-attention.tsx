@@ -11,7 +11,7 @@ import { LoadingOrError } from "@/components/ui/states";
 import { useFailingEndpoints } from "@/lib/client/api/statistics";
 import { useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { FailingEndpoints } from "@/lib/contracts/endpoints";
+import type { FailingEndpoints } from "@/lib/contracts/endpoints/endpoints";
 import { overviewMessages } from "@/lib/i18n/messages/ui/overview";
 
 function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): ReactNode {

@@ -14,7 +14,7 @@ import { Time } from "@/components/ui/time";
 import { usePolicies } from "@/lib/client/api/policies";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { NamedPolicy } from "@/lib/contracts/policies";
+import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
 import { policyMessages } from "@/lib/i18n/messages/ui/policies";
 import { PolicyComparison } from "./policy-comparison";
 import { PolicyEditor, type PolicyEdit } from "./policy-editor";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
-import type { Policy } from "@/lib/contracts/policy";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/policies/built-in-policies";
+import type { Policy } from "@/lib/contracts/policies/policy";
 import { draftOf, readDraft } from "./policy-draft";
 
 const standard = BUILT_IN_POLICIES.standard!;

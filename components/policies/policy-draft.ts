@@ -1,5 +1,5 @@
-import { parseSpan, spanText } from "@/lib/client/time-span";
-import { signatureRecipe, type Policy, type PolicyChanges } from "@/lib/contracts/policy";
+import { parseSpan, spanText } from "@/lib/client/text/time-span";
+import { signatureRecipe, type Policy, type PolicyChanges } from "@/lib/contracts/policies/policy";
 
 export const HEADER_ROLES = [
   "signature",

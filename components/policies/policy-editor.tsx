@@ -5,7 +5,7 @@ import { Form, goToComplaint } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import { usePolicies, useSavePolicy } from "@/lib/client/api/policies";
 import { useMessages } from "@/lib/client/use-messages";
-import type { NamedPolicy } from "@/lib/contracts/policies";
+import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
 import { policyMessages } from "@/lib/i18n/messages/ui/policies";
 import { draftOf, readDraft, type PolicyDraft, type ReadDraft } from "./policy-draft";
 import { PolicyFields } from "./policy-fields";

@@ -7,7 +7,7 @@ import { Sheet } from "@/components/ui/sheet";
 import { useDeletePolicy } from "@/lib/client/api/policies";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { NamedPolicy } from "@/lib/contracts/policies";
+import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
 import { policyMessages } from "@/lib/i18n/messages/ui/policies";
 import type { PolicyEdit } from "./policy-editor";
 import { useTraits } from "./policy-traits";

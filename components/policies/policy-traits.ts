@@ -1,7 +1,7 @@
-import { usePreferences } from "@/lib/client/preferences";
-import { formatSpan } from "@/lib/client/time-span";
+import { usePreferences } from "@/lib/client/browser/preferences";
+import { formatSpan } from "@/lib/client/text/time-span";
 import { useMessages, type Translate } from "@/lib/client/use-messages";
-import { signatureRecipe, type Policy } from "@/lib/contracts/policy";
+import { signatureRecipe, type Policy } from "@/lib/contracts/policies/policy";
 import { policyFieldMessages } from "@/lib/i18n/messages/ui/policy-fields";
 import { draftOf, HEADER_ROLES, type ChoiceName } from "./policy-draft";
 

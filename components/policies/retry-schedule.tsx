@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
-import { usePreferences } from "@/lib/client/preferences";
-import { formatSpan } from "@/lib/client/time-span";
+import { usePreferences } from "@/lib/client/browser/preferences";
+import { formatSpan } from "@/lib/client/text/time-span";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Policy } from "@/lib/contracts/policy";
-import { nextRetryDelaySeconds, plannedDelaysSeconds } from "@/lib/contracts/retry-schedule";
+import type { Policy } from "@/lib/contracts/policies/policy";
+import { nextRetryDelaySeconds, plannedDelaysSeconds } from "@/lib/contracts/policies/retry-schedule";
 import { retryScheduleMessages } from "@/lib/i18n/messages/ui/retry-schedule";
 
 const MOST_STEPS = 16;

@@ -1,7 +1,7 @@
 import { Webhook } from "lucide-react";
 import type { ReactNode } from "react";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Branding } from "@/lib/contracts/portal";
+import type { Branding } from "@/lib/contracts/access/portal";
 import { portalMessages } from "@/lib/i18n/messages/ui/portal";
 
 /** The operator's logo and name. Tenants are their customers, so Chasqui's own never stand in. */

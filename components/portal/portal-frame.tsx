@@ -11,7 +11,7 @@ import { TabLinks } from "@/components/ui/tab-links";
 import { brandTokens } from "@/lib/client/brand-colors";
 import { useCaller, useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Branding } from "@/lib/contracts/portal";
+import type { Branding } from "@/lib/contracts/access/portal";
 import { portalMessages } from "@/lib/i18n/messages/ui/portal";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 import { Brand } from "./brand";

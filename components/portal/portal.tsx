@@ -2,12 +2,12 @@
 
 import { useCallback, useState, type ReactNode } from "react";
 import { ErrorState, LoadingState } from "@/components/ui/states";
-import { ApiProvider } from "@/lib/client/api-provider";
+import { ApiProvider } from "@/lib/client/requests/api-provider";
 import { useBranding } from "@/lib/client/api/portal";
 import { useMe } from "@/lib/client/api/session";
 import { CallerContext } from "@/lib/client/caller";
-import { savePortalPreference, usePortalLink } from "@/lib/client/portal-link";
-import { PreferencesScope, usePreferences } from "@/lib/client/preferences";
+import { savePortalPreference, usePortalLink } from "@/lib/client/browser/portal-link";
+import { PreferencesScope, usePreferences } from "@/lib/client/browser/preferences";
 import { PortalFrame } from "./portal-frame";
 import { UnusableLink } from "./unusable-link";
 

@@ -1,7 +1,7 @@
 import "rapidoc";
 import type {} from "rapidoc/react";
 import type { ReactNode } from "react";
-import { usePreferences } from "@/lib/client/preferences";
+import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import { referenceMessages } from "@/lib/i18n/messages/ui/reference";
 import "./viewer.css";

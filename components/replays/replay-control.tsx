@@ -7,10 +7,10 @@ import { ErrorNote } from "@/components/ui/states";
 import { mayChange } from "@/lib/client/api/deliveries";
 import { useReplayCheck, useRetryNow } from "@/lib/client/api/event-replays";
 import { useCan } from "@/lib/client/caller";
-import { usePreferences } from "@/lib/client/preferences";
-import { formatSpan } from "@/lib/client/time-span";
+import { usePreferences } from "@/lib/client/browser/preferences";
+import { formatSpan } from "@/lib/client/text/time-span";
 import { useMessages } from "@/lib/client/use-messages";
-import type { ReplayCheck } from "@/lib/contracts/replays";
+import type { ReplayCheck } from "@/lib/contracts/history/replays";
 import { replayMessages } from "@/lib/i18n/messages/ui/replay";
 import { ReplayDialog, type ReplayTarget } from "./replay-dialog";
 

@@ -12,7 +12,7 @@ import { Time } from "@/components/ui/time";
 import { useReplay } from "@/lib/client/api/event-replays";
 import { useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Delivery } from "@/lib/contracts/deliveries";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
 import { replayMessages } from "@/lib/i18n/messages/ui/replay";
 import { ReplayOutcome } from "./replay-outcome";
 

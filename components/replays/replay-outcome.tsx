@@ -7,7 +7,7 @@ import { useLogLink } from "@/components/deliveries/use-log-address";
 import { Button } from "@/components/ui/button";
 import { useDelivery } from "@/lib/client/api/deliveries";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Delivery } from "@/lib/contracts/deliveries";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
 import { replayMessages } from "@/lib/i18n/messages/ui/replay";
 
 /** A replay that was accepted is only queued. This follows it to what the receiver says. */

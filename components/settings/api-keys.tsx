@@ -8,7 +8,7 @@ import { StatusBadge } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
 import { useApiKeys, useRevokeApiKey } from "@/lib/client/api/api-keys";
 import { useMessages } from "@/lib/client/use-messages";
-import type { ApiKey } from "@/lib/contracts/api-keys";
+import type { ApiKey } from "@/lib/contracts/access/api-keys";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
 import { Entry, NoEntries } from "./entries";
 import { KeyDetails, KeyName } from "./key-summary";

@@ -8,10 +8,10 @@ import { IconButton } from "@/components/ui/button";
 import { Cell, Row, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { useCan } from "@/lib/client/caller";
-import { formatTime } from "@/lib/client/format";
-import { usePreferences } from "@/lib/client/preferences";
+import { formatTime } from "@/lib/client/text/format";
+import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
-import type { AuditEntry } from "@/lib/contracts/audit";
+import type { AuditEntry } from "@/lib/contracts/access/audit";
 import { auditMessages } from "@/lib/i18n/messages/ui/audit";
 import { detailOf, isOpenLink, targetAddress } from "./audit-target";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { auditActionSchema, type AuditEntry } from "@/lib/contracts/audit";
+import { auditActionSchema, type AuditEntry } from "@/lib/contracts/access/audit";
 import { auditMessages } from "@/lib/i18n/messages/ui/audit";
 import { isOpenLink, targetAddress } from "./audit-target";
 

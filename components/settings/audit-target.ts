@@ -1,5 +1,5 @@
-import { path } from "@/lib/client/api-client";
-import type { AuditAction, AuditEntry } from "@/lib/contracts/audit";
+import { path } from "@/lib/client/requests/api-client";
+import type { AuditAction, AuditEntry } from "@/lib/contracts/access/audit";
 
 type NounOf<Action> = Action extends `${infer Before}.${string}` ? Before : never;
 type Noun = NounOf<AuditAction>;

@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import { Input, Labelled } from "@/components/ui/field";
 import { brandTokens } from "@/lib/client/brand-colors";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Branding } from "@/lib/contracts/portal";
+import type { Branding } from "@/lib/contracts/access/portal";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
 
 const LOGO_TYPES = ["image/png", "image/jpeg", "image/webp", "image/svg+xml"];

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Time } from "@/components/ui/time";
 import { useMessages } from "@/lib/client/use-messages";
-import type { ApiKey } from "@/lib/contracts/api-keys";
+import type { ApiKey } from "@/lib/contracts/access/api-keys";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
 
 export function KeyName({ name, hint }: ApiKey): ReactNode {

@@ -8,7 +8,7 @@ import { ShownOnce } from "@/components/ui/shown-once";
 import { ErrorNote } from "@/components/ui/states";
 import { useCreateApiKey } from "@/lib/client/api/api-keys";
 import { useMessages } from "@/lib/client/use-messages";
-import type { ApiKey } from "@/lib/contracts/api-keys";
+import type { ApiKey } from "@/lib/contracts/access/api-keys";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
 
 const SCOPES: ApiKey["scope"][] = ["publish", "read", "admin"];

@@ -9,8 +9,8 @@ import { ErrorNote } from "@/components/ui/states";
 import { useChangeRole, useInviteOperator, useRemoveOperator } from "@/lib/client/api/operators";
 import { useCaller } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { OperatorRole } from "@/lib/contracts/access";
-import type { Operator } from "@/lib/contracts/operators";
+import type { OperatorRole } from "@/lib/contracts/access/permissions";
+import type { Operator } from "@/lib/contracts/access/operators";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
 import { OperatorKeys } from "./operator-keys";
 

@@ -8,7 +8,7 @@ import { Time } from "@/components/ui/time";
 import { useInvitations, useOperators, useWithdrawInvitation } from "@/lib/client/api/operators";
 import { useCaller } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Invitation, Operator } from "@/lib/contracts/operators";
+import type { Invitation, Operator } from "@/lib/contracts/access/operators";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
 import { Entry, NoEntries } from "./entries";
 import { InviteDialog, RemoveDialog, RoleDialog } from "./operator-dialogs";

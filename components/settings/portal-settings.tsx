@@ -6,7 +6,7 @@ import { Form, SavedNote } from "@/components/ui/form";
 import { ErrorNote, LoadingOrError } from "@/components/ui/states";
 import { useChangePortalSettings, usePortalSettings } from "@/lib/client/api/portal";
 import { useMessages } from "@/lib/client/use-messages";
-import type { PortalSettings } from "@/lib/contracts/portal";
+import type { PortalSettings } from "@/lib/contracts/access/portal";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
 import { BrandPreview, ColorField, LogoField } from "./branding-fields";
 import { SettingsColumn } from "./settings-column";

@@ -1,7 +1,7 @@
 import { Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/status";
-import { useIsReachable } from "@/lib/client/api-provider";
+import { useIsReachable } from "@/lib/client/requests/api-provider";
 import { useReadinessProbe } from "@/lib/client/api/session";
 import { useMessages } from "@/lib/client/use-messages";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";

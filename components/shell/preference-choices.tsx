@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { MenuChoice, MenuSeparator } from "@/components/ui/menu";
-import { THEMES } from "@/lib/client/preference-cookies";
-import { usePreferences } from "@/lib/client/preferences";
+import { THEMES } from "@/lib/client/browser/preference-cookies";
+import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import { LOCALES, type Locale } from "@/lib/i18n/locales";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";

@@ -1,7 +1,7 @@
 import { Building2, ChartColumn, Inbox, Send, Settings, SlidersHorizontal, Tags, Webhook } from "lucide-react";
 import type { LucideIcon } from "lucide-react";
 import { usePathname } from "next/navigation";
-import { useBasePath } from "@/lib/client/api-provider";
+import { useBasePath } from "@/lib/client/requests/api-provider";
 import { useMessages } from "@/lib/client/use-messages";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 

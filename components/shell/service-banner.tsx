@@ -5,7 +5,7 @@ import { Callout } from "@/components/ui/status";
 import { useServiceStatus } from "@/lib/client/api/statistics";
 import { useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { ServiceStatus, Trouble } from "@/lib/contracts/statistics";
+import type { ServiceStatus, Trouble } from "@/lib/contracts/history/statistics";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 
 /** A trouble may be why no worker reports, so it is named instead. A tenant is told only that sending is paused. */

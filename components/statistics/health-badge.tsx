@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { StatusBadge, type StatusLook } from "@/components/ui/status";
 import { Tooltip } from "@/components/ui/tooltip";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Health } from "@/lib/contracts/statistics";
+import type { Health } from "@/lib/contracts/history/statistics";
 import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
 
 const LOOKS: Record<Health, StatusLook> = {

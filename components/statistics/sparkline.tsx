@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Tooltip } from "@/components/ui/tooltip";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Activity } from "@/lib/contracts/statistics";
+import type { Activity } from "@/lib/contracts/history/statistics";
 import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
 
 const HEIGHT = 20;

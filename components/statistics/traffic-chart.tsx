@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
 import { FLOATING } from "@/components/ui/menu";
-import { formatDuration, formatTime, formatUtc } from "@/lib/client/format";
-import { usePreferences } from "@/lib/client/preferences";
+import { formatDuration, formatTime, formatUtc } from "@/lib/client/text/format";
+import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Statistics } from "@/lib/contracts/statistics";
+import type { Statistics } from "@/lib/contracts/history/statistics";
 import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
 
 const AXIS = { axisLine: false, tickLine: false, tick: { fill: "var(--color-muted)" } };

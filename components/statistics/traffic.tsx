@@ -4,10 +4,10 @@ import { Card } from "@/components/ui/card";
 import { Segments } from "@/components/ui/segments";
 import { LoadingOrError } from "@/components/ui/states";
 import { useStatistics } from "@/lib/client/api/statistics";
-import { formatDuration } from "@/lib/client/format";
-import { usePreferences } from "@/lib/client/preferences";
+import { formatDuration } from "@/lib/client/text/format";
+import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Range, Statistics } from "@/lib/contracts/statistics";
+import type { Range, Statistics } from "@/lib/contracts/history/statistics";
 import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
 import { Figure } from "./figure";
 

@@ -5,7 +5,7 @@ import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import { useEraseTenant, useRenameTenant } from "@/lib/client/api/tenants";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Tenant } from "@/lib/contracts/tenants";
+import type { Tenant } from "@/lib/contracts/access/tenants";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
 import { useTenantName } from "./use-tenant-name";
 

@@ -12,7 +12,7 @@ import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useTenant } from "@/lib/client/api/tenants";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Tenant } from "@/lib/contracts/tenants";
+import type { Tenant } from "@/lib/contracts/access/tenants";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
 import { PortalDialog } from "./portal-dialog";
 import { EraseDialog, RenameDialog } from "./tenant-dialogs";

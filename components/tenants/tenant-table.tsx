@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { HealthBadge } from "@/components/statistics/health-badge";
 import { dayTotals, Sparkline } from "@/components/statistics/sparkline";
 import { Cell, Row, Table } from "@/components/ui/table";
-import { usePreferences } from "@/lib/client/preferences";
+import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Tenant } from "@/lib/contracts/tenants";
+import type { Tenant } from "@/lib/contracts/access/tenants";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
 import { TenantName } from "./tenant-name";
 

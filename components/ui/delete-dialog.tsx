@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Action } from "@/lib/client/use-action";
+import type { Action } from "@/lib/client/requests/use-action";
 import { Dialog, DialogActions } from "./dialog";
 import { Form } from "./form";
 import { ErrorNote } from "./states";

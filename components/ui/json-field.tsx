@@ -1,5 +1,5 @@
 import { useRef, useState, type ComponentProps, type ReactNode } from "react";
-import { findJsonFault, type JsonFault } from "@/lib/client/json-text";
+import { findJsonFault, type JsonFault } from "@/lib/client/text/json-text";
 import { useMessages } from "@/lib/client/use-messages";
 import { jsonFieldMessages } from "@/lib/i18n/messages/ui/json-field";
 import { TextareaField, VERBATIM } from "./field";

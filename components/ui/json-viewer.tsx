@@ -1,9 +1,9 @@
 import { Download } from "lucide-react";
 import { memo, useMemo, useState, type ReactNode } from "react";
-import { downloadText } from "@/lib/client/download";
-import { formatBytes } from "@/lib/client/format";
-import { layOutJson, type JsonPiece } from "@/lib/client/json-layout";
-import { usePreferences } from "@/lib/client/preferences";
+import { downloadText } from "@/lib/client/browser/download";
+import { formatBytes } from "@/lib/client/text/format";
+import { layOutJson, type JsonPiece } from "@/lib/client/text/json-layout";
+import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { Button, IconButton } from "./button";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { PagedList as List } from "@/lib/client/use-paged-list";
+import type { PagedList as List } from "@/lib/client/requests/use-paged-list";
 import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { MoreButton } from "./more-button";

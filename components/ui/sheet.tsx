@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { useRef, useState, type ReactNode } from "react";
-import { useMediaQuery } from "@/lib/client/browser-state";
+import { useMediaQuery } from "@/lib/client/browser/browser-state";
 import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { IconButton } from "./button";

@@ -1,6 +1,6 @@
 import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import type { ApiError } from "@/lib/client/api-client";
+import type { ApiError } from "@/lib/client/requests/api-client";
 import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { Button } from "./button";

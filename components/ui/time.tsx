@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { useNow } from "@/lib/client/browser-state";
-import { formatTime, formatUtc } from "@/lib/client/format";
-import { usePreferences } from "@/lib/client/preferences";
-import { formatRoughSpan, formatWait } from "@/lib/client/time-span";
+import { useNow } from "@/lib/client/browser/browser-state";
+import { formatTime, formatUtc } from "@/lib/client/text/format";
+import { usePreferences } from "@/lib/client/browser/preferences";
+import { formatRoughSpan, formatWait } from "@/lib/client/text/time-span";
 import { Tooltip } from "./tooltip";
 
 function WithUtc({ value, children }: { value: string; children: string }): ReactNode {

@@ -19,7 +19,7 @@ import {
   WAIT,
 } from "@/e2e/support/scenario";
 import { foldTallies } from "@/lib/domain/statistics/fold";
-import { trimWakes } from "@/lib/queue/trim-wakes";
+import { trimWakes } from "@/lib/queue/dispatch/trim-wakes";
 
 const app = await useInstallation({ worker: false });
 const erase = (tenant: string) => app.api.ok("DELETE", `/v1/tenants/${tenant}`);

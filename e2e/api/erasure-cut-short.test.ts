@@ -22,13 +22,13 @@ import {
   useInstallation,
   WAIT,
 } from "@/e2e/support/scenario";
-import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
+import { OPERATOR_TENANT } from "@/lib/contracts/history/alerts";
 import { systemContext } from "@/lib/domain/context";
 import { beginErasure } from "@/lib/domain/tenants/begin-erasure";
 import { advanceErasure } from "@/lib/domain/tenants/finish-erasure";
 import { transact } from "@/lib/domain/transact";
 import { idAbove, newId } from "@/lib/platform/ids";
-import { enqueue } from "@/lib/queue/enqueue";
+import { enqueue } from "@/lib/queue/publishing/enqueue";
 
 const app = await useInstallation({ worker: false });
 const { api, services } = app;

@@ -19,7 +19,7 @@ import {
   times,
 } from "@/e2e/support/scenario";
 import { startUpload, upload } from "@/e2e/support/upload";
-import { LIMITS } from "@/lib/contracts/limits";
+import { LIMITS } from "@/lib/contracts/common/limits";
 import { withClient } from "@/lib/platform/database/with-client";
 
 // One real web process, with a small heap, lives through all of these.

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { connectAs, publishingRole } from "@/e2e/sql/application";
 import type { Json } from "@/e2e/support/api-client";
 import { BATCH, EVENTS, idsOf, newTenant, sampleEvent, useInstallation } from "@/e2e/support/scenario";
-import { selectsType } from "@/lib/contracts/event-filters";
-import { eventTypeFilterSchema, eventTypeSchema } from "@/lib/contracts/fields";
+import { selectsType } from "@/lib/contracts/endpoints/event-filters";
+import { eventTypeFilterSchema, eventTypeSchema } from "@/lib/contracts/common/fields";
 
 const app = await useInstallation();
 const receiver = await app.receiver();

@@ -1,5 +1,5 @@
 import { Argument, Command, Option } from "commander";
-import { runCommandLine } from "@/lib/cli/run-command-line";
+import { runCommandLine } from "@/cli/run-command-line";
 import { startTestCluster } from "../support/database";
 import { startChild } from "../support/child";
 import { positiveInteger } from "../support/positive-integer";

@@ -1,6 +1,6 @@
 import { createServer, request } from "node:http";
-import { findChromium } from "@/lib/cli/checks/chromium";
-import { listenOnFreePort } from "@/lib/cli/listen-on";
+import { findChromium } from "@/checks/chromium";
+import { listenOnFreePort } from "@/cli/listen-on";
 import { expect, test } from "./support/fixtures";
 
 // Playwright turns the back/forward cache off, and only a whole file can launch the browser differently.

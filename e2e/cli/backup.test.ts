@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { copyFile, readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { secretKeyFile } from "@/lib/cli/cluster/secret-key";
+import { secretKeyFile } from "@/cli/cluster/secret-key";
 import { callApi, newInstallation, runToEnd, scratchFolder, startChasqui } from "./helpers";
 
 const CHASQUI_ADMIN_KEY = "a".repeat(32);

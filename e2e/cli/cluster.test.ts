@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { spawnProcess } from "@/e2e/support/processes";
-import { startCluster } from "@/lib/cli/cluster/cluster";
+import { startCluster } from "@/cli/cluster/cluster";
 import { withClient } from "@/lib/platform/database/with-client";
 import { projectRoot } from "@/lib/platform/project-root.mjs";
 import { canRunAsNobody, isRoot, isRunning, NOBODY, postgresIn, scratchFolder, stopAfterTest } from "./helpers";
@@ -74,7 +74,7 @@ test.runIf(canRunAsNobody)("an ordinary user runs a cluster, which root can then
   // Self-contained, because the project may sit where only root can read.
   await build({
     stdin: {
-      contents: `import { startCluster } from "./lib/cli/cluster/cluster";
+      contents: `import { startCluster } from "./cli/cluster/cluster";
         const cluster = await startCluster(process.argv[2]);
         await cluster.stop();`,
       resolveDir: projectRoot,

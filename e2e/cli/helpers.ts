@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { createApiClient } from "@/e2e/support/api-client";
 import { type ChasquiProcess, freePort, READY, spawnChasqui, spawnRole } from "@/e2e/support/processes";
-import { readPostmaster, socketUrl } from "@/lib/cli/cluster/postmaster-file";
-import type { Role } from "@/lib/cli/role-process";
+import { readPostmaster, socketUrl } from "@/cli/cluster/postmaster-file";
+import type { Role } from "@/cli/role-process";
 import type { Environment } from "@/lib/platform/settings";
 
 export const isRoot = process.getuid?.() === 0;

@@ -16,6 +16,8 @@ test.each([
   ["components/a.tsx", "node:fs"],
   ["app/page.tsx", "@/lib/platform/services"],
   ["lib/queue/a.ts", "@/lib/domain/context"],
+  ["lib/http/a.ts", "@/worker/main"],
+  ["worker/a.ts", "@/cli/main"],
   ["lib/queue/a.ts", "../domain/context"],
   ["lib/domain/a.ts", "next/server"],
   ["lib/http/a.ts", "@/worker/main"],
@@ -27,7 +29,7 @@ test.each([
 
 test.each([
   ["worker/a.ts", "@/lib/platform/services"],
-  ["components/a.tsx", "@/lib/contracts/policy"],
+  ["components/a.tsx", "@/lib/contracts/policies/policy"],
   ["lib/contracts/a.ts", "zod"],
 ])("%s may import %s", async (file, source) => {
   expect(await brokenRules(file, `import "${source}"; await import("${source}");`)).toEqual([]);

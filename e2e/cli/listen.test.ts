@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
-import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/policies/built-in-policies";
 import { launch, runToEnd } from "./helpers";
 
 const secret = `whsec_${Buffer.alloc(32, 7).toString("base64")}`;

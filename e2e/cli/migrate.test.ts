@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createEmptyDatabase, createTestDatabase } from "@/e2e/support/database";
-import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/policies/built-in-policies";
 import { migrate } from "@/lib/platform/database/migrate";
 import { migrationsFolder, readMigrations } from "@/lib/platform/database/migration-files";
 import { withClient } from "@/lib/platform/database/with-client";

@@ -1,9 +1,9 @@
 import pg from "pg";
 import { expect, test } from "vitest";
 import { newId } from "@/lib/platform/ids";
-import { claim } from "@/lib/queue/claim";
-import { enqueue } from "@/lib/queue/enqueue";
-import { settle } from "@/lib/queue/settle";
+import { claim } from "@/lib/queue/dispatch/claim";
+import { enqueue } from "@/lib/queue/publishing/enqueue";
+import { settle } from "@/lib/queue/dispatch/settle";
 import { startInstallation } from "../support/installation";
 import { times } from "../support/scenario";
 

@@ -4,7 +4,7 @@ import { startDatabaseLink } from "@/e2e/support/database-link";
 import { attemptsOf, useInstallation } from "@/e2e/support/scenario";
 import { expireLeases } from "@/e2e/support/time-travel";
 import { openServices } from "@/lib/platform/services";
-import { claim } from "@/lib/queue/claim";
+import { claim } from "@/lib/queue/dispatch/claim";
 import { startReaper } from "@/worker/maintenance/reaper";
 
 const app = await useInstallation({ worker: false });

@@ -16,7 +16,7 @@ import {
   WAIT,
 } from "@/e2e/support/scenario";
 import { skipToLook, skipToProbe, skipToRetry, skipWait } from "@/e2e/support/time-travel";
-import { MOST_DEFERRALS } from "@/lib/contracts/retry-schedule";
+import { MOST_DEFERRALS } from "@/lib/contracts/policies/retry-schedule";
 import { measureWorkload } from "@/lib/domain/statistics/workload";
 
 const app = await useInstallation();

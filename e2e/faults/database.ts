@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from "node:fs/promises";
-import { handOver } from "@/lib/cli/cluster/account";
-import { prepareCluster } from "@/lib/cli/cluster/cluster";
-import { SOCKET_FOLDER_PREFIX, socketUrl } from "@/lib/cli/cluster/postmaster-file";
-import { startServer } from "@/lib/cli/cluster/server";
+import { handOver } from "@/cli/cluster/account";
+import { prepareCluster } from "@/cli/cluster/cluster";
+import { SOCKET_FOLDER_PREFIX, socketUrl } from "@/cli/cluster/postmaster-file";
+import { startServer } from "@/cli/cluster/server";
 import { withClient } from "@/lib/platform/database/with-client";
 
 /** A durable cluster that, unlike the private one, stays down until it is told to start. */

@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import { runCommandLine } from "@/lib/cli/run-command-line";
-import { watchForStop } from "@/lib/cli/stop-request";
+import { runCommandLine } from "@/cli/run-command-line";
+import { watchForStop } from "@/cli/stop-request";
 import { describeMachine } from "../bench/report";
 import { positiveInteger } from "../support/positive-integer";
 import { isLate, RESUME_WITHIN_MS, type Resumption } from "./resumption";

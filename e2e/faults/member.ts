@@ -1,5 +1,5 @@
 import { constants, setPriority } from "node:os";
-import type { Role } from "@/lib/cli/role-process";
+import type { Role } from "@/cli/role-process";
 import type { Environment } from "@/lib/platform/settings";
 import { READY, spawnRole, type ChasquiProcess } from "../support/processes";
 import type { FragileDatabase } from "./database";

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { Pool } from "undici";
-import { messageOf } from "@/lib/cli/message-of";
+import { messageOf } from "@/cli/message-of";
 import { tenantOf } from "../bench/workload";
 import type { Journal } from "./journal";
 import { TENANTS } from "./layout";

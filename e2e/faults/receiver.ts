@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
-import { listenOnFreePort } from "@/lib/cli/listen-on";
+import { listenOnFreePort } from "@/cli/listen-on";
 import { createCertificate, type Certificate } from "../support/certificates";
 import type { Journal } from "./journal";
 import { isSlow, SLOW_MS } from "./layout";

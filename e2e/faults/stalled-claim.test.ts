@@ -1,7 +1,7 @@
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
 import { query, untilDelivered, useInstallation } from "@/e2e/support/scenario";
-import { claim } from "@/lib/queue/claim";
+import { claim } from "@/lib/queue/dispatch/claim";
 
 const app = await useInstallation({ worker: false });
 

@@ -22,7 +22,7 @@ import {
   useInstallation,
   WAIT,
 } from "@/e2e/support/scenario";
-import { ALERT_TYPES, alertSchema, OPERATOR_TENANT, type Alert } from "@/lib/contracts/alerts";
+import { ALERT_TYPES, alertSchema, OPERATOR_TENANT, type Alert } from "@/lib/contracts/history/alerts";
 import { holdAlerts, raiseAlerts } from "@/lib/domain/alerts/raise";
 import { foldTallies } from "@/lib/domain/statistics/fold";
 import { isDrained } from "./steps";

@@ -6,8 +6,8 @@ import type { Progress } from "@/lib/domain/retention/progress";
 import { withClient } from "@/lib/platform/database/with-client";
 import { ID_TIME_TOLERANCE_MS, idBelow, newId } from "@/lib/platform/ids";
 import type { Services } from "@/lib/platform/services";
-import { ringWorkers } from "@/lib/queue/doorbell";
-import { enqueue } from "@/lib/queue/enqueue";
+import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
+import { enqueue } from "@/lib/queue/publishing/enqueue";
 import { DAY_SECONDS, type Subject } from "./steps";
 
 /** `evt_` and the digits that hold the time. */

@@ -3,7 +3,7 @@ import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
 import { createEmptyDatabase } from "@/e2e/support/database";
 import { testEnvironment } from "@/e2e/support/installation";
-import { withServices } from "@/lib/cli/with-services";
+import { withServices } from "@/cli/with-services";
 import { withClient } from "@/lib/platform/database/with-client";
 import { loadSettings } from "@/lib/platform/settings";
 

@@ -12,8 +12,8 @@ import { ADMIN_KEY, testEnvironment, type Installation } from "@/e2e/support/ins
 import { startOwnCluster } from "@/e2e/support/own-cluster";
 import { startPgBouncer } from "@/e2e/support/pgbouncer";
 import { deliveryOnce, EVENTS, holdingReceiver, installationForTest, query, sampleEvent } from "@/e2e/support/scenario";
-import { accountFor, handOver } from "@/lib/cli/cluster/account";
-import { troubleSchema, type Trouble } from "@/lib/contracts/statistics";
+import { accountFor, handOver } from "@/cli/cluster/account";
+import { troubleSchema, type Trouble } from "@/lib/contracts/history/statistics";
 import { createSetupLink } from "@/lib/domain/operators/create-setup-link";
 import { migrate } from "@/lib/platform/database/migrate";
 import { withClient } from "@/lib/platform/database/with-client";

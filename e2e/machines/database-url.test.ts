@@ -9,7 +9,7 @@ import { createAuthority, createCertificate } from "@/e2e/support/certificates";
 import { startOwnCluster } from "@/e2e/support/own-cluster";
 import { freePort } from "@/e2e/support/processes";
 import { deliveryOnce, installationForTest, query } from "@/e2e/support/scenario";
-import { listenOnFreePort } from "@/lib/cli/listen-on";
+import { listenOnFreePort } from "@/cli/listen-on";
 import { connect } from "@/lib/platform/database/connect";
 import { outageOf } from "@/lib/platform/database/errors";
 import { migrate } from "@/lib/platform/database/migrate";

@@ -17,11 +17,11 @@ import {
   untilDelivered,
 } from "@/e2e/support/scenario";
 import { expireLeases, skipToRetry } from "@/e2e/support/time-travel";
-import { startTemporaryCluster } from "@/lib/cli/cluster/cluster";
-import { findPrograms } from "@/lib/cli/cluster/programs";
+import { startTemporaryCluster } from "@/cli/cluster/cluster";
+import { findPrograms } from "@/cli/cluster/programs";
 import { migrate } from "@/lib/platform/database/migrate";
 import { withClient } from "@/lib/platform/database/with-client";
-import { discover } from "@/lib/queue/discover";
+import { discover } from "@/lib/queue/dispatch/discover";
 
 const programs = await findPrograms({}, undefined, "no");
 const runProgram = (name: string, args: string[]) => promisify(execFile)(join(programs, name), args);

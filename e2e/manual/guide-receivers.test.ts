@@ -5,7 +5,7 @@ import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
 import { deliveryOnce, ENDPOINTS, EVENTS, eventText, idsOf, publishMany, times } from "@/e2e/support/scenario";
 import { untilDelivered, useInstallation, WAIT } from "@/e2e/support/scenario";
 import { skipToRetry } from "@/e2e/support/time-travel";
-import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/policies/built-in-policies";
 import { secretMessages } from "@/lib/i18n/messages/ui/secret";
 import { generateSecret } from "@/lib/protocol/secrets";
 import { GUIDES, installReceiver, LANGUAGES } from "./guide-receivers";

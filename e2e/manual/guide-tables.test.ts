@@ -4,7 +4,7 @@ import { newSubject } from "@/e2e/lifecycle/steps";
 import type { ReceivedRequest } from "@/e2e/support/receiver";
 import { deliveryOnce, useInstallation } from "@/e2e/support/scenario";
 import { skipToRetry } from "@/e2e/support/time-travel";
-import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/policies/built-in-policies";
 import { GUIDES } from "./guide-receivers";
 import { tableOf, tokensOf } from "./page";
 

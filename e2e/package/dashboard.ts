@@ -1,6 +1,6 @@
 import { chromium } from "@playwright/test";
 import { expect } from "vitest";
-import { findChromium } from "@/lib/cli/checks/chromium";
+import { findChromium } from "@/checks/chromium";
 
 /** Signs in through the form, which takes working scripts, and then opens every page of the navigation. */
 export async function expectWorkingDashboard(url: string, operator: { email: string; password: string }) {

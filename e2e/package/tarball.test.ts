@@ -27,7 +27,7 @@ const STRAY_FILES = [
   "dist/entry-STALE.js",
   "dist/package/stale.js",
   "docs/.env.md",
-  "lib/cli/launcher/.env.mjs",
+  "launcher/.env.mjs",
   "prisma/migrations/.env",
   "secrets.env",
 ];

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { Command } from "commander";
 import pg from "pg";
-import { distFolder } from "@/lib/cli/launcher/build-lock.mjs";
-import { bundle, CLI_SOURCE } from "@/lib/cli/launcher/bundle.mjs";
-import type { Role } from "@/lib/cli/role-process";
-import { runCommandLine } from "@/lib/cli/run-command-line";
-import { watchForStop } from "@/lib/cli/stop-request";
+import { distFolder } from "@/launcher/build-lock.mjs";
+import { bundle, CLI_SOURCE } from "@/launcher/bundle.mjs";
+import type { Role } from "@/cli/role-process";
+import { runCommandLine } from "@/cli/run-command-line";
+import { watchForStop } from "@/cli/stop-request";
 import type { Environment } from "@/lib/platform/settings";
 import { createApiClient } from "../support/api-client";
 import { type Defer, withCleanUps } from "../support/clean-ups";

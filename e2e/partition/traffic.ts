@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
 import { setTimeout } from "node:timers/promises";
-import { listenOnFreePort } from "@/lib/cli/listen-on";
+import { listenOnFreePort } from "@/cli/listen-on";
 import type { ApiClient } from "../support/api-client";
 import { RECEIVER_ADDRESS } from "./network";
 

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import type { Json } from "@/e2e/support/api-client";
-import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/policies/built-in-policies";
 import type { Reading } from "./recording";
 
 /** A way in which today's answers are meant to differ from a release's. */

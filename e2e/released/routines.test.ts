@@ -3,8 +3,8 @@ import type { Installation } from "@/e2e/support/installation";
 import { EVENTS, installationForTest, query, sampleEvent } from "@/e2e/support/scenario";
 import { keepRoutines } from "@/lib/domain/installation/keep-routines";
 import { prepareInstallation } from "@/lib/domain/installation/prepare";
-import { enqueueRoutine } from "@/lib/queue/enqueue-routine";
-import { defineRoutine } from "@/lib/queue/routine";
+import { enqueueRoutine } from "@/lib/queue/publishing/enqueue-routine";
+import { defineRoutine } from "@/lib/queue/routines/routine";
 import { upgrade } from "./upgrade";
 
 const other = defineRoutine({ name: "claim", parameters: { of: "text[]" }, returns: "void", body: "begin end" });

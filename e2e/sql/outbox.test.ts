@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { fanOutOutbox } from "@/lib/domain/outbox/fan-out";
-import { listenForRings } from "@/lib/queue/doorbell";
-import { takeFromOutbox, type OutboxCursor } from "@/lib/queue/outbox";
+import { listenForRings } from "@/lib/queue/dispatch/doorbell";
+import { takeFromOutbox, type OutboxCursor } from "@/lib/queue/publishing/outbox";
 import { startInstallation, type Installation } from "../support/installation";
 import { eventIdsAt, idsOf, query, times } from "../support/scenario";
 import { connectAs, publishingRole, untilFannedOut, type Session } from "./application";

@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { bundle } from "@/lib/cli/launcher/bundle.mjs";
-import { ROLE_NODE_FLAGS } from "@/lib/cli/role-flags";
+import { bundle } from "@/launcher/bundle.mjs";
+import { ROLE_NODE_FLAGS } from "@/cli/role-flags";
 
 type Commands = Record<string, (input: never) => Promise<unknown>>;
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { connect, createServer, type Socket } from "node:net";
 import pg from "pg";
-import { listenOnFreePort } from "@/lib/cli/listen-on";
+import { listenOnFreePort } from "@/cli/listen-on";
 
 export interface DatabaseLink {
   url: string;

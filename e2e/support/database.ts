@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type Cluster, type ClusterOptions, startTemporaryCluster } from "@/lib/cli/cluster/cluster";
+import { type Cluster, type ClusterOptions, startTemporaryCluster } from "@/cli/cluster/cluster";
 import { migrate } from "@/lib/platform/database/migrate";
 import { withClient } from "@/lib/platform/database/with-client";
 

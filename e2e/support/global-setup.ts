@@ -1,4 +1,4 @@
-import { generateClient } from "@/lib/cli/launcher/build-steps.mjs";
+import { generateClient } from "@/launcher/build-steps.mjs";
 import { startTestCluster } from "./database";
 
 export default async function setUp(): Promise<() => Promise<void>> {

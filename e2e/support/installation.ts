@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { pino } from "pino";
-import { listenOnFreePort } from "@/lib/cli/listen-on";
+import { listenOnFreePort } from "@/cli/listen-on";
 import { prepareInstallation } from "@/lib/domain/installation/prepare";
 import { createApi } from "@/lib/http/api";
 import { LOG_OPTIONS } from "@/lib/platform/log";

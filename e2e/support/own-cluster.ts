@@ -2,9 +2,9 @@ import { appendFile, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
-import { handOver } from "@/lib/cli/cluster/account";
-import { prepareCluster } from "@/lib/cli/cluster/cluster";
-import { spawnProgram, type RunningProgram } from "@/lib/cli/cluster/spawn-program";
+import { handOver } from "@/cli/cluster/account";
+import { prepareCluster } from "@/cli/cluster/cluster";
+import { spawnProgram, type RunningProgram } from "@/cli/cluster/spawn-program";
 import { freePort } from "./processes";
 
 /** A server on a loopback port, for tests that change what the shared cluster must keep. */

@@ -2,8 +2,8 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
-import { findPgBouncer } from "@/lib/cli/checks/pgbouncer";
-import { accountFor, handOver } from "@/lib/cli/cluster/account";
+import { findPgBouncer } from "@/checks/pgbouncer";
+import { accountFor, handOver } from "@/cli/cluster/account";
 import { type ChasquiProcess, freePort, spawnProcess } from "./processes";
 
 export interface PgBouncer {

@@ -1,11 +1,11 @@
 import { spawn, type SpawnOptions } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { createServer } from "node:net";
-import { distFolder } from "@/lib/cli/launcher/build-lock.mjs";
-import { bundle, CLI_SOURCE } from "@/lib/cli/launcher/bundle.mjs";
-import { listenOnFreePort } from "@/lib/cli/listen-on";
-import { ROLE_NODE_FLAGS } from "@/lib/cli/role-flags";
-import type { Role } from "@/lib/cli/role-process";
+import { distFolder } from "@/launcher/build-lock.mjs";
+import { bundle, CLI_SOURCE } from "@/launcher/bundle.mjs";
+import { listenOnFreePort } from "@/cli/listen-on";
+import { ROLE_NODE_FLAGS } from "@/cli/role-flags";
+import type { Role } from "@/cli/role-process";
 import { type Environment, variableNames } from "@/lib/platform/settings";
 
 export interface Exit {

@@ -2,7 +2,7 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage } from "no
 import { createServer as createTlsServer } from "node:https";
 import { connect, type Socket } from "node:net";
 import { onTestFinished } from "vitest";
-import { listenOnFreePort } from "@/lib/cli/listen-on";
+import { listenOnFreePort } from "@/cli/listen-on";
 import { bareHost } from "@/lib/protocol/address-guard";
 import type { Certificate } from "./certificates";
 

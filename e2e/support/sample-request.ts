@@ -1,5 +1,5 @@
-import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
-import { extendPolicy, policySchema, type Policy, type PolicyChanges } from "@/lib/contracts/policy";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/policies/built-in-policies";
+import { extendPolicy, policySchema, type Policy, type PolicyChanges } from "@/lib/contracts/policies/policy";
 import { buildRequest, prepareTarget } from "@/lib/protocol/request";
 import type { AttemptInput, OutgoingRequest, Target, TargetSettings } from "@/lib/protocol/request";
 

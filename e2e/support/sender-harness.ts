@@ -1,6 +1,6 @@
 import { createServer, type Socket } from "node:net";
 import { onTestFinished } from "vitest";
-import { listenOn } from "@/lib/cli/listen-on";
+import { listenOn } from "@/cli/listen-on";
 import { createAddressGuard } from "@/lib/protocol/address-guard";
 import type { Outcome } from "@/lib/protocol/outcome";
 import type { AttemptInput, TargetSettings } from "@/lib/protocol/request";

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { ringWorkers } from "@/lib/queue/doorbell";
-import { promote } from "@/lib/queue/promote";
-import { findExpired, reap } from "@/lib/queue/reap";
+import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
+import { promote } from "@/lib/queue/dispatch/promote";
+import { findExpired, reap } from "@/lib/queue/dispatch/reap";
 import type { Installation } from "./installation";
 import { query } from "./scenario";
 

@@ -7,7 +7,7 @@ import { ADMIN_KEY } from "@/e2e/support/installation";
 import { ENDPOINTS, eventsOf, idsOf, newKey, newTenant, query, times, useInstallation } from "@/e2e/support/scenario";
 import { svixSampleCaller } from "@/e2e/support/svix-samples";
 import { startUpload } from "@/e2e/support/upload";
-import { JsonText } from "@/lib/contracts/json-text";
+import { JsonText } from "@/lib/contracts/common/json-text";
 import { systemContext } from "@/lib/domain/context";
 import { publishToExistingTenant } from "@/lib/domain/events/publish";
 import { deleteOldEvents } from "@/lib/domain/retention/delete-events";

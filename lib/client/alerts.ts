@@ -1,4 +1,4 @@
-import type * as contract from "@/lib/contracts/alerts";
+import type * as contract from "@/lib/contracts/history/alerts";
 
 // Typed from the contract, whose own values would bring zod into the page.
 

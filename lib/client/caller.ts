@@ -1,5 +1,5 @@
 import { createContext } from "react";
-import type { Caller, Permission } from "@/lib/contracts/access";
+import type { Caller, Permission } from "@/lib/contracts/access/permissions";
 import { useProvided } from "./use-provided";
 
 export const CallerContext = createContext<Caller | null>(null);

@@ -1,7 +1,7 @@
 import { createTranslator } from "use-intl/core";
 import type { MessageTree, MessageValues } from "@/lib/i18n/define-messages";
 import type { Locale } from "@/lib/i18n/locales";
-import { usePreferences } from "./preferences";
+import { usePreferences } from "./browser/preferences";
 
 type KeyOf<Tree> = {
   [Key in keyof Tree & string]: Tree[Key] extends string ? Key : `${Key}.${KeyOf<Tree[Key]>}`;

@@ -1,6 +1,6 @@
-import { PERMISSIONS, type Permission } from "@/lib/contracts/access";
-import type { Actor } from "@/lib/contracts/fields";
-import { Problem } from "@/lib/contracts/problems";
+import { PERMISSIONS, type Permission } from "@/lib/contracts/access/permissions";
+import type { Actor } from "@/lib/contracts/common/fields";
+import { Problem } from "@/lib/contracts/common/problems";
 import { DEFAULT_LOCALE, type Locale } from "@/lib/i18n/locales";
 import type { Services } from "@/lib/platform/services";
 

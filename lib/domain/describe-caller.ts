@@ -1,4 +1,4 @@
-import type { Caller } from "@/lib/contracts/access";
+import type { Caller } from "@/lib/contracts/access/permissions";
 import type { Context } from "./context";
 
 export async function describeCaller({ services, actor, tenantId, permissions }: Context): Promise<Caller> {

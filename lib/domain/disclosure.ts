@@ -1,4 +1,4 @@
-import { seesMetadata } from "@/lib/contracts/access";
+import { seesMetadata } from "@/lib/contracts/access/permissions";
 import { DEFAULT_LOCALE } from "@/lib/i18n/locales";
 import { echoesOf, maskCutEcho, maskEchoes } from "@/lib/protocol/masking";
 import { maskUrl, urlSecrets } from "@/lib/protocol/url-secrets";

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { Problem } from "@/lib/contracts/problems";
+import { Problem } from "@/lib/contracts/common/problems";
 import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { takeTurn } from "@/lib/platform/database/sql";

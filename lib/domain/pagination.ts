@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { idSchema, timeInputSchema } from "@/lib/contracts/fields";
-import type { Page, PageQuery, ReversibleQuery } from "@/lib/contracts/pages";
-import { invalidField, Problem } from "@/lib/contracts/problems";
+import { idSchema, timeInputSchema } from "@/lib/contracts/common/fields";
+import type { Page, PageQuery, ReversibleQuery } from "@/lib/contracts/common/pages";
+import { invalidField, Problem } from "@/lib/contracts/common/problems";
 import { raw, type Sql } from "@/lib/platform/database/sql";
 import type { Context } from "./context";
 

@@ -1,6 +1,6 @@
 import { SEARCHED_PAYLOAD } from "./alerts/stored-urls";
-import type { PageQuery, SearchPage } from "@/lib/contracts/pages";
-import { invalidField } from "@/lib/contracts/problems";
+import type { PageQuery, SearchPage } from "@/lib/contracts/common/pages";
+import { invalidField } from "@/lib/contracts/common/problems";
 import { allOf, onlyRow, sql, type Sql } from "@/lib/platform/database/sql";
 import type { Context } from "./context";
 import { EVENT_NOT_ERASED } from "./events/select";

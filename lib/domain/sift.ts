@@ -1,4 +1,4 @@
-import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
+import type { Page, ReversibleQuery } from "@/lib/contracts/common/pages";
 import { allOf, sql, type Sql } from "@/lib/platform/database/sql";
 import type { Context } from "./context";
 import { BY_ID, paginate, sqlOrder, writeCursor, type Order } from "./pagination";

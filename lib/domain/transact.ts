@@ -1,4 +1,4 @@
-import { Problem } from "@/lib/contracts/problems";
+import { Problem } from "@/lib/contracts/common/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { isDeadlock } from "@/lib/platform/database/errors";
 import type { Services } from "@/lib/platform/services";

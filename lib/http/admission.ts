@@ -1,5 +1,5 @@
-import { LIMITS } from "@/lib/contracts/limits";
-import { overloaded } from "@/lib/contracts/problems";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { overloaded } from "@/lib/contracts/common/problems";
 
 /** What Node takes in for a request before anything reads it. */
 const READ_AHEAD_BYTES = 64 * 1024;

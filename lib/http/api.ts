@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import createRouter from "find-my-way";
-import { parseOrRefuse, Problem } from "@/lib/contracts/problems";
+import { parseOrRefuse, Problem } from "@/lib/contracts/common/problems";
 import { METRICS_PATH } from "@/lib/platform/metrics";
 import type { Services } from "@/lib/platform/services";
 import type { Ticket } from "./admission";

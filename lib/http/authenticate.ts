@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import { permissionsOf } from "@/lib/contracts/access";
-import { Problem } from "@/lib/contracts/problems";
+import { permissionsOf } from "@/lib/contracts/access/permissions";
+import { Problem } from "@/lib/contracts/common/problems";
 import { identifyKey, identifyPublisher } from "@/lib/domain/api-keys/identify";
 import { ANONYMOUS, requirePermission, type Identity } from "@/lib/domain/context";
 import type { Services } from "@/lib/platform/services";

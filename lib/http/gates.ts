@@ -1,4 +1,4 @@
-import { LIMITS } from "@/lib/contracts/limits";
+import { LIMITS } from "@/lib/contracts/common/limits";
 import { METRICS_PATH } from "@/lib/platform/metrics";
 import type { Settings } from "@/lib/platform/settings";
 import { Gate } from "./admission";

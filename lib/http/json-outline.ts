@@ -1,5 +1,5 @@
-import { LIMITS } from "@/lib/contracts/limits";
-import { invalidField, type Problem } from "@/lib/contracts/problems";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { invalidField, type Problem } from "@/lib/contracts/common/problems";
 
 /** Well above a full batch. It bounds what the schemas are given to check. */
 const MAX_ENVELOPE_VALUES = 100_000;

@@ -1,4 +1,4 @@
-import { Problem } from "@/lib/contracts/problems";
+import { Problem } from "@/lib/contracts/common/problems";
 
 const SPACE = /[ \t\r\n]*/y;
 const SCALAR = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;

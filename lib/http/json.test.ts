@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { JsonText } from "@/lib/contracts/json-text";
-import { Problem } from "@/lib/contracts/problems";
+import { JsonText } from "@/lib/contracts/common/json-text";
+import { Problem } from "@/lib/contracts/common/problems";
 import { parseJson, stringifyVerbatim } from "./json";
 import { checkSyntax } from "./json-syntax";
 

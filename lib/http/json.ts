@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { JsonText } from "@/lib/contracts/json-text";
+import { JsonText } from "@/lib/contracts/common/json-text";
 import { findVerbatimSpans, type Span } from "./json-outline";
 import { checkSyntax } from "./json-syntax";
 

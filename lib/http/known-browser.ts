@@ -11,15 +11,15 @@ function cookieName(settings: Settings): string {
   return `${cookiePrefix(settings)}.known_browser`;
 }
 
-export function knownBrowserCookie({ cipher, settings }: Services, claim: string): string {
+export function knownBrowserCookie({ cipher, settings }: Services, mark: string): string {
   const secure = settings.publicUrl.startsWith("https:") ? "; Secure" : "";
-  return `${cookieName(settings)}=${cipher.seal(claim)}; Max-Age=${LIFE_SECONDS}; Path=/api/auth; HttpOnly; SameSite=Strict${secure}`;
+  return `${cookieName(settings)}=${cipher.seal(mark)}; Max-Age=${LIFE_SECONDS}; Path=/api/auth; HttpOnly; SameSite=Strict${secure}`;
 }
 
-export function isKnownBrowser({ cipher, settings }: Services, request: IncomingMessage, claim: string): boolean {
+export function isKnownBrowser({ cipher, settings }: Services, request: IncomingMessage, mark: string): boolean {
   return cookieValues(request, cookieName(settings)).some((sealed) => {
     try {
-      return cipher.open(sealed) === claim;
+      return cipher.open(sealed) === mark;
     } catch {
       return false;
     }

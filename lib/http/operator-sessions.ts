@@ -1,10 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import { isAPIError } from "better-auth/api";
 import { betterAuth } from "better-auth/minimal";
-import type { Operator, SignInInput } from "@/lib/contracts/operators";
-import { Problem, unavailable } from "@/lib/contracts/problems";
+import type { Operator, SignInInput } from "@/lib/contracts/access/operators";
+import { Problem, unavailable } from "@/lib/contracts/common/problems";
 import { findDatabaseTrouble } from "@/lib/domain/installation/troubles";
-import { browserClaimOn } from "@/lib/domain/operators/browser-claim";
+import { browserMarkOf } from "@/lib/domain/operators/browser-mark";
 import { limitingSignIns } from "@/lib/domain/operators/sign-in-limit";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { clientAddress } from "./client-address";
@@ -61,13 +61,13 @@ export async function operatorOf(
 export async function signIn(services: Services, request: IncomingMessage, body: SignInInput): Promise<string[]> {
   const { email } = body;
   // Read before the password is checked, so that a sign-in that races a reset gets no cookie for the new password.
-  const claim = await browserClaimOn(services, email);
+  const mark = await browserMarkOf(services, email);
   const address = clientAddress(request, services.settings.trustedProxies);
-  const from = { email, address, known: isKnownBrowser(services, request, claim) };
+  const from = { email, address, known: isKnownBrowser(services, request, mark) };
   return limitingSignIns(services, from, async () => {
     try {
       const { headers } = await authOf(services).api.signInEmail({ body, returnHeaders: true });
-      return [...headers.getSetCookie(), knownBrowserCookie(services, claim)];
+      return [...headers.getSetCookie(), knownBrowserCookie(services, mark)];
     } catch (error) {
       throw isAPIError(error) && error.statusCode < 500 ? new Problem("wrong_credentials") : error;
     }

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import { LIMITS } from "@/lib/contracts/limits";
-import { parseOrRefuse, Problem } from "@/lib/contracts/problems";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { parseOrRefuse, Problem } from "@/lib/contracts/common/problems";
 import type { Settings } from "@/lib/platform/settings";
 import type { Ticket } from "./admission";
 import { parseJson } from "./json";

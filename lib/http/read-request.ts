@@ -2,9 +2,9 @@ import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import Negotiator from "negotiator";
 import { z } from "zod";
-import { idempotencyKeySchema } from "@/lib/contracts/events";
-import { LIMITS } from "@/lib/contracts/limits";
-import { invalidField, parseOrRefuse, Problem } from "@/lib/contracts/problems";
+import { idempotencyKeySchema } from "@/lib/contracts/history/events";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { invalidField, parseOrRefuse, Problem } from "@/lib/contracts/common/problems";
 import { DEFAULT_LOCALE, LOCALES, type Locale } from "@/lib/i18n/locales";
 import type { Route } from "./route";
 

@@ -1,8 +1,8 @@
 import { STATUS_CODES, type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from "node:http";
 import { finished } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { LIMITS } from "@/lib/contracts/limits";
-import { Problem, PROBLEM_STATUS, unavailable, type ProblemDocument } from "@/lib/contracts/problems";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { Problem, PROBLEM_STATUS, unavailable, type ProblemDocument } from "@/lib/contracts/common/problems";
 import { translatorFor } from "@/lib/i18n/define-messages";
 import { describeIssues } from "@/lib/i18n/describe-issues";
 import type { Locale } from "@/lib/i18n/locales";

@@ -1,7 +1,7 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
 import type { z } from "zod";
-import type { Permission } from "@/lib/contracts/access";
-import type { ProblemCode } from "@/lib/contracts/problems";
+import type { Permission } from "@/lib/contracts/access/permissions";
+import type { ProblemCode } from "@/lib/contracts/common/problems";
 import type { Context } from "@/lib/domain/context";
 import { stringifyVerbatim } from "./json";
 

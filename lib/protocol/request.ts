@@ -1,4 +1,4 @@
-import { envelop } from "@/lib/contracts/envelope";
+import { envelop } from "@/lib/contracts/policies/envelope";
 import { chooseSigning, type Stamp } from "./stamp";
 import type { Target } from "./target";
 

@@ -1,4 +1,4 @@
-import { LONGEST_WAIT_SECONDS } from "@/lib/contracts/retry-schedule";
+import { LONGEST_WAIT_SECONDS } from "@/lib/contracts/policies/retry-schedule";
 import type { Outcome } from "./outcome";
 
 /** The three forms of an HTTP date (RFC 9110). `Date.parse` alone would find a date in almost anything. */

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
-import { signatureRecipe, type Policy } from "@/lib/contracts/policy";
+import { signatureRecipe, type Policy } from "@/lib/contracts/policies/policy";
 
 const SECRET_PREFIX = "whsec_";
 

@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { signatureRecipe, splitTemplate, type Policy } from "@/lib/contracts/policy";
+import { signatureRecipe, splitTemplate, type Policy } from "@/lib/contracts/policies/policy";
 
 export interface SignedMessage {
   id: string;

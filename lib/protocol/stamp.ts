@@ -1,4 +1,4 @@
-import { carriesManySignatures, type Policy } from "@/lib/contracts/policy";
+import { carriesManySignatures, type Policy } from "@/lib/contracts/policies/policy";
 
 /** When a request was signed and with which secrets: enough to sign it the same way again. */
 export interface Stamp {

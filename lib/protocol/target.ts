@@ -1,4 +1,4 @@
-import { isReservedHeader, type Policy } from "@/lib/contracts/policy";
+import { isReservedHeader, type Policy } from "@/lib/contracts/policies/policy";
 import { headerSecrets } from "./header-secrets";
 import { echoesOf, MASK } from "./masking";
 import { signingKey, withoutSecretPrefix } from "./secrets";
@@ -60,14 +60,14 @@ export function prepareTarget(settings: TargetSettings): Target {
       ? settings.idempotencyHeader
       : policy.headers.idempotency;
   const taken = new Set([idempotencyHeader?.toLowerCase()]);
-  const claim = ([name]: Header): boolean => {
+  const reserve = ([name]: Header): boolean => {
     if (isReservedHeader(name, policy) || taken.has(name.toLowerCase())) return false;
     taken.add(name.toLowerCase());
     return true;
   };
   const basic: Header[] = credentials === null ? [] : [["authorization", `Basic ${toBase64(credentials)}`]];
-  const hidden = [...Object.entries(settings.headers), ...basic].filter(claim);
-  const shown: Header[] = [["content-type", "application/json"], ...DEFAULT_HEADERS.filter(claim)];
+  const hidden = [...Object.entries(settings.headers), ...basic].filter(reserve);
+  const shown: Header[] = [["content-type", "application/json"], ...DEFAULT_HEADERS.filter(reserve)];
 
   return {
     endpointId,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { headersOf, policyLike, sampleRequest, sampleTarget, SECRET } from "@/e2e/support/sample-request";
-import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/policies/built-in-policies";
 import { generateSecret } from "./secrets";
 import { verifyWebhook } from "./verify";
 

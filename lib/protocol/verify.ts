@@ -1,7 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
-import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
-import type { Policy } from "@/lib/contracts/policy";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/policies/built-in-policies";
+import type { Policy } from "@/lib/contracts/policies/policy";
 import { signingKey } from "./secrets";
 import { createSigner } from "./signature";
 

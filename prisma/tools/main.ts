@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { Command } from "commander";
-import { startTemporaryCluster } from "@/lib/cli/cluster/cluster";
-import { runCommandLine } from "@/lib/cli/run-command-line";
+import { startTemporaryCluster } from "@/cli/cluster/cluster";
+import { runCommandLine } from "@/cli/run-command-line";
 import { migrate } from "@/lib/platform/database/migrate";
 import { migrationsFolder } from "@/lib/platform/database/migration-files";
 import { schemaDifference } from "./schema-difference";

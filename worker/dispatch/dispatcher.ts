@@ -1,6 +1,6 @@
 import type { Services } from "@/lib/platform/services";
 import { ownFailureOf, type OwnFailure } from "@/lib/protocol/own-failure";
-import { claim, type ArmedDelivery, type Claim, type ClaimedRow } from "@/lib/queue/claim";
+import { claim, type ArmedDelivery, type Claim, type ClaimedRow } from "@/lib/queue/dispatch/claim";
 import { startLoop, type Loop } from "@/worker/loop";
 import { workerMetricsOf, type Load, type WorkerMetrics } from "@/worker/metrics";
 import type { Sender } from "@/worker/sender/sender";
@@ -10,7 +10,7 @@ import { OwnFailures } from "./own-failures";
 import { Scheduler, type Turn } from "./scheduler";
 import { Scout } from "./scout";
 import type { HeldLease, Settler } from "./settler";
-import { stateShownBy } from "./signs";
+import { stateShownBy } from "./evidence";
 import { targetOf } from "./target";
 
 const CLAIM_SIZE = 500;
@@ -176,9 +176,9 @@ export class Dispatcher {
       const state = stateShownBy(outcome, target.policy);
       if (state === "down" || state === "gone") result.down = true;
       const { delivery_id: deliveryId, is_probe: isProbe } = delivery;
-      const sign = { endpointId: lane.endpointId, revision, deliveryId, state, isProbe, waitSeconds };
+      const observation = { endpointId: lane.endpointId, revision, deliveryId, state, isProbe, waitSeconds };
       // Once the wait is stored, it holds every worker's claims back. Until then, this holds back ours.
-      this.settler.add({ lease, result, retryAt, sign, onSettled: toldToWait ? this.pause(lane) : undefined });
+      this.settler.add({ lease, result, retryAt, observation, onSettled: toldToWait ? this.pause(lane) : undefined });
       this.metrics.countAttempt(delivery, armed.epochMs, outcome);
     } catch (err) {
       this.services.log.error(

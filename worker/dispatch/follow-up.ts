@@ -1,11 +1,11 @@
-import type { Policy } from "@/lib/contracts/policy";
-import { deferredDelaySeconds, MOST_DEFERRALS, nextRetryDelaySeconds } from "@/lib/contracts/retry-schedule";
+import type { Policy } from "@/lib/contracts/policies/policy";
+import { deferredDelaySeconds, MOST_DEFERRALS, nextRetryDelaySeconds } from "@/lib/contracts/policies/retry-schedule";
 import { clock } from "@/lib/platform/clock";
 import type { Outcome } from "@/lib/protocol/outcome";
 import { ownFailureOf } from "@/lib/protocol/own-failure";
 import { askedWaitSeconds } from "@/lib/protocol/retry-after";
-import type { ArmedDelivery } from "@/lib/queue/claim";
-import type { AttemptResult } from "@/lib/queue/settle";
+import type { ArmedDelivery } from "@/lib/queue/dispatch/claim";
+import type { AttemptResult } from "@/lib/queue/dispatch/settle";
 
 /** What follows from an attempt's outcome. */
 export interface FollowUp extends Pick<AttemptResult, "uncounted"> {

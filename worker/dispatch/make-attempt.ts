@@ -1,7 +1,7 @@
 import { clock } from "@/lib/platform/clock";
 import type { Outcome } from "@/lib/protocol/outcome";
 import { buildRequest, type Target } from "@/lib/protocol/request";
-import type { ArmedDelivery } from "@/lib/queue/claim";
+import type { ArmedDelivery } from "@/lib/queue/dispatch/claim";
 import type { Sender } from "@/worker/sender/sender";
 import { followUp, type FollowUp } from "./follow-up";
 import type { Finished } from "./settler";

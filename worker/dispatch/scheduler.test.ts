@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { ClaimedRow } from "@/lib/queue/claim";
+import type { ClaimedRow } from "@/lib/queue/dispatch/claim";
 import type { Lane } from "./lane";
 import { Scheduler, type Turn } from "./scheduler";
 

@@ -1,4 +1,4 @@
-import type { Ask, ClaimedRow } from "@/lib/queue/claim";
+import type { Ask, ClaimedRow } from "@/lib/queue/dispatch/claim";
 import { FRONT } from "@/lib/queue/fragments";
 import { Lane, type Lesson } from "./lane";
 import { heavyBytesOf, Slots } from "./slots";

@@ -1,6 +1,6 @@
 import type pg from "pg";
-import { discover } from "@/lib/queue/discover";
-import { sweep } from "@/lib/queue/sweep";
+import { discover } from "@/lib/queue/dispatch/discover";
+import { sweep } from "@/lib/queue/dispatch/sweep";
 import type { Scheduler } from "./scheduler";
 
 const SWEEP_INTERVAL_MS = 10_000;

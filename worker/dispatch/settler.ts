@@ -2,10 +2,10 @@ import { setTimeout } from "node:timers/promises";
 import { Batcher } from "@/lib/platform/batcher";
 import { isDatabaseUnavailable, isDeadlock } from "@/lib/platform/database/errors";
 import type { Services } from "@/lib/platform/services";
-import type { ArmedDelivery } from "@/lib/queue/claim";
-import type { OpenLease } from "@/lib/queue/leases";
-import { settle, type AttemptResult } from "@/lib/queue/settle";
-import { summariseSigns, type Sign } from "./signs";
+import type { ArmedDelivery } from "@/lib/queue/dispatch/claim";
+import type { OpenLease } from "@/lib/queue/dispatch/leases";
+import { settle, type AttemptResult } from "@/lib/queue/dispatch/settle";
+import { summariseEvidence, type Observation } from "./evidence";
 
 const BATCH_SIZE = 500;
 const LINGER_MS = 10;
@@ -21,7 +21,7 @@ export interface HeldLease {
 export interface Finished {
   lease: HeldLease;
   result: AttemptResult;
-  sign: Sign;
+  observation: Observation;
   /** On the clock of `performance.now()`; null when no retry follows. */
   retryAt: number | null;
   /** Called once the result is stored, or given up on. */
@@ -97,7 +97,7 @@ export class Settler {
     const counts = new Map<HeldLease, number>();
     for (const { lease } of batch) counts.set(lease, (counts.get(lease) ?? 0) + 1);
     const completed = [...counts].filter(([lease, count]) => count === lease.unsettled.size).map(([lease]) => lease);
-    const signs = summariseSigns(batch.map(({ sign }) => sign));
+    const evidence = summariseEvidence(batch.map(({ observation }) => observation));
 
     for (;;) {
       const now = performance.now();
@@ -107,7 +107,7 @@ export class Settler {
           this.services.db.pool,
           batch.map(({ result }) => result),
           completed.map((lease) => lease.id),
-          signs,
+          evidence,
         );
         break;
       } catch (error) {

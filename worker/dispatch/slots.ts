@@ -1,4 +1,4 @@
-import { LIGHT_PAYLOAD_BYTES } from "@/lib/queue/claim";
+import { LIGHT_PAYLOAD_BYTES } from "@/lib/queue/dispatch/claim";
 import type { Lane } from "./lane";
 
 /** The rest of the slots, and of the bytes, are kept for the first request to an endpoint that answers. */

@@ -2,7 +2,7 @@ import { openDestination } from "@/lib/domain/endpoints/destination";
 import { clock } from "@/lib/platform/clock";
 import type { Services } from "@/lib/platform/services";
 import { prepareTarget, type Target } from "@/lib/protocol/request";
-import type { EndpointConfiguration } from "@/lib/queue/claim";
+import type { EndpointConfiguration } from "@/lib/queue/dispatch/claim";
 
 /** Null when the endpoint's secrets cannot be read, which must not stop the other endpoints of its claim. */
 export function targetOf(

@@ -1,6 +1,6 @@
 import { feedBulkReplay, type Feeding } from "@/lib/domain/replays/feed-bulk";
 import type { Services } from "@/lib/platform/services";
-import { ringWorkers } from "@/lib/queue/doorbell";
+import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
 import { startLoop, type Loop } from "@/worker/loop";
 
 const IDLE_PAUSE_MS = 1000;

@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { newId } from "@/lib/platform/ids";
 import type { Services } from "@/lib/platform/services";
 import type { OwnFailure } from "@/lib/protocol/own-failure";
-import { LEASE_RENEWAL_MS, renewLeases, type OpenLease } from "@/lib/queue/leases";
+import { LEASE_RENEWAL_MS, renewLeases, type OpenLease } from "@/lib/queue/dispatch/leases";
 import { startLoop } from "@/worker/loop";
 
 interface Vitals {

@@ -1,7 +1,7 @@
 import { forgetExpired } from "@/lib/domain/installation/forget-expired";
 import { trimStatistics } from "@/lib/domain/statistics/trim";
 import type { Services } from "@/lib/platform/services";
-import { trimWakes } from "@/lib/queue/trim-wakes";
+import { trimWakes } from "@/lib/queue/dispatch/trim-wakes";
 import { startLoop, type Loop } from "@/worker/loop";
 import { startExpiry } from "./expiry";
 import { startRetention } from "./retention";

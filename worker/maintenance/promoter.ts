@@ -1,5 +1,5 @@
 import type { Services } from "@/lib/platform/services";
-import { promote } from "@/lib/queue/promote";
+import { promote } from "@/lib/queue/dispatch/promote";
 import { startLoop, type Loop } from "@/worker/loop";
 
 /** Another worker's retries and scheduled activations are noticed within this time. */

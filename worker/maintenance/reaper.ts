@@ -1,6 +1,6 @@
 import type { Services } from "@/lib/platform/services";
-import { LEASE_RENEWAL_MS } from "@/lib/queue/leases";
-import { findExpired, reap } from "@/lib/queue/reap";
+import { LEASE_RENEWAL_MS } from "@/lib/queue/dispatch/leases";
+import { findExpired, reap } from "@/lib/queue/dispatch/reap";
 import { startLoop, type Loop } from "@/worker/loop";
 import { workerMetricsOf } from "@/worker/metrics";
 

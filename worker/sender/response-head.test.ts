@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { createAuthority, createCertificate } from "@/e2e/support/certificates";
 import { useRawServer, useSender } from "@/e2e/support/sender-harness";
-import { listenOnFreePort } from "@/lib/cli/listen-on";
+import { listenOnFreePort } from "@/cli/listen-on";
 import { INVALID_RESPONSE } from "./failure";
 import { HeadReader } from "./response-head";
 

@@ -9,7 +9,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "@/e2e/cli/helpers";
 import { useProxy } from "@/e2e/support/proxy";
 import { useReceiver } from "@/e2e/support/sender-harness";
-import { bundle } from "@/lib/cli/launcher/bundle.mjs";
+import { bundle } from "@/launcher/bundle.mjs";
 
 test("a process with no descriptor left says so at every stage, and recovers at once", async () => {
   const [receiver, proxy] = [await useReceiver(), await useProxy()];

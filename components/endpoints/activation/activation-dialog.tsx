@@ -8,7 +8,7 @@ import { ErrorNote, LoadingState } from "@/components/ui/states";
 import { TimeField } from "@/components/ui/time-field";
 import { useActivationHistory, useChangeActivation, type ActivationVerb } from "@/lib/client/api/activation";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
-import { typedTime } from "@/lib/client/typed-values";
+import { typedTime } from "@/lib/client/text/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
 import { circuitMessages } from "@/lib/i18n/messages/ui/circuit";

@@ -11,7 +11,7 @@ import { Tag, TONES } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
 import { useActivationHistory, type ActivationVerb } from "@/lib/client/api/activation";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
-import { useNow } from "@/lib/client/browser-state";
+import { useNow } from "@/lib/client/browser/browser-state";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { ActivationWindow } from "@/lib/contracts/activation";
+import type { ActivationWindow } from "@/lib/contracts/endpoints/activation";
 import { periodsOf } from "./periods";
 
 const day = (number: number) => `2026-03-0${number}T00:00:00.000Z`;

@@ -1,6 +1,6 @@
-import type { ActivationWindow } from "@/lib/contracts/activation";
-import type { Endpoint } from "@/lib/contracts/endpoints";
-import type { Actor } from "@/lib/contracts/fields";
+import type { ActivationWindow } from "@/lib/contracts/endpoints/activation";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import type { Actor } from "@/lib/contracts/common/fields";
 
 /** A window, or the gap between two. */
 export interface Period {

@@ -3,12 +3,12 @@ import { useRateLimitText } from "@/components/endpoints/use-rate-limit-text";
 import { RetrySchedule } from "@/components/policies/retry-schedule";
 import { Field, SelectField, TextareaField, VERBATIM } from "@/components/ui/field";
 import { ErrorNote } from "@/components/ui/states";
-import type { ApiError } from "@/lib/client/api-client";
+import type { ApiError } from "@/lib/client/requests/api-client";
 import type { EndpointFields } from "@/lib/client/api/endpoints";
 import { usePolicies } from "@/lib/client/api/policies";
-import { typedNumber } from "@/lib/client/typed-values";
+import { typedNumber } from "@/lib/client/text/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 
 /** The fields that a new endpoint and a stored one share. */

@@ -2,9 +2,9 @@ import { Plus, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Field, VERBATIM } from "@/components/ui/field";
-import type { ApiError } from "@/lib/client/api-client";
+import type { ApiError } from "@/lib/client/requests/api-client";
 import { useMessages } from "@/lib/client/use-messages";
-import { LIMITS } from "@/lib/contracts/limits";
+import { LIMITS } from "@/lib/contracts/common/limits";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 
 interface HeaderRow {

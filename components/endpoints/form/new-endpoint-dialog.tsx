@@ -11,7 +11,7 @@ import { ErrorNote } from "@/components/ui/states";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useCreateEndpoint } from "@/lib/client/api/endpoints";
 import { useCaller, useCan } from "@/lib/client/caller";
-import { typedLines } from "@/lib/client/typed-values";
+import { typedLines } from "@/lib/client/text/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { alertMessages } from "@/lib/i18n/messages/ui/alerts";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";

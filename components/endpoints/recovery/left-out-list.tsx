@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useMessages } from "@/lib/client/use-messages";
-import type { LeftOut } from "@/lib/contracts/replays";
+import type { LeftOut } from "@/lib/contracts/history/replays";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
 
 export function LeftOutList({ leftOut }: { leftOut: LeftOut }): ReactNode {

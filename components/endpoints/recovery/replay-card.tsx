@@ -3,7 +3,7 @@ import { Card } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
 import { useBulkReplays } from "@/lib/client/api/recovery";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
 import { ReplayProgress, type ReplayProps } from "./replay-progress";
 

@@ -10,8 +10,8 @@ import { useCancelBulkReplay } from "@/lib/client/api/recovery";
 import { useReplayOutcome } from "@/lib/client/api/replay-outcome";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Endpoint } from "@/lib/contracts/endpoints";
-import type { BulkReplay } from "@/lib/contracts/replays";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import type { BulkReplay } from "@/lib/contracts/history/replays";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
 import { LeftOutList } from "./left-out-list";
 

@@ -8,8 +8,8 @@ import { ErrorNote, LoadingOrError } from "@/components/ui/states";
 import { useEndpointPolicy } from "@/lib/client/api/endpoints";
 import { useRotateSecret } from "@/lib/client/api/secrets";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Endpoint } from "@/lib/contracts/endpoints";
-import { carriesManySignatures } from "@/lib/contracts/policy";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import { carriesManySignatures } from "@/lib/contracts/policies/policy";
 import { secretMessages } from "@/lib/i18n/messages/ui/secret";
 
 const OVERLAP_HOURS = [1, 24, 7 * 24, 30 * 24];

@@ -10,7 +10,7 @@ import { Countdown, Time } from "@/components/ui/time";
 import { useRevealSecret } from "@/lib/client/api/secrets";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { secretMessages } from "@/lib/i18n/messages/ui/secret";
 
 // It reads the policy's contract, which brings zod along.

@@ -6,12 +6,12 @@ import { Fact, Facts } from "@/components/ui/page";
 import { LoadingOrError } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { useEndpointPolicy } from "@/lib/client/api/endpoints";
-import { usePreferences } from "@/lib/client/preferences";
+import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import { nodeSnippet } from "@/lib/client/verification/node";
 import { pythonSnippet } from "@/lib/client/verification/python";
-import type { Endpoint } from "@/lib/contracts/endpoints";
-import { signatureRecipe } from "@/lib/contracts/policy";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import { signatureRecipe } from "@/lib/contracts/policies/policy";
 import { secretMessages } from "@/lib/i18n/messages/ui/secret";
 
 const LANGUAGES = { "Node.js": nodeSnippet, Python: pythonSnippet };

@@ -4,7 +4,7 @@ import { Consequences } from "@/components/endpoints/consequences";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
-import { useBasePath } from "@/lib/client/api-provider";
+import { useBasePath } from "@/lib/client/requests/api-provider";
 import { useDeleteEndpoint, type LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useMessages } from "@/lib/client/use-messages";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";

@@ -16,7 +16,7 @@ import { Card } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/page";
 import { useEndpointPolicy, type LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useCan } from "@/lib/client/caller";
-import { typedLines } from "@/lib/client/typed-values";
+import { typedLines } from "@/lib/client/text/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";

@@ -4,7 +4,7 @@ import { CodeBlock } from "@/components/ui/code";
 import { JsonField, useJsonInput } from "@/components/ui/json-field";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 import { SettingsForm } from "./settings-form";
 

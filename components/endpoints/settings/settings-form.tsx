@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Form, SavedNote } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
-import type { ApiError } from "@/lib/client/api-client";
+import type { ApiError } from "@/lib/client/requests/api-client";
 import { useChangeEndpoint, type EndpointFields } from "@/lib/client/api/endpoints";
 import { useMessages } from "@/lib/client/use-messages";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 
 interface SettingsFormProps {

@@ -1,5 +1,5 @@
 import { chromium, type Browser, type Page } from "@playwright/test";
-import { findChromium } from "@/lib/cli/checks/chromium";
+import { findChromium } from "@/checks/chromium";
 import type { Deployment } from "../deployment";
 import { percentile } from "../report";
 import type { Figure } from "../scenario";

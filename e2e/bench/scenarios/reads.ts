@@ -1,4 +1,4 @@
-import { buildPages } from "@/lib/cli/launcher/build-steps.mjs";
+import { buildPages } from "@/launcher/build-steps.mjs";
 import { withDeployment } from "../deployment";
 import { addHistory } from "../history";
 import { timeApi } from "../reads/api";

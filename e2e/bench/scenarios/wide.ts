@@ -1,7 +1,7 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { BUILT_IN_POLICIES, DEFAULT_POLICY } from "@/lib/contracts/built-in-policies";
+import { BUILT_IN_POLICIES, DEFAULT_POLICY } from "@/lib/contracts/policies/built-in-policies";
 import { createAuthority, createCertificate } from "../../support/certificates";
 import { withDeployment, type Deployment } from "../deployment";
 import { rate, receiveAll, warmUpOf, withWork, type Figure, type Rig, type Scenario } from "../scenario";

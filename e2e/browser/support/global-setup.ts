@@ -1,5 +1,5 @@
 import setUpCluster from "@/e2e/support/global-setup";
-import { buildPages } from "@/lib/cli/launcher/build-steps.mjs";
+import { buildPages } from "@/launcher/build-steps.mjs";
 
 export default async function setUp(): Promise<() => Promise<void>> {
   await buildPages();

@@ -5,7 +5,7 @@ import { createTestDatabase } from "@/e2e/support/database";
 import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
 import { freePort, READY, spawnChasqui, type ChasquiProcess } from "@/e2e/support/processes";
 import { startReceiver, type Receiver, type Respond } from "@/e2e/support/receiver";
-import { listenOnFreePort } from "@/lib/cli/listen-on";
+import { listenOnFreePort } from "@/cli/listen-on";
 import { withClient } from "@/lib/platform/database/with-client";
 import type { Environment } from "@/lib/platform/settings";
 

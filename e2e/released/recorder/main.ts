@@ -8,7 +8,7 @@ import { withCleanUps } from "@/e2e/support/clean-ups";
 import { startTestCluster } from "@/e2e/support/database";
 import { startInstallation, testEnvironment } from "@/e2e/support/installation";
 import { READY, spawnRole } from "@/e2e/support/processes";
-import { findPrograms } from "@/lib/cli/cluster/programs";
+import { findPrograms } from "@/cli/cluster/programs";
 import { projectRoot } from "@/lib/platform/project-root.mjs";
 import { furnishAccess } from "./access";
 import { writeHistory } from "./history";
@@ -34,7 +34,7 @@ function layOut({ readings, ...rest }: Recording): string {
   return JSON.stringify({ ...rest, readings: [] }, null, 2).replace(/\[\]\n}$/, () => `[\n${lines}\n]\n}\n`);
 }
 
-if (git("status", "--porcelain", "--", "lib", "worker", "prisma") !== "") {
+if (git("status", "--porcelain", "--", "cli", "lib", "worker", "prisma") !== "") {
   throw new Error("A fixture must be written by a commit's own code, but lib, worker or prisma has changes.");
 }
 

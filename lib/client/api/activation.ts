@@ -1,10 +1,10 @@
 import { useInfiniteQuery, type UseInfiniteQueryResult } from "@tanstack/react-query";
-import { path } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
-import { liveUnlessRefused } from "@/lib/client/live";
-import { useAction, type Action } from "@/lib/client/use-action";
-import type { ActivationHistory, ActivationWindow } from "@/lib/contracts/activation";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import { path } from "@/lib/client/requests/api-client";
+import { useApi } from "@/lib/client/requests/api-provider";
+import { liveUnlessRefused } from "@/lib/client/requests/live";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import type { ActivationHistory, ActivationWindow } from "@/lib/contracts/endpoints/activation";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 
 const WINDOWS_PER_PAGE = 10;
 

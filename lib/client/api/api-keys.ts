@@ -1,7 +1,7 @@
-import { path } from "@/lib/client/api-client";
-import { useAction, type Action } from "@/lib/client/use-action";
-import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
-import type { ApiKey, CreateApiKeyInput, CreatedApiKey } from "@/lib/contracts/api-keys";
+import { path } from "@/lib/client/requests/api-client";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { usePagedList, type PagedList } from "@/lib/client/requests/use-paged-list";
+import type { ApiKey, CreateApiKeyInput, CreatedApiKey } from "@/lib/contracts/access/api-keys";
 
 export function useApiKeys(): PagedList<ApiKey> {
   return usePagedList("api-keys", "/v1/api-keys");

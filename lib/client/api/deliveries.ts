@@ -4,15 +4,21 @@ import {
   type UseInfiniteQueryResult,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import { ApiError, path, type ApiClient, type QueryValues } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
-import { liveUnlessRefused } from "@/lib/client/live";
-import { usePreferences } from "@/lib/client/preferences";
-import { useAction, type Action } from "@/lib/client/use-action";
-import { useLiveLog, type LiveLog } from "@/lib/client/use-live-log";
-import { useRead } from "@/lib/client/use-read";
-import type { Attempt, Delivery, DeliveryFilters, DeliveryStatus, PENDING_STATUSES } from "@/lib/contracts/deliveries";
-import type { Page } from "@/lib/contracts/pages";
+import { ApiError, path, type ApiClient, type QueryValues } from "@/lib/client/requests/api-client";
+import { useApi } from "@/lib/client/requests/api-provider";
+import { liveUnlessRefused } from "@/lib/client/requests/live";
+import { usePreferences } from "@/lib/client/browser/preferences";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { useLiveLog, type LiveLog } from "@/lib/client/requests/use-live-log";
+import { useRead } from "@/lib/client/requests/use-read";
+import type {
+  Attempt,
+  Delivery,
+  DeliveryFilters,
+  DeliveryStatus,
+  PENDING_STATUSES,
+} from "@/lib/contracts/history/deliveries";
+import type { Page } from "@/lib/contracts/common/pages";
 
 /** The filters as they stand in a URL. The server checks them. */
 export type LogFilters = Partial<Record<Exclude<keyof DeliveryFilters, "ids">, string | null>>;

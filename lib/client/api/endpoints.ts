@@ -1,17 +1,17 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { path } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
-import { bodyWithJson } from "@/lib/client/json-text";
-import { liveUnlessRefused, SUMMARY_INTERVAL_MS } from "@/lib/client/live";
-import { readAllPages } from "@/lib/client/read-all-pages";
-import { useAction, type Action } from "@/lib/client/use-action";
-import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
-import { useRead } from "@/lib/client/use-read";
-import type { Delivery } from "@/lib/contracts/deliveries";
-import type { Endpoint, FailingEndpoints } from "@/lib/contracts/endpoints";
-import type { PublishedEvent } from "@/lib/contracts/events";
-import type { NamedPolicy } from "@/lib/contracts/policies";
-import type { Activity } from "@/lib/contracts/statistics";
+import { path } from "@/lib/client/requests/api-client";
+import { useApi } from "@/lib/client/requests/api-provider";
+import { bodyWithJson } from "@/lib/client/text/json-text";
+import { liveUnlessRefused, SUMMARY_INTERVAL_MS } from "@/lib/client/requests/live";
+import { readAllPages } from "@/lib/client/requests/read-all-pages";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { usePagedList, type PagedList } from "@/lib/client/requests/use-paged-list";
+import { useRead } from "@/lib/client/requests/use-read";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
+import type { Endpoint, FailingEndpoints } from "@/lib/contracts/endpoints/endpoints";
+import type { PublishedEvent } from "@/lib/contracts/history/events";
+import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
+import type { Activity } from "@/lib/contracts/history/statistics";
 
 export type LiveEndpoint = Endpoint & { activity: Activity };
 

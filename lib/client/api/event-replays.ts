@@ -1,10 +1,10 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { path } from "@/lib/client/api-client";
-import { liveUnlessRefused } from "@/lib/client/live";
-import { useAction, type Action } from "@/lib/client/use-action";
-import { useRead } from "@/lib/client/use-read";
-import type { Delivery, EndpointRetry } from "@/lib/contracts/deliveries";
-import type { ReplayCheck, ReplayInput } from "@/lib/contracts/replays";
+import { path } from "@/lib/client/requests/api-client";
+import { liveUnlessRefused } from "@/lib/client/requests/live";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { useRead } from "@/lib/client/requests/use-read";
+import type { Delivery, EndpointRetry } from "@/lib/contracts/history/deliveries";
+import type { ReplayCheck, ReplayInput } from "@/lib/contracts/history/replays";
 
 const AFFECTED = ["deliveries", "events", "replay-checks"];
 

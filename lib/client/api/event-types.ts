@@ -1,10 +1,10 @@
 import { useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
-import { path } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
-import { bodyWithJson, memberText } from "@/lib/client/json-text";
-import { useAction, type Action } from "@/lib/client/use-action";
-import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
-import type { CatalogueEntry } from "@/lib/contracts/event-types";
+import { path } from "@/lib/client/requests/api-client";
+import { useApi } from "@/lib/client/requests/api-provider";
+import { bodyWithJson, memberText } from "@/lib/client/text/json-text";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { usePagedList, type PagedList } from "@/lib/client/requests/use-paged-list";
+import type { CatalogueEntry } from "@/lib/contracts/history/event-types";
 
 /** In a list, the schema and the example are parsed, so they only show that there is one. */
 export function useEventTypes(search: string, tenantId?: string): PagedList<CatalogueEntry> {

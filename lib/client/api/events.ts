@@ -1,12 +1,12 @@
 import { useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
-import { path } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
-import { bodyWithJson } from "@/lib/client/json-text";
-import { liveUnlessRefused } from "@/lib/client/live";
-import { useAction, type Action } from "@/lib/client/use-action";
-import { useLiveLog, type Filters, type LiveLog } from "@/lib/client/use-live-log";
-import { useRead } from "@/lib/client/use-read";
-import type { EventDetail, PublishedEvent, WebhookEvent } from "@/lib/contracts/events";
+import { path } from "@/lib/client/requests/api-client";
+import { useApi } from "@/lib/client/requests/api-provider";
+import { bodyWithJson } from "@/lib/client/text/json-text";
+import { liveUnlessRefused } from "@/lib/client/requests/live";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { useLiveLog, type Filters, type LiveLog } from "@/lib/client/requests/use-live-log";
+import { useRead } from "@/lib/client/requests/use-read";
+import type { EventDetail, PublishedEvent, WebhookEvent } from "@/lib/contracts/history/events";
 
 export function useEventLog(filters: Filters, hold: boolean): LiveLog<WebhookEvent> {
   return useLiveLog({ noun: "events", route: "/v1/webhook-events" }, filters, hold);

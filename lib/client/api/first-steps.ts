@@ -1,12 +1,12 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
-import type { ApiClient } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
+import type { ApiClient } from "@/lib/client/requests/api-client";
+import { useApi } from "@/lib/client/requests/api-provider";
 import { useSeesAllTenants } from "@/lib/client/caller";
-import { LIVE_INTERVAL_MS } from "@/lib/client/live";
-import type { Delivery } from "@/lib/contracts/deliveries";
-import type { Endpoint } from "@/lib/contracts/endpoints";
-import type { Page } from "@/lib/contracts/pages";
+import { LIVE_INTERVAL_MS } from "@/lib/client/requests/live";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import type { Page } from "@/lib/contracts/common/pages";
 
 export interface FirstSteps {
   /** The newest one. */

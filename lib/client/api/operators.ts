@@ -1,13 +1,13 @@
-import { path } from "@/lib/client/api-client";
-import { useAction, type Action } from "@/lib/client/use-action";
-import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
+import { path } from "@/lib/client/requests/api-client";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { usePagedList, type PagedList } from "@/lib/client/requests/use-paged-list";
 import type {
   ChangeOperatorInput,
   CreatedInvitation,
   Invitation,
   InviteInput,
   Operator,
-} from "@/lib/contracts/operators";
+} from "@/lib/contracts/access/operators";
 
 export function useOperators(): PagedList<Operator> {
   return usePagedList("operators", "/v1/operators");

@@ -1,10 +1,10 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { path } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
-import { readAllPages } from "@/lib/client/read-all-pages";
-import { useAction, type Action } from "@/lib/client/use-action";
-import { DEFAULT_POLICY } from "@/lib/contracts/built-in-policies";
-import type { NamedPolicy } from "@/lib/contracts/policies";
+import { path } from "@/lib/client/requests/api-client";
+import { useApi } from "@/lib/client/requests/api-provider";
+import { readAllPages } from "@/lib/client/requests/read-all-pages";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { DEFAULT_POLICY } from "@/lib/contracts/policies/built-in-policies";
+import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
 
 function inReadingOrder(a: NamedPolicy, b: NamedPolicy): number {
   const rank = ({ name, built_in }: NamedPolicy): number => (name === DEFAULT_POLICY ? 0 : built_in ? 1 : 2);

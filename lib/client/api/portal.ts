@@ -1,14 +1,14 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { path } from "@/lib/client/api-client";
-import { useAction, type Action } from "@/lib/client/use-action";
-import { useRead } from "@/lib/client/use-read";
+import { path } from "@/lib/client/requests/api-client";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { useRead } from "@/lib/client/requests/use-read";
 import type {
   Branding,
   ChangePortalSettingsInput,
   CreatePortalSessionInput,
   PortalSession,
   PortalSettings,
-} from "@/lib/contracts/portal";
+} from "@/lib/contracts/access/portal";
 
 export function useBranding(): UseQueryResult<Branding> {
   return useRead("portal", "/v1/branding", {}, { staleTime: Infinity });

@@ -1,13 +1,13 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { path, type ApiClient } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
-import { liveUnlessRefused } from "@/lib/client/live";
-import { useAction, type Action } from "@/lib/client/use-action";
-import { useRead } from "@/lib/client/use-read";
-import type { EndpointRetry } from "@/lib/contracts/deliveries";
-import type { Endpoint } from "@/lib/contracts/endpoints";
-import type { Page } from "@/lib/contracts/pages";
-import type { BulkReplay, BulkReplayPreview } from "@/lib/contracts/replays";
+import { path, type ApiClient } from "@/lib/client/requests/api-client";
+import { useApi } from "@/lib/client/requests/api-provider";
+import { liveUnlessRefused } from "@/lib/client/requests/live";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { useRead } from "@/lib/client/requests/use-read";
+import type { EndpointRetry } from "@/lib/contracts/history/deliveries";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import type { Page } from "@/lib/contracts/common/pages";
+import type { BulkReplay, BulkReplayPreview } from "@/lib/contracts/history/replays";
 
 /** How far back a recovery looks, unless it is told otherwise. */
 export const RECENT_DAYS = 7;

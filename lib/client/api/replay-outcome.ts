@@ -1,11 +1,11 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
-import type { ApiClient } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
-import { LIVE_INTERVAL_MS, SUMMARY_INTERVAL_MS } from "@/lib/client/live";
-import type { Delivery } from "@/lib/contracts/deliveries";
-import { LIMITS } from "@/lib/contracts/limits";
-import type { Page } from "@/lib/contracts/pages";
-import type { BulkReplay } from "@/lib/contracts/replays";
+import type { ApiClient } from "@/lib/client/requests/api-client";
+import { useApi } from "@/lib/client/requests/api-provider";
+import { LIVE_INTERVAL_MS, SUMMARY_INTERVAL_MS } from "@/lib/client/requests/live";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import type { Page } from "@/lib/contracts/common/pages";
+import type { BulkReplay } from "@/lib/contracts/history/replays";
 import { mayChange } from "./deliveries";
 
 export interface ReplayOutcome {

@@ -1,5 +1,5 @@
-import type { Attempt } from "@/lib/contracts/deliveries";
-import { envelop } from "@/lib/contracts/envelope";
+import type { Attempt } from "@/lib/contracts/history/deliveries";
+import { envelop } from "@/lib/contracts/policies/envelope";
 import { useEvent, usePayload } from "./events";
 
 /** The body that an attempt carried, once it is known. */

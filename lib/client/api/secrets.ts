@@ -1,8 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
-import { path } from "@/lib/client/api-client";
-import { useApi } from "@/lib/client/api-provider";
-import { useAction, type Action } from "@/lib/client/use-action";
-import type { RotateSecretInput, Secret } from "@/lib/contracts/secrets";
+import { path } from "@/lib/client/requests/api-client";
+import { useApi } from "@/lib/client/requests/api-provider";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import type { RotateSecretInput, Secret } from "@/lib/contracts/endpoints/secrets";
 
 /** Not a query: each reading is audited, so it happens only on a click, and is forgotten on `reset`. */
 export function useRevealSecret(id: string): Action<void, Secret> {

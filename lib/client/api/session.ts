@@ -1,10 +1,10 @@
 import { useMutation, useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { useApi } from "@/lib/client/api-provider";
-import { LIVE_INTERVAL_MS } from "@/lib/client/live";
-import type { Action } from "@/lib/client/use-action";
-import { useRead } from "@/lib/client/use-read";
-import type { Caller } from "@/lib/contracts/access";
-import type { OperatorLink, RedeemLinkInput, Setup, SignInInput } from "@/lib/contracts/operators";
+import { useApi } from "@/lib/client/requests/api-provider";
+import { LIVE_INTERVAL_MS } from "@/lib/client/requests/live";
+import type { Action } from "@/lib/client/requests/use-action";
+import { useRead } from "@/lib/client/requests/use-read";
+import type { Caller } from "@/lib/contracts/access/permissions";
+import type { OperatorLink, RedeemLinkInput, Setup, SignInInput } from "@/lib/contracts/access/operators";
 
 type LinkFields = Omit<RedeemLinkInput, "token">;
 

@@ -1,8 +1,8 @@
 import { keepPreviousData, type UseQueryResult } from "@tanstack/react-query";
-import { SUMMARY_INTERVAL_MS } from "@/lib/client/live";
-import { useRead } from "@/lib/client/use-read";
-import type { FailingEndpoints } from "@/lib/contracts/endpoints";
-import type { ServiceStatus, Statistics, StatisticsQuery } from "@/lib/contracts/statistics";
+import { SUMMARY_INTERVAL_MS } from "@/lib/client/requests/live";
+import { useRead } from "@/lib/client/requests/use-read";
+import type { FailingEndpoints } from "@/lib/contracts/endpoints/endpoints";
+import type { ServiceStatus, Statistics, StatisticsQuery } from "@/lib/contracts/history/statistics";
 
 export function useStatistics(query: StatisticsQuery): UseQueryResult<Statistics> {
   const options = { placeholderData: keepPreviousData, refetchInterval: SUMMARY_INTERVAL_MS };

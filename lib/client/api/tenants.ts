@@ -1,11 +1,11 @@
 import { keepPreviousData, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
-import { path } from "@/lib/client/api-client";
-import { SUMMARY_INTERVAL_MS } from "@/lib/client/live";
-import { useAction, type Action } from "@/lib/client/use-action";
-import { usePagedList, type PagedList } from "@/lib/client/use-paged-list";
-import { useRead } from "@/lib/client/use-read";
-import type { Page } from "@/lib/contracts/pages";
-import type { PutTenantInput, Tenant } from "@/lib/contracts/tenants";
+import { path } from "@/lib/client/requests/api-client";
+import { SUMMARY_INTERVAL_MS } from "@/lib/client/requests/live";
+import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { usePagedList, type PagedList } from "@/lib/client/requests/use-paged-list";
+import { useRead } from "@/lib/client/requests/use-read";
+import type { Page } from "@/lib/contracts/common/pages";
+import type { PutTenantInput, Tenant } from "@/lib/contracts/access/tenants";
 
 const SUGGESTIONS = 8;
 

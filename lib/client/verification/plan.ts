@@ -1,4 +1,4 @@
-import { signatureRecipe, splitTemplate, type Policy, type SignatureRecipe } from "@/lib/contracts/policy";
+import { signatureRecipe, splitTemplate, type Policy, type SignatureRecipe } from "@/lib/contracts/policies/policy";
 
 export const TOLERANCE_SECONDS = 300;
 

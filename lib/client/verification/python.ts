@@ -1,4 +1,4 @@
-import type { Policy } from "@/lib/contracts/policy";
+import type { Policy } from "@/lib/contracts/policies/policy";
 import { concatenation, literal, planVerification, signedParts, TOLERANCE_SECONDS } from "./plan";
 import type { Notes, Plan, Source } from "./plan";
 

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
-import { carriesManySignatures, extendPolicy, policySchema, type Policy } from "@/lib/contracts/policy";
-import type { PolicyChanges } from "@/lib/contracts/policy";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/policies/built-in-policies";
+import { carriesManySignatures, extendPolicy, policySchema, type Policy } from "@/lib/contracts/policies/policy";
+import type { PolicyChanges } from "@/lib/contracts/policies/policy";
 import { secretMessages } from "@/lib/i18n/messages/ui/secret";
 import { newId } from "@/lib/platform/ids";
 import { buildRequest, prepareTarget } from "@/lib/protocol/request";

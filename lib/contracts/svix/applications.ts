@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { label, omittable, tenantIdSchema } from "@/lib/contracts/fields";
-import { LIMITS } from "@/lib/contracts/limits";
-import { createPortalSessionSchema } from "@/lib/contracts/portal";
+import { label, omittable, tenantIdSchema } from "@/lib/contracts/common/fields";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { createPortalSessionSchema } from "@/lib/contracts/access/portal";
 import { metadataSchema, orderedQuerySchema, unsupported, type Metadata } from "./fields";
 
 export const applicationInSchema = z.strictObject({

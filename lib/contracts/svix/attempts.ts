@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { chosenIdSchema, idSchema } from "@/lib/contracts/fields";
+import { chosenIdSchema, idSchema } from "@/lib/contracts/common/fields";
 import { historyQuerySchema, messageParamsSchema } from "./fields";
 import type { MessageOut } from "./messages";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { broughtSecretSchema, endpointFields, refuseProtoName } from "@/lib/contracts/endpoints";
-import { chosenIdSchema, eventTypeSchema, omittable } from "@/lib/contracts/fields";
-import { LIMITS } from "@/lib/contracts/limits";
-import { headerNameSchema } from "@/lib/contracts/policy";
-import { endsAfterStart, replayRangeSchema } from "@/lib/contracts/replays";
-import { rotateSecretSchema } from "@/lib/contracts/secrets";
+import { broughtSecretSchema, endpointFields, refuseProtoName } from "@/lib/contracts/endpoints/endpoints";
+import { chosenIdSchema, eventTypeSchema, omittable } from "@/lib/contracts/common/fields";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { headerNameSchema } from "@/lib/contracts/policies/policy";
+import { endsAfterStart, replayRangeSchema } from "@/lib/contracts/history/replays";
+import { rotateSecretSchema } from "@/lib/contracts/endpoints/secrets";
 import { metadataSchema, unsupported, type Metadata } from "./fields";
 
 /** Svix's SDKs read a rate into 16 bits. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { eventTypeSchema, omittable, text } from "@/lib/contracts/fields";
-import { payloadSchema, type JsonText } from "@/lib/contracts/json-text";
-import { LIMITS } from "@/lib/contracts/limits";
+import { eventTypeSchema, omittable, text } from "@/lib/contracts/common/fields";
+import { payloadSchema, type JsonText } from "@/lib/contracts/common/json-text";
+import { LIMITS } from "@/lib/contracts/common/limits";
 import { orderedQuerySchema, unsupported } from "./fields";
 
 /** Svix keeps a schema for each version of a type, and the catalogue keeps one. */

@@ -1,8 +1,14 @@
 import { z } from "zod";
-import { endpointFields } from "@/lib/contracts/endpoints";
-import { chosenIdSchema, eventTypeSchema, idSchema, tenantIdSchema, timeInputSchema } from "@/lib/contracts/fields";
-import { LIMITS } from "@/lib/contracts/limits";
-import { pageQuerySchema } from "@/lib/contracts/pages";
+import { endpointFields } from "@/lib/contracts/endpoints/endpoints";
+import {
+  chosenIdSchema,
+  eventTypeSchema,
+  idSchema,
+  tenantIdSchema,
+  timeInputSchema,
+} from "@/lib/contracts/common/fields";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { pageQuerySchema } from "@/lib/contracts/common/pages";
 
 /** A field that Chasqui cannot honour. It passes only when it asks for nothing, since SDKs send their defaults. */
 export function unsupported(...defaults: unknown[]): z.ZodOptional<z.ZodUnknown> {

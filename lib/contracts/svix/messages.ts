@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { channelsSchema, chosenIdSchema, eventTypeSchema, isStorable, omittable } from "@/lib/contracts/fields";
-import { payloadSchema, type JsonText } from "@/lib/contracts/json-text";
+import { channelsSchema, chosenIdSchema, eventTypeSchema, isStorable, omittable } from "@/lib/contracts/common/fields";
+import { payloadSchema, type JsonText } from "@/lib/contracts/common/json-text";
 import { applicationInSchema } from "./applications";
 import { unsupported } from "./fields";
 

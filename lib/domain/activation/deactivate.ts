@@ -1,5 +1,5 @@
-import type { ActivationChange } from "@/lib/contracts/activation";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { ActivationChange } from "@/lib/contracts/endpoints/activation";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { changeWindows, closeWindows } from "./windows";

@@ -1,6 +1,6 @@
-import type { ActivationHistory } from "@/lib/contracts/activation";
-import type { Actor } from "@/lib/contracts/fields";
-import type { PageQuery } from "@/lib/contracts/pages";
+import type { ActivationHistory } from "@/lib/contracts/endpoints/activation";
+import type { Actor } from "@/lib/contracts/common/fields";
+import type { PageQuery } from "@/lib/contracts/common/pages";
 import type { Context } from "@/lib/domain/context";
 import { createdWithin } from "@/lib/domain/deliveries/filters";
 import { getEndpoint } from "@/lib/domain/endpoints/get";

@@ -1,4 +1,4 @@
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { Prisma } from "@/lib/platform/database/generated/client";

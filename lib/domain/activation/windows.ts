@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
-import type { Endpoint } from "@/lib/contracts/endpoints";
-import type { Actor } from "@/lib/contracts/fields";
-import type { GivenTime } from "@/lib/contracts/given-time";
-import { invalidField } from "@/lib/contracts/problems";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import type { Actor } from "@/lib/contracts/common/fields";
+import type { GivenTime } from "@/lib/contracts/common/given-time";
+import { invalidField } from "@/lib/contracts/common/problems";
 import type { Context } from "@/lib/domain/context";
 import { getEndpoint } from "@/lib/domain/endpoints/get";
 import { lockEndpoint, type LockedEndpoint } from "@/lib/domain/endpoints/lock";
@@ -10,9 +10,9 @@ import { notEndedBy } from "@/lib/domain/endpoints/stored";
 import { transact } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { ActivationWindow } from "@/lib/platform/database/generated/client";
-import { ringWorkers } from "@/lib/queue/doorbell";
-import { probeSoon } from "@/lib/queue/probes";
-import { wakeEndpoint } from "@/lib/queue/wake-endpoint";
+import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
+import { probeSoon } from "@/lib/queue/circuits/probes";
+import { wakeEndpoint } from "@/lib/queue/dispatch/wake-endpoint";
 
 /**
  * "Now" is this far ahead, and the call returns once it has come. The change has committed by then, so a publish that

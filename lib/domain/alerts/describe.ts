@@ -1,5 +1,5 @@
-import type { AlertedEndpoint } from "@/lib/contracts/alerts";
-import { found } from "@/lib/contracts/problems";
+import type { AlertedEndpoint } from "@/lib/contracts/history/alerts";
+import { found } from "@/lib/contracts/common/problems";
 import { recentFailures } from "@/lib/domain/deliveries/recent-failures";
 import { ANY_READER, shownUrl } from "@/lib/domain/disclosure";
 import { countPending } from "@/lib/domain/statistics/backlog";

@@ -1,6 +1,6 @@
 import type { Transaction } from "@/lib/platform/database/connect";
 import { onlyRow, sql } from "@/lib/platform/database/sql";
-import { NAMED_LOSSES } from "@/lib/queue/losses";
+import { NAMED_LOSSES } from "@/lib/queue/pending/losses";
 import { ENDPOINT_IS_DELETED, QUIET_PERIOD_IS_OVER, type Topic } from "./topic";
 
 const LOSSES_PER_FOLD = 10_000;

@@ -1,12 +1,12 @@
-import { ALERT_TYPES, OPERATOR_TENANT, type Alert, type AlertType } from "@/lib/contracts/alerts";
+import { ALERT_TYPES, OPERATOR_TENANT, type Alert, type AlertType } from "@/lib/contracts/history/alerts";
 import { transact } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { onlyRow, raw, takeTurn } from "@/lib/platform/database/sql";
 import { newId } from "@/lib/platform/ids";
 import type { Services } from "@/lib/platform/services";
-import { ringWorkers } from "@/lib/queue/doorbell";
-import { enqueueWithin } from "@/lib/queue/enqueue";
-import { HAS_ALERT_SUBSCRIBER } from "@/lib/queue/losses";
+import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
+import { enqueueWithin } from "@/lib/queue/publishing/enqueue";
+import { HAS_ALERT_SUBSCRIBER } from "@/lib/queue/pending/losses";
 import { describeNews } from "./describe";
 import { foldLosses, lossTopic, trimLossTotals } from "./losses";
 import { failingTopic, recoveredTopic, SUSPECTS, trackOutages } from "./outages";

@@ -1,4 +1,4 @@
-import type { CreateApiKeyInput, CreatedApiKey } from "@/lib/contracts/api-keys";
+import type { CreateApiKeyInput, CreatedApiKey } from "@/lib/contracts/access/api-keys";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { permissionsOf } from "@/lib/contracts/access";
+import { permissionsOf } from "@/lib/contracts/access/permissions";
 import { clock } from "@/lib/platform/clock";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { hashToken } from "@/lib/platform/tokens";

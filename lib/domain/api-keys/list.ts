@@ -1,5 +1,5 @@
-import type { ApiKey, ApiKeyQuery } from "@/lib/contracts/api-keys";
-import type { Page } from "@/lib/contracts/pages";
+import type { ApiKey, ApiKeyQuery } from "@/lib/contracts/access/api-keys";
+import type { Page } from "@/lib/contracts/common/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { keysMadeBy } from "@/lib/domain/makers/keys";
 import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";

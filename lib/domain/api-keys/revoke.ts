@@ -1,4 +1,4 @@
-import { found } from "@/lib/contracts/problems";
+import { found } from "@/lib/contracts/common/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { endLinksOf } from "@/lib/domain/makers/end-links";

@@ -1,7 +1,7 @@
-import { keyScopeSchema } from "@/lib/contracts/access";
-import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
-import type { ApiKey } from "@/lib/contracts/api-keys";
-import { invalidField } from "@/lib/contracts/problems";
+import { keyScopeSchema } from "@/lib/contracts/access/permissions";
+import { OPERATOR_TENANT } from "@/lib/contracts/history/alerts";
+import type { ApiKey } from "@/lib/contracts/access/api-keys";
+import { invalidField } from "@/lib/contracts/common/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { ApiKey as KeyRow } from "@/lib/platform/database/generated/client";
 import { newId } from "@/lib/platform/ids";

@@ -1,5 +1,5 @@
-import type { Attempt, AttemptQuery } from "@/lib/contracts/deliveries";
-import type { Page } from "@/lib/contracts/pages";
+import type { Attempt, AttemptQuery } from "@/lib/contracts/history/deliveries";
+import type { Page } from "@/lib/contracts/common/pages";
 import { allOf, raw, sql } from "@/lib/platform/database/sql";
 import { LEASED_ATTEMPTS } from "@/lib/queue/fragments";
 import type { Context } from "@/lib/domain/context";

@@ -1,4 +1,4 @@
-import type { Attempt } from "@/lib/contracts/deliveries";
+import type { Attempt } from "@/lib/contracts/history/deliveries";
 import { shownResponse, shownUrl, type Reader } from "@/lib/domain/disclosure";
 import { raw } from "@/lib/platform/database/sql";
 import { diagnose } from "@/lib/protocol/diagnosis";

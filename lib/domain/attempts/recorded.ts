@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Attempt } from "@/lib/contracts/deliveries";
-import { idSchema, timeInputSchema } from "@/lib/contracts/fields";
-import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
-import { found } from "@/lib/contracts/problems";
+import type { Attempt } from "@/lib/contracts/history/deliveries";
+import { idSchema, timeInputSchema } from "@/lib/contracts/common/fields";
+import type { Page, ReversibleQuery } from "@/lib/contracts/common/pages";
+import { found } from "@/lib/contracts/common/problems";
 import type { Context } from "@/lib/domain/context";
 import { deliveriesMatching } from "@/lib/domain/deliveries/filters";
 import { deliverySieve, onlyType, type EventFilter } from "@/lib/domain/events/filter";

@@ -1,6 +1,6 @@
-import type { AuditAction, AuditEntry, AuditQuery } from "@/lib/contracts/audit";
-import type { Actor } from "@/lib/contracts/fields";
-import type { Page } from "@/lib/contracts/pages";
+import type { AuditAction, AuditEntry, AuditQuery } from "@/lib/contracts/access/audit";
+import type { Actor } from "@/lib/contracts/common/fields";
+import type { Page } from "@/lib/contracts/common/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
 import { withUrlsMasked } from "./record";

@@ -1,4 +1,4 @@
-import type { AuditAction } from "@/lib/contracts/audit";
+import type { AuditAction } from "@/lib/contracts/access/audit";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { newId } from "@/lib/platform/ids";
 import { maskUrl } from "@/lib/protocol/url-secrets";

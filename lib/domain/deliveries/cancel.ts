@@ -1,9 +1,9 @@
-import type { Delivery } from "@/lib/contracts/deliveries";
-import { Problem } from "@/lib/contracts/problems";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
+import { Problem } from "@/lib/contracts/common/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transact } from "@/lib/domain/transact";
-import { cancelDeliveries } from "@/lib/queue/end-deliveries";
+import { cancelDeliveries } from "@/lib/queue/pending/end-deliveries";
 import { getDelivery } from "./get";
 
 /** An attempt in flight is not called back: it stays `sending` until its result, and a success still counts. */

@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
-import type { Delivery, DeliveryQuery } from "@/lib/contracts/deliveries";
-import type { Page } from "@/lib/contracts/pages";
+import type { Delivery, DeliveryQuery } from "@/lib/contracts/history/deliveries";
+import type { Page } from "@/lib/contracts/common/pages";
 import type { Context } from "@/lib/domain/context";
 import { listDeliveries } from "./list";
 

@@ -1,5 +1,5 @@
-import type { DeliveryFilters, DeliveryStatus } from "@/lib/contracts/deliveries";
-import { found, Problem } from "@/lib/contracts/problems";
+import type { DeliveryFilters, DeliveryStatus } from "@/lib/contracts/history/deliveries";
+import { found, Problem } from "@/lib/contracts/common/problems";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { requireVisibleEndpoint } from "@/lib/domain/endpoints/get";
 import { requireVisibleEvent } from "@/lib/domain/events/get";

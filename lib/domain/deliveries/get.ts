@@ -1,5 +1,5 @@
-import type { Delivery } from "@/lib/contracts/deliveries";
-import { found } from "@/lib/contracts/problems";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
+import { found } from "@/lib/contracts/common/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, sql } from "@/lib/platform/database/sql";
 import type { Context } from "@/lib/domain/context";

@@ -1,5 +1,5 @@
-import type { Delivery, DeliveryStatus } from "@/lib/contracts/deliveries";
-import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
+import type { Delivery, DeliveryStatus } from "@/lib/contracts/history/deliveries";
+import type { Page, ReversibleQuery } from "@/lib/contracts/common/pages";
 import type { Context } from "@/lib/domain/context";
 import { deliverySieve, onlyType, type EventFilter } from "@/lib/domain/events/filter";
 import { sqlOrder } from "@/lib/domain/pagination";

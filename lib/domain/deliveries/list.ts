@@ -1,5 +1,5 @@
-import type { Delivery, DeliveryQuery } from "@/lib/contracts/deliveries";
-import type { SearchPage } from "@/lib/contracts/pages";
+import type { Delivery, DeliveryQuery } from "@/lib/contracts/history/deliveries";
+import type { SearchPage } from "@/lib/contracts/common/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { listOrSearch } from "@/lib/domain/payload-search";
 import { raw, sql } from "@/lib/platform/database/sql";

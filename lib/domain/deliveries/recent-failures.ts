@@ -1,4 +1,4 @@
-import type { Delivery } from "@/lib/contracts/deliveries";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
 import type { Reader } from "@/lib/domain/disclosure";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { sql } from "@/lib/platform/database/sql";

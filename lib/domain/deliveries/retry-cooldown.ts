@@ -1,4 +1,4 @@
-import { tryAgainIn } from "@/lib/contracts/problems";
+import { tryAgainIn } from "@/lib/contracts/common/problems";
 
 const COOLDOWN_MS = 60_000;
 

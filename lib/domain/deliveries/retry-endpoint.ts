@@ -1,14 +1,14 @@
-import type { EndpointRetry } from "@/lib/contracts/deliveries";
-import { Problem } from "@/lib/contracts/problems";
+import type { EndpointRetry } from "@/lib/contracts/history/deliveries";
+import { Problem } from "@/lib/contracts/common/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { lockEndpoint } from "@/lib/domain/endpoints/lock";
 import { transact } from "@/lib/domain/transact";
 import { sql, type Sql } from "@/lib/platform/database/sql";
-import { endWait } from "@/lib/queue/circuit";
-import { ringWorkers } from "@/lib/queue/doorbell";
-import { hastenRetries } from "@/lib/queue/hasten";
-import { probeSoon } from "@/lib/queue/probes";
+import { endWait } from "@/lib/queue/circuits/circuit";
+import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
+import { hastenRetries } from "@/lib/queue/pending/hasten";
+import { probeSoon } from "@/lib/queue/circuits/probes";
 import { refuseTooSoon } from "./retry-cooldown";
 
 const BATCH_SIZE = 1000;

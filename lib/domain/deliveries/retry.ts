@@ -1,14 +1,14 @@
-import { isPending, type Delivery } from "@/lib/contracts/deliveries";
-import { Problem } from "@/lib/contracts/problems";
+import { isPending, type Delivery } from "@/lib/contracts/history/deliveries";
+import { Problem } from "@/lib/contracts/common/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transactOnce, type Operation } from "@/lib/domain/idempotency";
 import { transact } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { databaseNow, sql } from "@/lib/platform/database/sql";
-import { ringWorkers } from "@/lib/queue/doorbell";
-import { hastenRetries } from "@/lib/queue/hasten";
-import { probeWith } from "@/lib/queue/probes";
+import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
+import { hastenRetries } from "@/lib/queue/pending/hasten";
+import { probeWith } from "@/lib/queue/circuits/probes";
 import { getDelivery } from "./get";
 import { refuseTooSoon } from "./retry-cooldown";
 

@@ -1,5 +1,5 @@
-import type { Delivery, DeliveryStatus } from "@/lib/contracts/deliveries";
-import type { Actor } from "@/lib/contracts/fields";
+import type { Delivery, DeliveryStatus } from "@/lib/contracts/history/deliveries";
+import type { Actor } from "@/lib/contracts/common/fields";
 import { shownUrl, type Reader } from "@/lib/domain/disclosure";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { AttemptStatus } from "@/lib/platform/database/generated/client";

@@ -1,4 +1,4 @@
-import type { DeliveryFilters } from "@/lib/contracts/deliveries";
+import type { DeliveryFilters } from "@/lib/contracts/history/deliveries";
 import { Prisma } from "@/lib/platform/database/generated/client";
 import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { activeSince } from "@/lib/queue/fragments";

@@ -1,6 +1,6 @@
 import { transact } from "@/lib/domain/transact";
 import type { Services } from "@/lib/platform/services";
-import { endAbandonedBatch } from "@/lib/queue/end-deliveries";
+import { endAbandonedBatch } from "@/lib/queue/pending/end-deliveries";
 
 /**
  * Ends what was pending before the endpoint's generation. Call it after the change has committed: from then on nothing

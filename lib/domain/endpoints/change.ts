@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { DEFAULT_MAX_CONCURRENCY, type ChangeEndpointInput, type Endpoint } from "@/lib/contracts/endpoints";
+import { DEFAULT_MAX_CONCURRENCY, type ChangeEndpointInput, type Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { requirePermission, type Context } from "@/lib/domain/context";
 import { withPermittedMetadata } from "@/lib/domain/disclosure";
@@ -9,7 +9,7 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import type { Prisma } from "@/lib/platform/database/generated/client";
 import type { Settings } from "@/lib/platform/settings";
 import { MASK } from "@/lib/protocol/masking";
-import { closeCircuits } from "@/lib/queue/circuit";
+import { closeCircuits } from "@/lib/queue/circuits/circuit";
 import { abandonPending } from "./abandon-pending";
 import {
   checkDestination,

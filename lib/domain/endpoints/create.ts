@@ -1,7 +1,11 @@
-import { DEFAULT_POLICY } from "@/lib/contracts/built-in-policies";
-import { DEFAULT_MAX_CONCURRENCY, type CreatedEndpoint, type CreateEndpointInput } from "@/lib/contracts/endpoints";
-import { LIMITS } from "@/lib/contracts/limits";
-import { invalidField } from "@/lib/contracts/problems";
+import { DEFAULT_POLICY } from "@/lib/contracts/policies/built-in-policies";
+import {
+  DEFAULT_MAX_CONCURRENCY,
+  type CreatedEndpoint,
+  type CreateEndpointInput,
+} from "@/lib/contracts/endpoints/endpoints";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { invalidField } from "@/lib/contracts/common/problems";
 import { withPermittedMetadata } from "@/lib/domain/disclosure";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Prisma } from "@/lib/platform/database/generated/client";

@@ -1,6 +1,6 @@
-import { LIMITS } from "@/lib/contracts/limits";
-import { isReservedHeader, signatureRecipe, type Policy } from "@/lib/contracts/policy";
-import { invalidField } from "@/lib/contracts/problems";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { isReservedHeader, signatureRecipe, type Policy } from "@/lib/contracts/policies/policy";
+import { invalidField } from "@/lib/contracts/common/problems";
 import type { Cipher } from "@/lib/platform/cipher";
 import type { Endpoint as EndpointRow } from "@/lib/platform/database/generated/client";
 import type { Settings } from "@/lib/platform/settings";
@@ -35,7 +35,7 @@ export function isReservedForIdempotency(name: string, policy: Policy): boolean 
 
 export function checkDestination({ credentials, headers, idempotencyHeader }: Destination, policy: Policy): void {
   const taken = new Set<string>();
-  const claim = (path: string[], name: string): void => {
+  const reserve = (path: string[], name: string): void => {
     const lowerCase = name.toLowerCase();
     if (lowerCase === "authorization" && credentials !== null) throw invalidField(path, "authorization_twice");
     if (taken.has(lowerCase)) throw invalidField(path, "repeated_field");
@@ -45,12 +45,12 @@ export function checkDestination({ credentials, headers, idempotencyHeader }: De
     if (isReservedForIdempotency(idempotencyHeader, policy)) {
       throw invalidField(["idempotency_header"], "reserved_header", { name: idempotencyHeader });
     }
-    claim(["idempotency_header"], idempotencyHeader);
+    reserve(["idempotency_header"], idempotencyHeader);
   }
   for (const [name, value] of Object.entries(headers)) {
     if (isReservedHeader(name, policy)) throw invalidField(["headers", name], "reserved_header", { name });
     if (value === MASK) throw invalidField(["headers", name], "masked_value");
-    claim(["headers", name], name);
+    reserve(["headers", name], name);
   }
 }
 

@@ -1,5 +1,5 @@
-import type { Endpoint } from "@/lib/contracts/endpoints";
-import { found } from "@/lib/contracts/problems";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import { found } from "@/lib/contracts/common/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { databaseNow } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";

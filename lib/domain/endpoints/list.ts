@@ -1,5 +1,5 @@
-import type { Endpoint, EndpointQuery } from "@/lib/contracts/endpoints";
-import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
+import type { Endpoint, EndpointQuery } from "@/lib/contracts/endpoints/endpoints";
+import type { Page, ReversibleQuery } from "@/lib/contracts/common/pages";
 import { databaseNow } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";

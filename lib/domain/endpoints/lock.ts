@@ -1,5 +1,5 @@
-import type { Policy } from "@/lib/contracts/policy";
-import { found } from "@/lib/contracts/problems";
+import type { Policy } from "@/lib/contracts/policies/policy";
+import { found } from "@/lib/contracts/common/problems";
 import type { Context } from "@/lib/domain/context";
 import { holdPolicy } from "@/lib/domain/policies/stored";
 import type { Transaction } from "@/lib/platform/database/connect";

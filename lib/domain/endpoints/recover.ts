@@ -1,8 +1,8 @@
 import { transact } from "@/lib/domain/transact";
 import { allOf, sql } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
-import { hastenRetries } from "@/lib/queue/hasten";
-import { wakeEndpoint } from "@/lib/queue/wake-endpoint";
+import { hastenRetries } from "@/lib/queue/pending/hasten";
+import { wakeEndpoint } from "@/lib/queue/dispatch/wake-endpoint";
 
 const BATCH_SIZE = 1000;
 

@@ -1,11 +1,11 @@
-import type { PublishedEvent, TestEventInput } from "@/lib/contracts/events";
-import { JsonText } from "@/lib/contracts/json-text";
-import { found, Problem } from "@/lib/contracts/problems";
+import type { PublishedEvent, TestEventInput } from "@/lib/contracts/history/events";
+import { JsonText } from "@/lib/contracts/common/json-text";
+import { found, Problem } from "@/lib/contracts/common/problems";
 import type { Context } from "@/lib/domain/context";
 import { awaitFirstAttempts } from "@/lib/domain/events/await-first-attempts";
 import { publishTest, TEST_OPERATION } from "@/lib/domain/events/publish";
-import { ringWorkers } from "@/lib/queue/doorbell";
-import { probeWith } from "@/lib/queue/probes";
+import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
+import { probeWith } from "@/lib/queue/circuits/probes";
 import { getEndpoint, requireEndpointTenant } from "./get";
 
 const TEST_TYPE = "webhook.test";

@@ -1,4 +1,4 @@
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { shownMetadata, shownUrl, type Reader } from "@/lib/domain/disclosure";
 import { clock } from "@/lib/platform/clock";
 import type { Prisma } from "@/lib/platform/database/generated/client";

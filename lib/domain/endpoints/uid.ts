@@ -1,4 +1,4 @@
-import { found, Problem } from "@/lib/contracts/problems";
+import { found, Problem } from "@/lib/contracts/common/problems";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { takeTurn } from "@/lib/platform/database/sql";

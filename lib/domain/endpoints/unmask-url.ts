@@ -1,4 +1,4 @@
-import { invalidField } from "@/lib/contracts/problems";
+import { invalidField } from "@/lib/contracts/common/problems";
 import type { EndpointUrl } from "@/lib/protocol/endpoint-url";
 import { holdsUrlMask, maskUrl, URL_MASK } from "@/lib/protocol/url-secrets";
 

@@ -1,9 +1,9 @@
-import { ALERT_TYPES, OPERATOR_TENANT } from "@/lib/contracts/alerts";
-import type { CatalogueEntry, EventTypeQuery } from "@/lib/contracts/event-types";
-import { idSchema } from "@/lib/contracts/fields";
-import { JsonText } from "@/lib/contracts/json-text";
-import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
-import { found } from "@/lib/contracts/problems";
+import { ALERT_TYPES, OPERATOR_TENANT } from "@/lib/contracts/history/alerts";
+import type { CatalogueEntry, EventTypeQuery } from "@/lib/contracts/history/event-types";
+import { idSchema } from "@/lib/contracts/common/fields";
+import { JsonText } from "@/lib/contracts/common/json-text";
+import type { Page, ReversibleQuery } from "@/lib/contracts/common/pages";
+import { found } from "@/lib/contracts/common/problems";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { paginate, sqlOrder } from "@/lib/domain/pagination";
 import type { EventType } from "@/lib/platform/database/generated/client";

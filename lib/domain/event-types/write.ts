@@ -1,5 +1,5 @@
-import type { CatalogueEntry, ChangeEventTypeInput, CreateEventTypeInput } from "@/lib/contracts/event-types";
-import { Problem } from "@/lib/contracts/problems";
+import type { CatalogueEntry, ChangeEventTypeInput, CreateEventTypeInput } from "@/lib/contracts/history/event-types";
+import { Problem } from "@/lib/contracts/common/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";

@@ -1,5 +1,5 @@
-import type { WebhookEvent } from "@/lib/contracts/events";
-import type { Page } from "@/lib/contracts/pages";
+import type { WebhookEvent } from "@/lib/contracts/history/events";
+import type { Page } from "@/lib/contracts/common/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { writeCursor, type Order } from "@/lib/domain/pagination";
 import { allOf, sql } from "@/lib/platform/database/sql";

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import type { PublishedDelivery, PublishedEvent } from "@/lib/contracts/events";
+import type { PublishedDelivery, PublishedEvent } from "@/lib/contracts/history/events";
 import { ANY_READER } from "@/lib/domain/disclosure";
 import { Batcher } from "@/lib/platform/batcher";
 import { sql } from "@/lib/platform/database/sql";

@@ -1,14 +1,14 @@
-import type { PublishedEvent } from "@/lib/contracts/events";
-import { LIMITS } from "@/lib/contracts/limits";
-import { overloaded, Problem } from "@/lib/contracts/problems";
+import type { PublishedEvent } from "@/lib/contracts/history/events";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { overloaded, Problem } from "@/lib/contracts/common/problems";
 import { Batcher } from "@/lib/platform/batcher";
 import { clock } from "@/lib/platform/clock";
 import { isDatabaseUnavailable } from "@/lib/platform/database/errors";
 import { readDatabaseClock } from "@/lib/platform/database/follow-clock";
 import { newId, timeInId } from "@/lib/platform/ids";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
-import { ringWorkers } from "@/lib/queue/doorbell";
-import { enqueue, lostRace, NotEnqueued, revokedKeyIn } from "@/lib/queue/enqueue";
+import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
+import { enqueue, lostRace, NotEnqueued, revokedKeyIn } from "@/lib/queue/publishing/enqueue";
 import { addReceipts, addStoredReceipts, type Receipts } from "./receipts";
 import { planCommit, planUnseen, type Publication } from "./repeats";
 

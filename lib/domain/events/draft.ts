@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { PublishInput } from "@/lib/contracts/events";
+import type { PublishInput } from "@/lib/contracts/history/events";
 import type { Draft } from "./repeats";
 
 /** The operation of a single event's idempotency key, however it was published. */

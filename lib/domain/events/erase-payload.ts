@@ -2,7 +2,7 @@ import { recordAudits } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transact } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
-import { cancelDeliveries } from "@/lib/queue/end-deliveries";
+import { cancelDeliveries } from "@/lib/queue/pending/end-deliveries";
 import { findEvent } from "./get";
 
 /** Erases the payloads and the responses, which may quote them, and cancels what is pending. The rest of the record stays. */

@@ -1,6 +1,6 @@
-import type { EventDetail } from "@/lib/contracts/events";
-import { JsonText } from "@/lib/contracts/json-text";
-import { found, Problem } from "@/lib/contracts/problems";
+import type { EventDetail } from "@/lib/contracts/history/events";
+import { JsonText } from "@/lib/contracts/common/json-text";
+import { found, Problem } from "@/lib/contracts/common/problems";
 import { allOf, sql } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { presentDelivery, selectDeliveries } from "@/lib/domain/deliveries/select";

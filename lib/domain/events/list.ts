@@ -1,6 +1,6 @@
-import type { EventQuery, WebhookEvent } from "@/lib/contracts/events";
-import { LIMITS } from "@/lib/contracts/limits";
-import type { Page, ReversibleQuery, SearchPage } from "@/lib/contracts/pages";
+import type { EventQuery, WebhookEvent } from "@/lib/contracts/history/events";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import type { Page, ReversibleQuery, SearchPage } from "@/lib/contracts/common/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { sqlOrder } from "@/lib/domain/pagination";
 import { listOrSearch } from "@/lib/domain/payload-search";

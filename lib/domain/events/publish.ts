@@ -1,7 +1,7 @@
-import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
-import type { BatchItem, PublishedEvent, PublishInput } from "@/lib/contracts/events";
-import { LIMITS } from "@/lib/contracts/limits";
-import { found, invalidField, Problem } from "@/lib/contracts/problems";
+import { OPERATOR_TENANT } from "@/lib/contracts/history/alerts";
+import type { BatchItem, PublishedEvent, PublishInput } from "@/lib/contracts/history/events";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { found, invalidField, Problem } from "@/lib/contracts/common/problems";
 import { clock } from "@/lib/platform/clock";
 import { newId } from "@/lib/platform/ids";
 import { visibleTenant, type Context } from "@/lib/domain/context";

@@ -1,9 +1,9 @@
-import type { DeliveryReason } from "@/lib/contracts/deliveries";
-import type { PublishedDelivery, PublishedEvent } from "@/lib/contracts/events";
-import { Problem } from "@/lib/contracts/problems";
+import type { DeliveryReason } from "@/lib/contracts/history/deliveries";
+import type { PublishedDelivery, PublishedEvent } from "@/lib/contracts/history/events";
+import { Problem } from "@/lib/contracts/common/problems";
 import type { Database } from "@/lib/platform/database/connect";
-import type { NewEvent } from "@/lib/queue/enqueue";
-import type { FannedOut } from "@/lib/queue/enqueue-routine";
+import type { NewEvent } from "@/lib/queue/publishing/enqueue";
+import type { FannedOut } from "@/lib/queue/publishing/enqueue-routine";
 import { EVENT_NOT_ERASED } from "./select";
 
 /** What a publish answers for each event, by its id. */

@@ -1,7 +1,7 @@
-import { Problem } from "@/lib/contracts/problems";
-import type { NewEvent, NewIdempotencyKey } from "@/lib/queue/enqueue";
-import { findIdempotencyKeys } from "@/lib/queue/find-idempotency-keys";
-import type { Queryable } from "@/lib/queue/routine";
+import { Problem } from "@/lib/contracts/common/problems";
+import type { NewEvent, NewIdempotencyKey } from "@/lib/queue/publishing/enqueue";
+import { findIdempotencyKeys } from "@/lib/queue/publishing/find-idempotency-keys";
+import type { Queryable } from "@/lib/queue/routines/routine";
 
 export interface KeyClaim extends Omit<NewIdempotencyKey, "result"> {
   /** Where in a batch the key stands, such as `events[3].`; empty for a header. */

@@ -1,4 +1,4 @@
-import type { WebhookEvent } from "@/lib/contracts/events";
+import type { WebhookEvent } from "@/lib/contracts/history/events";
 import { withAlertMasked } from "@/lib/domain/alerts/stored-urls";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { raw, type Sql } from "@/lib/platform/database/sql";

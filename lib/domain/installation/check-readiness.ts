@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { Gauge } from "prom-client";
-import { unavailable } from "@/lib/contracts/problems";
+import { unavailable } from "@/lib/contracts/common/problems";
 import { reading } from "@/lib/platform/metrics";
 import type { Services } from "@/lib/platform/services";
 

@@ -1,7 +1,7 @@
 import { transact } from "@/lib/domain/transact";
 import { takeTurn } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
-import { installRoutines } from "@/lib/queue/install-routines";
+import { installRoutines } from "@/lib/queue/routines/install-routines";
 
 const INTERVAL_MS = 10 * 60_000;
 

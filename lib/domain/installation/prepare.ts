@@ -3,7 +3,7 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import { END_IF_ABANDONED } from "@/lib/platform/database/silence";
 import { run, takeTurn } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
-import { installRoutines } from "@/lib/queue/install-routines";
+import { installRoutines } from "@/lib/queue/routines/install-routines";
 import { installPublishFunction } from "@/lib/domain/outbox/publish-function";
 import { storeBuiltInPolicies } from "@/lib/domain/policies/built-in";
 import { holdsSecretKey, keyCheck, WRONG_KEY } from "./secret-key";

@@ -1,6 +1,11 @@
 import { setTimeout } from "node:timers/promises";
 import { Gauge } from "prom-client";
-import { databaseTroubleSchema, troubleSchema, type DatabaseTrouble, type Trouble } from "@/lib/contracts/statistics";
+import {
+  databaseTroubleSchema,
+  troubleSchema,
+  type DatabaseTrouble,
+  type Trouble,
+} from "@/lib/contracts/history/statistics";
 import { ownFailuresOfWorkers } from "@/lib/domain/statistics/workers";
 import { outageOf } from "@/lib/platform/database/errors";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";

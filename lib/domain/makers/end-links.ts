@@ -1,4 +1,4 @@
-import type { AuditAction } from "@/lib/contracts/audit";
+import type { AuditAction } from "@/lib/contracts/access/audit";
 import { recordAudits, type Deed } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import type { Transaction } from "@/lib/platform/database/connect";

@@ -1,5 +1,5 @@
-import { permissionsOf, type Permission } from "@/lib/contracts/access";
-import { Problem } from "@/lib/contracts/problems";
+import { permissionsOf, type Permission } from "@/lib/contracts/access/permissions";
+import { Problem } from "@/lib/contracts/common/problems";
 import { requirePermission, type Context } from "@/lib/domain/context";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { raw, takeTurn } from "@/lib/platform/database/sql";

@@ -1,6 +1,6 @@
-import type { CreatedInvitation, Invitation, InviteInput } from "@/lib/contracts/operators";
-import type { Page, PageQuery } from "@/lib/contracts/pages";
-import { invalidField, Problem } from "@/lib/contracts/problems";
+import type { CreatedInvitation, Invitation, InviteInput } from "@/lib/contracts/access/operators";
+import type { Page, PageQuery } from "@/lib/contracts/common/pages";
+import { invalidField, Problem } from "@/lib/contracts/common/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";

@@ -1,5 +1,5 @@
-import type { OperatorLink } from "@/lib/contracts/operators";
-import { Problem } from "@/lib/contracts/problems";
+import type { OperatorLink } from "@/lib/contracts/access/operators";
+import { Problem } from "@/lib/contracts/common/problems";
 import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { OperatorLink as LinkRow } from "@/lib/platform/database/generated/client";

@@ -1,6 +1,6 @@
-import type { ChangeOperatorInput, Operator } from "@/lib/contracts/operators";
-import type { Page, PageQuery } from "@/lib/contracts/pages";
-import { found, Problem } from "@/lib/contracts/problems";
+import type { ChangeOperatorInput, Operator } from "@/lib/contracts/access/operators";
+import type { Page, PageQuery } from "@/lib/contracts/common/pages";
+import { found, Problem } from "@/lib/contracts/common/problems";
 import { revokeKeyWithin } from "@/lib/domain/api-keys/revoke";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";

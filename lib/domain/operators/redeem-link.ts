@@ -1,6 +1,6 @@
 import { hashPassword } from "better-auth/crypto";
-import type { OperatorLink, RedeemLinkInput } from "@/lib/contracts/operators";
-import { invalidField } from "@/lib/contracts/problems";
+import type { OperatorLink, RedeemLinkInput } from "@/lib/contracts/access/operators";
+import { invalidField } from "@/lib/contracts/common/problems";
 import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Operator } from "@/lib/platform/database/generated/client";

@@ -1,4 +1,4 @@
-import { emailSchema } from "@/lib/contracts/operators";
+import { emailSchema } from "@/lib/contracts/access/operators";
 import type { Services } from "@/lib/platform/services";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { systemContext } from "@/lib/domain/context";

@@ -1,4 +1,4 @@
-import { tryAgainIn } from "@/lib/contracts/problems";
+import { tryAgainIn } from "@/lib/contracts/common/problems";
 import { transact } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Services } from "@/lib/platform/services";

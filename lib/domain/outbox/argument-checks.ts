@@ -1,7 +1,7 @@
 // The API's rules for a publish, in PL/pgSQL: the caller must hear of a bad argument before it commits.
 import pg from "pg";
-import { OPERATOR_TENANT } from "@/lib/contracts/alerts";
-import { LIMITS } from "@/lib/contracts/limits";
+import { OPERATOR_TENANT } from "@/lib/contracts/history/alerts";
+import { LIMITS } from "@/lib/contracts/common/limits";
 import { translatorFor, type MessageValues } from "@/lib/i18n/define-messages";
 import { issueMessages } from "@/lib/i18n/messages/issues";
 

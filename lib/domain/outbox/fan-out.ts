@@ -1,15 +1,15 @@
 import type pg from "pg";
-import { timeLasting, type GivenTime } from "@/lib/contracts/given-time";
-import { JsonText } from "@/lib/contracts/json-text";
-import { Problem } from "@/lib/contracts/problems";
+import { timeLasting, type GivenTime } from "@/lib/contracts/common/given-time";
+import { JsonText } from "@/lib/contracts/common/json-text";
+import { Problem } from "@/lib/contracts/common/problems";
 import { draftEvent } from "@/lib/domain/events/draft";
 import { planCommit, type Draft } from "@/lib/domain/events/repeats";
 import { END_IF_ABANDONED } from "@/lib/platform/database/silence";
 import { onlyRow } from "@/lib/platform/database/sql";
 import type { Log } from "@/lib/platform/log";
 import type { Services } from "@/lib/platform/services";
-import { enqueue } from "@/lib/queue/enqueue";
-import { takeFromOutbox, type OutboxCursor, type OutboxRow } from "@/lib/queue/outbox";
+import { enqueue } from "@/lib/queue/publishing/enqueue";
+import { takeFromOutbox, type OutboxCursor, type OutboxRow } from "@/lib/queue/publishing/outbox";
 
 interface FanOut {
   events: number;

@@ -1,6 +1,6 @@
 import { PUBLISH_OPERATION } from "@/lib/domain/events/draft";
 import type { Transaction } from "@/lib/platform/database/connect";
-import { ringForOutbox } from "@/lib/queue/doorbell";
+import { ringForOutbox } from "@/lib/queue/dispatch/doorbell";
 import { notErased } from "@/lib/queue/erased";
 import { argumentChecks, RAISE_KEY_CONFLICT } from "./argument-checks";
 

@@ -1,8 +1,8 @@
-import type { Policy } from "@/lib/contracts/policy";
+import type { Policy } from "@/lib/contracts/policies/policy";
 import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { DeliveryPolicy } from "@/lib/platform/database/generated/client";
-import { closeCircuits } from "@/lib/queue/circuit";
+import { closeCircuits } from "@/lib/queue/circuits/circuit";
 import { policyColumns } from "./stored";
 
 /** Replaces a policy's fields, and makes running workers follow them. The caller must have locked its row. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { BUILT_IN_POLICIES } from "@/lib/contracts/built-in-policies";
-import type { Policy } from "@/lib/contracts/policy";
+import { BUILT_IN_POLICIES } from "@/lib/contracts/policies/built-in-policies";
+import type { Policy } from "@/lib/contracts/policies/policy";
 import { transact } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { onlyRow, takeTurn } from "@/lib/platform/database/sql";

@@ -1,4 +1,4 @@
-import type { NamedPolicy } from "@/lib/contracts/policies";
+import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
 import {
   extendPolicy,
   isReservedHeader,
@@ -6,8 +6,8 @@ import {
   signatureRecipe,
   type Policy,
   type PolicyChanges,
-} from "@/lib/contracts/policy";
-import { invalidField, parseOrRefuse } from "@/lib/contracts/problems";
+} from "@/lib/contracts/policies/policy";
+import { invalidField, parseOrRefuse } from "@/lib/contracts/common/problems";
 import type { Cipher } from "@/lib/platform/cipher";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { canSignWith } from "@/lib/protocol/secrets";

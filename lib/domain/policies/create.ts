@@ -1,6 +1,6 @@
-import type { CreatePolicyInput, NamedPolicy } from "@/lib/contracts/policies";
-import { extendPolicy, policySchema } from "@/lib/contracts/policy";
-import { parseOrRefuse, Problem } from "@/lib/contracts/problems";
+import type { CreatePolicyInput, NamedPolicy } from "@/lib/contracts/policies/named-policy";
+import { extendPolicy, policySchema } from "@/lib/contracts/policies/policy";
+import { parseOrRefuse, Problem } from "@/lib/contracts/common/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";

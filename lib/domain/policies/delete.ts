@@ -1,4 +1,4 @@
-import { Problem } from "@/lib/contracts/problems";
+import { Problem } from "@/lib/contracts/common/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transact } from "@/lib/domain/transact";

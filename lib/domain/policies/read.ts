@@ -1,6 +1,6 @@
-import type { Page, PageQuery } from "@/lib/contracts/pages";
-import type { NamedPolicy } from "@/lib/contracts/policies";
-import { found } from "@/lib/contracts/problems";
+import type { Page, PageQuery } from "@/lib/contracts/common/pages";
+import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
+import { found } from "@/lib/contracts/common/problems";
 import type { Prisma } from "@/lib/platform/database/generated/client";
 import type { Context } from "@/lib/domain/context";
 import { byTime, paginate, timeBefore } from "@/lib/domain/pagination";

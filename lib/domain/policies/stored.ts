@@ -1,6 +1,6 @@
-import type { NamedPolicy } from "@/lib/contracts/policies";
-import type { Policy } from "@/lib/contracts/policy";
-import { found, invalidField, Problem } from "@/lib/contracts/problems";
+import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
+import type { Policy } from "@/lib/contracts/policies/policy";
+import { found, invalidField, Problem } from "@/lib/contracts/common/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { DeliveryPolicy } from "@/lib/platform/database/generated/client";
 

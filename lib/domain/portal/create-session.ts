@@ -1,4 +1,4 @@
-import type { CreatePortalSessionInput, PortalSession } from "@/lib/contracts/portal";
+import type { CreatePortalSessionInput, PortalSession } from "@/lib/contracts/access/portal";
 import { mintKey } from "@/lib/domain/api-keys/stored";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { visibleTenant, type Context } from "@/lib/domain/context";

@@ -1,4 +1,4 @@
-import type { Branding, ChangePortalSettingsInput, PortalSettings } from "@/lib/contracts/portal";
+import type { Branding, ChangePortalSettingsInput, PortalSettings } from "@/lib/contracts/access/portal";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transact } from "@/lib/domain/transact";

@@ -1,9 +1,9 @@
-import type { Policy } from "@/lib/contracts/policy";
-import { Problem, tryAgainIn } from "@/lib/contracts/problems";
+import type { Policy } from "@/lib/contracts/policies/policy";
+import { Problem, tryAgainIn } from "@/lib/contracts/common/problems";
 import type { LockedEndpoint } from "@/lib/domain/endpoints/lock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { run } from "@/lib/platform/database/sql";
-import { roomBelow } from "@/lib/queue/enqueue-replays";
+import { roomBelow } from "@/lib/queue/publishing/enqueue-replays";
 import { IS_PENDING, isInFlight } from "@/lib/queue/fragments";
 
 const DAY_MS = 86_400_000;

@@ -1,4 +1,4 @@
-import type { BulkReplay } from "@/lib/contracts/replays";
+import type { BulkReplay } from "@/lib/contracts/history/replays";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { lockEndpoint } from "@/lib/domain/endpoints/lock";

@@ -1,4 +1,4 @@
-import type { LeftOut } from "@/lib/contracts/replays";
+import type { LeftOut } from "@/lib/contracts/history/replays";
 import type { LockedEndpoint } from "@/lib/domain/endpoints/lock";
 import { earliestPublish } from "@/lib/domain/events/list";
 import type { Transaction } from "@/lib/platform/database/connect";

@@ -4,7 +4,7 @@ import { transact } from "@/lib/domain/transact";
 import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Services } from "@/lib/platform/services";
-import { countInBackground, enqueueReplays, roomBelow } from "@/lib/queue/enqueue-replays";
+import { countInBackground, enqueueReplays, roomBelow } from "@/lib/queue/publishing/enqueue-replays";
 import { findCandidates } from "./candidates";
 import type { BulkReplayRow } from "./stored";
 

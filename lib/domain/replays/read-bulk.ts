@@ -1,6 +1,6 @@
-import type { Page, PageQuery } from "@/lib/contracts/pages";
-import { found } from "@/lib/contracts/problems";
-import type { BulkReplay } from "@/lib/contracts/replays";
+import type { Page, PageQuery } from "@/lib/contracts/common/pages";
+import { found } from "@/lib/contracts/common/problems";
+import type { BulkReplay } from "@/lib/contracts/history/replays";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
 import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";

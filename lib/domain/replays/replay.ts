@@ -1,6 +1,6 @@
-import type { Delivery } from "@/lib/contracts/deliveries";
-import { found, Problem } from "@/lib/contracts/problems";
-import type { ReplayInput } from "@/lib/contracts/replays";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
+import { found, Problem } from "@/lib/contracts/common/problems";
+import type { ReplayInput } from "@/lib/contracts/history/replays";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { getDelivery } from "@/lib/domain/deliveries/get";
@@ -8,9 +8,9 @@ import { shownUrl } from "@/lib/domain/disclosure";
 import { lockEndpoint, readEndpoint } from "@/lib/domain/endpoints/lock";
 import { findEvent } from "@/lib/domain/events/get";
 import { transactOnce, type Operation } from "@/lib/domain/idempotency";
-import { ringWorkers } from "@/lib/queue/doorbell";
-import { enqueueReplays } from "@/lib/queue/enqueue-replays";
-import { probeWith } from "@/lib/queue/probes";
+import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
+import { enqueueReplays } from "@/lib/queue/publishing/enqueue-replays";
+import { probeWith } from "@/lib/queue/circuits/probes";
 import { assessReplay, type Assessment } from "./assess";
 import { recordReplay } from "./stored";
 

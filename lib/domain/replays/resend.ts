@@ -1,5 +1,5 @@
-import { isPending } from "@/lib/contracts/deliveries";
-import { nullOn } from "@/lib/contracts/problems";
+import { isPending } from "@/lib/contracts/history/deliveries";
+import { nullOn } from "@/lib/contracts/common/problems";
 import type { Context } from "@/lib/domain/context";
 import { latestDeliveriesOf } from "@/lib/domain/deliveries/latest";
 import { retryDelivery } from "@/lib/domain/deliveries/retry";

@@ -1,5 +1,5 @@
-import { found, Problem } from "@/lib/contracts/problems";
-import type { BulkReplay, BulkReplayPreview, StartBulkReplayInput } from "@/lib/contracts/replays";
+import { found, Problem } from "@/lib/contracts/common/problems";
+import type { BulkReplay, BulkReplayPreview, StartBulkReplayInput } from "@/lib/contracts/history/replays";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { requireEndpointTenant } from "@/lib/domain/endpoints/get";

@@ -1,5 +1,5 @@
-import type { Actor } from "@/lib/contracts/fields";
-import type { BulkReplay, LeftOut } from "@/lib/contracts/replays";
+import type { Actor } from "@/lib/contracts/common/fields";
+import type { BulkReplay, LeftOut } from "@/lib/contracts/history/replays";
 import type { Context } from "@/lib/domain/context";
 import type { LockedEndpoint } from "@/lib/domain/endpoints/lock";
 import type { Transaction } from "@/lib/platform/database/connect";

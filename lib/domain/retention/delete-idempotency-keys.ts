@@ -1,6 +1,6 @@
 import { onlyRow, run } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
-import { KEY_HAS_EVENT } from "@/lib/queue/find-idempotency-keys";
+import { KEY_HAS_EVENT } from "@/lib/queue/publishing/find-idempotency-keys";
 import { transactBatch } from "@/lib/domain/transact";
 import type { Progress } from "./progress";
 

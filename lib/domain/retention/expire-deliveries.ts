@@ -1,6 +1,6 @@
 import type { Services } from "@/lib/platform/services";
-import { endExpiredBatch } from "@/lib/queue/end-deliveries";
-import { findStalledEndpoint, lockIfStalled } from "@/lib/queue/stalled-endpoints";
+import { endExpiredBatch } from "@/lib/queue/pending/end-deliveries";
+import { findStalledEndpoint, lockIfStalled } from "@/lib/queue/pending/stalled-endpoints";
 import { transactBatch } from "@/lib/domain/transact";
 import type { Progress } from "./progress";
 

@@ -1,5 +1,5 @@
-import { found } from "@/lib/contracts/problems";
-import type { Secret } from "@/lib/contracts/secrets";
+import { found } from "@/lib/contracts/common/problems";
+import type { Secret } from "@/lib/contracts/endpoints/secrets";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { readEndpoint } from "@/lib/domain/endpoints/lock";

@@ -1,7 +1,7 @@
-import { LIMITS } from "@/lib/contracts/limits";
-import { carriesManySignatures } from "@/lib/contracts/policy";
-import { invalidField, Problem } from "@/lib/contracts/problems";
-import type { RotateSecretInput, Secret } from "@/lib/contracts/secrets";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { carriesManySignatures } from "@/lib/contracts/policies/policy";
+import { invalidField, Problem } from "@/lib/contracts/common/problems";
+import type { RotateSecretInput, Secret } from "@/lib/contracts/endpoints/secrets";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { checkSecret } from "@/lib/domain/endpoints/destination";

@@ -1,4 +1,4 @@
-import type { Activity, Health } from "@/lib/contracts/statistics";
+import type { Activity, Health } from "@/lib/contracts/history/statistics";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { countPending } from "./backlog";
 import { HOUR } from "./periods";

@@ -1,4 +1,4 @@
-import type { Backlog } from "@/lib/contracts/statistics";
+import type { Backlog } from "@/lib/contracts/history/statistics";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, onlyRow, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { activeSince, LEASE_ITEMS } from "@/lib/queue/fragments";

@@ -1,4 +1,4 @@
-import type { Counts, Range, Statistics, StatisticsQuery } from "@/lib/contracts/statistics";
+import type { Counts, Range, Statistics, StatisticsQuery } from "@/lib/contracts/history/statistics";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
 import { measureBacklog } from "./backlog";

@@ -1,4 +1,4 @@
-import type { ServiceStatus } from "@/lib/contracts/statistics";
+import type { ServiceStatus } from "@/lib/contracts/history/statistics";
 import type { Context } from "@/lib/domain/context";
 import { findTroubles } from "@/lib/domain/installation/troubles";
 import { countLiveWorkers } from "./workers";

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { Problem } from "@/lib/contracts/problems";
+import { Problem } from "@/lib/contracts/common/problems";
 import { eraseAlertsNaming } from "@/lib/domain/alerts/naming";
 import { holdAlerts } from "@/lib/domain/alerts/raise";
 import { recordAudit } from "@/lib/domain/audit/record";
@@ -8,7 +8,7 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import { isLockTimeout } from "@/lib/platform/database/errors";
 import { databaseNow, onlyRow, run } from "@/lib/platform/database/sql";
 import { newId } from "@/lib/platform/ids";
-import { PUBLISHING_LOCK } from "@/lib/queue/enqueue-routine";
+import { PUBLISHING_LOCK } from "@/lib/queue/publishing/enqueue-routine";
 import { deleteEvents } from "./delete-history";
 import { lockErasure, OF_PUBLISHING } from "./finish-erasure";
 

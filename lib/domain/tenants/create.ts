@@ -1,5 +1,5 @@
-import { nullOn, Problem } from "@/lib/contracts/problems";
-import type { Tenant, TenantChange } from "@/lib/contracts/tenants";
+import { nullOn, Problem } from "@/lib/contracts/common/problems";
+import type { Tenant, TenantChange } from "@/lib/contracts/access/tenants";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";

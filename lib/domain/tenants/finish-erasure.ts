@@ -1,4 +1,4 @@
-import type { Actor } from "@/lib/contracts/fields";
+import type { Actor } from "@/lib/contracts/common/fields";
 import { eraseAlertsNaming } from "@/lib/domain/alerts/naming";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { systemContext } from "@/lib/domain/context";
@@ -7,7 +7,7 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import type { Erasure } from "@/lib/platform/database/generated/client";
 import { run, takeTurn } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
-import { KEY_HAS_EVENT } from "@/lib/queue/find-idempotency-keys";
+import { KEY_HAS_EVENT } from "@/lib/queue/publishing/find-idempotency-keys";
 import { deleteDeliveries, deleteEvents } from "./delete-history";
 
 const BATCH_SIZE = 2000;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { found } from "@/lib/contracts/problems";
-import type { Tenant, TenantChange } from "@/lib/contracts/tenants";
+import { found } from "@/lib/contracts/common/problems";
+import type { Tenant, TenantChange } from "@/lib/contracts/access/tenants";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { transact } from "@/lib/domain/transact";

@@ -1,6 +1,6 @@
-import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
-import { found } from "@/lib/contracts/problems";
-import type { Tenant, TenantQuery } from "@/lib/contracts/tenants";
+import type { Page, ReversibleQuery } from "@/lib/contracts/common/pages";
+import { found } from "@/lib/contracts/common/problems";
+import type { Tenant, TenantQuery } from "@/lib/contracts/access/tenants";
 import { shownMetadata, type Reader } from "@/lib/domain/disclosure";
 import { clock } from "@/lib/platform/clock";
 import type { Prisma, Tenant as TenantRow } from "@/lib/platform/database/generated/client";

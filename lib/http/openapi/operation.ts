@@ -1,10 +1,10 @@
 import { STATUS_CODES } from "node:http";
 import { z } from "zod";
 import type { ZodOpenApiOperationObject, ZodOpenApiRequestBodyObject } from "zod-openapi";
-import { keyScopeSchema, permissionsOf } from "@/lib/contracts/access";
-import { idempotencyKeySchema } from "@/lib/contracts/events";
-import { LIMITS } from "@/lib/contracts/limits";
-import { PROBLEM_STATUS, problemSchema, type ProblemCode } from "@/lib/contracts/problems";
+import { keyScopeSchema, permissionsOf } from "@/lib/contracts/access/permissions";
+import { idempotencyKeySchema } from "@/lib/contracts/history/events";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { PROBLEM_STATUS, problemSchema, type ProblemCode } from "@/lib/contracts/common/problems";
 import { statusOf, type Route } from "@/lib/http/route";
 
 const NONE = z.object({});

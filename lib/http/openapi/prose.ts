@@ -1,4 +1,4 @@
-import { LIMITS } from "@/lib/contracts/limits";
+import { LIMITS } from "@/lib/contracts/common/limits";
 
 export const INTRODUCTION = `Chasqui sends your webhooks. Give a **tenant**, one of your customers, an **endpoint**, and publish **events** for it.
 Each event gets a **delivery** to each endpoint that selects it, and a delivery makes **attempts** until the receiver

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ZodOpenApiOperationObject, ZodOpenApiPathsObject } from "zod-openapi";
-import { alertSchema, OPERATOR_TENANT } from "@/lib/contracts/alerts";
-import { payloadSchema } from "@/lib/contracts/json-text";
+import { alertSchema, OPERATOR_TENANT } from "@/lib/contracts/history/alerts";
+import { payloadSchema } from "@/lib/contracts/common/json-text";
 
 export const WEBHOOKS_TAG = {
   name: "Webhooks",

@@ -1,7 +1,7 @@
-import { activationChangeSchema, activationHistorySchema } from "@/lib/contracts/activation";
-import { endpointSchema } from "@/lib/contracts/endpoints";
-import { idParamsSchema } from "@/lib/contracts/fields";
-import { pageQuerySchema } from "@/lib/contracts/pages";
+import { activationChangeSchema, activationHistorySchema } from "@/lib/contracts/endpoints/activation";
+import { endpointSchema } from "@/lib/contracts/endpoints/endpoints";
+import { idParamsSchema } from "@/lib/contracts/common/fields";
+import { pageQuerySchema } from "@/lib/contracts/common/pages";
 import { activateEndpoint } from "@/lib/domain/activation/activate";
 import { deactivateEndpoint } from "@/lib/domain/activation/deactivate";
 import { listWindows } from "@/lib/domain/activation/history";

@@ -1,6 +1,11 @@
-import { apiKeyQuerySchema, apiKeySchema, createApiKeySchema, createdApiKeySchema } from "@/lib/contracts/api-keys";
-import { idParamsSchema } from "@/lib/contracts/fields";
-import { pageSchema } from "@/lib/contracts/pages";
+import {
+  apiKeyQuerySchema,
+  apiKeySchema,
+  createApiKeySchema,
+  createdApiKeySchema,
+} from "@/lib/contracts/access/api-keys";
+import { idParamsSchema } from "@/lib/contracts/common/fields";
+import { pageSchema } from "@/lib/contracts/common/pages";
 import { createApiKey } from "@/lib/domain/api-keys/create";
 import { listApiKeys } from "@/lib/domain/api-keys/list";
 import { revokeApiKey } from "@/lib/domain/api-keys/revoke";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { deliveryQuerySchema, deliverySchema } from "@/lib/contracts/deliveries";
-import { idParamsSchema } from "@/lib/contracts/fields";
-import { pageSchema, searchFields } from "@/lib/contracts/pages";
+import { deliveryQuerySchema, deliverySchema } from "@/lib/contracts/history/deliveries";
+import { idParamsSchema } from "@/lib/contracts/common/fields";
+import { pageSchema, searchFields } from "@/lib/contracts/common/pages";
 import { cancelDelivery } from "@/lib/domain/deliveries/cancel";
 import { exportDeliveries } from "@/lib/domain/deliveries/export";
 import { getDelivery } from "@/lib/domain/deliveries/get";

@@ -1,4 +1,4 @@
-import { endpointRetrySchema } from "@/lib/contracts/deliveries";
+import { endpointRetrySchema } from "@/lib/contracts/history/deliveries";
 import {
   changeEndpointSchema,
   createdEndpointSchema,
@@ -6,10 +6,10 @@ import {
   endpointDetailQuerySchema,
   endpointQuerySchema,
   endpointSchema,
-} from "@/lib/contracts/endpoints";
-import { publishedEventSchema, testEventSchema } from "@/lib/contracts/events";
-import { idParamsSchema } from "@/lib/contracts/fields";
-import { pageSchema } from "@/lib/contracts/pages";
+} from "@/lib/contracts/endpoints/endpoints";
+import { publishedEventSchema, testEventSchema } from "@/lib/contracts/history/events";
+import { idParamsSchema } from "@/lib/contracts/common/fields";
+import { pageSchema } from "@/lib/contracts/common/pages";
 import { retryEndpoint } from "@/lib/domain/deliveries/retry-endpoint";
 import { changeEndpoint } from "@/lib/domain/endpoints/change";
 import { createEndpoint } from "@/lib/domain/endpoints/create";

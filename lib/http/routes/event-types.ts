@@ -4,8 +4,8 @@ import {
   createEventTypeSchema,
   eventTypeParamsSchema,
   eventTypeQuerySchema,
-} from "@/lib/contracts/event-types";
-import { pageSchema } from "@/lib/contracts/pages";
+} from "@/lib/contracts/history/event-types";
+import { pageSchema } from "@/lib/contracts/common/pages";
 import { getEventType, listEventTypes } from "@/lib/domain/event-types/read";
 import { changeEventType, createEventType, deleteEventType } from "@/lib/domain/event-types/write";
 import { defineRoute } from "@/lib/http/route";

@@ -1,4 +1,4 @@
-import { attemptQuerySchema, attemptSchema } from "@/lib/contracts/deliveries";
+import { attemptQuerySchema, attemptSchema } from "@/lib/contracts/history/deliveries";
 import {
   erasePayloadSchema,
   eventDetailQuerySchema,
@@ -9,10 +9,10 @@ import {
   publishedBatchSchema,
   publishedEventSchema,
   publishSchema,
-} from "@/lib/contracts/events";
-import { idParamsSchema } from "@/lib/contracts/fields";
-import { payloadSchema } from "@/lib/contracts/json-text";
-import { pageSchema, searchFields } from "@/lib/contracts/pages";
+} from "@/lib/contracts/history/events";
+import { idParamsSchema } from "@/lib/contracts/common/fields";
+import { payloadSchema } from "@/lib/contracts/common/json-text";
+import { pageSchema, searchFields } from "@/lib/contracts/common/pages";
 import { listAttempts } from "@/lib/domain/attempts/list";
 import { erasePayload } from "@/lib/domain/events/erase-payload";
 import { getEvent, getPayload } from "@/lib/domain/events/get";

@@ -1,4 +1,4 @@
-import { idParamsSchema } from "@/lib/contracts/fields";
+import { idParamsSchema } from "@/lib/contracts/common/fields";
 import {
   changeOperatorSchema,
   createdInvitationSchema,
@@ -6,8 +6,8 @@ import {
   inviteSchema,
   operatorSchema,
   removeOperatorQuerySchema,
-} from "@/lib/contracts/operators";
-import { pageQuerySchema, pageSchema } from "@/lib/contracts/pages";
+} from "@/lib/contracts/access/operators";
+import { pageQuerySchema, pageSchema } from "@/lib/contracts/common/pages";
 import { inviteOperator, listInvitations, withdrawInvitation } from "@/lib/domain/operators/invitations";
 import { changeOperator, listOperators, removeOperator } from "@/lib/domain/operators/manage";
 import { defineRoute } from "@/lib/http/route";

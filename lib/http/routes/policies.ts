@@ -1,6 +1,6 @@
-import { pageQuerySchema, pageSchema } from "@/lib/contracts/pages";
-import { createPolicySchema, namedPolicySchema, policyParamsSchema } from "@/lib/contracts/policies";
-import { policyChangesSchema } from "@/lib/contracts/policy";
+import { pageQuerySchema, pageSchema } from "@/lib/contracts/common/pages";
+import { createPolicySchema, namedPolicySchema, policyParamsSchema } from "@/lib/contracts/policies/named-policy";
+import { policyChangesSchema } from "@/lib/contracts/policies/policy";
 import { changePolicy } from "@/lib/domain/policies/change";
 import { createPolicy } from "@/lib/domain/policies/create";
 import { deletePolicy } from "@/lib/domain/policies/delete";

@@ -4,8 +4,8 @@ import {
   createPortalSessionSchema,
   portalSessionSchema,
   portalSettingsSchema,
-} from "@/lib/contracts/portal";
-import { tenantParamsSchema } from "@/lib/contracts/tenants";
+} from "@/lib/contracts/access/portal";
+import { tenantParamsSchema } from "@/lib/contracts/access/tenants";
 import { createPortalSession } from "@/lib/domain/portal/create-session";
 import { changePortalSettings, getBranding, getPortalSettings } from "@/lib/domain/portal/settings";
 import { defineRoute } from "@/lib/http/route";

@@ -1,6 +1,6 @@
-import { deliverySchema } from "@/lib/contracts/deliveries";
-import { idParamsSchema } from "@/lib/contracts/fields";
-import { pageQuerySchema, pageSchema } from "@/lib/contracts/pages";
+import { deliverySchema } from "@/lib/contracts/history/deliveries";
+import { idParamsSchema } from "@/lib/contracts/common/fields";
+import { pageQuerySchema, pageSchema } from "@/lib/contracts/common/pages";
 import {
   bulkReplayPreviewSchema,
   bulkReplaySchema,
@@ -8,7 +8,7 @@ import {
   replayCheckSchema,
   replaySchema,
   startBulkReplaySchema,
-} from "@/lib/contracts/replays";
+} from "@/lib/contracts/history/replays";
 import { cancelBulkReplay } from "@/lib/domain/replays/cancel-bulk";
 import { getBulkReplay, listBulkReplays } from "@/lib/domain/replays/read-bulk";
 import { checkReplay, replayEvent } from "@/lib/domain/replays/replay";

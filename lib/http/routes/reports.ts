@@ -1,12 +1,12 @@
-import { auditEntrySchema, auditQuerySchema } from "@/lib/contracts/audit";
-import { failingEndpointsSchema } from "@/lib/contracts/endpoints";
-import { pageSchema } from "@/lib/contracts/pages";
+import { auditEntrySchema, auditQuerySchema } from "@/lib/contracts/access/audit";
+import { failingEndpointsSchema } from "@/lib/contracts/endpoints/endpoints";
+import { pageSchema } from "@/lib/contracts/common/pages";
 import {
   serviceStatusSchema,
   statisticsQuerySchema,
   statisticsSchema,
   tenantFilterSchema,
-} from "@/lib/contracts/statistics";
+} from "@/lib/contracts/history/statistics";
 import { listAuditLog } from "@/lib/domain/audit/list";
 import { listFailingEndpoints } from "@/lib/domain/statistics/failing-endpoints";
 import { getStatistics } from "@/lib/domain/statistics/overview";

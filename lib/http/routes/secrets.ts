@@ -1,5 +1,5 @@
-import { idParamsSchema } from "@/lib/contracts/fields";
-import { rotateSecretSchema, secretSchema } from "@/lib/contracts/secrets";
+import { idParamsSchema } from "@/lib/contracts/common/fields";
+import { rotateSecretSchema, secretSchema } from "@/lib/contracts/endpoints/secrets";
 import { revealSecret } from "@/lib/domain/secrets/reveal";
 import { rotateSecret } from "@/lib/domain/secrets/rotate";
 import { defineRoute } from "@/lib/http/route";

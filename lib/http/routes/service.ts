@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { callerSchema } from "@/lib/contracts/access";
+import { callerSchema } from "@/lib/contracts/access/permissions";
 import { describeCaller } from "@/lib/domain/describe-caller";
 import { checkReadiness } from "@/lib/domain/installation/check-readiness";
 import { getMetrics } from "@/lib/domain/statistics/metrics";

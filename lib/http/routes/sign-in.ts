@@ -6,8 +6,8 @@ import {
   setupSchema,
   signedInSchema,
   signInSchema,
-} from "@/lib/contracts/operators";
-import { browserClaimOn } from "@/lib/domain/operators/browser-claim";
+} from "@/lib/contracts/access/operators";
+import { browserMarkOf } from "@/lib/domain/operators/browser-mark";
 import { findLink, needsOperator } from "@/lib/domain/operators/links";
 import { redeemLink } from "@/lib/domain/operators/redeem-link";
 import { knownBrowserCookie } from "@/lib/http/known-browser";
@@ -50,8 +50,8 @@ export const signInRoutes = [
     response: signedInSchema,
     async handle({ context, body }) {
       const { email } = await redeemLink(context, body);
-      const claim = await browserClaimOn(context.services, email);
-      return Reply.json({ email }, { "set-cookie": knownBrowserCookie(context.services, claim) });
+      const mark = await browserMarkOf(context.services, email);
+      return Reply.json({ email }, { "set-cookie": knownBrowserCookie(context.services, mark) });
     },
   }),
   defineRoute({

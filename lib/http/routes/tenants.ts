@@ -1,5 +1,5 @@
-import { pageSchema } from "@/lib/contracts/pages";
-import { putTenantSchema, tenantParamsSchema, tenantQuerySchema, tenantSchema } from "@/lib/contracts/tenants";
+import { pageSchema } from "@/lib/contracts/common/pages";
+import { putTenantSchema, tenantParamsSchema, tenantQuerySchema, tenantSchema } from "@/lib/contracts/access/tenants";
 import { eraseTenant } from "@/lib/domain/tenants/erase";
 import { putTenant } from "@/lib/domain/tenants/put";
 import { getTenant, listTenants } from "@/lib/domain/tenants/read";

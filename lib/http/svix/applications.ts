@@ -1,4 +1,4 @@
-import { invalidField } from "@/lib/contracts/problems";
+import { invalidField } from "@/lib/contracts/common/problems";
 import {
   applicationInSchema,
   applicationPatchSchema,

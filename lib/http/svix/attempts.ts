@@ -1,6 +1,6 @@
-import type { Attempt } from "@/lib/contracts/deliveries";
-import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
-import { found } from "@/lib/contracts/problems";
+import type { Attempt } from "@/lib/contracts/history/deliveries";
+import type { Page, ReversibleQuery } from "@/lib/contracts/common/pages";
+import { found } from "@/lib/contracts/common/problems";
 import {
   attemptedQuerySchema,
   attemptParamsSchema,

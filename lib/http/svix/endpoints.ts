@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { SVIX_POLICY } from "@/lib/contracts/built-in-policies";
-import type { ChangeEndpointInput, Endpoint } from "@/lib/contracts/endpoints";
-import { invalidField, nullOn } from "@/lib/contracts/problems";
+import { SVIX_POLICY } from "@/lib/contracts/policies/built-in-policies";
+import type { ChangeEndpointInput, Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import { invalidField, nullOn } from "@/lib/contracts/common/problems";
 import {
   endpointInSchema,
   endpointPatchSchema,

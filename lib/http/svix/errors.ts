@@ -1,4 +1,4 @@
-import type { ProblemCode, ProblemDocument } from "@/lib/contracts/problems";
+import type { ProblemCode, ProblemDocument } from "@/lib/contracts/common/problems";
 
 interface ValidationItem {
   loc: string[];

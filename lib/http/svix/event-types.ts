@@ -1,6 +1,6 @@
-import type { CatalogueEntry, ChangeEventTypeInput } from "@/lib/contracts/event-types";
-import { JsonText } from "@/lib/contracts/json-text";
-import { found, nullOn } from "@/lib/contracts/problems";
+import type { CatalogueEntry, ChangeEventTypeInput } from "@/lib/contracts/history/event-types";
+import { JsonText } from "@/lib/contracts/common/json-text";
+import { found, nullOn } from "@/lib/contracts/common/problems";
 import {
   deleteEventTypeQuerySchema,
   eventTypeInSchema,

@@ -1,4 +1,4 @@
-import { parseOrRefuse } from "@/lib/contracts/problems";
+import { parseOrRefuse } from "@/lib/contracts/common/problems";
 import { headersInSchema, headersPatchSchema, type HeadersPatch } from "@/lib/contracts/svix/endpoints";
 import { endpointParamsSchema } from "@/lib/contracts/svix/fields";
 import { changeEndpoint } from "@/lib/domain/endpoints/change";

@@ -1,5 +1,5 @@
-import type { PublishedEvent } from "@/lib/contracts/events";
-import { nullOn } from "@/lib/contracts/problems";
+import type { PublishedEvent } from "@/lib/contracts/history/events";
+import { nullOn } from "@/lib/contracts/common/problems";
 import { exampleInSchema } from "@/lib/contracts/svix/endpoints";
 import {
   appParamsSchema,

@@ -1,4 +1,4 @@
-import type { Page, ReversibleQuery } from "@/lib/contracts/pages";
+import type { Page, ReversibleQuery } from "@/lib/contracts/common/pages";
 import type { HistoryQuery, ListQuery } from "@/lib/contracts/svix/fields";
 import type { Context } from "@/lib/domain/context";
 import type { EventFilter } from "@/lib/domain/events/filter";

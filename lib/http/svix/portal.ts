@@ -1,5 +1,5 @@
-import { LIMITS } from "@/lib/contracts/limits";
-import { found, nullOn } from "@/lib/contracts/problems";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { found, nullOn } from "@/lib/contracts/common/problems";
 import { portalAccessInSchema } from "@/lib/contracts/svix/applications";
 import { appParamsSchema } from "@/lib/contracts/svix/fields";
 import { createPortalSession } from "@/lib/domain/portal/create-session";

@@ -1,14 +1,14 @@
-import type { Attempt, Delivery, DeliveryStatus } from "@/lib/contracts/deliveries";
-import type { Endpoint } from "@/lib/contracts/endpoints";
-import type { CatalogueEntry } from "@/lib/contracts/event-types";
-import { JsonText } from "@/lib/contracts/json-text";
+import type { Attempt, Delivery, DeliveryStatus } from "@/lib/contracts/history/deliveries";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import type { CatalogueEntry } from "@/lib/contracts/history/event-types";
+import { JsonText } from "@/lib/contracts/common/json-text";
 import type { ApplicationOut } from "@/lib/contracts/svix/applications";
 import { STATUS_TEXTS, type AttemptOut, type StatusOut, type StatusText } from "@/lib/contracts/svix/attempts";
 import { HIGHEST_RATE, type EndpointOut } from "@/lib/contracts/svix/endpoints";
 import { SCHEMA_VERSION, type EventTypeOut } from "@/lib/contracts/svix/event-types";
 import type { Metadata } from "@/lib/contracts/svix/fields";
 import type { MessageOut } from "@/lib/contracts/svix/messages";
-import type { Tenant } from "@/lib/contracts/tenants";
+import type { Tenant } from "@/lib/contracts/access/tenants";
 import type { StoredEvent } from "@/lib/domain/events/attach";
 
 // Most SDKs parse strictly, so whatever was made through /v1 has to fit their types too.

@@ -1,5 +1,5 @@
-import { JsonText } from "@/lib/contracts/json-text";
-import { invalidField, Problem } from "@/lib/contracts/problems";
+import { JsonText } from "@/lib/contracts/common/json-text";
+import { invalidField, Problem } from "@/lib/contracts/common/problems";
 import { parseJson } from "@/lib/http/json";
 
 function isOnePayload(text: string): boolean {

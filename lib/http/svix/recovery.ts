@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { idSchema } from "@/lib/contracts/fields";
-import type { BulkReplay } from "@/lib/contracts/replays";
+import { idSchema } from "@/lib/contracts/common/fields";
+import type { BulkReplay } from "@/lib/contracts/history/replays";
 import { resendParamsSchema } from "@/lib/contracts/svix/attempts";
 import { recoverInSchema } from "@/lib/contracts/svix/endpoints";
 import { endpointParamsSchema } from "@/lib/contracts/svix/fields";

@@ -1,4 +1,4 @@
-import type { ProblemCode } from "@/lib/contracts/problems";
+import type { ProblemCode } from "@/lib/contracts/common/problems";
 import { defineMessages } from "@/lib/i18n/define-messages";
 
 export const problemMessages = defineMessages<Record<ProblemCode, string>>({

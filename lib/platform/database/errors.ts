@@ -1,4 +1,4 @@
-import type { Outage } from "@/lib/contracts/problems";
+import type { Outage } from "@/lib/contracts/common/problems";
 
 const DEADLOCK = "40P01";
 const LOCK_TIMEOUT = "55P03";

@@ -1,0 +1,71 @@
+import { randomBytes } from "node:crypto";
+import { startTemporaryCluster } from "@/cli/cluster/cluster";
+import { furnish } from "@/cli/demo/furnish";
+import { startReceivers } from "@/cli/demo/receivers";
+import { TENANTS } from "@/cli/demo/samples";
+import { runTraffic, TRAFFIC_MINUTES } from "@/cli/demo/traffic";
+import { runInstallation, type RunOptions } from "@/cli/run-installation";
+import { watchForStop } from "@/cli/stop-request";
+import { LOOPBACK_NETWORKS } from "@/cli/welcome";
+import { createApiKey } from "@/lib/domain/api-keys/create";
+import { systemContext, type Context } from "@/lib/domain/context";
+import { inviteOperator } from "@/lib/domain/operators/invitations";
+import { redeemLink } from "@/lib/domain/operators/redeem-link";
+import { createPortalSession } from "@/lib/domain/portal/create-session";
+import { newToken } from "@/lib/platform/tokens";
+import { type Environment, variableNames } from "@/lib/platform/settings";
+
+const EMAIL = "demo@example.com";
+const PORTAL_SECONDS = 86_400;
+
+/** Of the user's settings only the port is kept, so the demo can touch no real database and listens on loopback alone. */
+function demoEnvironment(databaseUrl: string): Environment {
+  return {
+    ...Object.fromEntries(variableNames.map((name) => [name, ""])),
+    PORT: process.env.PORT,
+    DATABASE_URL: databaseUrl,
+    CHASQUI_SECRET_KEY: newToken(),
+    CHASQUI_ALLOW_NETWORKS: LOOPBACK_NETWORKS.join(","),
+  };
+}
+
+async function printWaysIn(context: Context): Promise<void> {
+  const password = randomBytes(8).toString("hex");
+  const { url } = await inviteOperator(context, { email: EMAIL, role: "admin" });
+  await redeemLink(context, { token: new URL(url).hash.slice(1), name: "Demo operator", password });
+  const { key } = await createApiKey(context, { name: "Demo", scope: "admin" });
+  const tenant = TENANTS.find(({ endpoints }) => endpoints.some(({ behaviour }) => behaviour === "unauthorized"));
+  const portal = await createPortalSession(context, tenant?.id ?? "", { expires_in_seconds: PORTAL_SECONDS });
+  console.log(`
+The demo is running at ${context.services.settings.publicUrl}
+
+  E-mail:    ${EMAIL}
+  Password:  ${password}
+  API key:   ${key}
+
+The portal of ${tenant?.name}, whose receiver answers 401. Put "healthy" in its URL's path, and recover:
+
+  ${portal.url}
+
+Events flow for ${TRAFFIC_MINUTES} minutes, to receivers on this machine. The charts before now are made up.
+Everything is thrown away when you stop it.
+`);
+}
+
+export async function demo(options: RunOptions & { yes?: boolean }): Promise<void> {
+  const stop = watchForStop();
+  const cluster = await startTemporaryCluster({ durable: false, install: options.yes ? "yes" : "ask" });
+  const receivers = await startReceivers();
+  try {
+    await runInstallation(demoEnvironment(cluster.url), options, stop, async (services) => {
+      const context = systemContext(services);
+      await furnish(context, receivers);
+      await printWaysIn(context);
+      await runTraffic(context, stop.whenMade);
+    });
+  } finally {
+    receivers.close();
+    await cluster.stop();
+  }
+  console.log("The demo has stopped, and its data is gone.");
+}

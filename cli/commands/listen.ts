@@ -1,0 +1,63 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import readBody from "raw-body";
+import { listenOn } from "@/cli/listen-on";
+import { messageOf } from "@/cli/message-of";
+import { printableBlock, printableLine } from "@/cli/printable";
+import { watchForStop } from "@/cli/stop-request";
+import { createDrainingServer } from "@/cli/web/draining-server";
+import { verifyWebhook } from "@/lib/protocol/verify";
+
+export interface ListenOptions {
+  port: number;
+  secret?: string[];
+}
+
+interface Verdict {
+  status: number;
+  text: string;
+}
+
+const HOST = "127.0.0.1";
+/** Above the largest payload that Chasqui can be set to accept, with its envelope. */
+const BODY_LIMIT = "65mb";
+const PRINTED_BYTES = 16 * 1024;
+
+function judge({ headers }: IncomingMessage, body: Buffer, secrets: string[]): Verdict {
+  if (secrets.length === 0) return { status: 200, text: "not checked (pass --secret to verify it)" };
+  const results = secrets.map((secret) => verifyWebhook({ headers, body, secret }));
+  const result = results.find((candidate) => candidate?.valid) ?? results[0];
+  if (!result) return { status: 401, text: "MISSING (no known signature header)" };
+  if (!result.valid) return { status: 401, text: `INVALID (${result.policy})` };
+  return { status: 200, text: `valid (${result.policy})` };
+}
+
+function describe(request: IncomingMessage, body: Buffer, verdict: Verdict): string {
+  return [
+    printableLine(`${new Date().toISOString()} ${request.method} ${request.url}`),
+    ...Object.entries(request.headers).map(([name, value]) => printableLine(`  ${name}: ${String(value)}`)),
+    printableBlock(body.toString("utf8", 0, PRINTED_BYTES)),
+    ...(body.length > PRINTED_BYTES ? [`  ... and ${body.length - PRINTED_BYTES} more bytes`] : []),
+    `Signature: ${verdict.text}. Answered ${verdict.status}.\n`,
+  ].join("\n");
+}
+
+async function receive(request: IncomingMessage, response: ServerResponse, secrets: string[]): Promise<void> {
+  try {
+    const body = await readBody(request, { limit: BODY_LIMIT, length: request.headers["content-length"] });
+    const verdict = judge(request, body, secrets);
+    console.log(describe(request, body, verdict));
+    response.writeHead(verdict.status, { "Content-Type": "text/plain" }).end(`Signature: ${verdict.text}\n`);
+  } catch (error) {
+    console.error(printableLine(`Could not read ${request.method} ${request.url}: ${messageOf(error)}`));
+    response.writeHead((error as { status?: number }).status ?? 400, { Connection: "close" }).end();
+  }
+}
+
+export async function listen({ port, secret = [] }: ListenOptions): Promise<void> {
+  const stop = watchForStop();
+  const { server, drain } = createDrainingServer((request, response) => void receive(request, response, secret));
+  const boundPort = await listenOn(server, HOST, port, "--port");
+  console.log(`Listening for webhooks on http://${HOST}:${boundPort}/\n`);
+  await stop.whenMade;
+  await drain();
+}

@@ -1,0 +1,105 @@
+import type { CreateEndpointInput } from "@/lib/contracts/endpoints/endpoints";
+import type { CreatePolicyInput } from "@/lib/contracts/policies/named-policy";
+import type { Behaviour } from "./receivers";
+
+export type SampleEndpoint = Omit<CreateEndpointInput, "tenant_id" | "url"> & { behaviour: Behaviour };
+
+export interface SampleTenant {
+  id: string;
+  name: string;
+  /** Its share of the traffic. */
+  weight: number;
+  endpoints: SampleEndpoint[];
+}
+
+/** It gives up within a minute, so that there is something to replay. */
+export const QUICK_POLICY: CreatePolicyInput = {
+  name: "quick-retries",
+  extends: "standard",
+  retry: { delays_seconds: [2, 5, 10] },
+  timeout_seconds: 10,
+};
+
+export const TENANTS: SampleTenant[] = [
+  {
+    id: "andes-freight",
+    name: "Andes Freight",
+    weight: 8,
+    endpoints: [
+      { behaviour: "healthy", description: "Production", headers: { "X-Environment": "production" } },
+      { behaviour: "healthy", description: "Accounting", event_types: ["invoice.*"], policy: "cobrix" },
+      { behaviour: "healthy", description: "Data warehouse", rate_limit_per_second: 0.5 },
+    ],
+  },
+  {
+    id: "mercado-norte",
+    name: "Mercado Norte",
+    weight: 4,
+    endpoints: [{ behaviour: "flaky", description: "Order service", policy: QUICK_POLICY.name }],
+  },
+  {
+    id: "pacific-clinics",
+    name: "Pacific Clinics",
+    weight: 2,
+    endpoints: [
+      { behaviour: "slow", description: "Billing system", policy: "cufy" },
+      {
+        behaviour: "no-content",
+        description: "Document archive",
+        event_types: ["document.*"],
+        policy: "cobrix-documents",
+      },
+    ],
+  },
+  {
+    id: "quinoa-coop",
+    name: "Quinoa Cooperative",
+    weight: 1,
+    endpoints: [
+      { behaviour: "unauthorized", description: "Shop back office", policy: QUICK_POLICY.name },
+      { behaviour: "gone", description: "Old storefront" },
+    ],
+  },
+  {
+    id: "titicaca-tours",
+    name: "Titicaca Tours",
+    weight: 1,
+    endpoints: [
+      { behaviour: "down", description: "Bookings", event_types: ["payment.*", "invoice.paid"], policy: "pruff" },
+      { behaviour: "healthy", description: "Staging", active: false },
+    ],
+  },
+  { id: "altiplano-labs", name: "Altiplano Labs", weight: 1, endpoints: [] },
+];
+
+interface SampleType {
+  description: string;
+  payload(serial: number): Record<string, unknown>;
+}
+
+function invoice(serial: number): Record<string, unknown> {
+  return { invoice: `INV-${10_000 + serial}`, total_cents: 1900 + ((serial * 7919) % 250_000), currency: "PEN" };
+}
+
+export const EVENT_TYPES: Record<string, SampleType> = {
+  "invoice.created": {
+    description: "An invoice was issued and is waiting for payment.",
+    payload: (serial) => ({ ...invoice(serial), lines: [{ item: "Monthly plan", quantity: 1 + (serial % 4) }] }),
+  },
+  "invoice.paid": {
+    description: "An invoice was paid in full.",
+    payload: (serial) => ({ ...invoice(serial), method: serial % 3 === 0 ? "transfer" : "card" }),
+  },
+  "payment.failed": {
+    description: "A charge was declined. It may be tried again.",
+    payload: (serial) => ({ ...invoice(serial), decline_code: "insufficient_funds" }),
+  },
+  "subscription.renewed": {
+    description: "A subscription began a new period.",
+    payload: (serial) => ({ subscription: `SUB-${400 + (serial % 90)}`, plan: "business", seats: 5 + (serial % 20) }),
+  },
+  "document.signed": {
+    description: "Every party has signed a document.",
+    payload: (serial) => ({ document: `DOC-${7000 + serial}`, pages: 1 + (serial % 12) }),
+  },
+};

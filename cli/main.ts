@@ -1,0 +1,113 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { projectRoot } from "@/lib/platform/project-root.mjs";
+import type { KeyOptions } from "./commands/administer";
+import type { ListenOptions } from "./commands/listen";
+import type { StartOptions } from "./commands/start";
+import { prepareEnvironment } from "./environment";
+import { buildPages } from "@/launcher/build-steps.mjs";
+import { invocation, isPrebuilt } from "@/launcher/prebuilt.mjs";
+import { runCommandLine } from "./run-command-line";
+
+// Each command is imported when it is chosen: after the environment is ready, and without the others' libraries.
+
+const entry = fileURLToPath(import.meta.url);
+const { version } = JSON.parse(readFileSync(join(projectRoot, "package.json"), "utf8")) as { version: string };
+const NO_BUILD = "serve the pages as they were last built";
+const YES = "install PostgreSQL without asking, if it is needed";
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError("Use a number from 0 to 65535.");
+  return Number(text);
+}
+
+const program = new Command("chasqui")
+  .description("Sends webhooks: stored, signed, retried by policy and shown in full.")
+  .version(version)
+  .addHelpText("after", `\nRun as: ${invocation()} <command>\nSettings: ${join(projectRoot, "docs", "settings.md")}`)
+  .showHelpAfterError("Add --help to see what is allowed.")
+  .hook("preAction", (_, command) => prepareEnvironment(command.name(), entry));
+
+function startCommand(name: string, description: string, reload: boolean): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option("--local", "allow deliveries to this machine, for this run")
+    .option("-y, --yes", YES)
+    .action(async (options: StartOptions) => {
+      if (reload && isPrebuilt) throw new Error("This copy of Chasqui has no sources to reload. Run `dev` in a clone.");
+      const { start } = await import("./commands/start");
+      await start({ ...options, entry, reload, build: !reload && options.build });
+    });
+}
+
+startCommand("start", "run the database, the web server and the worker", false).option("--no-build", NO_BUILD);
+startCommand("dev", "the same, reloading when the source changes", true);
+
+program
+  .command("demo")
+  .description("run a throw-away installation with sample tenants and live traffic")
+  .option("-y, --yes", YES)
+  .option("--no-build", NO_BUILD)
+  .action(async (options: { yes?: boolean; build: boolean }) => {
+    await (await import("./commands/demo")).demo({ ...options, entry, reload: false });
+  });
+
+program
+  .command("web")
+  .description("serve the API and the pages, against DATABASE_URL")
+  .option("--no-build", NO_BUILD)
+  .action(async ({ build }: { build: boolean }) => {
+    await (await import("./commands/web")).web({ build: build && !process.env.CHASQUI_SUPERVISED });
+  });
+
+program
+  .command("worker")
+  .description("send webhooks, against DATABASE_URL")
+  .action(async () => (await import("./commands/worker")).worker());
+
+program.command("build").description("install and build everything, and start nothing").action(buildPages);
+
+program
+  .command("migrate")
+  .description("bring the database up to date")
+  .action(async () => (await import("./commands/administer")).migrateDatabase());
+
+program
+  .command("listen")
+  .description("run a receiver on loopback that prints and verifies what it gets")
+  .option("--port <port>", "where to listen; 0 picks a free port", parsePort, 4000)
+  .option("--secret <secret...>", "one or more endpoint secrets to verify signatures with")
+  .action(async (options: ListenOptions) => (await import("./commands/listen")).listen(options));
+
+program
+  .command("create-key")
+  .description("create an API key and print it")
+  .option("--name <name>", "what the key is for", "Command line")
+  .addOption(new Option("--scope <scope>", "what it may do").choices(["admin", "publish", "read"]).default("admin"))
+  .option("--tenant <id>", "tie the key to one tenant")
+  .action(async (options: KeyOptions) => (await import("./commands/administer")).createKey(options));
+
+program
+  .command("reset-password <email>")
+  .description("print a one-time link with which an operator chooses a new password")
+  .action(async (email: string) => (await import("./commands/administer")).resetPassword(email));
+
+program
+  .command("rekey")
+  .description("encrypt the stored secrets with CHASQUI_NEW_SECRET_KEY, or with a newly generated key")
+  .action(async () => (await import("./commands/rekey")).changeSecretKey());
+
+program
+  .command("backup <file>")
+  .description("write a dump of the private cluster, running or not")
+  .action(async (file: string) => (await import("./commands/backup")).backUp(file));
+
+program
+  .command("restore <file>")
+  .description("load a dump into a new private cluster")
+  .action(async (file: string) => (await import("./commands/backup")).restore(file));
+
+await runCommandLine(program);

@@ -1,0 +1,110 @@
+import { useMutation, useQueries, useQuery, type QueryFunctionContext } from "@tanstack/react-query";
+import { useState } from "react";
+import type { SearchPage } from "@/lib/contracts/common/pages";
+import type { ApiClient, ApiError } from "./api-client";
+import { useApi } from "./api-provider";
+import { useCaller } from "@/lib/client/caller";
+import { LIVE_INTERVAL_MS, liveUnlessRefused } from "./live";
+
+export type Filters = Partial<Record<string, string | null>>;
+
+export interface LiveLog<Row> {
+  /** Undefined until the first answer. */
+  rows: Row[] | undefined;
+  error: ApiError | null;
+  isHeld: boolean;
+  /** Rows that arrived while the others were held. `more` says that a whole page did. */
+  unseen: { count: number; more: boolean };
+  showNewest: () => void;
+  older: { exist: boolean; loading: boolean; error: ApiError | null; load: () => void };
+  /** Of a payload search. One that was cut short goes on with `older`. */
+  search: { text: string; needsTenant: boolean; running: boolean; cutShort: boolean } | null;
+  retry: () => void;
+}
+
+interface LogSource<Row> {
+  noun: string;
+  route: string;
+  /** The same rows in their current state, for rows that change. */
+  refresh?: (api: ApiClient, rows: Row[]) => Promise<Row[]>;
+}
+
+interface Held<Row> {
+  filterKey: string;
+  pages: SearchPage<Row>[];
+}
+
+/**
+ * The newest rows, live. While `inUse` is set or older pages are open, no row comes or moves, but each still shows its
+ * current state. A payload search is costly, so it runs once and its rows are always held.
+ */
+export function useLiveLog<Row extends { id: string }>(
+  { noun, route, refresh }: LogSource<Row>,
+  filters: Filters,
+  inUse: boolean,
+): LiveLog<Row> {
+  const api = useApi();
+  const withinOneTenant = useCaller().tenant_id ?? filters.tenant_id ?? filters.endpoint_id ?? filters.event_id;
+  const searching = Boolean(filters.q);
+  const needsTenant = searching && !withinOneTenant;
+  const hold = inUse || searching;
+  const filterKey = JSON.stringify(filters);
+  const newest = useQuery({
+    queryKey: [noun, "newest", filters],
+    queryFn: ({ signal }) => api.get<SearchPage<Row>>(route, filters, signal),
+    enabled: !needsTenant,
+    refetchInterval: searching ? false : liveUnlessRefused,
+    refetchOnWindowFocus: !searching,
+    gcTime: 0,
+  });
+
+  const [held, setHeld] = useState<Held<Row> | null>(null);
+  if (held && (held.filterKey !== filterKey || (!hold && held.pages.length === 1))) setHeld(null);
+  if (!held && hold && newest.data?.data.length) setHeld({ filterKey, pages: [newest.data] });
+
+  const heldRows = useQueries({
+    queries: (held?.pages ?? [])
+      .filter((page) => page.data.length > 0)
+      .map(({ data: rows }) => ({
+        queryKey: [noun, "held", filters, rows.map((row) => row.id)],
+        queryFn: async ({ client, queryKey }: QueryFunctionContext): Promise<Row[]> =>
+          refresh?.(api, client.getQueryData<Row[]>(queryKey) ?? rows) ?? rows,
+        initialData: rows,
+        enabled: refresh !== undefined,
+        refetchInterval: LIVE_INTERVAL_MS,
+        gcTime: 0,
+      })),
+    combine: (results) => results.flatMap((result) => result.data ?? []),
+  });
+
+  const pages = held?.pages ?? (newest.data ? [newest.data] : []);
+  const older = useMutation({
+    mutationFn: async (from: Held<Row>): Promise<Held<Row>> => {
+      const page = await api.get<SearchPage<Row>>(route, { ...filters, cursor: from.pages.at(-1)?.next_cursor });
+      return { ...from, pages: [...from.pages, page] };
+    },
+    onSuccess: setHeld,
+  });
+
+  const heldIds = new Set(heldRows.map((row) => row.id));
+  const oldestHeld = heldRows.at(-1)?.id;
+  const arrived = newest.data?.data ?? [];
+  const count = oldestHeld ? arrived.filter(({ id }) => id > oldestHeld && !heldIds.has(id)).length : 0;
+  const cutShort = Boolean(pages.at(-1)?.search_incomplete);
+
+  return {
+    rows: held ? heldRows : newest.data?.data,
+    error: newest.error,
+    isHeld: held !== null,
+    unseen: { count, more: count === arrived.length && Boolean(newest.data?.next_cursor) },
+    showNewest: () => setHeld(null),
+    older: {
+      exist: Boolean(pages.at(-1)?.next_cursor),
+      loading: older.isPending,
+      error: older.error,
+      load: () => older.mutate({ filterKey, pages }),
+    },
+    search: filters.q ? { text: filters.q, needsTenant, running: newest.isFetching, cutShort } : null,
+    retry: () => void newest.refetch().then(() => setHeld(null)),
+  };
+}

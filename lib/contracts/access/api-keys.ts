@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { keyScopeSchema } from "./permissions";
+import { idSchema, label, omittable, tenantIdSchema, timeSchema } from "@/lib/contracts/common/fields";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { pageQuerySchema } from "@/lib/contracts/common/pages";
+
+export const createApiKeySchema = z.strictObject({
+  name: label(LIMITS.nameLength),
+  scope: keyScopeSchema,
+  tenant_id: omittable(tenantIdSchema),
+});
+export type CreateApiKeyInput = z.infer<typeof createApiKeySchema>;
+
+export const apiKeySchema = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    scope: keyScopeSchema,
+    tenant_id: z.string().nullable(),
+    hint: z.string().describe("The key's last four characters."),
+    created_at: timeSchema,
+    revoked_at: timeSchema.nullable(),
+  })
+  .meta({ id: "ApiKey" });
+export type ApiKey = z.infer<typeof apiKeySchema>;
+
+export const createdApiKeySchema = apiKeySchema.extend({ key: z.string() }).meta({ id: "CreatedApiKey" });
+export type CreatedApiKey = z.infer<typeof createdApiKeySchema>;
+
+export const apiKeyQuerySchema = pageQuerySchema.extend({
+  tenant_id: tenantIdSchema.optional(),
+  created_by: idSchema.optional().describe("An operator or a key. Keys that were made with their keys count too."),
+  revoked: z.stringbool().optional().describe("Only those that are revoked, or only those that are not."),
+});
+export type ApiKeyQuery = z.infer<typeof apiKeyQuerySchema>;

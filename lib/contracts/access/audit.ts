@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { actorSchema, idSchema, tenantIdSchema, timeInputSchema, timeSchema } from "@/lib/contracts/common/fields";
+import { pageQuerySchema } from "@/lib/contracts/common/pages";
+
+export const auditActionSchema = z
+  .enum([
+    "api_key.created",
+    "api_key.revoked",
+    "bulk_replay.cancelled",
+    "bulk_replay.started",
+    "delivery.cancelled",
+    "delivery.retried",
+    "endpoint.activated",
+    "endpoint.changed",
+    "endpoint.created",
+    "endpoint.deactivated",
+    "endpoint.deleted",
+    "endpoint.retried",
+    "endpoint.unscheduled",
+    "event.payload_erased",
+    "event.replayed",
+    "event_type.changed",
+    "event_type.created",
+    "event_type.deleted",
+    "installation.rekeyed",
+    "operator.changed",
+    "operator.invitation_withdrawn",
+    "operator.invited",
+    "operator.joined",
+    "operator.password_reset",
+    "operator.removed",
+    "operator.reset_requested",
+    "policy.changed",
+    "policy.created",
+    "policy.deleted",
+    "portal.changed",
+    "portal.opened",
+    "secret.revealed",
+    "secret.rotated",
+    "tenant.annotated",
+    "tenant.erased",
+    "tenant.erasure_requested",
+    "tenant.named",
+  ])
+  .meta({ id: "AuditAction" });
+export type AuditAction = z.infer<typeof auditActionSchema>;
+
+export const auditEntrySchema = z
+  .object({
+    id: z.string(),
+    tenant_id: z.string().nullable(),
+    action: auditActionSchema,
+    actor: actorSchema,
+    target_id: z.string(),
+    reason: z.string().nullable(),
+    details: z.record(z.string(), z.unknown()),
+    created_at: timeSchema,
+  })
+  .meta({ id: "AuditEntry" });
+export type AuditEntry = z.infer<typeof auditEntrySchema>;
+
+export const auditQuerySchema = pageQuerySchema.extend({
+  tenant_id: tenantIdSchema.optional(),
+  action: auditActionSchema.optional(),
+  target_id: idSchema.optional(),
+  since: timeInputSchema.optional(),
+  until: timeInputSchema.optional(),
+});
+export type AuditQuery = z.infer<typeof auditQuerySchema>;

@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { actorSchema, timeSchema, type Actor } from "@/lib/contracts/common/fields";
+
+export const PERMISSIONS = [
+  /** The log, endpoints, policies and the catalogue. Never a secret. */
+  "read",
+  /** Figures of the whole installation, such as its metrics. */
+  "read_all_tenants",
+  "publish",
+  /** Retry, cancel and replay. */
+  "replay",
+  /** Create, change, test and delete endpoints; see their URLs whole; reveal and rotate their secrets. */
+  "manage_endpoints",
+  /** Choose an endpoint's policy, channels and metadata, and change its uid. */
+  "route_endpoints",
+  /** Name and erase tenants, erase payloads, mint keys and portal sessions. */
+  "manage_tenants",
+  "read_audit_log",
+  /** What spans tenants: policies, the catalogue, operators and settings. */
+  "manage_installation",
+] as const;
+export type Permission = (typeof PERMISSIONS)[number];
+
+export const keyScopeSchema = z.enum(["admin", "publish", "read"]).meta({ id: "KeyScope" });
+export const operatorRoleSchema = z.enum(["admin", "support", "viewer"]).meta({ id: "OperatorRole" });
+export type OperatorRole = z.infer<typeof operatorRoleSchema>;
+
+/** A key's scope, a portal session's, or an operator's role. */
+export type Power = z.infer<typeof keyScopeSchema> | OperatorRole | "portal" | "portal_read";
+
+const GRANTS: Record<Power, readonly Permission[]> = {
+  admin: PERMISSIONS,
+  publish: ["publish"],
+  read: ["read", "read_all_tenants", "read_audit_log"],
+  support: ["read", "read_all_tenants", "read_audit_log", "replay"],
+  viewer: ["read", "read_all_tenants", "read_audit_log"],
+  portal: ["read", "replay", "manage_endpoints"],
+  portal_read: ["read"],
+};
+
+const SPANNING_TENANTS: Permission[] = ["read_all_tenants", "manage_installation"];
+
+export function permissionsOf(power: Power, tenantId: string | null): readonly Permission[] {
+  return GRANTS[power].filter((permission) => tenantId === null || !SPANNING_TENANTS.includes(permission));
+}
+
+/** Metadata is the operator's own notes, and a portal's user is the tenant. */
+export function seesMetadata({ actor }: { actor: Actor }): boolean {
+  return actor.type !== "portal";
+}
+
+export const callerSchema = z
+  .object({
+    actor: actorSchema,
+    tenant_id: z.string().nullable(),
+    tenant_name: z.string().nullable(),
+    expires_at: timeSchema.nullable().describe("When a portal session ends."),
+    permissions: z.array(z.enum(PERMISSIONS)).readonly(),
+  })
+  .meta({ id: "Caller" });
+export type Caller = z.infer<typeof callerSchema>;

@@ -1,0 +1,30 @@
+import { z } from "zod";
+import { label, omittable, tenantIdSchema, text, timeSchema } from "@/lib/contracts/common/fields";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { pageQuerySchema } from "@/lib/contracts/common/pages";
+import { activitySchema } from "@/lib/contracts/history/statistics";
+
+export const tenantParamsSchema = z.object({ id: tenantIdSchema });
+
+export const putTenantSchema = z.strictObject({ name: omittable(label(LIMITS.nameLength)) });
+export type PutTenantInput = z.infer<typeof putTenantSchema>;
+export type TenantChange = PutTenantInput & { metadata?: Record<string, unknown> };
+
+export const tenantSchema = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    metadata: z.record(z.string(), z.unknown()).describe("As set through Svix's API. Empty for a portal token."),
+    created_at: timeSchema,
+    updated_at: timeSchema,
+    endpoints: z.int().optional().describe("With include_activity: how many it has."),
+    activity: activitySchema.optional().describe("With include_activity."),
+  })
+  .meta({ id: "Tenant" });
+export type Tenant = z.infer<typeof tenantSchema>;
+
+export const tenantQuerySchema = pageQuerySchema.extend({
+  include_activity: z.stringbool().optional(),
+  q: text(LIMITS.nameLength).optional().describe("A piece of the name or the id, in any case."),
+});
+export type TenantQuery = z.infer<typeof tenantQuerySchema>;

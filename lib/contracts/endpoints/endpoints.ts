@@ -1,0 +1,188 @@
+import { z } from "zod";
+import { deliverySchema } from "@/lib/contracts/history/deliveries";
+import {
+  channelsSchema,
+  eventTypeFilterSchema,
+  isStorable,
+  omittable,
+  tenantIdSchema,
+  text,
+  timeSchema,
+} from "@/lib/contracts/common/fields";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { pageQuerySchema } from "@/lib/contracts/common/pages";
+import { policyNameSchema } from "@/lib/contracts/policies/named-policy";
+import { headerNameSchema } from "@/lib/contracts/policies/policy";
+import { activitySchema } from "@/lib/contracts/history/statistics";
+
+export const DEFAULT_MAX_CONCURRENCY = 64;
+
+/** A secret that the caller brings. It is a key as it stands, so space around it would be a guess either way. */
+export const broughtSecretSchema = z
+  .string()
+  .max(512)
+  .regex(/^(?!\s)[^\p{Cc}\p{Cs}]+(?<!\s)$/u, "chosen_id");
+
+function holdsProtoName(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return Object.hasOwn(value, "__proto__") || Object.values(value).some(holdsProtoName);
+}
+
+/** zod and Prisma would both drop that name in silence. */
+export function refuseProtoName(value: unknown, context: z.RefinementCtx): unknown {
+  if (holdsProtoName(value)) context.addIssue({ code: "custom", message: "reserved_name", input: value });
+  return value;
+}
+
+const customHeadersSchema = z
+  .record(
+    headerNameSchema,
+    z
+      .string()
+      .max(LIMITS.headerValueLength)
+      .regex(/^[\t -~]*$/, "header_value")
+      .trim(),
+  )
+  .refine((headers) => Object.keys(headers).length <= LIMITS.customHeaders, {
+    error: "too_many_items",
+    params: { limit: LIMITS.customHeaders },
+  });
+
+function isPlainData(value: unknown): boolean {
+  if (typeof value === "string") return isStorable(value);
+  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  if (typeof value !== "object" || value === null) return true;
+  return Object.entries(value).every(([key, item]) => isStorable(key) && isPlainData(item));
+}
+
+const metadataSchema = z
+  .record(z.string(), z.unknown())
+  .refine(isPlainData, "metadata_value")
+  .refine((metadata) => JSON.stringify(metadata).length <= LIMITS.metadataLength, {
+    error: "too_long",
+    params: { limit: LIMITS.metadataLength },
+  });
+
+export const endpointFields = {
+  url: z.string().trim().max(LIMITS.urlLength),
+  description: text(LIMITS.descriptionLength),
+  event_types: z.array(eventTypeFilterSchema).max(LIMITS.eventTypeFilters),
+  channels: channelsSchema,
+  policy: policyNameSchema,
+  headers: z.preprocess(refuseProtoName, customHeadersSchema),
+  idempotency_header: headerNameSchema,
+  max_concurrency: z.int().min(1).max(10_000),
+  rate_limit_per_second: z.number().min(0.000_01).max(1_000_000),
+  metadata: z.preprocess(refuseProtoName, metadataSchema),
+};
+
+export const createEndpointSchema = z.strictObject({
+  tenant_id: tenantIdSchema,
+  url: endpointFields.url,
+  description: omittable(endpointFields.description),
+  event_types: omittable(endpointFields.event_types).describe(
+    "Types, or filters such as invoice.* and *.created. Empty selects all.",
+  ),
+  channels: omittable(endpointFields.channels).describe("It gets only events that share one. Empty selects all."),
+  policy: omittable(endpointFields.policy).describe("A policy's name: standard by default."),
+  active: omittable(z.boolean()).describe("True by default."),
+  secret: omittable(broughtSecretSchema).describe("Generated, unless you bring one."),
+  headers: omittable(endpointFields.headers).describe("Sent with every request."),
+  idempotency_header: omittable(endpointFields.idempotency_header).describe(
+    "A header to carry one value for each event and endpoint.",
+  ),
+  max_concurrency: omittable(endpointFields.max_concurrency).describe(
+    "Requests in flight from each worker: 64 by default.",
+  ),
+  rate_limit_per_second: omittable(endpointFields.rate_limit_per_second).describe(
+    "Across all workers. What exceeds it waits.",
+  ),
+  metadata: omittable(endpointFields.metadata).describe("For your own use. A portal token cannot set it."),
+});
+export type CreateEndpointInput = z.infer<typeof createEndpointSchema> & { uid?: string };
+
+/** What is left out stays as it is, and null clears a field. */
+export const changeEndpointSchema = z
+  .strictObject({
+    url: endpointFields.url,
+    pending: z.enum(["follow", "stop"]).nullable().describe("With url: overrides the policy's on_url_change."),
+    description: endpointFields.description.nullable(),
+    event_types: endpointFields.event_types.nullable(),
+    channels: endpointFields.channels.nullable(),
+    policy: endpointFields.policy,
+    headers: endpointFields.headers.nullable().describe("Replaces them all. A masked value keeps the stored one."),
+    idempotency_header: endpointFields.idempotency_header.nullable(),
+    max_concurrency: endpointFields.max_concurrency.nullable(),
+    rate_limit_per_second: endpointFields.rate_limit_per_second.nullable(),
+    metadata: endpointFields.metadata.nullable(),
+  })
+  .partial()
+  .refine(({ url, pending }) => !pending || url !== undefined, { error: "needs_url", path: ["pending"] });
+export type ChangeEndpointInput = z.infer<typeof changeEndpointSchema> & { uid?: string | null };
+
+export const endpointSchema = z
+  .object({
+    id: z.string(),
+    tenant_id: z.string(),
+    tenant_name: z.string(),
+    uid: z.string().nullable().describe("As set through Svix's API."),
+    url: z.string().describe("Its tokens are masked for a caller who lacks manage_endpoints."),
+    description: z.string(),
+    event_types: z.array(z.string()),
+    channels: z.array(z.string()),
+    policy: z.string(),
+    active: z.boolean(),
+    active_since: timeSchema.nullable(),
+    activates_at: timeSchema.nullable().describe("A scheduled activation."),
+    deactivates_at: timeSchema.nullable().describe("A scheduled deactivation."),
+    rotation: z
+      .object({ signs_from: timeSchema, previous_expires_at: timeSchema })
+      .nullable()
+      .describe("While an older secret is still live."),
+    circuit: z
+      .object({
+        opened_at: timeSchema,
+        cause: z.enum(["gone", "failures"]).describe("gone: it answered 410."),
+        next_probe_at: timeSchema.describe("With gone, a probe goes only if a delivery is due by then."),
+      })
+      .nullable()
+      .describe("While its circuit is open, and only probes go out."),
+    waiting_until: timeSchema
+      .nullable()
+      .describe("While the receiver has asked us to wait, by a 429 or a Retry-After."),
+    headers: z.record(z.string(), z.string()).describe("The names, with every value masked."),
+    idempotency_header: z.string().nullable(),
+    max_concurrency: z.int(),
+    rate_limit_per_second: z.number().nullable(),
+    metadata: z.record(z.string(), z.unknown()).describe("Empty for a portal token."),
+    created_at: timeSchema,
+    updated_at: timeSchema,
+    activity: activitySchema.optional().describe("With include_activity."),
+  })
+  .meta({ id: "Endpoint" });
+export type Endpoint = z.infer<typeof endpointSchema>;
+
+export const createdEndpointSchema = endpointSchema.extend({ secret: z.string() }).meta({ id: "CreatedEndpoint" });
+export type CreatedEndpoint = z.infer<typeof createdEndpointSchema>;
+
+export const endpointDetailQuerySchema = z.strictObject({ include_activity: z.stringbool().optional() });
+
+export const endpointQuerySchema = pageQuerySchema.extend({
+  tenant_id: tenantIdSchema.optional(),
+  policy: policyNameSchema.optional(),
+  include_activity: z.stringbool().optional(),
+  q: text(LIMITS.urlLength).optional().describe("A piece of the URL, the description or the tenant's name or id."),
+});
+export type EndpointQuery = z.infer<typeof endpointQuerySchema>;
+
+export const failingEndpointsSchema = z
+  .object({
+    data: z.array(
+      z.object({
+        endpoint: endpointSchema,
+        last_failure: deliverySchema.nullable().describe("A recent delivery whose last request failed."),
+      }),
+    ),
+  })
+  .meta({ id: "FailingEndpoints" });
+export type FailingEndpoints = z.infer<typeof failingEndpointsSchema>;

@@ -1,0 +1,17 @@
+import { z } from "zod";
+import { broughtSecretSchema } from "./endpoints";
+import { omittable, timeSchema } from "@/lib/contracts/common/fields";
+import { LIMITS } from "@/lib/contracts/common/limits";
+
+export const rotateSecretSchema = z.strictObject({
+  overlap_seconds: omittable(z.number().min(0).max(LIMITS.overlapSeconds)).describe(
+    "How long older secrets stay live. 24 hours by default, or 0 where the signature has room for only one.",
+  ),
+  secret: omittable(broughtSecretSchema).describe("Generated, unless you bring one that is not live already."),
+});
+export type RotateSecretInput = z.infer<typeof rotateSecretSchema>;
+
+export const secretSchema = z
+  .object({ secret: z.string(), signs_from: timeSchema, previous_expires_at: timeSchema.nullable() })
+  .meta({ id: "Secret" });
+export type Secret = z.infer<typeof secretSchema>;

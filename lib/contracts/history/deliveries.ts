@@ -1,0 +1,136 @@
+import { z } from "zod";
+import {
+  actorSchema,
+  eventTypeSchema,
+  idSchema,
+  payloadSearchSchema,
+  tenantIdSchema,
+  timeInputSchema,
+  timeSchema,
+} from "@/lib/contracts/common/fields";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { pageQuerySchema } from "@/lib/contracts/common/pages";
+
+export const PENDING_STATUSES = ["queued", "sending", "retrying", "held"] as const;
+export const deliveryStatusSchema = z
+  .enum([...PENDING_STATUSES, "delivered", "failed", "skipped"])
+  .meta({ id: "DeliveryStatus" });
+export type DeliveryStatus = z.infer<typeof deliveryStatusSchema>;
+
+export function isPending(status: DeliveryStatus): boolean {
+  return PENDING_STATUSES.some((pending) => pending === status);
+}
+
+export const deliveryReasonSchema = z
+  .enum([
+    "exhausted",
+    "backlog_full",
+    "url_changed",
+    "endpoint_deleted",
+    "cancelled",
+    "expired",
+    "endpoint_inactive",
+    "before_activation",
+  ])
+  .meta({ id: "DeliveryReason" });
+export type DeliveryReason = z.infer<typeof deliveryReasonSchema>;
+
+const triggerSchema = z.enum(["automatic", "replay", "test"]).meta({ id: "Trigger" });
+export type Trigger = z.infer<typeof triggerSchema>;
+
+export const attemptErrorSchema = z
+  .enum(["http_status", "timeout", "dns", "connection", "tls", "blocked_address", "redirect", "backlog_full"])
+  .meta({ id: "AttemptError" });
+export type AttemptError = z.infer<typeof attemptErrorSchema>;
+
+export const deliverySchema = z
+  .object({
+    id: z.string(),
+    tenant_id: z.string(),
+    tenant_name: z.string(),
+    event_id: z.string(),
+    event_type: z.string(),
+    endpoint_id: z.string(),
+    endpoint_url: z.string().describe("The endpoint's current URL. Each attempt keeps the one it went to."),
+    status: deliveryStatusSchema,
+    reason: deliveryReasonSchema.nullable(),
+    trigger: triggerSchema,
+    attempts: z.int(),
+    last_response_status: z.int().nullable(),
+    last_error: attemptErrorSchema.nullable(),
+    body_dropped: z.boolean().describe("A redirect turned the last request into a GET with no body."),
+    diagnosis: z.string().nullable().describe("Of the last recorded attempt."),
+    replay: z.object({ id: z.string(), reason: z.string(), actor: actorSchema, requested_at: timeSchema }).nullable(),
+    created_at: timeSchema,
+    last_attempt_at: timeSchema.nullable(),
+    next_retry_at: timeSchema.nullable(),
+  })
+  .meta({ id: "Delivery" });
+export type Delivery = z.infer<typeof deliverySchema>;
+
+export const deliveryFiltersSchema = z.strictObject({
+  tenant_id: tenantIdSchema.optional(),
+  endpoint_id: idSchema.optional(),
+  event_id: idSchema.optional(),
+  replay_id: idSchema.optional(),
+  ids: z
+    .string()
+    .transform((list) => list.split(","))
+    .pipe(z.array(idSchema).max(LIMITS.pageSize))
+    .optional()
+    .describe("Delivery ids, with commas between them."),
+  status: deliveryStatusSchema.optional(),
+  type: eventTypeSchema.optional(),
+  response_status: z.coerce.number().int().min(100).max(999).optional(),
+  since: timeInputSchema.optional().describe("Created at or after."),
+  until: timeInputSchema.optional().describe("Created before."),
+  q: payloadSearchSchema,
+});
+export type DeliveryFilters = z.infer<typeof deliveryFiltersSchema>;
+
+export const deliveryQuerySchema = deliveryFiltersSchema.extend({
+  ...pageQuerySchema.shape,
+  format: z.enum(["json", "csv"]).optional().describe("Stands in for the Accept header, for a link."),
+  spreadsheet: z
+    .enum(["en", "es"])
+    .optional()
+    .describe("With CSV, for a link: adds a byte order mark, and writes diagnoses in this language."),
+});
+export type DeliveryQuery = z.infer<typeof deliveryQuerySchema>;
+
+const headersSchema = z.record(z.string(), z.string());
+
+export const attemptSchema = z
+  .object({
+    delivery_id: z.string(),
+    event_id: z.string(),
+    endpoint_id: z.string(),
+    number: z.int(),
+    status: z.enum(["queued", "sent", "acknowledged", "failed"]),
+    trigger: triggerSchema,
+    url: z.string(),
+    scheduled_at: timeSchema.nullable().describe("When a queued attempt is due."),
+    started_at: timeSchema.nullable(),
+    duration_ms: z.int().nullable(),
+    request_headers: headersSchema.nullable(),
+    envelope: z.enum(["none", "event"]).nullable().describe("What the request wrapped the payload in."),
+    response_status: z.int().nullable(),
+    response_headers: headersSchema.nullable(),
+    response_body: z.string().nullable().describe("The first 4 KiB, as text."),
+    body_dropped: z.boolean(),
+    error: attemptErrorSchema.nullable(),
+    diagnosis: z.string().nullable(),
+  })
+  .meta({ id: "Attempt" });
+export type Attempt = z.infer<typeof attemptSchema>;
+
+export const attemptQuerySchema = pageQuerySchema.extend({
+  delivery_id: idSchema.optional(),
+  endpoint_id: idSchema.optional(),
+});
+export type AttemptQuery = z.infer<typeof attemptQuerySchema>;
+
+export const endpointRetrySchema = z
+  .object({ retried: z.int().describe("How many retries were made due.") })
+  .meta({ id: "EndpointRetry" });
+export type EndpointRetry = z.infer<typeof endpointRetrySchema>;

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { deliverySchema } from "./deliveries";
+import {
+  channelsSchema,
+  chosenIdSchema,
+  eventTypeSchema,
+  givenTimeSchema,
+  omittable,
+  payloadSearchSchema,
+  reasonSchema,
+  tenantIdSchema,
+  timeInputSchema,
+  timeSchema,
+} from "@/lib/contracts/common/fields";
+import { payloadSchema } from "@/lib/contracts/common/json-text";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { pageQuerySchema } from "@/lib/contracts/common/pages";
+
+export const idempotencyKeySchema = chosenIdSchema;
+
+export const publishSchema = z.strictObject({
+  tenant_id: tenantIdSchema.describe("Your own id for the customer."),
+  type: eventTypeSchema.describe("Such as invoice.paid."),
+  payload: payloadSchema,
+  occurred_at: omittable(givenTimeSchema).describe("Now by default, and at most 5 minutes ahead."),
+  channels: omittable(channelsSchema).describe("An endpoint with channels gets only events that share one."),
+});
+export type PublishInput = z.infer<typeof publishSchema>;
+
+const batchItemSchema = publishSchema
+  .extend({ idempotency_key: omittable(idempotencyKeySchema) })
+  .meta({ id: "BatchEvent" });
+export type BatchItem = z.infer<typeof batchItemSchema>;
+
+export const publishBatchSchema = z.strictObject({ events: z.array(batchItemSchema).min(1).max(LIMITS.batchEvents) });
+
+const publishedDeliverySchema = deliverySchema
+  .pick({
+    id: true,
+    endpoint_id: true,
+    status: true,
+    reason: true,
+    attempts: true,
+    last_response_status: true,
+    last_error: true,
+    next_retry_at: true,
+  })
+  .meta({ id: "PublishedDelivery" });
+export type PublishedDelivery = z.infer<typeof publishedDeliverySchema>;
+
+const eventIdentity = { id: z.string(), tenant_id: z.string(), type: z.string(), occurred_at: timeSchema };
+
+export const publishedEventSchema = z
+  .object({
+    ...eventIdentity,
+    queued: z.int().describe("How many deliveries still wait for the result of their first attempt."),
+    deliveries: z.array(publishedDeliverySchema),
+  })
+  .meta({ id: "PublishedEvent" });
+export type PublishedEvent = z.infer<typeof publishedEventSchema>;
+
+export const publishedBatchSchema = z.object({ data: z.array(publishedEventSchema) }).meta({ id: "PublishedBatch" });
+
+export const eventSchema = z
+  .object({
+    ...eventIdentity,
+    tenant_name: z.string(),
+    uid: z.string().nullable().describe("The eventId of a message that came through Svix's API."),
+    channels: z.array(z.string()),
+    delivery_count: z.int(),
+    created_at: timeSchema,
+    payload_bytes: z.int(),
+    payload_erased: z.boolean(),
+  })
+  .meta({ id: "Event" });
+export type WebhookEvent = z.infer<typeof eventSchema>;
+
+export const eventDetailSchema = eventSchema
+  .extend({ payload: payloadSchema.nullable().optional(), deliveries: z.array(deliverySchema) })
+  .meta({ id: "EventDetail" });
+export type EventDetail = z.infer<typeof eventDetailSchema>;
+
+export const eventDetailQuerySchema = z.strictObject({
+  include_payload: z.stringbool().default(true).describe("False leaves a large payload out."),
+});
+
+export const eventQuerySchema = pageQuerySchema.extend({
+  tenant_id: tenantIdSchema.optional(),
+  type: eventTypeSchema.optional(),
+  since: timeInputSchema.optional().describe("Occurred at or after."),
+  until: timeInputSchema.optional().describe("Occurred before."),
+  q: payloadSearchSchema,
+});
+export type EventQuery = z.infer<typeof eventQuerySchema>;
+
+export const erasePayloadSchema = z.strictObject({ reason: reasonSchema });
+
+export const testEventSchema = z.strictObject({
+  type: omittable(eventTypeSchema).describe("A type with an example in the catalogue is sent with that example."),
+});
+export type TestEventInput = z.infer<typeof testEventSchema>;

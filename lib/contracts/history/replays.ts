@@ -1,0 +1,90 @@
+import { z } from "zod";
+import {
+  actorSchema,
+  idSchema,
+  omittable,
+  reasonSchema,
+  timeInputSchema,
+  timeSchema,
+} from "@/lib/contracts/common/fields";
+
+export const replaySchema = z.strictObject({
+  endpoint_id: idSchema,
+  reason: reasonSchema,
+  outside_window: omittable(z.boolean()).describe("Also if the endpoint was never meant to get it."),
+});
+export type ReplayInput = z.infer<typeof replaySchema>;
+
+export const replayCheckQuerySchema = z.strictObject({ endpoint_id: idSchema });
+
+export const replayCheckSchema = z
+  .object({
+    outside_window: z.boolean().describe("Whether a replay would need outside_window."),
+    refusal: z
+      .object({ code: z.string(), detail: z.string(), retry_after_seconds: z.int().nullable() })
+      .nullable()
+      .describe("What else would refuse it now."),
+  })
+  .meta({ id: "ReplayCheck" });
+export type ReplayCheck = z.infer<typeof replayCheckSchema>;
+
+export const replayRangeSchema = z.strictObject({
+  since: timeInputSchema.describe("Occurred at or after."),
+  until: omittable(timeInputSchema).describe("Occurred before. Left out, there is no upper end."),
+});
+
+export const endsAfterStart = z.refine<z.infer<typeof replayRangeSchema>>(
+  ({ since, until }) => until === undefined || until > since,
+  { error: "not_after_since", path: ["until"] },
+);
+
+export const startBulkReplaySchema = z
+  .strictObject({
+    ...replayRangeSchema.shape,
+    reason: omittable(reasonSchema).describe("Required, except for a dry run."),
+    outside_window: omittable(z.boolean()),
+    dry_run: omittable(z.boolean()),
+  })
+  .refine(({ reason, dry_run }) => dry_run || reason !== undefined, { error: "required", path: ["reason"] })
+  .check(endsAfterStart);
+export type StartBulkReplayInput = z.infer<typeof startBulkReplaySchema>;
+
+const leftOutSchema = z
+  .object({ cancelled: z.int(), too_old: z.int(), erased: z.int(), cooling_down: z.int() })
+  .meta({ id: "LeftOut" });
+export type LeftOut = z.infer<typeof leftOutSchema>;
+
+export const bulkReplaySchema = z
+  .object({
+    id: z.string(),
+    tenant_id: z.string(),
+    endpoint_id: z.string(),
+    status: z.enum(["running", "done", "cancelled"]),
+    since: timeSchema,
+    until: timeSchema.nullable(),
+    outside_window: z.boolean(),
+    reason: z.string(),
+    actor: actorSchema,
+    total: z.int().describe("The events to replay, as counted at the start."),
+    replayed: z.int().describe("How many of them have been queued."),
+    left_out: leftOutSchema,
+    created_at: timeSchema,
+    finished_at: timeSchema.nullable(),
+  })
+  .meta({ id: "BulkReplay" });
+export type BulkReplay = z.infer<typeof bulkReplaySchema>;
+
+export const bulkReplayPreviewSchema = z
+  .object({
+    id: z.null(),
+    dry_run: z.literal(true),
+    status: z.literal("done"),
+    total: z.int(),
+    replayed: z.literal(0),
+    left_out: leftOutSchema,
+    failed: z.int().describe("Failed events that can be replayed."),
+    skipped: z.int().describe("Skipped events that outside_window adds to them."),
+    waiting: z.int().describe("The endpoint's scheduled retries, of any time, which only need a retry now."),
+  })
+  .meta({ id: "BulkReplayPreview" });
+export type BulkReplayPreview = z.infer<typeof bulkReplayPreviewSchema>;

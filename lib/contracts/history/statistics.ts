@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { idSchema, tenantIdSchema, timeSchema } from "@/lib/contracts/common/fields";
+
+export const rangeSchema = z.enum(["1h", "24h", "7d", "30d"]).meta({ id: "StatisticsRange" });
+export type Range = z.infer<typeof rangeSchema>;
+
+export const tenantFilterSchema = z.strictObject({ tenant_id: tenantIdSchema.optional() });
+
+export const statisticsQuerySchema = tenantFilterSchema.extend({
+  endpoint_id: idSchema.optional(),
+  range: rangeSchema.default("24h"),
+});
+export type StatisticsQuery = z.infer<typeof statisticsQuerySchema>;
+
+const countsSchema = z.object({
+  delivered: z.int().describe("Requests that were acknowledged."),
+  failed: z.int().describe("Requests that failed, whether or not a retry followed."),
+  mean_ms: z.number().nullable(),
+  longest_ms: z.int().nullable(),
+});
+export type Counts = z.infer<typeof countsSchema>;
+
+const backlogSchema = z
+  .object({
+    pending: z.int().describe("The sum of the next four."),
+    due: z.int().describe("Waiting for a slot."),
+    sending: z.int(),
+    retrying: z.int().describe("Waiting for the time of their retry."),
+    held: z.int(),
+    oldest_at: timeSchema.nullable().describe("When the oldest one that is not held was created."),
+  })
+  .meta({ id: "Backlog" });
+export type Backlog = z.infer<typeof backlogSchema>;
+
+export const statisticsSchema = z
+  .object({
+    range: rangeSchema,
+    bucket_seconds: z.int(),
+    series: z.array(countsSchema.extend({ started_at: timeSchema })).describe("Oldest first, with no gaps."),
+    totals: countsSchema.extend({ success_rate: z.number().nullable() }),
+    backlog: backlogSchema,
+    live_workers: z.int(),
+  })
+  .meta({ id: "Statistics" });
+export type Statistics = z.infer<typeof statisticsSchema>;
+
+export const healthSchema = z
+  .enum(["failing", "flaky", "healthy", "idle"])
+  .describe(
+    "Over 24 hours. failing: requests have failed with no success in the 30 s before the last. flaky: over 5% of those in its last busy hour did. idle: there was none. A tenant has its worst active endpoint's.",
+  )
+  .meta({ id: "Health" });
+export type Health = z.infer<typeof healthSchema>;
+
+export const activitySchema = z
+  .object({
+    health: healthSchema,
+    pending: z.int(),
+    delivered: z.array(z.int()).describe("Requests in each of the last 24 hours, oldest first."),
+    failed: z.array(z.int()),
+    last_delivered_at: timeSchema.nullable().describe("Within 24 hours."),
+    last_failed_at: timeSchema.nullable().describe("Within 24 hours."),
+  })
+  .meta({ id: "Activity" });
+export type Activity = z.infer<typeof activitySchema>;
+
+export const databaseTroubleSchema = z.enum(["database_read_only", "database_disk_full"]);
+export type DatabaseTrouble = z.infer<typeof databaseTroubleSchema>;
+
+export const troubleSchema = z
+  .enum([...databaseTroubleSchema.options, "proxy_unusable", "out_of_sockets"])
+  .meta({ id: "Trouble" });
+export type Trouble = z.infer<typeof troubleSchema>;
+
+export const serviceStatusSchema = z
+  .object({
+    live_workers: z.int(),
+    troubles: z.array(troubleSchema).describe("What keeps Chasqui from storing or sending. Empty when all is well."),
+  })
+  .meta({ id: "ServiceStatus" });
+export type ServiceStatus = z.infer<typeof serviceStatusSchema>;

@@ -1,0 +1,44 @@
+import type pg from "pg";
+import { defineRoutine } from "@/lib/queue/routines/routine";
+
+export interface Backlog {
+  endpoint_id: string;
+  tenant_id: string;
+  first_position: number;
+}
+
+/**
+ * A claim commits only once its rows are sent, so a worker that freezes while reading them keeps them locked, with no
+ * lease to run out. Over TCP the server times it out, but a Unix socket has no such setting.
+ */
+const END_STALLED_CLAIMS = `
+  if inet_client_addr() is null then
+    perform pg_terminate_backend(pid, 1000) from pg_stat_activity
+    where datname = current_database() and usename = session_user and wait_event = 'ClientWrite'
+      and starts_with(query, 'select * from chasqui.claim_') and query_start < now() - interval '8 seconds';
+  end if;`;
+
+export const sweepRoutine = defineRoutine<never, Backlog>({
+  name: "sweep",
+  parameters: {},
+  returns: "table (endpoint_id text, tenant_id text, first_position float8)",
+  body: `
+    begin
+      ${END_STALLED_CLAIMS}
+      return query
+      with recursive head as (
+        (select endpoint_id, tenant_id, position from chasqui.ready order by endpoint_id, position limit 1)
+        union all
+        select next.* from head cross join lateral (
+          select endpoint_id, tenant_id, position from chasqui.ready
+          where endpoint_id > head.endpoint_id order by endpoint_id, position limit 1
+        ) next
+      )
+      select endpoint_id, tenant_id, position::float8 from head;
+    end`,
+});
+
+/** Every endpoint with due work, at one look-up each. It finds what no wake announces: a rolled-back claim's rows. */
+export function sweep(pool: pg.Pool): Promise<Backlog[]> {
+  return sweepRoutine.call(pool, {});
+}

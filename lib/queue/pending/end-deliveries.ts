@@ -1,0 +1,112 @@
+import type { DeliveryReason } from "@/lib/contracts/history/deliveries";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { onlyRow, run } from "@/lib/platform/database/sql";
+import { idBelow } from "@/lib/platform/ids";
+import { inFlightOn, IS_PENDING } from "@/lib/queue/fragments";
+import { insertLosses } from "./losses";
+
+const BATCH_SIZE = 1000;
+
+/** Ends those of the deliveries that are pending, and gives their ids. */
+async function markFailed(tx: Transaction, ids: string[], reason: DeliveryReason): Promise<string[]> {
+  const ended = await run<{ id: string }>(
+    tx,
+    `update chasqui.delivery set status = 'failed', reason = $2::chasqui.delivery_reason, next_retry_at = null,
+       expired_at = case when $2::chasqui.delivery_reason = 'expired' then now() end
+     where id = any(array(
+       select id from chasqui.delivery where id = any($1::text[]) and status ${IS_PENDING} order by id for no key update))
+     returning id`,
+    ids,
+    reason,
+  );
+  return ended.map(({ id }) => id);
+}
+
+/**
+ * Cancels those of the deliveries that are pending, and says how many were. A queue row that a worker has locked is
+ * left to it: a claim drops what has ended.
+ */
+export async function cancelDeliveries(tx: Transaction, ids: string[]): Promise<number> {
+  const waiting = await run<{ id: string; endpoint_id: string; next_retry_at: Date | null }>(
+    tx,
+    `select id, endpoint_id, next_retry_at from chasqui.delivery
+     where id = any($1::text[]) and status ${IS_PENDING} order by id for no key update`,
+    ids,
+  );
+  for (const { id, endpoint_id, next_retry_at } of waiting) {
+    await run(
+      tx,
+      `with unscheduled as (
+         delete from chasqui.later where ctid = (
+           select ctid from chasqui.later where due_at = $3::timestamptz and delivery_id = $1 for update skip locked)
+         returning 1)
+       delete from chasqui.ready where not exists (select from unscheduled) and ctid = (
+         select ctid from chasqui.ready where endpoint_id = $2 and delivery_id = $1 limit 1 for update skip locked)`,
+      id,
+      endpoint_id,
+      next_retry_at,
+    );
+  }
+  await markFailed(tx, ids, "cancelled");
+  return waiting.length;
+}
+
+// In these, `$1` is the endpoint, and `chosen` a condition on a `delivery_id` that may use `$2`.
+
+/** Even one whose delivery has ended: a retry scheduled just before the end would take up room until it fell due. */
+function waitingIn(table: "ready" | "later", chosen: string): string {
+  return `select ctid from chasqui.${table} where endpoint_id = $1 and ${chosen}`;
+}
+
+function inFlight(chosen: string): string {
+  return `
+    select delivery_id from (${inFlightOn("$1::text")}) flying
+    where ${chosen} and (select d.status ${IS_PENDING} from chasqui.delivery d where d.id = delivery_id)`;
+}
+
+function takeFrom(table: "ready" | "later", chosen: string): string {
+  return `
+    delete from chasqui.${table} where ctid = any(array(${waitingIn(table, chosen)} limit ${BATCH_SIZE} for update))
+    returning delivery_id`;
+}
+
+export interface EndedBatch {
+  endedIds: string[];
+  anyLeft: boolean;
+}
+
+async function endBatch(
+  tx: Transaction,
+  chosen: string,
+  values: [endpointId: string, bound: unknown],
+  reason: DeliveryReason,
+): Promise<EndedBatch> {
+  const ids: string[] = [];
+  for (const source of [takeFrom("ready", chosen), takeFrom("later", chosen), inFlight(chosen)]) {
+    const rows = await run<{ delivery_id: string }>(tx, source, ...values);
+    ids.push(...rows.map((row) => row.delivery_id));
+  }
+  const endedIds = await markFailed(tx, ids, reason);
+  // A delivery can move between those three looks, but one statement sees it wherever it is.
+  const anywhere = `
+    select exists (${waitingIn("ready", chosen)}) or exists (${waitingIn("later", chosen)})
+      or exists (${inFlight(chosen)}) as found`;
+  return { endedIds, anyLeft: onlyRow(await run<{ found: boolean }>(tx, anywhere, ...values)).found };
+}
+
+/** Ends a batch of the endpoint's pending deliveries from before a generation. Says whether any is left. */
+export async function endAbandonedBatch(
+  tx: Transaction,
+  endpoint: { id: string; generation: number },
+  reason: DeliveryReason,
+): Promise<boolean> {
+  const abandoned = "(select d.generation < $2::int from chasqui.delivery d where d.id = delivery_id)";
+  return (await endBatch(tx, abandoned, [endpoint.id, endpoint.generation], reason)).anyLeft;
+}
+
+/** Ends a batch of the endpoint's pending deliveries that were created before a time, which their ids tell. */
+export async function endExpiredBatch(tx: Transaction, endpointId: string, createdBefore: Date): Promise<EndedBatch> {
+  const batch = await endBatch(tx, "delivery_id < $2::text", [endpointId, idBelow("dlv", createdBefore)], "expired");
+  await run(tx, insertLosses("$1::text[]"), batch.endedIds);
+  return batch;
+}

@@ -1,0 +1,39 @@
+import type { Transaction } from "@/lib/platform/database/connect";
+import { NOW, onlyRow, run, type Sql } from "@/lib/platform/database/sql";
+import { makeReady } from "@/lib/queue/fragments";
+
+/** Makes the scheduled retries of the first `limit` deliveries `d` that meet a condition due now. */
+export async function hastenRetries(
+  tx: Transaction,
+  condition: Sql,
+  limit: number,
+  { byRecovery = false } = {},
+): Promise<{ hastened: number; lastId: string | null }> {
+  const retrying = await tx.$queryRaw<{ id: string }[]>`
+    select id from chasqui.delivery d where unusual_status = 'retrying' and ${condition}
+    order by id limit ${limit} for no key update`;
+  const ids = retrying.map(({ id }) => id);
+  // A row of `later` that is locked is on its way out already.
+  const { hastened } = onlyRow(
+    await run<{ hastened: number }>(
+      tx,
+      `with due as (
+         delete from chasqui.later where ctid = any(array(
+           select scheduled.ctid from chasqui.delivery d cross join lateral (
+             select ctid from chasqui.later where due_at = d.next_retry_at and delivery_id = d.id for update skip locked
+           ) scheduled
+           where d.id = any($1::text[])))
+         returning *
+       ),
+       ${makeReady("(select * from due order by delivery_id) in_order")},
+       moved as (
+         update chasqui.delivery set next_retry_at = least(next_retry_at, ${NOW})
+           ${byRecovery ? `, recovered_at = ${NOW}` : ""}
+         where id = any(array(select delivery_id from due))
+       )
+       select count(*)::int as hastened from due`,
+      ids,
+    ),
+  );
+  return { hastened, lastId: ids.at(-1) ?? null };
+}

@@ -1,0 +1,119 @@
+import type { Transaction } from "@/lib/platform/database/connect";
+import { errorCode, isDeadlock } from "@/lib/platform/database/errors";
+import { onlyRow, run } from "@/lib/platform/database/sql";
+import { timeInId } from "@/lib/platform/ids";
+import { enqueueRoutine, EVENTS, KEY_REVOKED, KEYS, type Enqueued, type Parameter } from "./enqueue-routine";
+import type { Queryable } from "@/lib/queue/routines/routine";
+
+export interface NewEvent {
+  id: string;
+  tenantId: string;
+  type: string;
+  channels: string[];
+  /** Null for the time of the commit. */
+  occurredAt: Date | null;
+  /** The last moment that `occurredAt` can stand for, if it was not given to the millisecond. */
+  occurredBy?: Date;
+  payload: string;
+  payloadBytes: number;
+  /** Set for a test event, which goes to this endpoint alone, whatever its filters. */
+  testEndpointId?: string;
+  /** An id that its publisher chose. */
+  uid?: string;
+}
+
+export interface NewIdempotencyKey {
+  tenant_id: string;
+  operation: string;
+  key: string;
+  fingerprint: string;
+  result: string;
+}
+
+/** The id of the key that made `enqueue` fail by being revoked, if that is why it failed. */
+export function revokedKeyIn(error: unknown): string | null {
+  return errorCode(error) === KEY_REVOKED && error instanceof Error ? error.message : null;
+}
+
+/**
+ * Why `enqueue` stored nothing. The routine returns this instead of raising it, since the pool drops a connection, and
+ * its plans with it, after any error.
+ */
+export class NotEnqueued extends Error {
+  constructor(
+    readonly missingTenantIds: string[],
+    readonly keyTaken: boolean,
+    readonly clockOff: boolean,
+  ) {
+    super(clockOff ? "The clock is off" : keyTaken ? "An idempotency key is taken" : "A tenant does not exist");
+  }
+}
+
+/** Whether `enqueue` failed only because another commit got in its way, so that planning it again will do. */
+export function lostRace(error: unknown): boolean {
+  return error instanceof NotEnqueued ? error.keyTaken : isDeadlock(error);
+}
+
+interface Guards {
+  apiKeyIds: string[];
+  idempotencyKeys: NewIdempotencyKey[];
+  /** Tenants that must exist already. Any other comes into being. */
+  requiredTenantIds?: string[];
+  /** What the clock that dated the ids says now, in epoch milliseconds. The database's must agree. */
+  sentAt?: number;
+}
+
+function argumentsOf(events: NewEvent[], guards: Guards): Record<Parameter, unknown> {
+  // The payloads travel as one binary value, so nothing escapes them and nothing parses them.
+  const payloads = Buffer.allocUnsafe(events.reduce((bytes, event) => bytes + event.payloadBytes, 0));
+  let written = 0;
+  for (const { payload } of events) written += payloads.write(payload, written);
+  const rows = events.map((event) => ({
+    id: event.id,
+    minted_at: timeInId(event.id),
+    tenant_id: event.tenantId,
+    type: event.type,
+    channels: event.channels.join("\n"),
+    occurred_at: event.occurredAt?.toISOString(),
+    occurred_by: event.occurredBy?.toISOString(),
+    payload_bytes: event.payloadBytes,
+    test_endpoint_id: event.testEndpointId,
+    uid: event.uid,
+  }));
+  const keys = guards.idempotencyKeys.map(({ tenant_id, operation, key, fingerprint, result }) => ({
+    key_tenant_id: tenant_id,
+    operation,
+    key,
+    fingerprint,
+    result,
+  }));
+  return {
+    ...EVENTS.valuesOf(rows),
+    ...KEYS.valuesOf(keys),
+    payloads,
+    tenant_ids: [...new Set(events.map((event) => event.tenantId))],
+    api_key_ids: guards.apiKeyIds,
+    required_tenant_ids: guards.requiredTenantIds ?? [],
+    sent_at: guards.sentAt ?? null,
+  };
+}
+
+/**
+ * Stores events with their deliveries, in one commit. Fails as a whole when one of `apiKeyIds` is revoked, a required
+ * tenant is missing, one of the idempotency keys is taken, or `sentAt` is off.
+ */
+export async function enqueue(on: Queryable, events: NewEvent[], guards: Guards): Promise<Enqueued> {
+  const outcome = onlyRow(await enqueueRoutine.call(on, argumentsOf(events, guards)));
+  const { missing_tenant_ids, key_taken, clock_off } = outcome;
+  if (missing_tenant_ids ?? key_taken ?? clock_off) {
+    throw new NotEnqueued(missing_tenant_ids ?? [], key_taken ?? false, clock_off ?? false);
+  }
+  return outcome;
+}
+
+/** Stores one of Chasqui's own events as part of a larger commit. */
+export async function enqueueWithin(tx: Transaction, event: NewEvent): Promise<void> {
+  const values = argumentsOf([event], { apiKeyIds: [], idempotencyKeys: [] });
+  const named = Object.keys(values).map((name, index) => `p_${name} => $${index + 1}`);
+  await run(tx, `select now from chasqui.${enqueueRoutine.name}(${named.join(", ")})`, ...Object.values(values));
+}

@@ -1,0 +1,89 @@
+import { epochMs } from "@/lib/queue/fragments";
+import { defineRoutine, type Queryable } from "@/lib/queue/routines/routine";
+
+const BATCH_EVENTS = 1000;
+const BATCH_BYTES = 4 * 1024 * 1024;
+const LAST_XID = 2n ** 63n - 1n;
+
+export interface OutboxRow {
+  xid: string;
+  event_id: string;
+  tenant_id: string;
+  type: string;
+  channels: string[];
+  /** Epoch milliseconds, both. */
+  occurred_at: number | null;
+  published_at: number;
+  idempotency_key: string | null;
+  payload: string;
+  /** Whether the batch had no room for another. */
+  filled: boolean;
+}
+
+/**
+ * A worker reads the outbox in passes. Each covers the transactions that committed between two snapshots, so it steps over
+ * neither an open transaction's rows, nor those already taken, which an open transaction keeps from being vacuumed.
+ */
+export interface OutboxCursor {
+  /** Null to read from the very start. */
+  since: string | null;
+  /** Set in a pass that takes more than one batch. */
+  rest?: { until: string; xid: string; event_id: string };
+}
+
+type Parameter = "since" | "until" | "after_xid" | "after_id";
+
+export const takeOutboxRoutine = defineRoutine<Parameter, OutboxRow>({
+  name: "take_outbox",
+  parameters: { since: "pg_snapshot", until: "pg_snapshot", after_xid: "bigint", after_id: "text" },
+  returns: `table (xid bigint, event_id text, tenant_id text, type text, channels json, occurred_at float8,
+    published_at float8, idempotency_key text, payload text, filled boolean)`,
+  body: `
+    declare
+      v_ended bigint[] := array(
+        select was_open::text::bigint from pg_snapshot_xip(p_since) as was_open
+        where pg_visible_in_snapshot(was_open, coalesce(p_until, pg_current_snapshot())) order by 1);
+      v_first_unseen bigint := coalesce(pg_snapshot_xmax(p_since)::text::bigint, 0);
+      v_last bigint := coalesce(pg_snapshot_xmax(p_until)::text::bigint - 1, ${LAST_XID});
+    begin
+      return query
+      with found as materialized (
+        select o.* from unnest(v_ended || v_first_unseen, v_ended || v_last) as xids(first, last)
+        cross join lateral (
+          select ctid as place, octet_length(payload) as bytes from chasqui.outbox
+          where (xid, event_id) > (greatest(first, p_after_xid), case when first > p_after_xid then '' else p_after_id end)
+            and xid <= last
+          order by xid, event_id limit ${BATCH_EVENTS} for update skip locked
+        ) o
+        limit ${BATCH_EVENTS}
+      ),
+      fitting as materialized (
+        select place, bytes from (select *, sum(bytes) over (rows unbounded preceding) - bytes as before from found) f
+        where before < ${BATCH_BYTES}
+      ),
+      taken as (delete from chasqui.outbox where ctid = any(array(select place from fitting)) returning *)
+      select xid, event_id, tenant_id, type, to_json(channels), ${epochMs("occurred_at")}, ${epochMs("published_at")},
+        idempotency_key, payload, (select count(*) = ${BATCH_EVENTS} or sum(bytes) >= ${BATCH_BYTES} from fitting)
+      from taken order by xid, event_id;
+    end`,
+});
+
+/** Removes a batch from the outbox, in the caller's transaction. `snapshot` must have been taken before this call. */
+export async function takeFromOutbox(
+  tx: Queryable,
+  { since, rest }: OutboxCursor,
+  snapshot: string,
+): Promise<{ rows: OutboxRow[]; next: OutboxCursor }> {
+  const rows = await takeOutboxRoutine.call(tx, {
+    since,
+    until: rest?.until,
+    after_xid: rest?.xid ?? 0,
+    after_id: rest?.event_id ?? "",
+  });
+  const until = rest?.until ?? snapshot;
+  const last = rows.at(-1);
+  return {
+    rows,
+    next: last?.filled ? { since, rest: { until, xid: last.xid, event_id: last.event_id } } : { since: until },
+  };
+}
