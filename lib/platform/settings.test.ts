@@ -22,6 +22,7 @@ test("the defaults are safe", () => {
     allowHttp: false,
     maxPayloadBytes: 10_485_760,
     dispatchConcurrency: 1000,
+    timing: { leaseMs: 12_000, renewalMs: 2000, sweepMs: 10_000, silenceMs: 5000 },
   });
 });
 

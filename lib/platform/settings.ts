@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { BadDatabaseUrl, readDatabaseUrl } from "./database/url";
+import { readTiming, type Timing } from "./timing";
 
 export interface Settings {
   port: number;
@@ -31,6 +32,7 @@ export interface Settings {
   maxPayloadBytes: number;
   retentionDays?: number;
   dispatchConcurrency: number;
+  timing: Timing;
 }
 
 export type Environment = Record<string, string | undefined>;
@@ -185,5 +187,6 @@ export function loadSettings(env: Environment): Settings {
     maxPayloadBytes: values.CHASQUI_MAX_PAYLOAD_BYTES,
     retentionDays: values.CHASQUI_RETENTION_DAYS,
     dispatchConcurrency: values.WEBHOOK_DISPATCH_CONCURRENCY,
+    timing: readTiming(env.CHASQUI_TEST_TIMING),
   };
 }
