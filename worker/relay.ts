@@ -5,7 +5,7 @@ import type { OutboxCursor } from "@/lib/queue/publishing/outbox";
 import { startLoop, type Loop } from "./loop";
 
 /** Reading from the start finds what another worker took and never committed. An open transaction makes it slow. */
-const SWEEP = { shortestIntervalMs: 10_000, timesItsCost: 20 };
+const SWEEP_PAUSE_TIMES_ITS_COST = 20;
 /** Not every publisher rings, so the pause grows with the quiet since the last ring or event. */
 const PAUSE = { shareOfQuiet: 0.5, shortestMs: 5, longestMs: 1000 };
 /** Heavy traffic gets fewer, larger commits. */
@@ -19,6 +19,7 @@ export interface Relay extends Pick<Loop, "stop"> {
 
 /** Fans out what applications publish from SQL. */
 export function startRelay(services: Services, onWork: () => void): Relay {
+  const { sweepMs } = services.settings.timing;
   let cursor: OutboxCursor = { since: null };
   let sweepAt = 0;
   let activeAt = -Infinity;
@@ -31,7 +32,7 @@ export function startRelay(services: Services, onWork: () => void): Relay {
       const { events, next } = await fanOutOutbox(services, sweeping ? { since: null } : cursor);
       cursor = next;
       const now = performance.now();
-      if (sweeping) sweepAt = now + Math.max((now - startedAt) * SWEEP.timesItsCost, SWEEP.shortestIntervalMs);
+      if (sweeping) sweepAt = now + Math.max((now - startedAt) * SWEEP_PAUSE_TIMES_ITS_COST, sweepMs);
       gatherUntil = now + Math.min(events * GATHER_MS_PER_EVENT, LONGEST_GATHER_MS);
       if (events > 0) {
         activeAt = now;

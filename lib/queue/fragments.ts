@@ -1,6 +1,8 @@
-// Pieces of SQL that several statements share. Their arguments are SQL expressions, never users' text.
+// Pieces of SQL that several statements share. Each knows of its statement only what its arguments say, and those are
+// SQL expressions, never users' text.
 import { ID_TIME_TOLERANCE_MS } from "@/lib/platform/ids";
 import { NOW } from "@/lib/platform/database/sql";
+import { sqlText } from "./routines/sql-text";
 
 /** Added to a position, this puts work behind everything else that its endpoint has or will get. */
 export const BACKGROUND = 2 ** 52;
@@ -28,40 +30,42 @@ export function createdAt(now: string, mintedAtMs: string): string {
 
 /** When the endpoint's current activation window opened; null while it is inactive. */
 export function activeSince(endpointId: string, now: string): string {
-  return `(
-    select w.started_at from chasqui.activation_window w
-    where w.endpoint_id = ${endpointId} and w.started_at <= ${now} and (w.ended_at is null or w.ended_at > ${now})
-    order by w.started_at desc limit 1)`;
+  return sqlText`
+    (select w.started_at from chasqui.activation_window w
+     where w.endpoint_id = ${endpointId} and w.started_at <= ${now} and (w.ended_at is null or w.ended_at > ${now})
+     order by w.started_at desc limit 1)`;
 }
 
 /** Tells the workers to look at the endpoints in `source` (endpoint_id, tenant_id, position) from that position on. */
 export function wakeEndpoints(source: string): string {
-  return `
+  return sqlText`
     insert into chasqui.wake (xid, position, endpoint_ids, tenant_ids, created_at)
     select pg_current_xact_id()::text::bigint, min(position), array_agg(endpoint_id), array_agg(tenant_id), ${NOW}
     from (select endpoint_id, tenant_id, min(position) as position from ${source} group by 1, 2) endpoints
     having count(*) > 0`;
 }
 
-/** Two CTEs that make the deliveries in `source` (delivery_id, endpoint_id, tenant_id, payload_bytes) due now. */
+/** The CTEs `readied` and `woken`, which make `source` (delivery_id, endpoint_id, tenant_id, payload_bytes) due now. */
 export function makeReady(source: string, offset = "0"): string {
-  return `
+  return sqlText`
     readied as (
       insert into chasqui.ready (endpoint_id, position, tenant_id, delivery_id, payload_bytes)
       select endpoint_id, nextval('chasqui.ready_position_seq') + ${offset}, tenant_id, delivery_id, payload_bytes
       from ${source}
       returning endpoint_id, tenant_id, position
     ),
-    woken as (${wakeEndpoints("readied")})`;
+    woken as (
+      ${wakeEndpoints("readied")}
+    )`;
 }
 
-/** For a FROM clause: each lease `l`, once for each `item` in it. */
-export const LEASE_ITEMS =
+const LEASE_ITEMS =
   "chasqui.lease l, unnest(l.delivery_ids, l.numbers, l.targets) as item(delivery_id, number, target)";
 
 /** Every attempt in a lease. One whose number is its delivery's `attempts` plus one is still in flight. */
 export const LEASED_ATTEMPTS = `(
-  select item.delivery_id, item.number, l.id as lease_id, l.armed_at, l.expires_at, l.urls[item.target] as url
+  select item.delivery_id, item.number, l.id as lease_id, l.armed_at, l.expires_at, l.urls[item.target] as url,
+    l.endpoint_ids[item.target] as endpoint_id
   from ${LEASE_ITEMS})`;
 
 export function isInFlight(delivery: string): string {
@@ -70,7 +74,7 @@ export function isInFlight(delivery: string): string {
 
 /** The ids of an endpoint's deliveries in flight. */
 export function inFlightOn(endpointId: string): string {
-  return `
+  return sqlText`
     select item.delivery_id
     from ${LEASE_ITEMS}
     where ${endpointId} = any(l.endpoint_ids)
@@ -78,16 +82,15 @@ export function inFlightOn(endpointId: string): string {
       and (select d.attempts from chasqui.delivery d where d.id = item.delivery_id) = item.number - 1`;
 }
 
-/** The ids of an endpoint's pending deliveries: due, scheduled and in flight. */
-function pendingOn(endpointId: string): string {
-  return `(
-    select delivery_id from chasqui.ready where endpoint_id = ${endpointId}
-    union all
-    select delivery_id from chasqui.later where endpoint_id = ${endpointId}
-    union all ${inFlightOn(endpointId)})`;
-}
-
 /** How many more deliveries fit under a `max_pending`. Exact while the endpoint's row is locked. */
 export function roomOn(endpointId: string, maxPending: string): string {
-  return `(${maxPending} - (select count(*) from (select from ${pendingOn(endpointId)} pending limit ${maxPending}) counted))`;
+  return sqlText`
+    (${maxPending} - (select count(*) from (
+      select from (
+        select delivery_id from chasqui.ready where endpoint_id = ${endpointId}
+        union all
+        select delivery_id from chasqui.later where endpoint_id = ${endpointId}
+        union all
+        ${inFlightOn(endpointId)}
+      ) pending limit ${maxPending}) counted))`;
 }

@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { newId } from "@/lib/platform/ids";
 import type { Services } from "@/lib/platform/services";
 import type { OwnFailure } from "@/lib/protocol/own-failure";
-import { LEASE_RENEWAL_MS, renewLeases, type OpenLease } from "@/lib/queue/dispatch/leases";
+import { renewLeases, type OpenLease } from "@/lib/queue/dispatch/leases";
 import { startLoop } from "@/worker/loop";
 
 interface Vitals {
@@ -15,7 +15,7 @@ interface Vitals {
 export function startHeartbeat({ db, log, settings }: Services, vitals: Vitals): { stop(): Promise<void> } {
   const id = newId("wrk");
   const loop = startLoop("heartbeat", log, async () => {
-    await renewLeases(db.pool, vitals.openLeases());
+    await renewLeases(db.pool, vitals.openLeases(), settings.timing.leaseMs);
     await db.pool.query(
       `insert into chasqui.worker (id, host, concurrency, in_flight, own_failure, seen_at, keeps_routines)
        values ($1, $2, $3, $4, $5, now(), true)
@@ -23,7 +23,7 @@ export function startHeartbeat({ db, log, settings }: Services, vitals: Vitals):
        set in_flight = excluded.in_flight, own_failure = excluded.own_failure, seen_at = excluded.seen_at`,
       [id, hostname(), settings.dispatchConcurrency, vitals.inFlight(), vitals.ownFailure()],
     );
-    return LEASE_RENEWAL_MS;
+    return settings.timing.renewalMs;
   });
   return {
     async stop(): Promise<void> {

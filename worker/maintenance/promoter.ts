@@ -7,11 +7,11 @@ const LONGEST_PAUSE_MS = 750;
 /** Retries that fall due one after another go in one batch. */
 export const SHORTEST_PROMOTION_PAUSE_MS = 20;
 
-export function startPromoter(services: Services, onWork: () => void, onRecovery: () => void): Loop {
+export function startPromoter(services: Services, onWork: () => void, onCircuitClosed: () => void): Loop {
   return startLoop("promoter", services.log, async () => {
-    const { woke, recovering, next_in_ms } = await promote(services.db.pool);
+    const { woke, resuming, next_in_ms } = await promote(services.db.pool);
     if (woke) onWork();
-    if (recovering) onRecovery();
+    if (resuming) onCircuitClosed();
     return Math.min(Math.max(next_in_ms ?? Infinity, SHORTEST_PROMOTION_PAUSE_MS), LONGEST_PAUSE_MS);
   });
 }

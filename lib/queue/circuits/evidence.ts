@@ -30,16 +30,3 @@ export interface Evidence {
 }
 
 export const NO_EVIDENCE: Evidence = { answered: [], acknowledged: [], probed: [], streaks: [], waits: [] };
-
-export const EVIDENCE_PARAMETERS = {
-  answered: "text[]",
-  acknowledged: "text[]",
-  probed: "text[]",
-  streaks: "json",
-  waits: "json",
-};
-
-export function evidenceValues({ streaks, waits, ...endpointIds }: Evidence): Record<keyof Evidence, unknown> {
-  const jsonOrNull = (rows: object[]): string | null => (rows.length > 0 ? JSON.stringify(rows) : null);
-  return { ...endpointIds, streaks: jsonOrNull(streaks), waits: jsonOrNull(waits) };
-}

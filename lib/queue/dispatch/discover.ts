@@ -1,6 +1,7 @@
 import type pg from "pg";
 import { onlyRow } from "@/lib/platform/database/sql";
 import { defineRoutine } from "@/lib/queue/routines/routine";
+import { sqlText } from "@/lib/queue/routines/sql-text";
 
 /** Endpoints that have due work at or after a position. */
 export interface Wake {
@@ -14,16 +15,16 @@ interface Discovery {
   wakes: Wake[];
 }
 
-// Transactions commit out of order, so "new" is whatever the last snapshot could not see, not what lies past a mark.
 export const discoverRoutine = defineRoutine<"since", Discovery>({
   name: "discover",
   parameters: { since: "pg_snapshot" },
   returns: "table (snapshot text, wakes json)",
-  body: `
+  body: sqlText`
     declare
       v_first_unseen bigint := pg_snapshot_xmax(p_since)::text::bigint;
       v_in_progress bigint[] := array(select pg_snapshot_xip(p_since)::text::bigint);
     begin
+      -- Transactions commit out of order, so "new" is whatever the last snapshot could not see, not what lies past a mark.
       return query
       select pg_current_snapshot()::text, coalesce(json_agg(w), '[]')
       from (

@@ -1,9 +1,7 @@
 import type pg from "pg";
 import { lookUpByIndex } from "@/lib/queue/fragments";
 import { defineRoutine } from "@/lib/queue/routines/routine";
-
-export const LEASE_LIFE = "interval '12 seconds'";
-export const LEASE_RENEWAL_MS = 2000;
+import { sqlText } from "@/lib/queue/routines/sql-text";
 
 /** A lease, cut down to the attempts whose results are not stored yet. */
 export interface OpenLease {
@@ -13,14 +11,14 @@ export interface OpenLease {
   targets: number[];
 }
 
-export const renewRoutine = defineRoutine<"leases", never>({
+export const renewRoutine = defineRoutine<"leases" | "lease_ms", never>({
   name: "renew",
-  parameters: { leases: "json" },
+  parameters: { leases: "json", lease_ms: "float8" },
   returns: "void",
-  body: `
+  body: sqlText`
     begin
-      update chasqui.lease l
-      set expires_at = clock_timestamp() + ${LEASE_LIFE}, delivery_ids = o.delivery_ids, numbers = o.numbers, targets = o.targets
+      update chasqui.lease l set expires_at = clock_timestamp() + p_lease_ms * interval '1 millisecond',
+        delivery_ids = o.delivery_ids, numbers = o.numbers, targets = o.targets
       from json_to_recordset(p_leases) as o(id bigint, delivery_ids text[], numbers int[], targets int[])
       -- A locked lease is being deleted, and waiting for it could deadlock.
       cross join lateral (select id from chasqui.lease where id = o.id for update skip locked) free
@@ -28,6 +26,6 @@ export const renewRoutine = defineRoutine<"leases", never>({
     end`,
 });
 
-export async function renewLeases(pool: pg.Pool, leases: OpenLease[]): Promise<void> {
-  if (leases.length > 0) await renewRoutine.call(pool, { leases: JSON.stringify(leases) });
+export async function renewLeases(pool: pg.Pool, leases: OpenLease[], leaseMs: number): Promise<void> {
+  if (leases.length > 0) await renewRoutine.call(pool, { leases: JSON.stringify(leases), lease_ms: leaseMs });
 }

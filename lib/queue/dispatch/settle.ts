@@ -1,15 +1,20 @@
 import type pg from "pg";
 import type { AttemptError } from "@/lib/contracts/history/deliveries";
 import type { Stamp } from "@/lib/protocol/request";
-import { WEIGH_EVIDENCE } from "@/lib/queue/circuits/circuit";
+import { deleteCircuits, DELIVERIES_TO_OPEN, LOCK_CIRCUITS } from "@/lib/queue/circuits/circuit";
+import { NO_EVIDENCE } from "@/lib/queue/circuits/evidence";
+import { LOOK_INTERVAL, probeDelay } from "@/lib/queue/circuits/probes";
 import { defineColumns } from "@/lib/queue/routines/columns";
 import { epochMs, IS_PENDING, lookUpByIndex } from "@/lib/queue/fragments";
-import { RECORD_LOSSES } from "@/lib/queue/pending/losses";
+import { insertLosses } from "@/lib/queue/pending/losses";
 import { defineRoutine } from "@/lib/queue/routines/routine";
-import { NO_EVIDENCE, EVIDENCE_PARAMETERS, evidenceValues } from "@/lib/queue/circuits/evidence";
+import { sqlText } from "@/lib/queue/routines/sql-text";
 
 /** A delivery that keeps killing its workers must end too. */
 const MAX_LOST_ATTEMPTS = 10;
+const FAILURES_TO_OPEN = 20;
+/** For a receiver that names no time, the waits double from one second up to this. */
+const LONGEST_BACK_OFF_SECONDS = 60;
 
 /** What is left out is stored as null. */
 export interface AttemptResult {
@@ -60,30 +65,37 @@ const RESULTS = defineColumns<AttemptResult>({
   frozen_stamp: "json",
 });
 
-const RETRIES = `(
-  r.retry_in_ms is not null and d.status ${IS_PENDING}
-  and (r.status <> 'sent'
+/** Whether the delivery `d` is tried again after its result `r`, and when. */
+const RETRIES = sqlText`
+  (r.retry_in_ms is not null and d.status ${IS_PENDING} and (r.status <> 'sent'
     or (select count(*) + 1 from chasqui.attempt a where a.delivery_id = d.id and a.status = 'sent') < ${MAX_LOST_ATTEMPTS}))`;
-
 const RETRY_AT = "clock_timestamp() + r.retry_in_ms * interval '1 millisecond'";
 
-/**
- * The time around this attempt that was not the schedule's: how long it was overdue, as when its endpoint was inactive,
- * and after an attempt that was lost or told to wait, all the time until the next. A probe keeps the schedule as it was.
- */
-const WAITED = `
-  greatest(case when r.uncounted in ('lost', 'deferred') then ${RETRY_AT} end, r.started_at, d.next_retry_at)
-    - coalesce(d.next_retry_at, r.started_at)`;
+/** The endpoint of the observation `s`, unless it has changed since, or it or its circuit is locked by a call that changes it. */
+const UNCHANGED_ENDPOINT = sqlText`
+  (select tenant_id from chasqui.endpoint
+   where id = s.endpoint_id and revision = s.revision and coalesce(
+     (select true from chasqui.circuit where endpoint_id = s.endpoint_id for update skip locked),
+     (select false from chasqui.circuit where endpoint_id = s.endpoint_id), true)
+   for key share skip locked)`;
 
 export const settleRoutine = defineRoutine<string, never>({
   name: "settle",
-  parameters: { ...RESULTS.parameters, ...EVIDENCE_PARAMETERS, lease_ids: "bigint[]" },
+  parameters: {
+    ...RESULTS.parameters,
+    answered: "text[]",
+    acknowledged: "text[]",
+    probed: "text[]",
+    streaks: "json",
+    waits: "json",
+    lease_ids: "bigint[]",
+  },
   returns: "void",
-  body: `
+  body: sqlText`
     declare v_lost_ids text[]; v_down_endpoint_ids text[];
     begin
+      -- Move each delivery on. One that was ended while in flight stays ended, unless the receiver took it.
       with settled as (
-        -- A delivery that was ended while in flight stays ended, unless the receiver took it.
         update chasqui.delivery d set
           status = case when r.status = 'acknowledged' then 'delivered' when ${RETRIES} then 'retrying'
             else 'failed' end::chasqui.delivery_status,
@@ -93,7 +105,11 @@ export const settleRoutine = defineRoutine<string, never>({
           lost_attempts = d.lost_attempts + (r.uncounted is not distinct from 'lost')::int,
           early_probes = d.early_probes + (r.uncounted is not distinct from 'early_probe')::int,
           deferrals = d.deferrals + (r.uncounted is not distinct from 'deferred')::int,
-          waited_ms = d.waited_ms + case when r.retry_in_ms is null then 0 else ${epochMs(WAITED)} end,
+          -- The time that was not the schedule's: how long the attempt was overdue, as when its endpoint was inactive, and
+          -- after one that was lost or told to wait, all the time until the next. A probe keeps the schedule as it was.
+          waited_ms = d.waited_ms + case when r.retry_in_ms is null then 0 else ${epochMs(sqlText`
+            greatest(case when r.uncounted in ('lost', 'deferred') then ${RETRY_AT} end,
+              r.started_at, d.next_retry_at) - coalesce(d.next_retry_at, r.started_at)`)} end,
           last_response_status = r.response_status,
           last_error = r.error,
           body_dropped = r.body_dropped is true,
@@ -105,6 +121,7 @@ export const settleRoutine = defineRoutine<string, never>({
         where ${lookUpByIndex("d.id", "r.delivery_id")} and d.attempts = r.number - 1
         returning r.*, d.tenant_id, d.endpoint_id, d.event_id, d.next_retry_at, d.payload_erased, d.reason
       ),
+      -- Add the attempts to the history. An answer may quote its payload, so none is kept once that is erased.
       recorded as (
         insert into chasqui.attempt (
           delivery_id, number, tenant_id, status, url, started_at, duration_ms, request_headers, response_status,
@@ -114,11 +131,13 @@ export const settleRoutine = defineRoutine<string, never>({
           error, cause, body_dropped is true, enveloped is true
         from settled
       ),
+      -- One row for the statistics, which a worker folds in later.
       tallied as (
         insert into chasqui.tally (created_at, endpoint_ids, acknowledged, durations_ms)
         select now(), array_agg(endpoint_id), array_agg(status = 'acknowledged'), array_agg(duration_ms)
         from settled where uncounted is distinct from 'lost' having count(*) > 0
       ),
+      -- Schedule the retries.
       scheduled as (
         insert into chasqui.later (due_at, delivery_id, tenant_id, endpoint_id, payload_bytes, lost)
         select next_retry_at, delivery_id, tenant_id, endpoint_id,
@@ -127,12 +146,70 @@ export const settleRoutine = defineRoutine<string, never>({
       )
       select array_agg(delivery_id) filter (where reason = 'exhausted'), array_agg(endpoint_id) filter (where down)
       into v_lost_ids, v_down_endpoint_ids from settled;
-      ${RECORD_LOSSES}
 
+      -- Note for the alerts what was given up on, and end the leases that have no attempt left.
+      if v_lost_ids is not null then
+        ${insertLosses("v_lost_ids")};
+      end if;
       delete from chasqui.lease where id = any(p_lease_ids);
-      ${WEIGH_EVIDENCE}
+
+      -- The rest weighs what the results say of their endpoints, which is nothing while all are healthy. It passes over a
+      -- row that is locked rather than hold up every worker.
+      if p_streaks is null and p_waits is null
+        and not exists (select from chasqui.circuit where endpoint_id = any(p_answered)) then return; end if;
+      ${LOCK_CIRCUITS};
+
+      -- Any answer ends a streak of failures. It takes a success to close an open circuit, and a probe's to end a wait.
+      ${deleteCircuits(sqlText`
+        endpoint_id = any(array(
+          select endpoint_id from chasqui.circuit
+          where endpoint_id = any(p_answered) and (opened_at is null or endpoint_id = any(p_acknowledged))
+            and (wait_until is null or endpoint_id = any(p_probed))
+          for update skip locked))`)};
+
+      -- A success that was in flight leaves a wait as it is, but shows that the receiver works, so the counts start again.
+      update chasqui.circuit set failures = 0, delivery_ids = '{}', waits = 0, waiting_since = now() where ctid = any(array(
+        select ctid from chasqui.circuit where endpoint_id = any(p_acknowledged) and opened_at is null for no key update skip locked));
+
+      -- Begin the waits. Requests that were in flight together make one wait, which only a named time lengthens.
+      insert into chasqui.circuit as c (endpoint_id, tenant_id, failures, delivery_ids, gone, waits, waiting_since, wait_until)
+      select s.endpoint_id, e.tenant_id, 0, '{}', false, 1, now(), clock_timestamp() + make_interval(secs => case
+        when s.seconds > 0 then s.seconds
+        else least(2 ^ least(coalesce((select waits from chasqui.circuit where endpoint_id = s.endpoint_id), 0), 30),
+          ${LONGEST_BACK_OFF_SECONDS}) end)
+      from json_to_recordset(p_waits) as s(endpoint_id text, revision int, seconds float8)
+      cross join lateral ${UNCHANGED_ENDPOINT} e
+      where s.seconds > 0 or (select wait_until from chasqui.circuit where endpoint_id = s.endpoint_id) is null
+      on conflict (endpoint_id) do update set
+        waits = c.waits + (c.wait_until is null)::int, waiting_since = coalesce(c.waiting_since, now()),
+        wait_until = greatest(c.wait_until, excluded.wait_until),
+        next_probe_at = case when c.opened_at is not null then greatest(c.next_probe_at, excluded.wait_until) end;
+
+      -- Lengthen the streaks, by no more failures than were stored above: a frozen worker's late timeouts are its own fault.
+      with counted as (
+        insert into chasqui.circuit as c (endpoint_id, tenant_id, failures, delivery_ids, gone)
+        select s.endpoint_id, e.tenant_id, least(s.failures, stored), s.delivery_ids, s.gone
+        from json_to_recordset(p_streaks) as s(endpoint_id text, revision int, failures int, delivery_ids text[], gone boolean)
+        cross join cardinality(array_positions(v_down_endpoint_ids, s.endpoint_id)) as stored
+        cross join lateral ${UNCHANGED_ENDPOINT} e
+        where stored > 0
+        on conflict (endpoint_id) do update set
+          failures = c.failures + excluded.failures, gone = c.gone or excluded.gone,
+          delivery_ids = array(select distinct unnest(c.delivery_ids || excluded.delivery_ids) limit ${DELIVERIES_TO_OPEN})
+        where c.opened_at is null or excluded.gone > c.gone
+        returning endpoint_id
+      )
+      select array_agg(endpoint_id) into v_down_endpoint_ids from counted;
+
+      -- Open the circuits whose streak is long enough, or whose receiver answered 410.
+      update chasqui.circuit set opened_at = now(), next_look_at = now() + ${LOOK_INTERVAL},
+        next_probe_at = greatest(now() + ${probeDelay("interval '0'")}, wait_until)
+      where endpoint_id = any(v_down_endpoint_ids) and opened_at is null
+        and (gone or (failures >= ${FAILURES_TO_OPEN} and cardinality(delivery_ids) >= ${DELIVERIES_TO_OPEN}));
     end`,
 });
+
+const jsonOrNull = (rows: object[]): string | null => (rows.length > 0 ? JSON.stringify(rows) : null);
 
 /** Records results, schedules their retries and ends the leases that they complete. Safe to repeat. */
 export async function settle(
@@ -145,7 +222,9 @@ export async function settle(
   const sorted = results.toSorted((a, b) => (a.delivery_id < b.delivery_id ? -1 : 1));
   await settleRoutine.call(pool, {
     ...RESULTS.valuesOf(sorted),
-    ...evidenceValues(evidence),
+    ...evidence,
+    streaks: jsonOrNull(evidence.streaks),
+    waits: jsonOrNull(evidence.waits),
     lease_ids: completedLeaseIds,
   });
 }

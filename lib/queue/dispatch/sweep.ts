@@ -1,5 +1,6 @@
 import type pg from "pg";
 import { defineRoutine } from "@/lib/queue/routines/routine";
+import { sqlText } from "@/lib/queue/routines/sql-text";
 
 export interface Backlog {
   endpoint_id: string;
@@ -7,24 +8,21 @@ export interface Backlog {
   first_position: number;
 }
 
-/**
- * A claim commits only once its rows are sent, so a worker that freezes while reading them keeps them locked, with no
- * lease to run out. Over TCP the server times it out, but a Unix socket has no such setting.
- */
-const END_STALLED_CLAIMS = `
-  if inet_client_addr() is null then
-    perform pg_terminate_backend(pid, 1000) from pg_stat_activity
-    where datname = current_database() and usename = session_user and wait_event = 'ClientWrite'
-      and starts_with(query, 'select * from chasqui.claim_') and query_start < now() - interval '8 seconds';
-  end if;`;
-
 export const sweepRoutine = defineRoutine<never, Backlog>({
   name: "sweep",
   parameters: {},
   returns: "table (endpoint_id text, tenant_id text, first_position float8)",
-  body: `
+  body: sqlText`
     begin
-      ${END_STALLED_CLAIMS}
+      -- A claim commits only once its rows are sent, so a worker that freezes while reading them keeps them locked, with no
+      -- lease to run out. Over TCP the server times it out, but a Unix socket has no such setting.
+      if inet_client_addr() is null then
+        perform pg_terminate_backend(pid, 1000) from pg_stat_activity
+        where datname = current_database() and usename = session_user and wait_event = 'ClientWrite'
+          and starts_with(query, 'select * from chasqui.claim_') and query_start < now() - interval '8 seconds';
+      end if;
+
+      -- Hop along the index from each endpoint's first row to the next endpoint's.
       return query
       with recursive head as (
         (select endpoint_id, tenant_id, position from chasqui.ready order by endpoint_id, position limit 1)

@@ -2,8 +2,9 @@ import type { DeliveryReason } from "@/lib/contracts/history/deliveries";
 import { NOW } from "@/lib/platform/database/sql";
 import { defineColumns } from "@/lib/queue/routines/columns";
 import { activeSince, createdAt, epochMs, makeReady, roomOn } from "@/lib/queue/fragments";
-import { RECORD_LOSSES } from "@/lib/queue/pending/losses";
+import { insertLosses } from "@/lib/queue/pending/losses";
 import { defineRoutine } from "@/lib/queue/routines/routine";
+import { sqlText } from "@/lib/queue/routines/sql-text";
 
 export interface FannedOut {
   id: string;
@@ -42,123 +43,9 @@ export const KEYS = defineColumns({
   result: "text",
 });
 
-// Just after a machine wakes or the database fails over, the caller's clock is wrong until its next reading.
-const REFUSE_WRONG_CLOCK = `
-  if abs(${epochMs(NOW)} - p_sent_at) > 2000 then clock_off := true; return next; return; end if;`;
-
-const REFUSE_REVOKED_KEYS = `
-  select key_id into v_revoked from unnest(p_api_key_ids) as key_id
-  where (select k.revoked_at is null from chasqui.api_key k where k.id = key_id) is not true;
-  if found then raise '%', v_revoked using errcode = '${KEY_REVOKED}'; end if;`;
-
-const FIND_NEW_TYPES = `
-  select array_agg(tenant_id), array_agg(type) into v_new_tenant_ids, v_new_types
-  from (select distinct tenant_id, type from ${EVENTS.as("e")} where test_endpoint_id is null) e
-  where (select true from chasqui.published_type t where t.tenant_id = e.tenant_id and t.type = e.type) is null;`;
-
-// Recording a new type would bring back a tenant that is erased meanwhile, so an erasure then has to wait.
-const REFUSE_MISSING_TENANTS = `
-  if cardinality(p_required_tenant_ids) > 0 then
-    if v_new_types is not null then
-      perform from chasqui.tenant where id = any(p_required_tenant_ids) for key share;
-    end if;
-    select array_agg(wanted) into missing_tenant_ids from unnest(p_required_tenant_ids) as wanted
-    where (select true from chasqui.tenant t where t.id = wanted) is null;
-    if missing_tenant_ids is not null then return next; return; end if;
-  end if;`;
-
-// Rows that two commits may both insert go in in one order, so that they wait for each other and never deadlock.
-const RECORD_IDEMPOTENCY_KEYS = `
-  if p_key <> '' then
-    begin
-      insert into chasqui.idempotency_key (tenant_id, operation, key, fingerprint, result)
-      select coalesce(key_tenant_id, '') collate "C", operation collate "C", key collate "C", fingerprint, result
-      from ${KEYS.as("k")} order by 1, 2, 3;
-    exception when unique_violation then
-      key_taken := true; return next; return;
-    end;
-  end if;`;
-
-const RECORD_TENANTS_AND_TYPES = `
-  if v_new_types is not null then
-    insert into chasqui.tenant (id, name) select distinct id, id from unnest(v_new_tenant_ids) as id order by 1
-    on conflict do nothing;
-    insert into chasqui.published_type (tenant_id, type) select * from unnest(v_new_tenant_ids, v_new_types) order by 1, 2
-    on conflict do nothing;
-  end if;`;
-
-// Each count starts after its lock is granted, and so sees whatever the last holder added.
-const MEASURE_CAPPED_ENDPOINTS = `
-  select jsonb_object_agg(name, max_pending) into v_caps from chasqui.delivery_policy where max_pending is not null;
-  for v_capped in
-    select ep.id, (v_caps ->> ep.policy)::int as max_pending from chasqui.endpoint ep
-    where ep.tenant_id = any(p_tenant_ids) and v_caps ? ep.policy
-    order by ep.id || '' for no key update
-  loop
-    v_room := v_room || jsonb_build_object(v_capped.id, ${roomOn("v_capped.id", "v_capped.max_pending")});
-  end loop;`;
-
 /** An endpoint's filters as patterns for LIKE. Of the characters that LIKE treats specially, a type can hold only `_`. */
 const TYPE_PATTERNS = String.raw`
   string_to_array(replace(replace(array_to_string(ep.event_types, ','), '_', E'\\_'), '*', '%'), ',')`;
-
-const STORE_AND_FAN_OUT = `
-  with incoming as materialized (
-    select id, tenant_id, type, coalesce(string_to_array(channels, chr(10)), '{}') as channels,
-      coalesce(occurred_at, v_now) as occurred_at, ${createdAt("v_now", "minted_at")} as created_at,
-      -- Whatever its time can stand for, an event that has begun to occur has done so by the time it is stored.
-      case when occurred_by > occurred_at then greatest(occurred_at, least(occurred_by, v_now)) end as occurred_by,
-      test_endpoint_id, uid, payload_bytes,
-      (sum(payload_bytes) over (rows unbounded preceding))::int - payload_bytes as payload_start
-    from ${EVENTS.as("e")}
-  ),
-  stored as (
-    insert into chasqui.event (id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes, payload)
-    select id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes,
-      convert_from(substring(p_payloads from payload_start + 1 for payload_bytes), 'UTF8')
-    from incoming
-  ),
-  matched as (
-    select 'dlv_' || substr(e.id, 5) || lpad(to_hex(ep.ordinal), 2, '0') as id,
-      e.id as event_id, e.tenant_id, e.type, e.payload_bytes, e.created_at, e.test_endpoint_id,
-      ep.id as endpoint_id, ep.generation, ep.url,
-      case when ep.active_since is null then 'endpoint_inactive'
-        when coalesce(e.occurred_by, e.occurred_at) < ep.active_since then 'before_activation'
-      end::chasqui.delivery_reason as skip_reason
-    from incoming e cross join lateral (
-      select ep.id, ep.generation, ep.url, ${activeSince("ep.id", "v_now")} as active_since, row_number() over () as ordinal
-      from chasqui.endpoint ep
-      where ep.tenant_id = e.tenant_id and ep.deleted_at is null and coalesce(
-        ep.id = e.test_endpoint_id,
-        (cardinality(ep.event_types) = 0 or e.type like any(${TYPE_PATTERNS}))
-          and (cardinality(ep.channels) = 0 or ep.channels && e.channels))
-    ) ep
-  ),
-  decided as materialized (
-    select *, coalesce(skip_reason, case
-      when row_number() over (partition by endpoint_id, skip_reason order by id collate "C") > (v_room ->> endpoint_id)::int
-      then 'backlog_full'::chasqui.delivery_reason end) as reason
-    from matched
-  ),
-  recorded as (
-    insert into chasqui.delivery (
-      id, tenant_id, event_id, event_type, endpoint_id, generation, trigger, status, reason, attempts, last_error,
-      created_at, last_attempt_at)
-    select id, tenant_id, event_id, type, endpoint_id, generation,
-      case when test_endpoint_id is null then 'automatic' else 'test' end::chasqui.delivery_trigger,
-      case when reason is null then 'queued' when overflowed then 'failed' else 'skipped' end::chasqui.delivery_status,
-      reason, overflowed::int, case when overflowed then 'backlog_full'::chasqui.attempt_error end,
-      created_at, case when overflowed then v_now end
-    from (select *, reason is not distinct from 'backlog_full' as overflowed from decided) d
-  ),
-  overflowed as (
-    insert into chasqui.attempt (delivery_id, number, tenant_id, status, url, started_at, error)
-    select id, 1, tenant_id, 'failed', url, v_now, 'backlog_full' from decided where reason = 'backlog_full'
-  ),
-  ${makeReady("(select id as delivery_id, * from decided where reason is null) queued")}
-  select ${epochMs("v_now")}, coalesce(json_agg(d), '[]'), array_agg(id) filter (where reason = 'backlog_full')
-  into now, deliveries, v_lost_ids
-  from (select id, event_id, endpoint_id, reason from decided) d;`;
 
 export type Parameter = "payloads" | "tenant_ids" | "api_key_ids" | "required_tenant_ids" | "sent_at";
 
@@ -180,22 +67,139 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
     sent_at: "float8",
   },
   returns: "table (now float8, deliveries json, missing_tenant_ids text[], key_taken boolean, clock_off boolean)",
-  body: `
+  body: sqlText`
     declare
       v_now timestamptz; v_revoked text; v_new_tenant_ids text[]; v_new_types text[];
       v_caps jsonb; v_capped record; v_room jsonb := '{}'; v_lost_ids text[];
     begin
-      ${REFUSE_WRONG_CLOCK}
+      -- Just after a machine wakes or the database fails over, the caller's clock is wrong until its next reading.
+      if abs(${epochMs(NOW)} - p_sent_at) > 2000 then
+        clock_off := true; return next; return;
+      end if;
+
+      -- An erasure takes this lock alone, so that each publish falls wholly before or wholly after it.
       perform pg_advisory_xact_lock_shared(${PUBLISHING_LOCK});
-      ${REFUSE_REVOKED_KEYS}
-      ${FIND_NEW_TYPES}
-      ${REFUSE_MISSING_TENANTS}
-      ${RECORD_IDEMPOTENCY_KEYS}
-      ${RECORD_TENANTS_AND_TYPES}
-      ${MEASURE_CAPPED_ENDPOINTS}
+
+      -- The caller remembers API keys for a while, so one may have been revoked since it looked.
+      select key_id into v_revoked from unnest(p_api_key_ids) as key_id
+      where (select k.revoked_at is null from chasqui.api_key k where k.id = key_id) is not true;
+      if found then raise '%', v_revoked using errcode = '${KEY_REVOKED}'; end if;
+
+      -- Find the types that their tenant has not been sent before. A new tenant has only such.
+      select array_agg(tenant_id), array_agg(type) into v_new_tenant_ids, v_new_types
+      from (select distinct tenant_id, type from ${EVENTS.as("e")} where test_endpoint_id is null) e
+      where (select true from chasqui.published_type t where t.tenant_id = e.tenant_id and t.type = e.type) is null;
+
+      -- Refuse if a tenant that must exist does not. Recording a new type would bring back one that is erased meanwhile,
+      -- so an erasure then has to wait.
+      if cardinality(p_required_tenant_ids) > 0 then
+        if v_new_types is not null then
+          perform from chasqui.tenant where id = any(p_required_tenant_ids) for key share;
+        end if;
+        select array_agg(wanted) into missing_tenant_ids from unnest(p_required_tenant_ids) as wanted
+        where (select true from chasqui.tenant t where t.id = wanted) is null;
+        if missing_tenant_ids is not null then return next; return; end if;
+      end if;
+
+      -- Record the idempotency keys, and then the new tenants and types. Rows that two commits may both insert go in in
+      -- one order, so that they wait for each other and never deadlock.
+      if p_key <> '' then
+        begin
+          insert into chasqui.idempotency_key (tenant_id, operation, key, fingerprint, result)
+          select coalesce(key_tenant_id, '') collate "C", operation collate "C", key collate "C", fingerprint, result
+          from ${KEYS.as("k")} order by 1, 2, 3;
+        exception when unique_violation then
+          key_taken := true; return next; return;
+        end;
+      end if;
+      if v_new_types is not null then
+        insert into chasqui.tenant (id, name) select distinct id, id from unnest(v_new_tenant_ids) as id order by 1
+        on conflict do nothing;
+        insert into chasqui.published_type (tenant_id, type) select * from unnest(v_new_tenant_ids, v_new_types) order by 1, 2
+        on conflict do nothing;
+      end if;
+
+      -- Measure the room on each endpoint whose policy caps what is pending. Each count starts after its lock is granted,
+      -- and so sees whatever the last holder added.
+      select jsonb_object_agg(name, max_pending) into v_caps from chasqui.delivery_policy where max_pending is not null;
+      for v_capped in
+        select ep.id, (v_caps ->> ep.policy)::int as max_pending from chasqui.endpoint ep
+        where ep.tenant_id = any(p_tenant_ids) and v_caps ? ep.policy
+        order by ep.id || '' for no key update
+      loop
+        v_room := v_room || jsonb_build_object(v_capped.id, ${roomOn("v_capped.id", "v_capped.max_pending")});
+      end loop;
+
+      -- Store the events and fan them out, in one statement.
       v_now := ${NOW};
-      ${STORE_AND_FAN_OUT}
-      ${RECORD_LOSSES}
+      -- The payloads come as one binary value, so work out where each begins.
+      with incoming as materialized (
+        select id, tenant_id, type, coalesce(string_to_array(channels, chr(10)), '{}') as channels,
+          coalesce(occurred_at, v_now) as occurred_at,
+          ${createdAt("v_now", "minted_at")} as created_at,
+          -- Whatever its time can stand for, an event that has begun to occur has done so by the time it is stored.
+          case when occurred_by > occurred_at then greatest(occurred_at, least(occurred_by, v_now)) end as occurred_by,
+          test_endpoint_id, uid, payload_bytes,
+          (sum(payload_bytes) over (rows unbounded preceding))::int - payload_bytes as payload_start
+        from ${EVENTS.as("e")}
+      ),
+      stored as (
+        insert into chasqui.event (id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes, payload)
+        select id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes,
+          convert_from(substring(p_payloads from payload_start + 1 for payload_bytes), 'UTF8')
+        from incoming
+      ),
+      -- A delivery for each endpoint whose filters select the event. One outside an activation window is skipped.
+      matched as (
+        select 'dlv_' || substr(e.id, 5) || lpad(to_hex(ep.ordinal), 2, '0') as id,
+          e.id as event_id, e.tenant_id, e.type, e.payload_bytes, e.created_at, e.test_endpoint_id,
+          ep.id as endpoint_id, ep.generation, ep.url,
+          case when ep.active_since is null then 'endpoint_inactive'
+            when coalesce(e.occurred_by, e.occurred_at) < ep.active_since then 'before_activation'
+          end::chasqui.delivery_reason as skip_reason
+        from incoming e cross join lateral (
+          select ep.id, ep.generation, ep.url, row_number() over () as ordinal,
+            ${activeSince("ep.id", "v_now")} as active_since
+          from chasqui.endpoint ep
+          where ep.tenant_id = e.tenant_id and ep.deleted_at is null and coalesce(
+            ep.id = e.test_endpoint_id,
+            (cardinality(ep.event_types) = 0 or e.type like any(${TYPE_PATTERNS}))
+              and (cardinality(ep.channels) = 0 or ep.channels && e.channels))
+        ) ep
+      ),
+      -- Those that find no room under a cap fail at once.
+      decided as materialized (
+        select *, coalesce(skip_reason, case
+          when row_number() over (partition by endpoint_id, skip_reason order by id collate "C") > (v_room ->> endpoint_id)::int
+          then 'backlog_full'::chasqui.delivery_reason end) as reason
+        from matched
+      ),
+      -- Add them all to the history, and an attempt that says why for each that found no room.
+      recorded as (
+        insert into chasqui.delivery (
+          id, tenant_id, event_id, event_type, endpoint_id, generation, trigger, status, reason, attempts, last_error,
+          created_at, last_attempt_at)
+        select id, tenant_id, event_id, type, endpoint_id, generation,
+          case when test_endpoint_id is null then 'automatic' else 'test' end::chasqui.delivery_trigger,
+          case when reason is null then 'queued' when overflowed then 'failed' else 'skipped' end::chasqui.delivery_status,
+          reason, overflowed::int, case when overflowed then 'backlog_full'::chasqui.attempt_error end,
+          created_at, case when overflowed then v_now end
+        from (select *, reason is not distinct from 'backlog_full' as overflowed from decided) d
+      ),
+      overflowed as (
+        insert into chasqui.attempt (delivery_id, number, tenant_id, status, url, started_at, error)
+        select id, 1, tenant_id, 'failed', url, v_now, 'backlog_full' from decided where reason = 'backlog_full'
+      ),
+      -- Queue the others, and tell the workers.
+      ${makeReady("(select id as delivery_id, * from decided where reason is null) queued")}
+      select ${epochMs("v_now")}, coalesce(json_agg(d), '[]'), array_agg(id) filter (where reason = 'backlog_full')
+      into now, deliveries, v_lost_ids
+      from (select id, event_id, endpoint_id, reason from decided) d;
+
+      -- Note for the alerts what found no room.
+      if v_lost_ids is not null then
+        ${insertLosses("v_lost_ids")};
+      end if;
       return next;
     end`,
 });

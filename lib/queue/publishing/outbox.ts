@@ -1,5 +1,6 @@
 import { epochMs } from "@/lib/queue/fragments";
 import { defineRoutine, type Queryable } from "@/lib/queue/routines/routine";
+import { sqlText } from "@/lib/queue/routines/sql-text";
 
 const BATCH_EVENTS = 1000;
 const BATCH_BYTES = 4 * 1024 * 1024;
@@ -36,10 +37,12 @@ type Parameter = "since" | "until" | "after_xid" | "after_id";
 export const takeOutboxRoutine = defineRoutine<Parameter, OutboxRow>({
   name: "take_outbox",
   parameters: { since: "pg_snapshot", until: "pg_snapshot", after_xid: "bigint", after_id: "text" },
-  returns: `table (xid bigint, event_id text, tenant_id text, type text, channels json, occurred_at float8,
+  returns: sqlText`
+    table (xid bigint, event_id text, tenant_id text, type text, channels json, occurred_at float8,
     published_at float8, idempotency_key text, payload text, filled boolean)`,
-  body: `
+  body: sqlText`
     declare
+      -- The transactions of this pass: those that were open at p_since and have ended, and those that began after it.
       v_ended bigint[] := array(
         select was_open::text::bigint from pg_snapshot_xip(p_since) as was_open
         where pg_visible_in_snapshot(was_open, coalesce(p_until, pg_current_snapshot())) order by 1);
@@ -47,6 +50,7 @@ export const takeOutboxRoutine = defineRoutine<Parameter, OutboxRow>({
       v_last bigint := coalesce(pg_snapshot_xmax(p_until)::text::bigint - 1, ${LAST_XID});
     begin
       return query
+      -- Lock a batch of their rows, from where the last batch stopped.
       with found as materialized (
         select o.* from unnest(v_ended || v_first_unseen, v_ended || v_last) as xids(first, last)
         cross join lateral (
@@ -57,6 +61,7 @@ export const takeOutboxRoutine = defineRoutine<Parameter, OutboxRow>({
         ) o
         limit ${BATCH_EVENTS}
       ),
+      -- Cut it short once its payloads are large enough. The first always fits.
       fitting as materialized (
         select place, bytes from (select *, sum(bytes) over (rows unbounded preceding) - bytes as before from found) f
         where before < ${BATCH_BYTES}

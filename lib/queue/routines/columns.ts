@@ -23,7 +23,7 @@ export function defineColumns<Row>(types: Record<keyof Row & string, string>): C
   const arrays = names.map((name) => `string_to_array(p_${name}, chr(31), '')::${types[name]}[]`);
   return {
     parameters: Object.fromEntries(names.map((name) => [name, "text"])),
-    as: (alias) => `unnest(${arrays.join(", ")}) as ${alias}(${names.join(", ")})`,
+    as: (alias) => `unnest(\n${arrays.join(",\n")}\n) as ${alias}(${names.join(", ")})`,
     valuesOf: (rows) =>
       Object.fromEntries(names.map((name) => [name, rows.map((row) => toCell(row[name])).join(SEPARATOR)])),
   };

@@ -10,7 +10,7 @@ import { promoteRoutine } from "@/lib/queue/dispatch/promote";
 import { settleRoutine } from "@/lib/queue/dispatch/settle";
 import { sweepRoutine } from "@/lib/queue/dispatch/sweep";
 
-const ROUTINES = [
+export const ROUTINES = [
   findKeysRoutine,
   enqueueRoutine,
   takeOutboxRoutine,

@@ -1,15 +1,15 @@
 import { hash } from "node:crypto";
 import type pg from "pg";
 import { END_IF_ABANDONED } from "@/lib/platform/database/silence";
+import { sqlText } from "./sql-text";
 
 /**
  * The queue's tables swing between empty and huge, and a plan made while they were empty is ruinous later. A function
  * carries its own settings and keeps its plans on the server, so both survive a transaction pooler.
  */
-const PINNED_PLANS = `
-  set plan_cache_mode = force_generic_plan
-  set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
-  set jit = off`;
+const PINNED_PLANS = sqlText`
+  set plan_cache_mode = force_generic_plan set jit = off
+  set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off`;
 
 /** The server gives up, not the caller, so that nothing is stored later and no waiting statements pile up. */
 const LOCK_PATIENCE = "set lock_timeout = '10s'";
@@ -22,7 +22,7 @@ interface RoutineSource<Parameter extends string> {
   /** SQL types by name. The body refers to them as `p_<name>`. */
   parameters: Record<Parameter, string>;
   returns: string;
-  /** A PL/pgSQL block. */
+  /** A PL/pgSQL block, whole. `prisma/routines` shows it as it is installed. */
   body: string;
 }
 
@@ -37,11 +37,18 @@ export function defineRoutine<Parameter extends string, Row extends pg.QueryResu
   source: RoutineSource<Parameter>,
 ): Routine<Parameter, Row> {
   const parameters = Object.entries(source.parameters) as [Parameter, string][];
-  const text = `(${parameters.map(([name, type]) => `p_${name} ${type}`).join(", ")})
-    returns ${source.returns} language plpgsql ${PINNED_PLANS} ${LOCK_PATIENCE}
+  const text = sqlText`
+    (
+      ${parameters.map(([name, type]) => `p_${name} ${type}`).join(",\n")}
+    ) returns ${source.returns}
+    language plpgsql ${LOCK_PATIENCE}
+    ${PINNED_PLANS}
     as $body$
     #variable_conflict use_column
-    begin perform ${END_IF_ABANDONED}; ${source.body}; end $body$`;
+    begin
+      perform ${END_IF_ABANDONED.trim()};
+      ${source.body};
+    end $body$`;
   const name = `${source.name}_${hash("sha256", text).slice(0, 8)}`;
   const query = `select * from chasqui.${name}(${parameters.map((_, index) => `$${index + 1}`).join(", ")})`;
   return {
