@@ -10,7 +10,7 @@ import { startHeartbeat } from "./maintenance/heartbeat";
 import { startJanitor } from "./maintenance/janitor";
 import { SHORTEST_PROMOTION_PAUSE_MS, startPromoter } from "./maintenance/promoter";
 import { startReaper } from "./maintenance/reaper";
-import { startRecoverer } from "./maintenance/recoverer";
+import { startResumer } from "./maintenance/resumer";
 import { startStatistician } from "./maintenance/statistician";
 import { startRelay } from "./relay";
 import { createSender } from "./sender/sender";
@@ -35,14 +35,14 @@ export function startWorker(services: Services): Worker {
     dispatcher.ring();
     ringWorkers(services);
   };
-  const recoverer = startRecoverer(services, announceWork);
-  const promoter = startPromoter(services, announceWork, () => recoverer.nudge());
+  const resumer = startResumer(services, announceWork);
+  const promoter = startPromoter(services, announceWork, () => resumer.nudge());
   const statistician = startStatistician(services);
   const relay = startRelay(services, announceWork);
   const chores = [
     relay,
     promoter,
-    recoverer,
+    resumer,
     statistician,
     startBulkReplayer(services),
     startReaper(services, () => promoter.nudge()),

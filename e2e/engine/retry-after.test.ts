@@ -17,7 +17,7 @@ import {
 } from "@/e2e/support/scenario";
 import { skipToLook, skipToProbe, skipToRetry, skipWait } from "@/e2e/support/time-travel";
 import { MOST_DEFERRALS } from "@/lib/contracts/policies/retry-schedule";
-import { measureWorkload } from "@/lib/domain/statistics/workload";
+import { measureWorkload } from "@/lib/queue/measures/workload";
 
 const app = await useInstallation();
 app.startWorker();

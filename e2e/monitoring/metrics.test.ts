@@ -11,7 +11,7 @@ import {
   times,
 } from "@/e2e/support/scenario";
 import { skipToRetry } from "@/e2e/support/time-travel";
-import { measureWorkload } from "@/lib/domain/statistics/workload";
+import { measureWorkload } from "@/lib/queue/measures/workload";
 import { backlogOf, scrape } from "./scrape";
 
 const HOUR = 3600;

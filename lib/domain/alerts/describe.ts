@@ -2,7 +2,7 @@ import type { AlertedEndpoint } from "@/lib/contracts/history/alerts";
 import { found } from "@/lib/contracts/common/problems";
 import { recentFailures } from "@/lib/domain/deliveries/recent-failures";
 import { ANY_READER, shownUrl } from "@/lib/domain/disclosure";
-import { countPending } from "@/lib/domain/statistics/backlog";
+import { countPending } from "@/lib/queue/measures/backlog";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { News } from "./topic";
 

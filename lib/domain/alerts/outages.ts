@@ -3,6 +3,7 @@ import { EVERYONE, HOUR, MINUTE } from "@/lib/domain/statistics/periods";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { raw, sql } from "@/lib/platform/database/sql";
 import { activeSince } from "@/lib/queue/fragments";
+import { OPEN_CIRCUITS } from "@/lib/queue/circuits/circuit";
 import { ENDPOINT_IS_DELETED, QUIET_PERIOD_IS_OVER, type Topic } from "./topic";
 
 /** Failures this far apart with no success between them are an outage, whatever their kind and the policy. */
@@ -10,7 +11,7 @@ const OUTAGE_SPAN = sql`interval '5 minutes'`;
 
 /** The endpoints that may be failing, some more than once. It looks back far enough for statistics that come late. */
 export const SUSPECTS = sql`
-  select endpoint_id, opened_at, opened_at as failed_at from chasqui.circuit where next_probe_at is not null
+  select endpoint_id, opened_at, opened_at as failed_at from ${OPEN_CIRCUITS} c
   union all
   select endpoint_id, null, last_failed_at from chasqui.statistic
   where seconds = ${MINUTE} and started_at > now() - interval '3 minutes' and delivered = 0 and endpoint_id <> ${EVERYONE}`;
@@ -57,7 +58,7 @@ async function noteEnds(tx: Transaction): Promise<void> {
         ${LAST_SUCCESS} and started_at > now() - interval '3 hours' order by started_at desc limit 1
       ) success
       where ended_at is null and last_delivered_at > failed_at
-        and (select opened_at from chasqui.circuit where endpoint_id = state.endpoint_id) is null
+        and (select opened_at from ${OPEN_CIRCUITS} c where endpoint_id = state.endpoint_id) is null
     ) ended
     where outage.endpoint_id = ended.endpoint_id`;
 }

@@ -6,9 +6,9 @@ import { newId } from "@/lib/platform/ids";
 import type { Services } from "@/lib/platform/services";
 import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
 import { enqueueWithin } from "@/lib/queue/publishing/enqueue";
-import { HAS_ALERT_SUBSCRIBER } from "@/lib/queue/pending/losses";
+import { foldLosses, HAS_ALERT_SUBSCRIBER, HAS_LOSSES_TO_FOLD } from "@/lib/queue/pending/losses";
 import { describeNews } from "./describe";
-import { foldLosses, lossTopic, trimLossTotals } from "./losses";
+import { lossTopic, trimLossTotals } from "./losses";
 import { failingTopic, recoveredTopic, SUSPECTS, trackOutages } from "./outages";
 import type { News, Topic } from "./topic";
 
@@ -34,7 +34,7 @@ export function holdAlerts(tx: Transaction): Promise<void> {
 async function mayHaveWork(tx: Transaction): Promise<boolean> {
   const rows = await tx.$queryRaw<{ found: boolean }[]>`
     select not exists (select from chasqui.alert_clock where name = ${REVIEW} and next_at > now()) and (
-      exists (select from chasqui.loss) or exists (select from chasqui.loss_total) or exists (select from chasqui.outage)
+      ${HAS_LOSSES_TO_FOLD} or exists (select from chasqui.loss_total) or exists (select from chasqui.outage)
       or (${raw(HAS_ALERT_SUBSCRIBER)} and exists (${SUSPECTS}))) as found`;
   return onlyRow(rows).found;
 }

@@ -5,7 +5,7 @@ import { listOrSearch } from "@/lib/domain/payload-search";
 import { raw, sql } from "@/lib/platform/database/sql";
 import { deliveriesMatching } from "./filters";
 import { ALL_DELIVERIES, presentDelivery, selectDeliveries } from "./select";
-import { waitingDeliveries } from "./waiting";
+import { waitingDeliveries } from "@/lib/queue/pending/waiting-deliveries";
 
 export async function listDeliveries(context: Context, query: DeliveryQuery): Promise<SearchPage<Delivery>> {
   const { status, endpoint_id, event_id } = query;

@@ -10,6 +10,7 @@ import type { Prisma } from "@/lib/platform/database/generated/client";
 import type { Settings } from "@/lib/platform/settings";
 import { MASK } from "@/lib/protocol/masking";
 import { closeCircuits } from "@/lib/queue/circuits/circuit";
+import { startPacing } from "@/lib/queue/dispatch/pace";
 import { abandonPending } from "./abandon-pending";
 import {
   checkDestination,
@@ -96,7 +97,7 @@ async function applyChange(tx: Transaction, context: Context, id: string, change
     },
     select: { id: true },
   });
-  if (input.rate_limit_per_second) await tx.pace.createMany({ data: { endpoint_id: id }, skipDuplicates: true });
+  if (input.rate_limit_per_second) await startPacing(tx, id);
   if (pending !== undefined || !policy.adaptive) await closeCircuits(tx, [id]);
   await recordAudit(tx, context, {
     action: "endpoint.changed",

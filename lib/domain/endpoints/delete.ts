@@ -2,6 +2,7 @@ import { closeWindows } from "@/lib/domain/activation/windows";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transact } from "@/lib/domain/transact";
+import { forgetCircuit } from "@/lib/queue/circuits/circuit";
 import { abandonPending } from "./abandon-pending";
 import { lockEndpoint } from "./lock";
 
@@ -14,7 +15,7 @@ export async function deleteEndpoint(context: Context, id: string): Promise<void
       where: { finished_at: null, replay: { endpoint_id: id } },
       data: { status: "cancelled", finished_at: now },
     });
-    await tx.circuit.deleteMany({ where: { endpoint_id: id } });
+    await forgetCircuit(tx, id);
     await recordAudit(tx, context, {
       action: "endpoint.deleted",
       tenantId: endpoint.tenant_id,

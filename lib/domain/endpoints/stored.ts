@@ -4,6 +4,7 @@ import { clock } from "@/lib/platform/clock";
 import type { Prisma } from "@/lib/platform/database/generated/client";
 import { MASK } from "@/lib/protocol/masking";
 import { URL_MASK } from "@/lib/protocol/url-secrets";
+import { WITH_CIRCUIT } from "@/lib/queue/circuits/circuit";
 
 export function liveSecrets(now = clock.date()): Prisma.EndpointSecretWhereInput {
   return { OR: [{ expires_at: null }, { expires_at: { gt: now } }] };
@@ -19,7 +20,7 @@ export const secretsNewestFirst = {
 
 const RELATIONS = {
   tenant: { select: { name: true } },
-  circuit: { select: { opened_at: true, gone: true, next_probe_at: true, wait_until: true } },
+  ...WITH_CIRCUIT,
   windows: { orderBy: { started_at: "asc" }, where: {} },
   secrets: { ...secretsNewestFirst, select: { signs_from: true, expires_at: true }, where: {} },
 } satisfies Prisma.EndpointInclude;

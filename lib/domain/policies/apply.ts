@@ -2,7 +2,7 @@ import type { Policy } from "@/lib/contracts/policies/policy";
 import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { DeliveryPolicy } from "@/lib/platform/database/generated/client";
-import { closeCircuits } from "@/lib/queue/circuits/circuit";
+import { closeCircuitsUnder } from "@/lib/queue/circuits/circuit";
 import { policyColumns } from "./stored";
 
 /** Replaces a policy's fields, and makes running workers follow them. The caller must have locked its row. */
@@ -15,15 +15,6 @@ export async function applyPolicy(tx: Transaction, name: string, policy: Policy)
   await tx.$executeRaw`
     update chasqui.endpoint set revision = revision + 1
     where id = any(array(select id from chasqui.endpoint where policy = ${name} order by id for no key update))`;
-  if (!policy.adaptive) {
-    const circuits = await tx.circuit.findMany({
-      where: { endpoint: { policy: name } },
-      select: { endpoint_id: true },
-    });
-    await closeCircuits(
-      tx,
-      circuits.map(({ endpoint_id }) => endpoint_id),
-    );
-  }
+  if (!policy.adaptive) await closeCircuitsUnder(tx, name);
   return row;
 }

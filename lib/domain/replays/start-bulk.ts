@@ -6,6 +6,7 @@ import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
 import { readEndpoint, type LockedEndpoint } from "@/lib/domain/endpoints/lock";
 import { transactOnce } from "@/lib/domain/idempotency";
 import type { Transaction } from "@/lib/platform/database/connect";
+import { countScheduledRetries } from "@/lib/queue/pending/hasten";
 import { findCandidates } from "./candidates";
 import { presentBulkReplay, recordReplay } from "./stored";
 
@@ -35,7 +36,7 @@ export async function previewBulkReplay(
 ): Promise<BulkReplayPreview> {
   const { prisma } = context.services.db;
   const counts = await countCandidates(prisma, found(await readEndpoint(prisma, context, endpoint_id)), input);
-  const waiting = await prisma.later.count({ where: { endpoint_id } });
+  const waiting = await countScheduledRetries(prisma, endpoint_id);
   return { id: null, dry_run: true, status: "done", replayed: 0, ...counts, waiting };
 }
 

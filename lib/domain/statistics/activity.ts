@@ -1,6 +1,6 @@
 import type { Activity, Health } from "@/lib/contracts/history/statistics";
 import type { Transaction } from "@/lib/platform/database/connect";
-import { countPending } from "./backlog";
+import { countPending } from "@/lib/queue/measures/backlog";
 import { HOUR } from "./periods";
 
 const HOURS = 24;

@@ -4,6 +4,7 @@ import { recentFailures } from "@/lib/domain/deliveries/recent-failures";
 import { endpointRelations, presentEndpoint } from "@/lib/domain/endpoints/stored";
 import { allOf, databaseNow, raw, sql } from "@/lib/platform/database/sql";
 import { activeSince } from "@/lib/queue/fragments";
+import { OPEN_CIRCUITS } from "@/lib/queue/circuits/circuit";
 import { activityByEndpoint, OUTAGE_SECONDS } from "./activity";
 import { EVERYONE, HOUR } from "./periods";
 
@@ -22,7 +23,7 @@ export async function listFailingEndpoints(context: Context, askedTenant?: strin
       select endpoint_id, failed, last_failed_at, last_delivered_at, false as circuit_open from chasqui.statistic
       where seconds = ${HOUR} and started_at > now() - interval '24 hours' and endpoint_id <> ${EVERYONE}
       union all
-      select endpoint_id, 0, null, null, true from chasqui.circuit where opened_at is not null
+      select endpoint_id, 0, null, null, true from ${OPEN_CIRCUITS} c
     ) s
     where ${allOf([tenantId && sql`endpoint_id = any(array(select id from chasqui.endpoint where tenant_id = ${tenantId}))`])}
     group by endpoint_id

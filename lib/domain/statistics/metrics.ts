@@ -3,10 +3,11 @@ import { Gauge } from "prom-client";
 import type { Context } from "@/lib/domain/context";
 import { databaseUpReading, isReady } from "@/lib/domain/installation/check-readiness";
 import { troublesReading } from "@/lib/domain/installation/troubles";
-import { measureOutbox } from "@/lib/domain/outbox/measure";
 import { reading, renderMetrics } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
-import { measureWorkload } from "./workload";
+import { measureWorkload } from "@/lib/queue/measures/workload";
+import { countOpenCircuits } from "@/lib/queue/circuits/circuit";
+import { measureOutbox } from "@/lib/queue/publishing/outbox";
 import { countLiveWorkers } from "./workers";
 
 /** Readings are kept 50 times as long as they took, so scrapes use at most 2% of one connection's time. */
@@ -23,7 +24,7 @@ async function readInstallation({ db: { prisma } }: Services): Promise<Gauge[]> 
     registers: [],
   });
   for (const [stage, count] of Object.entries(stages)) backlog.set({ stage }, count);
-  const openCircuits = await prisma.circuit.count({ where: { opened_at: { not: null } } });
+  const openCircuits = await countOpenCircuits(prisma);
   const outbox = await measureOutbox(prisma);
   return [
     backlog,

@@ -1,7 +1,7 @@
 import type { Counts, Range, Statistics, StatisticsQuery } from "@/lib/contracts/history/statistics";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
-import { measureBacklog } from "./backlog";
+import { measureBacklog } from "@/lib/queue/measures/backlog";
 import { EVERYONE, HOUR, MINUTE } from "./periods";
 import { countLiveWorkers } from "./workers";
 

@@ -7,7 +7,7 @@ export async function hastenRetries(
   tx: Transaction,
   condition: Sql,
   limit: number,
-  { byRecovery = false } = {},
+  { resuming = false } = {},
 ): Promise<{ hastened: number; lastId: string | null }> {
   const retrying = await tx.$queryRaw<{ id: string }[]>`
     select id from chasqui.delivery d where unusual_status = 'retrying' and ${condition}
@@ -28,7 +28,7 @@ export async function hastenRetries(
        ${makeReady("(select * from due order by delivery_id) in_order")},
        moved as (
          update chasqui.delivery set next_retry_at = least(next_retry_at, ${NOW})
-           ${byRecovery ? `, recovered_at = ${NOW}` : ""}
+           ${resuming ? `, recovered_at = ${NOW}` : ""}
          where id = any(array(select delivery_id from due))
        )
        select count(*)::int as hastened from due`,
@@ -36,4 +36,8 @@ export async function hastenRetries(
     ),
   );
   return { hastened, lastId: ids.at(-1) ?? null };
+}
+
+export function countScheduledRetries(tx: Transaction, endpoint_id: string): Promise<number> {
+  return tx.later.count({ where: { endpoint_id } });
 }

@@ -1,9 +1,14 @@
 import { OPERATOR_TENANT } from "@/lib/contracts/history/alerts";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { onlyRow, sql } from "@/lib/platform/database/sql";
 import { lookUpByIndex } from "@/lib/queue/fragments";
 import { sqlText } from "@/lib/queue/routines/sql-text";
 
 /** How many of an endpoint's lost deliveries an alert names. */
-export const NAMED_LOSSES = 10;
+const NAMED_LOSSES = 10;
+const LOSSES_PER_FOLD = 10_000;
+
+export const HAS_LOSSES_TO_FOLD = sql`exists (select from chasqui.loss)`;
 
 export const HAS_ALERT_SUBSCRIBER = sqlText`
   exists (select from chasqui.endpoint where tenant_id = '${OPERATOR_TENANT}' and deleted_at is null)`;
@@ -16,4 +21,26 @@ export function insertLosses(ids: string): string {
     from unnest(${ids}) as lost(id) join chasqui.delivery d on ${lookUpByIndex("d.id", "lost.id")}
     where d.tenant_id <> '${OPERATOR_TENANT}' and ${HAS_ALERT_SUBSCRIBER}
     group by 1, 2, 3`;
+}
+
+/** Adds what publishes and settles have noted to the totals. Says whether more is waiting. */
+export async function foldLosses(tx: Transaction): Promise<boolean> {
+  const rows = await tx.$queryRaw<{ count: number }[]>`
+    with taken as (
+      delete from chasqui.loss where id = any(array(select id from chasqui.loss order by id limit ${LOSSES_PER_FOLD}))
+      returning *
+    ),
+    added as (
+      insert into chasqui.loss_total as total (endpoint_id, reason, count, since, delivery_ids)
+      select endpoint_id, reason, sum(count) filter (where coalesce(named.place, 1) = 1), min(created_at),
+        (array_remove(array_agg(named.id order by named.id), null))[:${NAMED_LOSSES}::int]
+      -- A row for each named delivery, so only the first of a loss's rows adds to the count.
+      from taken left join lateral unnest(delivery_ids) with ordinality as named(id, place) on true
+      group by 1, 2 having exists (select from chasqui.endpoint where id = taken.endpoint_id)
+      on conflict (endpoint_id, reason) do update set
+        count = total.count + excluded.count, since = case when total.count = 0 then excluded.since else total.since end,
+        delivery_ids = (total.delivery_ids || excluded.delivery_ids)[:${NAMED_LOSSES}::int]
+    )
+    select count(*)::int from taken`;
+  return onlyRow(rows).count === LOSSES_PER_FOLD;
 }

@@ -1,3 +1,5 @@
+import type { Transaction } from "@/lib/platform/database/connect";
+import { onlyRow } from "@/lib/platform/database/sql";
 import { epochMs } from "@/lib/queue/fragments";
 import { defineRoutine, type Queryable } from "@/lib/queue/routines/routine";
 import { sqlText } from "@/lib/queue/routines/sql-text";
@@ -91,4 +93,17 @@ export async function takeFromOutbox(
     rows,
     next: last?.filled ? { since, rest: { until, xid: last.xid, event_id: last.event_id } } : { since: until },
   };
+}
+
+/** Deletes what a tenant has published from SQL and no worker has fanned out, and says how many events that was. */
+export async function discardOutbox(tx: Transaction, tenant_id: string): Promise<number> {
+  return (await tx.outbox.deleteMany({ where: { tenant_id } })).count;
+}
+
+export async function measureOutbox(tx: Transaction): Promise<{ events: number; oldest_seconds: number }> {
+  return onlyRow(
+    await tx.$queryRaw<{ events: number; oldest_seconds: number }[]>`
+    select count(*)::int as events, greatest(0, date_part('epoch', now() - min(published_at))) as oldest_seconds
+    from chasqui.outbox`,
+  );
 }

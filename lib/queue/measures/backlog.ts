@@ -1,7 +1,7 @@
 import type { Backlog } from "@/lib/contracts/history/statistics";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, onlyRow, raw, sql, type Sql } from "@/lib/platform/database/sql";
-import { activeSince, LEASE_ITEMS } from "@/lib/queue/fragments";
+import { activeSince, LEASED_ATTEMPTS } from "@/lib/queue/fragments";
 
 /** The pending deliveries of some endpoints, or of all, as a count and the oldest id for each endpoint and stage. */
 function pendingByStage(endpointIds: string[] | null): Sql {
@@ -12,10 +12,7 @@ function pendingByStage(endpointIds: string[] | null): Sql {
     union all
     select 'retrying', ${counted} from chasqui.later where ${ofEndpoints} group by endpoint_id
     union all
-    select 'sending', ${counted} from (
-      select l.endpoint_ids[item.target] as endpoint_id, item.*
-      from ${raw(LEASE_ITEMS)}
-    ) leased
+    select 'sending', ${counted} from ${raw(LEASED_ATTEMPTS)} leased
     where ${ofEndpoints} and (select attempts from chasqui.delivery where id = leased.delivery_id) = number - 1
     group by endpoint_id)`;
 }
