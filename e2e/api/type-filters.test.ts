@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { connectAs, publishingRole } from "@/e2e/sql/application";
 import type { Json } from "@/e2e/support/api-client";
 import { BATCH, EVENTS, idsOf, newTenant, sampleEvent, useInstallation } from "@/e2e/support/scenario";
-import { selectsType } from "@/lib/contracts/endpoints/event-filters";
+import { excludedBy } from "@/lib/contracts/endpoints/event-filters";
 import { eventTypeFilterSchema, eventTypeSchema } from "@/lib/contracts/common/fields";
 
 const app = await useInstallation();
@@ -45,8 +45,22 @@ test("the pages explain filters as the fan-out applies them", async () => {
     );
   const filters = [...new Set(["*", ...sample(/^\*?[aA_./ ]{1,3}\*?$/, eventTypeFilterSchema, 30)])];
   const types = sample(/^[aA_./ ]{1,5}$/, eventTypeSchema, 200);
-  const explained = types.map((type) => filters.filter((filter) => selectsType(filter, type)));
+  const explained = types.map((type) =>
+    filters.filter((filter) => !excludedBy({ event_types: [filter], channels: [] }, { type, channels: [] })),
+  );
   expect(await fanOut(filters, types)).toEqual(explained);
+});
+
+test("the pages explain channels as the fan-out applies them", async () => {
+  const tenant_id = newTenant();
+  const sets = [[], ["a"], ["A"], ["a", "b"]];
+  const endpoints: Json[] = [];
+  for (const channels of sets) endpoints.push(await app.endpoint(receiver.url, { tenant_id, channels, active: false }));
+  const events = sets.map((channels) => ({ ...sampleEvent(tenant_id), channels }));
+  const { data } = await app.api.ok("POST", BATCH, { events });
+  expect(data.map(({ deliveries }: Json) => deliveries.map(({ endpoint_id }: Json) => endpoint_id).sort())).toEqual(
+    events.map((event) => idsOf(endpoints.filter((endpoint) => !excludedBy(endpoint, event))).sort()),
+  );
 });
 
 test("a type with a space is catalogued, published from SQL, sent in a header and found", async () => {
