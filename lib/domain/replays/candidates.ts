@@ -1,13 +1,12 @@
 import type { LeftOut } from "@/lib/contracts/history/replays";
-import type { LockedEndpoint } from "@/lib/domain/endpoints/lock";
 import { earliestPublish } from "@/lib/domain/events/list";
 import type { Transaction } from "@/lib/platform/database/connect";
-import { raw } from "@/lib/platform/database/sql";
+import { sql } from "@/lib/platform/database/sql";
 import { idAbove, idBelow } from "@/lib/platform/ids";
-import { replayLimits, windowStart } from "./assess";
+import { replayBar, type Moment } from "./bar";
 
 /** What a bulk replay covers. It is judged as of `now`, when it was asked for, however long it then runs. */
-export interface Scope extends Pick<LockedEndpoint, "policy" | "now"> {
+export interface Scope extends Moment {
   endpointId: string;
   since: Date;
   until: Date | null;
@@ -24,7 +23,7 @@ export interface Candidate {
 /** The endpoint's next deliveries, by id, that failed, were skipped or lost their body to a redirect. */
 export function findCandidates(tx: Transaction, scope: Scope, after: string, limit: number): Promise<Candidate[]> {
   const { endpointId, since, until, now } = scope;
-  const { oldest, cooled } = replayLimits(scope);
+  const bar = replayBar(scope, endpointId, sql`case when d.trigger = 'replay' then d.created_at end`);
   return tx.$queryRaw<Candidate[]>`
     select d.id, d.event_id, d.status = 'skipped' as skipped,
       case when coalesce(e.occurred_by, e.occurred_at) < ${since} or e.occurred_at >= ${until}::timestamptz
@@ -32,14 +31,11 @@ export function findCandidates(tx: Transaction, scope: Scope, after: string, lim
           or (select true from chasqui.delivery later
               where later.event_id = d.event_id and later.endpoint_id || '' = ${endpointId}
                 and (later.created_at, later.id) > (d.created_at, d.id) limit 1) then null
-        when e.erased then 'erased'
-        when e.occurred_at < ${oldest} and ${raw(windowStart(scope.policy, "e", "d.endpoint_id"))} < ${oldest} then 'too_old'
-        when d.reason = 'cancelled' then 'cancelled'
-        when d.trigger = 'replay' and d.created_at > ${cooled} then 'cooling_down'
-        else 'replay' end as verdict
+        when d.reason = 'cancelled' then coalesce(nullif(e.bar, 'cooling_down'), 'cancelled')
+        else coalesce(e.bar, 'replay') end as verdict
     from (
       select found.* from unnest('{failed,skipped,delivered}'::chasqui.delivery_status[]) as wanted cross join lateral (
-        select id, event_id, endpoint_id, status, reason, trigger, created_at, last_attempt_at from chasqui.delivery
+        select id, event_id, status, reason, trigger, created_at, last_attempt_at from chasqui.delivery
         where endpoint_id = ${endpointId} and unusual_status = wanted and id > ${after}
           and id >= ${idBelow("dlv", earliestPublish(since))} and id < ${idAbove("dlv", now)}
         order by id limit ${limit}
@@ -47,7 +43,7 @@ export function findCandidates(tx: Transaction, scope: Scope, after: string, lim
       order by id limit ${limit}
     ) d
     cross join lateral (
-      select id, occurred_at, occurred_by, payload is null as erased from chasqui.event where id = d.event_id limit 1
+      select occurred_at, occurred_by, ${bar} as bar from chasqui.event e where id = d.event_id limit 1
     ) e
     order by d.id`;
 }
