@@ -34,7 +34,7 @@ export function connect(settings: Settings, log: Log): Database {
   const options: ClientOptions = { url: readDatabaseUrl(databaseUrl), name: "chasqui", obeysTimeLimits };
   // A little over what a client allows itself, so that the pool breaks off none of its tries.
   const waitMs = Math.max(connectTimeoutMs(options) * options.url.servers.length, CONNECT_TIMEOUT_MS) + 100;
-  const watchForSilence = createSilenceWatch(options);
+  const watchForSilence = createSilenceWatch(options, settings.timing.silenceMs);
   let diskFullAt = -Infinity;
 
   class PoolClient extends DatabaseClient {
