@@ -3,7 +3,8 @@ import { JsonText } from "@/lib/contracts/common/json-text";
 import { found, Problem } from "@/lib/contracts/common/problems";
 import type { Context } from "@/lib/domain/context";
 import { awaitFirstAttempts } from "@/lib/domain/events/await-first-attempts";
-import { publishTest, TEST_OPERATION } from "@/lib/domain/events/publish";
+import { publishTest } from "@/lib/domain/events/publish";
+import { PUBLISH_OPERATIONS } from "@/lib/domain/idempotency/keys";
 import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
 import { probeWith } from "@/lib/queue/circuits/probes";
 import { getEndpoint, requireEndpointTenant } from "./get";
@@ -12,7 +13,8 @@ const TEST_TYPE = "webhook.test";
 
 async function repeatsTest({ services, idempotencyKey: key }: Context, tenant_id: string): Promise<boolean> {
   if (key === undefined) return false;
-  return (await services.db.prisma.idempotencyKey.count({ where: { tenant_id, operation: TEST_OPERATION, key } })) > 0;
+  const where = { tenant_id, operation: PUBLISH_OPERATIONS.test, key };
+  return (await services.db.prisma.idempotencyKey.count({ where })) > 0;
 }
 
 export async function sendTest(

@@ -1,9 +1,24 @@
 import { createHash } from "node:crypto";
 import type { PublishInput } from "@/lib/contracts/history/events";
-import type { Draft } from "./repeats";
+import { PUBLISH_OPERATIONS, type KeyUse } from "@/lib/domain/idempotency/keys";
+import type { NewEvent } from "@/lib/queue/publishing/enqueue";
 
-/** The operation of a single event's idempotency key, however it was published. */
-export const PUBLISH_OPERATION = "publish";
+export type PublishKeyUse = KeyUse & { tenant_id: string; operation: string };
+
+export interface Draft extends NewEvent {
+  keyUse?: PublishKeyUse;
+}
+
+/** One request's events: all of them are stored, or none. */
+export interface Publication {
+  drafts: Draft[];
+  /** The key of a batch as a whole. */
+  keyUse?: PublishKeyUse;
+  /** The stored key that the request came with, for the commit to check. */
+  apiKeyId: string | null;
+  /** The commit refuses the publication unless this tenant exists already. */
+  requiredTenantId?: string;
+}
 
 /** `uid` is an id of the publisher's own, which no other stored event of the tenant may have. */
 export type EventInput = PublishInput & { uid?: string };
@@ -19,7 +34,8 @@ export function fingerprintOf(items: EventInput[]): string {
   return hash.digest("base64url");
 }
 
-export function draftEvent(id: string, item: EventInput, key?: string, field = ""): Draft {
+export function draftEvent(id: string, item: EventInput, key?: string, field?: string): Draft {
+  const operation = PUBLISH_OPERATIONS.event;
   return {
     id,
     tenantId: item.tenant_id,
@@ -30,9 +46,9 @@ export function draftEvent(id: string, item: EventInput, key?: string, field = "
     payload: item.payload.text,
     uid: item.uid,
     payloadBytes: Buffer.byteLength(item.payload.text),
-    claim:
+    keyUse:
       key === undefined
         ? undefined
-        : { tenant_id: item.tenant_id, operation: PUBLISH_OPERATION, key, fingerprint: fingerprintOf([item]), field },
+        : { tenant_id: item.tenant_id, operation, key, fingerprint: fingerprintOf([item]), field },
   };
 }

@@ -4,7 +4,7 @@ import { found, Problem } from "@/lib/contracts/common/problems";
 import { allOf, sql } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { presentDelivery, selectDeliveries } from "@/lib/domain/deliveries/select";
-import { UID_OPERATION } from "./repeats";
+import { UID_OPERATION } from "@/lib/domain/idempotency/keys";
 import { EVENT_NOT_ERASED, presentEvent, selectEvents, type EventRow } from "./select";
 
 export async function findEvent({ services, tenantId }: Context, id: string, withPayload: boolean): Promise<EventRow> {

@@ -5,10 +5,10 @@ import { found, invalidField, Problem } from "@/lib/contracts/common/problems";
 import { clock } from "@/lib/platform/clock";
 import { newId } from "@/lib/platform/ids";
 import { visibleTenant, type Context } from "@/lib/domain/context";
+import { PUBLISH_OPERATIONS } from "@/lib/domain/idempotency/keys";
 import { awaitFirstAttempts } from "./await-first-attempts";
 import { commitPublication } from "./commit";
-import { draftEvent, fingerprintOf, type EventInput } from "./draft";
-import type { Draft, Publication } from "./repeats";
+import { draftEvent, fingerprintOf, type Draft, type EventInput, type Publication } from "./draft";
 
 function draftOf(context: Context, item: EventInput, key: string | undefined, field: string): Draft {
   visibleTenant(context, item.tenant_id);
@@ -31,10 +31,10 @@ async function publish(
   context: Context,
   drafts: Draft[],
   waitSeconds: number,
-  { claim, requiredTenantId }: Pick<Publication, "claim" | "requiredTenantId"> = {},
+  { keyUse, requiredTenantId }: Pick<Publication, "keyUse" | "requiredTenantId"> = {},
 ): Promise<PublishedEvent[]> {
   const apiKeyId = context.actor.type === "api_key" ? context.actor.id : null;
-  const events = await commitPublication(context.services, { drafts, claim, apiKeyId, requiredTenantId });
+  const events = await commitPublication(context.services, { drafts, keyUse, apiKeyId, requiredTenantId });
   return waitSeconds > 0 ? awaitFirstAttempts(context.services, events, waitSeconds) : events;
 }
 
@@ -53,17 +53,19 @@ export async function publishToExistingTenant(context: Context, input: EventInpu
   return found(event);
 }
 
-export const TEST_OPERATION = "publish_test";
-
 /** Publishes to one endpoint alone, whatever its filters. */
 export async function publishTest(
   context: Context,
   testEndpointId: string,
   input: PublishInput,
 ): Promise<PublishedEvent> {
-  const { claim, ...draft } = draftOf(context, input, context.idempotencyKey, "");
-  const ownClaim = claim && { ...claim, operation: TEST_OPERATION, fingerprint: `${testEndpointId} ${input.type}` };
-  const [event] = await publish(context, [{ ...draft, testEndpointId, claim: ownClaim }], 0);
+  const { keyUse, ...draft } = draftOf(context, input, context.idempotencyKey, "");
+  const ownUse = keyUse && {
+    ...keyUse,
+    operation: PUBLISH_OPERATIONS.test,
+    fingerprint: `${testEndpointId} ${input.type}`,
+  };
+  const [event] = await publish(context, [{ ...draft, testEndpointId, keyUse: ownUse }], 0);
   return found(event);
 }
 
@@ -74,12 +76,11 @@ export async function publishBatch(context: Context, items: BatchItem[], waitSec
   if (key === undefined) return publish(context, drafts, waitSeconds);
 
   const [tenantId = "", ...otherTenants] = new Set(items.map((item) => item.tenant_id));
-  const claim = {
+  const keyUse = {
     tenant_id: otherTenants.length === 0 ? tenantId : "",
-    operation: "publish_batch",
+    operation: PUBLISH_OPERATIONS.batch,
     key,
     fingerprint: fingerprintOf(items),
-    field: "",
   };
-  return await publish(context, drafts, waitSeconds, { claim });
+  return await publish(context, drafts, waitSeconds, { keyUse });
 }

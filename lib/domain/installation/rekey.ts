@@ -1,5 +1,6 @@
 import { recordAudit } from "@/lib/domain/audit/record";
 import { systemContext } from "@/lib/domain/context";
+import { IS_SEALED_KEY } from "@/lib/domain/idempotency/keys";
 import { countLiveWorkers } from "@/lib/domain/statistics/workers";
 import { createCipher } from "@/lib/platform/cipher";
 import type { Transaction } from "@/lib/platform/database/connect";
@@ -16,8 +17,8 @@ const SEALED: [table: string, column: string, where?: string][] = [
   ["endpoint", "sealed_credentials"],
   ["endpoint", "sealed_headers"],
   ["endpoint_secret", "sealed_value"],
-  ["idempotency_key", "fingerprint", "operation not like 'publish%'"],
-  ["idempotency_key", "result", "operation not like 'publish%'"],
+  ["idempotency_key", "fingerprint", IS_SEALED_KEY],
+  ["idempotency_key", "result", IS_SEALED_KEY],
 ];
 
 async function resealAll(tx: Transaction, reseal: (sealed: string) => string): Promise<void> {

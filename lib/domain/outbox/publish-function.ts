@@ -1,4 +1,4 @@
-import { PUBLISH_OPERATION } from "@/lib/domain/events/draft";
+import { PUBLISH_OPERATIONS } from "@/lib/domain/idempotency/keys";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { ringForOutbox } from "@/lib/queue/dispatch/doorbell";
 import { notErased } from "@/lib/queue/erased";
@@ -21,6 +21,9 @@ const ADD_TO_OUTBOX = `
   insert into chasqui.outbox (xid, event_id, tenant_id, type, channels, occurred_at, published_at, idempotency_key, payload)
   values (v_xid, v_id, v_tenant_id, v_type, v_channels, v_occurred_at, v_now, v_key, v_payload)`;
 
+// The function must answer a repeat inside the caller's transaction, so it looks for the key's first use itself, and compares
+// contents because SQL cannot make the fingerprint. It stores no key: `planCommit` decides that, when the event is fanned out.
+
 /** An erased payload can no longer be compared. */
 function hasSameContent(event: string): string {
   return `${event}.type = v_type and ${event}.channels = v_channels and coalesce(${event}.payload = v_payload, true)
@@ -32,7 +35,7 @@ function findUse(storedCondition: string): string {
     select id, same into v_first_id, v_same from (
       select e.id, ${hasSameContent("e")} as same
       from chasqui.idempotency_key k join chasqui.event e on e.id = k.result collate "C"
-      where k.tenant_id = v_tenant_id and k.operation = '${PUBLISH_OPERATION}' and k.key = v_key and ${storedCondition}
+      where k.tenant_id = v_tenant_id and k.operation = '${PUBLISH_OPERATIONS.event}' and k.key = v_key and ${storedCondition}
       union all
       select o.event_id, ${hasSameContent("o")} from chasqui.outbox o
       where o.tenant_id = v_tenant_id and o.idempotency_key = v_key and o.event_id <> v_id

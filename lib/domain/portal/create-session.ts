@@ -16,7 +16,7 @@ export async function createPortalSession(
   // An operator who opens a tenant's portal acts there under their own name.
   const name = input.actor ?? (context.actor.type === "operator" ? context.actor.name : "Portal user");
   visibleTenant(context, tenantId);
-  const operation = { name: "create_portal_session", tenantId, input, answerIsSecret: true };
+  const operation = { name: "create_portal_session", tenantId, input, answerIsSecret: true } as const;
   return await transactOnce(context, operation, async (tx) => {
     const expires_at = new Date(clock.now() + expires_in_seconds * 1000);
     const scope = read_only ? "portal_read" : "portal";

@@ -17,7 +17,12 @@ const DEFAULT_OVERLAP_SECONDS = 86_400;
 export async function rotateSecret(context: Context, id: string, input: RotateSecretInput): Promise<Secret> {
   const { cipher } = context.services;
   const { tenant_id } = await getEndpoint(context, id);
-  const operation = { name: "rotate_secret", tenantId: tenant_id, input: { id, ...input }, answerIsSecret: true };
+  const operation = {
+    name: "rotate_secret",
+    tenantId: tenant_id,
+    input: { id, ...input },
+    answerIsSecret: true,
+  } as const;
   return transactOnce(context, operation, async (tx) => {
     const { endpoint, policy, now } = await lockEndpoint(tx, context, id);
     const secret = input.secret ?? generateSecret(policy);

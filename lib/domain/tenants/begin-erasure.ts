@@ -4,13 +4,14 @@ import { eraseAlertsNaming } from "@/lib/domain/alerts/naming";
 import { holdAlerts } from "@/lib/domain/alerts/raise";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
+import { IS_SEALED_KEY } from "@/lib/domain/idempotency/keys";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { isLockTimeout } from "@/lib/platform/database/errors";
 import { databaseNow, onlyRow, run } from "@/lib/platform/database/sql";
 import { newId } from "@/lib/platform/ids";
 import { PUBLISHING_LOCK } from "@/lib/queue/publishing/enqueue-routine";
 import { deleteEvents } from "./delete-history";
-import { lockErasure, OF_PUBLISHING } from "./finish-erasure";
+import { lockErasure } from "./finish-erasure";
 
 const RETRY_LOCKS_MS = 500;
 
@@ -18,7 +19,7 @@ const RETRY_LOCKS_MS = 500;
 async function deleteRecords(tx: Transaction, tenant_id: string): Promise<void> {
   await tx.apiKey.deleteMany({ where: { tenant_id } });
   await tx.auditEntry.deleteMany({ where: { tenant_id } });
-  await run(tx, `delete from chasqui.idempotency_key where tenant_id = $1 and not ${OF_PUBLISHING}`, tenant_id);
+  await run(tx, `delete from chasqui.idempotency_key where tenant_id = $1 and ${IS_SEALED_KEY}`, tenant_id);
 }
 
 /** The id that parts the tenant's events from those of a later tenant of the same id. Empty if it has none. */

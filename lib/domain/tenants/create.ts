@@ -18,7 +18,7 @@ export async function createTenant(context: Context, input: NewTenant): Promise<
   const { id = newId("app"), name } = input;
   visibleTenant(context, id);
   // Only the id is remembered for a repeat: the key of a generated one outlives the tenant's erasure.
-  const operation = { name: "create_tenant", tenantId: input.id ?? null, input };
+  const operation = { name: "create_tenant", tenantId: input.id ?? null, input } as const;
   const createdId = await transactOnce(context, operation, async (tx) => {
     const data = { id, name, metadata: input.metadata as Prisma.InputJsonObject | undefined };
     const { count } = await tx.tenant.createMany({ data, skipDuplicates: true });

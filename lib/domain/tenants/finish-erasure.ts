@@ -2,6 +2,7 @@ import type { Actor } from "@/lib/contracts/common/fields";
 import { eraseAlertsNaming } from "@/lib/domain/alerts/naming";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { systemContext } from "@/lib/domain/context";
+import { IS_SEALED_KEY } from "@/lib/domain/idempotency/keys";
 import { transactBatch } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Erasure } from "@/lib/platform/database/generated/client";
@@ -14,9 +15,6 @@ const BATCH_SIZE = 2000;
 /** The queues have no index by tenant, so each batch reads past the rest of its table. */
 const QUEUE_BATCH_SIZE = 20_000;
 const ABOVE_EVERY_ID = "~";
-
-/** An idempotency key that answers with events. Unlike `like`, a range can be read from the index when it is negated. */
-export const OF_PUBLISHING = "(operation between 'publish' and 'publish~')";
 
 /** Deletes a batch, and gives the cursor to go on from: none, once there was nothing left. */
 type Stage = (tx: Transaction, erasure: Erasure) => Promise<string[] | undefined>;
@@ -60,7 +58,7 @@ const publishKeyStage: Stage = async (tx, { tenant_id, cursor: [operation = "", 
   const [last] = await run<{ operation: string; key: string }>(
     tx,
     `with batch as materialized (
-       select ctid as place, operation, key, ${OF_PUBLISHING} and not ${KEY_HAS_EVENT} as spent
+       select ctid as place, operation, key, not ${IS_SEALED_KEY} and not ${KEY_HAS_EVENT} as spent
        from chasqui.idempotency_key k where tenant_id = $1 and (operation, key) > ($2, $3)
        order by operation, key limit ${BATCH_SIZE}
      ),

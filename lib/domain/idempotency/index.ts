@@ -1,15 +1,15 @@
 import { hash } from "node:crypto";
-import { Problem } from "@/lib/contracts/common/problems";
 import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { takeTurn } from "@/lib/platform/database/sql";
-import type { Context } from "./context";
-import { transact } from "./transact";
+import type { Context } from "@/lib/domain/context";
+import { transact } from "@/lib/domain/transact";
+import { refuseOtherRequest, type SealedOperation } from "./keys";
 
 const SECRET_ANSWER_LIFE_MS = 86_400_000;
 
 export interface Operation {
-  name: string;
+  name: SealedOperation;
   /** Null for what belongs to no tenant. */
   tenantId: string | null;
   input: unknown;
@@ -25,7 +25,7 @@ function withSortedKeys(_key: string, value: unknown): unknown {
 
 /**
  * Runs `work` in a transaction, unless the context's idempotency key was used for it before: then it gives the first
- * answer. A refusal rolls back, so it is not remembered. Requests and answers may hold secrets, so both are sealed.
+ * answer. A refusal rolls back, so it is not remembered.
  */
 export function transactOnce<Answer>(
   { services, idempotencyKey: key }: Context,
@@ -41,7 +41,7 @@ export function transactOnce<Answer>(
     await takeTurn(tx, "idempotency", id.tenant_id, id.operation, key);
     const first = await tx.idempotencyKey.findUnique({ where: { tenant_id_operation_key: id } });
     if (first) {
-      if (cipher.open(first.fingerprint) !== fingerprint) throw new Problem("idempotency_conflict", { key, where: "" });
+      refuseOtherRequest(cipher.open(first.fingerprint), { key, fingerprint });
       return JSON.parse(cipher.open(first.result)) as Answer;
     }
     const answer = await work(tx);

@@ -1,27 +1,9 @@
 import { Problem } from "@/lib/contracts/common/problems";
+import type { Draft, Publication, PublishKeyUse } from "@/lib/domain/events/draft";
 import type { NewEvent, NewIdempotencyKey } from "@/lib/queue/publishing/enqueue";
 import { findIdempotencyKeys } from "@/lib/queue/publishing/find-idempotency-keys";
 import type { Queryable } from "@/lib/queue/routines/routine";
-
-export interface KeyClaim extends Omit<NewIdempotencyKey, "result"> {
-  /** Where in a batch the key stands, such as `events[3].`; empty for a header. */
-  field: string;
-}
-
-export interface Draft extends NewEvent {
-  claim?: KeyClaim;
-}
-
-/** One request's events: all of them are stored, or none. */
-export interface Publication {
-  drafts: Draft[];
-  /** The key of a batch as a whole. */
-  claim?: KeyClaim;
-  /** The stored key that the request came with, for the commit to check. */
-  apiKeyId: string | null;
-  /** The commit refuses the publication unless this tenant exists already. */
-  requiredTenantId?: string;
-}
+import { refuseOtherRequest, UID_OPERATION } from "./keys";
 
 export interface CommitPlan {
   events: NewEvent[];
@@ -31,9 +13,6 @@ export interface CommitPlan {
 }
 
 type Ledger = Map<string, NewIdempotencyKey>;
-
-/** An event's uid is held as a key of this operation, which lasts as long as the event does. */
-export const UID_OPERATION = "publish_uid";
 
 function uidKeyOf({ id, tenantId, uid }: Draft): NewIdempotencyKey | undefined {
   if (uid === undefined) return undefined;
@@ -46,39 +25,41 @@ function ledgerKey({ tenant_id, operation, key }: Omit<NewIdempotencyKey, "finge
 
 /** Adds the publication to the plan and the ledger, or leaves both as they were and throws its refusal. */
 function admit(publication: Publication, plan: CommitPlan, ledger: Ledger): string[] {
-  const claimed: Ledger = new Map();
+  const taken: Ledger = new Map();
   const fresh: NewEvent[] = [];
 
-  function once(claim: KeyClaim | undefined, store: () => string[]): string[] {
-    if (!claim) return store();
-    const { tenant_id, operation, key, fingerprint, field } = claim;
-    const name = ledgerKey(claim);
-    const first = claimed.get(name) ?? ledger.get(name);
-    if (first?.fingerprint === fingerprint) return first.result.split(" ");
-    if (first) throw new Problem("idempotency_conflict", { key, where: field && ` (${field}idempotency_key)` });
+  function once(use: PublishKeyUse | undefined, store: () => string[]): string[] {
+    if (!use) return store();
+    const { tenant_id, operation, key, fingerprint } = use;
+    const name = ledgerKey(use);
+    const first = taken.get(name) ?? ledger.get(name);
+    if (first) {
+      refuseOtherRequest(first.fingerprint, use);
+      return first.result.split(" ");
+    }
     const ids = store();
-    claimed.set(name, { tenant_id, operation, key, fingerprint, result: ids.join(" ") });
+    taken.set(name, { tenant_id, operation, key, fingerprint, result: ids.join(" ") });
     return ids;
   }
 
-  function claimUid(key: NewIdempotencyKey | undefined): void {
+  function takeUid(key: NewIdempotencyKey | undefined): void {
     if (!key) return;
     const name = ledgerKey(key);
-    if (claimed.has(name) || ledger.has(name)) throw new Problem("event_exists", { uid: key.key });
-    claimed.set(name, key);
+    if (taken.has(name) || ledger.has(name)) throw new Problem("event_exists", { uid: key.key });
+    taken.set(name, key);
   }
 
-  const ids = once(publication.claim, () =>
+  const ids = once(publication.keyUse, () =>
     publication.drafts.flatMap((draft) =>
-      once(draft.claim, () => {
-        claimUid(uidKeyOf(draft));
+      once(draft.keyUse, () => {
+        takeUid(uidKeyOf(draft));
         fresh.push(draft);
         return [draft.id];
       }),
     ),
   );
   plan.events.push(...fresh);
-  for (const [name, key] of claimed) {
+  for (const [name, key] of taken) {
     ledger.set(name, key);
     plan.keys.push(key);
   }
@@ -99,12 +80,12 @@ function planAgainst(stored: NewIdempotencyKey[], publications: Publication[]): 
   return plan;
 }
 
-/** Sorts what is new from what repeats a key or a uid, be it stored or claimed earlier in the same commit. */
+/** Sorts what is new from what repeats a key or a uid, be it stored or taken earlier in the same commit. */
 export async function planCommit(on: Queryable, publications: Publication[]): Promise<CommitPlan> {
-  const claims = publications
-    .flatMap(({ claim, drafts }) => [claim, ...drafts.map((draft) => draft.claim), ...drafts.map(uidKeyOf)])
-    .filter((claim) => claim !== undefined);
-  return planAgainst(claims.length > 0 ? await findIdempotencyKeys(on, claims) : [], publications);
+  const uses = publications
+    .flatMap(({ keyUse, drafts }) => [keyUse, ...drafts.map((draft) => draft.keyUse), ...drafts.map(uidKeyOf)])
+    .filter((use) => use !== undefined);
+  return planAgainst(uses.length > 0 ? await findIdempotencyKeys(on, uses) : [], publications);
 }
 
 /**
