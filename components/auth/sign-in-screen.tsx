@@ -6,16 +6,17 @@ import { CodeBlock } from "@/components/ui/code";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
-import { useSetup, useSignIn } from "@/lib/client/api/session";
 import { addressAfterSignIn } from "@/lib/client/browser/sign-in-address";
+import { useAction } from "@/lib/client/requests/use-action";
+import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
 import { authMessages } from "@/lib/i18n/messages/ui/auth";
 import { AuthCard } from "./auth-layout";
 
 export function SignInScreen(): ReactNode {
   const t = useMessages(authMessages);
-  const setup = useSetup();
-  const signIn = useSignIn();
+  const setup = useRead("service", "GET /v1/setup", {});
+  const signIn = useAction([], "POST /api/auth/sign-in/email", {});
 
   function submit({ email = "", password = "" }: Record<string, string>): void {
     signIn.mutate({ email, password }, { onSuccess: () => location.replace(addressAfterSignIn(location)) });

@@ -1,12 +1,14 @@
 "use client";
 
+import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ErrorNote, ErrorState, LoadingState } from "@/components/ui/states";
-import { useOperatorLink, useRedeemLink, useSignIn } from "@/lib/client/api/session";
 import { useFragment } from "@/lib/client/browser/browser-state";
+import { useApi } from "@/lib/client/requests/api-provider";
+import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import { authMessages } from "@/lib/i18n/messages/ui/auth";
 import { AuthCard } from "./auth-layout";
@@ -24,9 +26,14 @@ function UnusableLink({ why }: { why: "expired" | "incomplete" }): ReactNode {
 
 function LinkForm({ token }: { token: string }): ReactNode {
   const t = useMessages(authMessages);
-  const link = useOperatorLink(token);
-  const redeem = useRedeemLink(token);
-  const signIn = useSignIn();
+  const api = useApi();
+  const link = useQuery({
+    queryKey: ["operator-link", token],
+    queryFn: () => api.send("POST /v1/operator-links/inspect", {}, { token }),
+    staleTime: "static",
+  });
+  const redeem = useAction([], "POST /v1/operator-links/redeem", {});
+  const signIn = useAction([], "POST /api/auth/sign-in/email", {});
 
   if ((redeem.error ?? link.error)?.problem?.code === "link_expired") return <UnusableLink why="expired" />;
   if (!link.data) return link.error ? <ErrorState error={link.error} onRetry={link.refetch} /> : <LoadingState />;
@@ -39,7 +46,7 @@ function LinkForm({ token }: { token: string }): ReactNode {
         { email: account.email, password },
         { onSettled: (_, error) => location.replace(error ? "/sign-in" : "/") },
       );
-    redeem.mutate({ name, email, password }, { onSuccess: enter });
+    redeem.mutate({ token, name, email, password }, { onSuccess: enter });
   }
 
   return (

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { CodeBlock, HeaderLines } from "@/components/ui/code";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Tabs } from "@/components/ui/tabs";
-import { useRequestBody } from "@/lib/client/api/request-body";
+import { useRequestBody } from "@/lib/client/api/events";
 import { curlCommand } from "@/lib/client/text/curl";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Attempt } from "@/lib/contracts/history/deliveries";

@@ -7,8 +7,11 @@ import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page";
 import { EmptyState, ErrorNote } from "@/components/ui/states";
-import { useDeliveryExport, useDeliveryLog } from "@/lib/client/api/deliveries";
+import { useDeliveryLog } from "@/lib/client/api/deliveries";
 import { useIsScrolled } from "@/lib/client/browser/browser-state";
+import { usePreferences } from "@/lib/client/browser/preferences";
+import { asTyped } from "@/lib/client/requests/operations";
+import { useCustomAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import { DeliveryPanel } from "./delivery-panel";
@@ -28,7 +31,10 @@ export function DeliveryLog({ fixed }: { fixed: { endpoint_id?: string } }): Rea
   const scrolled = useIsScrolled();
   const log = useDeliveryLog(filters, inUse || scrolled || selectedId !== null);
   const rows = log.rows ?? [];
-  const csv = useDeliveryExport();
+  const { locale } = usePreferences();
+  const csv = useCustomAction([], (api) =>
+    api.download("deliveries.csv", "GET /v1/deliveries", asTyped({ ...filters, format: "csv", spreadsheet: locale })),
+  );
 
   const actions = (
     <>
@@ -38,7 +44,7 @@ export function DeliveryLog({ fixed }: { fixed: { endpoint_id?: string } }): Rea
         aria-label={t("export")}
         disabled={rows.length === 0}
         busy={csv.isPending}
-        onClick={() => csv.mutate(filters)}
+        onClick={() => csv.mutate()}
         className="ml-1"
       >
         {!csv.isPending && <Download />}

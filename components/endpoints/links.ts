@@ -1,4 +1,4 @@
-import { path } from "@/lib/client/requests/api-client";
+import { path } from "@/lib/client/text/path";
 import { useBasePath } from "@/lib/client/requests/api-provider";
 
 export const TABS = ["overview", "deliveries", "activation", "secret", "settings"] as const;

@@ -9,8 +9,8 @@ import { Input, Labelled, VERBATIM } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ErrorNote, LoadingState } from "@/components/ui/states";
 import { useDelivery } from "@/lib/client/api/deliveries";
-import { useSendTest } from "@/lib/client/api/endpoints";
 import { useEventTypes } from "@/lib/client/api/event-types";
+import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
@@ -38,7 +38,7 @@ function TestAnswer({ deliveryId }: { deliveryId: string }): ReactNode {
 
 export function TestCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const t = useMessages(endpointMessages);
-  const test = useSendTest(endpoint.id);
+  const test = useAction([], "POST /v1/webhook-endpoints/{id}/test", { id: endpoint.id });
   const catalogue = useEventTypes("", endpoint.tenant_id);
   const deliveryId = test.data?.deliveries[0]?.id;
   return (

@@ -17,9 +17,10 @@ import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
-import { useEventLog } from "@/lib/client/api/events";
 import { useIsScrolled } from "@/lib/client/browser/browser-state";
 import { useCan } from "@/lib/client/caller";
+import type { Params, Typed } from "@/lib/client/requests/operations";
+import { useLiveLog } from "@/lib/client/requests/use-live-log";
 import { useMessages } from "@/lib/client/use-messages";
 import { eventMessages } from "@/lib/i18n/messages/ui/events";
 import { EventPanel } from "./event-panel";
@@ -32,7 +33,7 @@ const FILTERS = {
   since: parseAsString,
   until: parseAsString,
   q: parseAsString,
-};
+} satisfies Typed<Params<"GET /v1/webhook-events">>;
 
 const eventsQuery = createSerializer({ ...FILTERS, event: parseAsString });
 
@@ -46,7 +47,8 @@ export function EventsScreen(): ReactNode {
   const [inUse, setInUse] = useState(false);
   const [publishing, setPublishing] = useState(false);
   const scrolled = useIsScrolled();
-  const log = useEventLog(filters, inUse || scrolled || selectedId !== null);
+  const hold = inUse || scrolled || selectedId !== null;
+  const log = useLiveLog({ noun: "events", route: "GET /v1/webhook-events" }, filters, hold);
   const rows = log.rows ?? [];
 
   function jumpTo(kind: IdKind, id: string): void {

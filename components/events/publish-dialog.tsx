@@ -41,8 +41,10 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
     if (!payload.check()) return;
     const channels = values.channels?.split(",").flatMap((channel) => channel.trim() || []) ?? [];
     const occurred_at = typedTime(values.occurred_at);
-    const draft = { tenant_id: tenantId.trim(), type, channels, occurred_at, payload: payload.text };
-    publish.mutate(draft, { onSuccess: ({ id }) => onPublished(id) });
+    publish.mutate(
+      { tenant_id: tenantId.trim(), type, channels, occurred_at, payload: payload.text },
+      { onSuccess: ({ id }) => onPublished(id) },
+    );
   }
 
   return (

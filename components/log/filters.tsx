@@ -6,8 +6,8 @@ import { Field, VERBATIM } from "@/components/ui/field";
 import { FilterChip, type Apply } from "@/components/ui/filter-chip";
 import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
-import { useFilterCheck } from "@/lib/client/api/deliveries";
 import { useSeesAllTenants } from "@/lib/client/caller";
+import { useCustomAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import type { Address } from "./use-address";
@@ -45,11 +45,14 @@ export function Filter({ address: { filters, setFilters }, name, shown, children
 
 function TextEditor({ name, value, onApply }: { name: TextName; value: string; onApply: Apply }): ReactNode {
   const t = useMessages(deliveryLogMessages);
-  const check = useFilterCheck();
+  // The server checks a filter before it is applied, so that its complaint can stand beside the field.
+  const check = useCustomAction([], (api, typed: string | null) =>
+    api.get("GET /v1/deliveries", { [name]: typed, limit: 1 }),
+  );
 
   function submit(values: Record<string, string>): void {
     const typed = values[name]?.trim() || null;
-    check.mutate({ [name]: typed }, { onSuccess: () => onApply(typed) });
+    check.mutate(typed, { onSuccess: () => onApply(typed) });
   }
 
   return (

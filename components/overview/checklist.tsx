@@ -10,8 +10,8 @@ import { CopyButton } from "@/components/ui/copy-button";
 import { ErrorNote } from "@/components/ui/states";
 import { TONES } from "@/components/ui/status";
 import { useBasePath } from "@/lib/client/requests/api-provider";
-import { useCreateApiKey } from "@/lib/client/api/api-keys";
 import type { FirstSteps } from "@/lib/client/api/first-steps";
+import { useAction } from "@/lib/client/requests/use-action";
 import { apiCommand } from "@/lib/client/text/curl";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
@@ -82,7 +82,7 @@ export function FirstEndpoint(): ReactNode {
 export function Checklist({ steps: { endpoint, delivery, isComplete } }: { steps: FirstSteps }): ReactNode {
   const t = useMessages(overviewMessages);
   const logLink = useLogLink();
-  const createKey = useCreateApiKey();
+  const createKey = useAction(["api-keys"], "POST /v1/api-keys", {});
   const key = createKey.data?.key;
   const command = apiCommand(`${location.origin}/v1/webhook-events`, sampleEvent(endpoint), key);
   const create = (): void => createKey.mutate({ name: t("setup.key.name"), scope: "publish" });

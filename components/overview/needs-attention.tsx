@@ -8,8 +8,9 @@ import { dayTotals, Sparkline } from "@/components/statistics/sparkline";
 import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { Card } from "@/components/ui/card";
 import { LoadingOrError } from "@/components/ui/states";
-import { useFailingEndpoints } from "@/lib/client/api/statistics";
 import { useSeesAllTenants } from "@/lib/client/caller";
+import { SUMMARY } from "@/lib/client/requests/live";
+import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
 import type { FailingEndpoints } from "@/lib/contracts/endpoints/endpoints";
 import { overviewMessages } from "@/lib/i18n/messages/ui/overview";
@@ -59,7 +60,7 @@ function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): 
 
 function Troubles(): ReactNode {
   const t = useMessages(overviewMessages);
-  const { data, error, refetch } = useFailingEndpoints();
+  const { data, error, refetch } = useRead("statistics", "GET /v1/stats/failing-endpoints", {}, SUMMARY);
   if (!data) return <LoadingOrError error={error} onRetry={refetch} className="px-5" />;
   if (data.data.length === 0) {
     return (

@@ -4,8 +4,8 @@ import { Button } from "@/components/ui/button";
 import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
-import { useDeletePolicy } from "@/lib/client/api/policies";
 import { useCan } from "@/lib/client/caller";
+import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
 import { policyMessages } from "@/lib/i18n/messages/ui/policies";
@@ -24,7 +24,7 @@ export function PolicyPanel({ policy, onEdit, onClose }: PolicyPanelProps): Reac
   const t = useMessages(policyMessages);
   const groups = useTraits()(policy);
   const mayEdit = useCan("manage_installation");
-  const remove = useDeletePolicy(policy.name);
+  const remove = useAction(["policies"], "DELETE /v1/delivery-policies/{name}", { name: policy.name });
   const [deleting, setDeleting] = useState(false);
   return (
     <Sheet title={<code>{policy.name}</code>} onClose={onClose}>

@@ -3,19 +3,18 @@
 import { useCallback, useState, type ReactNode } from "react";
 import { ErrorState, LoadingState } from "@/components/ui/states";
 import { ApiProvider } from "@/lib/client/requests/api-provider";
-import { useBranding } from "@/lib/client/api/portal";
-import { useMe } from "@/lib/client/api/session";
 import { CallerContext } from "@/lib/client/caller";
 import { savePortalPreference, usePortalLink } from "@/lib/client/browser/portal-link";
 import { PreferencesScope, usePreferences } from "@/lib/client/browser/preferences";
+import { useRead } from "@/lib/client/requests/use-read";
 import { PortalFrame } from "./portal-frame";
 import { UnusableLink } from "./unusable-link";
 
 const LOADING = <LoadingState className="p-6" />;
 
 function Entrance({ children }: { children: ReactNode }): ReactNode {
-  const me = useMe();
-  const branding = useBranding();
+  const me = useRead("me", "GET /v1/me", {});
+  const branding = useRead("portal", "GET /v1/branding", {}, { staleTime: Infinity });
   if (me.data && me.data.actor.type !== "portal") return <UnusableLink why="missing" />;
   if (!me.data || !branding.data) {
     const error = me.error ?? branding.error;

@@ -2,14 +2,15 @@ import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { ErrorNote } from "@/components/ui/states";
-import { useCancelDelivery } from "@/lib/client/api/event-replays";
+import { DELIVERY_NOUNS } from "@/lib/client/requests/nouns";
+import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import { replayMessages } from "@/lib/i18n/messages/ui/replay";
 
 export function CancelDelivery({ id }: { id: string }): ReactNode {
   const t = useMessages(replayMessages);
   const [open, setOpen] = useState(false);
-  const cancel = useCancelDelivery(id);
+  const cancel = useAction(DELIVERY_NOUNS, "POST /v1/deliveries/{id}/cancel", { id });
   const close = (): void => setOpen(false);
   return (
     <>

@@ -5,9 +5,11 @@ import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { ErrorNote } from "@/components/ui/states";
 import { mayChange } from "@/lib/client/api/deliveries";
-import { useReplayCheck, useRetryNow } from "@/lib/client/api/event-replays";
+import { useRetryNow } from "@/lib/client/api/recovery";
 import { useCan } from "@/lib/client/caller";
 import { usePreferences } from "@/lib/client/browser/preferences";
+import { liveUnlessRefused } from "@/lib/client/requests/live";
+import { useRead } from "@/lib/client/requests/use-read";
 import { formatSpan } from "@/lib/client/text/time-span";
 import { useMessages } from "@/lib/client/use-messages";
 import type { ReplayCheck } from "@/lib/contracts/history/replays";
@@ -40,7 +42,10 @@ function Controls({ target, className, children }: ReplayControlProps): ReactNod
   const t = useMessages(replayMessages);
   const whyId = useId();
   const [open, setOpen] = useState(false);
-  const check = useReplayCheck(target.eventId, target.endpointId);
+  // Live, so a cooldown counts down on the server's clock. A deleted endpoint gives a 404.
+  const params = { id: target.eventId, endpoint_id: target.endpointId };
+  const options = { refetchInterval: liveUnlessRefused, gcTime: 0 };
+  const check = useRead("replay-checks", "GET /v1/webhook-events/{id}/replay-check", params, options);
   const retry = useRetryNow(target.endpointId);
   const deleted = check.error?.status === 404;
   const refusal = deleted

@@ -9,8 +9,9 @@ import { Fact, Facts } from "@/components/ui/page";
 import { ErrorNote } from "@/components/ui/states";
 import { Callout } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
-import { useReplay } from "@/lib/client/api/event-replays";
 import { useSeesAllTenants } from "@/lib/client/caller";
+import { DELIVERY_NOUNS } from "@/lib/client/requests/nouns";
+import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/history/deliveries";
 import { replayMessages } from "@/lib/i18n/messages/ui/replay";
@@ -61,7 +62,7 @@ interface ReplayDialogProps {
 export function ReplayDialog({ target, outsideWindow, onClose }: ReplayDialogProps): ReactNode {
   const t = useMessages(replayMessages);
   const isOperator = useSeesAllTenants();
-  const replay = useReplay(target.eventId);
+  const replay = useAction(DELIVERY_NOUNS, "POST /v1/webhook-events/{id}/replays", { id: target.eventId });
   const [lacksConsent, setLacksConsent] = useState(false);
   const delivered = target.history.some((delivery) => delivery.status === "delivered" && !delivery.body_dropped);
 

@@ -6,7 +6,8 @@ import { PagedList } from "@/components/ui/paged-list";
 import { Removal } from "@/components/ui/removal";
 import { StatusBadge } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
-import { useApiKeys, useRevokeApiKey } from "@/lib/client/api/api-keys";
+import { useAction } from "@/lib/client/requests/use-action";
+import { usePagedList } from "@/lib/client/requests/use-paged-list";
 import { useMessages } from "@/lib/client/use-messages";
 import type { ApiKey } from "@/lib/contracts/access/api-keys";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
@@ -18,7 +19,7 @@ import { SettingsColumn } from "./settings-column";
 function KeyEntry(key: ApiKey): ReactNode {
   const { id, name, scope, revoked_at } = key;
   const t = useMessages(settingsMessages);
-  const revoke = useRevokeApiKey(id);
+  const revoke = useAction(["api-keys", "audit-log", "operators"], "DELETE /v1/api-keys/{id}", { id });
   return (
     <Entry title={<KeyName {...key} />} details={<KeyDetails {...key} />}>
       {revoked_at ? (
@@ -39,7 +40,7 @@ function KeyEntry(key: ApiKey): ReactNode {
 
 export function ApiKeys(): ReactNode {
   const t = useMessages(settingsMessages);
-  const keys = useApiKeys();
+  const keys = usePagedList("api-keys", "GET /v1/api-keys", {});
   const [creating, setCreating] = useState(false);
   const create = (
     <Button variant="primary" onClick={() => setCreating(true)}>

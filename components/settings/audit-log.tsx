@@ -11,10 +11,13 @@ import { Form } from "@/components/ui/form";
 import { PagedList } from "@/components/ui/paged-list";
 import { FilterBar } from "@/components/ui/search";
 import { EmptyState } from "@/components/ui/states";
-import { useAuditLog, type AuditFilters } from "@/lib/client/api/audit-log";
+import { asTyped, type Params } from "@/lib/client/requests/operations";
+import { usePagedList } from "@/lib/client/requests/use-paged-list";
 import { useMessages } from "@/lib/client/use-messages";
 import { auditMessages } from "@/lib/i18n/messages/ui/audit";
 import { AuditTable } from "./audit-table";
+
+type AuditParams = Params<"GET /v1/audit-log">;
 
 const FILTERS = {
   action: parseAsString,
@@ -22,7 +25,7 @@ const FILTERS = {
   target_id: parseAsString,
   since: parseAsString,
   until: parseAsString,
-} satisfies Record<keyof AuditFilters, unknown>;
+} satisfies Record<Exclude<keyof AuditParams, "limit" | "cursor">, unknown>;
 
 /** Read from the messages, since the contract's own list would bring zod into the page. */
 const ACTIONS = Object.entries(auditMessages.en.deeds).flatMap(([noun, verbs]) =>
@@ -45,7 +48,7 @@ export function AuditLog(): ReactNode {
   const t = useMessages(auditMessages);
   const [filters, setFilters] = useQueryStates(FILTERS, { history: "push" });
   const tenantName = useTenantName();
-  const entries = useAuditLog(filters);
+  const entries = usePagedList("audit-log", "GET /v1/audit-log", asTyped<AuditParams>(filters));
   const isFiltered = Object.values(filters).some((value) => value !== null);
   const wording = isFiltered ? "noMatch" : "empty";
   const empty = (

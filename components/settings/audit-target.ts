@@ -1,4 +1,4 @@
-import { path } from "@/lib/client/requests/api-client";
+import { path } from "@/lib/client/text/path";
 import type { AuditAction, AuditEntry } from "@/lib/contracts/access/audit";
 
 type NounOf<Action> = Action extends `${infer Before}.${string}` ? Before : never;

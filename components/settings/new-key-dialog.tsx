@@ -6,7 +6,7 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ShownOnce } from "@/components/ui/shown-once";
 import { ErrorNote } from "@/components/ui/states";
-import { useCreateApiKey } from "@/lib/client/api/api-keys";
+import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import type { ApiKey } from "@/lib/contracts/access/api-keys";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
@@ -15,7 +15,7 @@ const SCOPES: ApiKey["scope"][] = ["publish", "read", "admin"];
 
 export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
   const t = useMessages(settingsMessages);
-  const create = useCreateApiKey();
+  const create = useAction(["api-keys"], "POST /v1/api-keys", {});
   const [scope, setScope] = useState<ApiKey["scope"]>("publish");
   const [tenantId, setTenantId] = useState("");
   return (

@@ -6,8 +6,9 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ShownOnce } from "@/components/ui/shown-once";
 import { ErrorNote } from "@/components/ui/states";
-import { useChangeRole, useInviteOperator, useRemoveOperator } from "@/lib/client/api/operators";
 import { useCaller } from "@/lib/client/caller";
+import type { Noun } from "@/lib/client/requests/nouns";
+import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import type { OperatorRole } from "@/lib/contracts/access/permissions";
 import type { Operator } from "@/lib/contracts/access/operators";
@@ -37,7 +38,7 @@ function RoleChoices({ value, onChange }: { value: OperatorRole; onChange: (role
 
 export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
   const t = useMessages(settingsMessages);
-  const invite = useInviteOperator();
+  const invite = useAction(["operators"], "POST /v1/operator-invitations", {});
   const [role, setRole] = useState<OperatorRole>("viewer");
   return (
     <Dialog title={t("invitations.invite")} onClose={onClose}>
@@ -70,7 +71,9 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
 export function RoleDialog({ operator, onClose }: { operator: Operator; onClose: () => void }): ReactNode {
   const t = useMessages(settingsMessages);
   const isCaller = useCaller().actor.id === operator.id;
-  const change = useChangeRole(operator.id, isCaller);
+  // After changing their own role, the caller may no longer be allowed the list.
+  const stale: Noun[] = isCaller ? ["me"] : ["me", "operators", "api-keys"];
+  const change = useAction(stale, "PATCH /v1/operators/{id}", { id: operator.id });
   const [role, setRole] = useState(operator.role);
   const [keys, setKeys] = useState<string[]>([]);
   const demotes = operator.role === "admin" && role !== "admin";
@@ -99,7 +102,8 @@ export function RemoveDialog({ operator, onClose }: { operator: Operator; onClos
   const t = useMessages(settingsMessages);
   const isCaller = useCaller().actor.id === operator.id;
   const [keys, setKeys] = useState<string[]>([]);
-  const remove = useRemoveOperator(operator.id, keys);
+  const params = { id: operator.id, revoke_keys: keys.join(",") };
+  const remove = useAction(["operators", "api-keys"], "DELETE /v1/operators/{id}", params);
   return (
     <DeleteDialog
       verb={t("operators.remove")}

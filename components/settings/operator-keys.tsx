@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { PagedList } from "@/components/ui/paged-list";
-import { useWorkingKeysOf } from "@/lib/client/api/api-keys";
+import { usePagedList } from "@/lib/client/requests/use-paged-list";
 import { useMessages } from "@/lib/client/use-messages";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
 import { KeyDetails, KeyName } from "./key-summary";
@@ -15,7 +15,7 @@ interface OperatorKeysProps {
 /** Offers to revoke an operator's keys. None is chosen at first, since a program may depend on any of them. */
 export function OperatorKeys({ operatorId, chosen, onChange }: OperatorKeysProps): ReactNode {
   const t = useMessages(settingsMessages);
-  const keys = useWorkingKeysOf(operatorId);
+  const keys = usePagedList("api-keys", "GET /v1/api-keys", { created_by: operatorId, revoked: false });
   return (
     <PagedList list={keys} empty={<p className="text-muted">{t("operators.noKeys")}</p>}>
       {(rows) => (

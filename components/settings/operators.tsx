@@ -5,8 +5,9 @@ import { Card } from "@/components/ui/card";
 import { PagedList } from "@/components/ui/paged-list";
 import { Removal } from "@/components/ui/removal";
 import { Time } from "@/components/ui/time";
-import { useInvitations, useOperators, useWithdrawInvitation } from "@/lib/client/api/operators";
 import { useCaller } from "@/lib/client/caller";
+import { useAction } from "@/lib/client/requests/use-action";
+import { usePagedList } from "@/lib/client/requests/use-paged-list";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Invitation, Operator } from "@/lib/contracts/access/operators";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
@@ -38,7 +39,7 @@ function OperatorEntry({ operator }: { operator: Operator }): ReactNode {
 
 function InvitationEntry({ id, email, role, expires_at }: Invitation): ReactNode {
   const t = useMessages(settingsMessages);
-  const withdraw = useWithdrawInvitation(id);
+  const withdraw = useAction(["operators"], "DELETE /v1/operator-invitations/{id}", { id });
   const details = (
     <>
       {t(`operators.roles.${role}`)} · {t("invitations.expires")} <Time value={expires_at} />
@@ -58,8 +59,8 @@ function InvitationEntry({ id, email, role, expires_at }: Invitation): ReactNode
 
 export function Operators(): ReactNode {
   const t = useMessages(settingsMessages);
-  const operators = useOperators();
-  const invitations = useInvitations();
+  const operators = usePagedList("operators", "GET /v1/operators", {});
+  const invitations = usePagedList("operators", "GET /v1/operator-invitations", {});
   const [inviting, setInviting] = useState(false);
   const invite = (
     <Button variant="primary" onClick={() => setInviting(true)}>

@@ -4,7 +4,8 @@ import { Card } from "@/components/ui/card";
 import { Field, TextareaField } from "@/components/ui/field";
 import { Form, SavedNote } from "@/components/ui/form";
 import { ErrorNote, LoadingOrError } from "@/components/ui/states";
-import { useChangePortalSettings, usePortalSettings } from "@/lib/client/api/portal";
+import { useAction } from "@/lib/client/requests/use-action";
+import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
 import type { PortalSettings } from "@/lib/contracts/access/portal";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
@@ -28,7 +29,7 @@ function settingsOf({ name, logo, color, origins }: Draft): PortalSettings {
 
 function Editor({ saved }: { saved: PortalSettings }): ReactNode {
   const t = useMessages(settingsMessages);
-  const save = useChangePortalSettings();
+  const save = useAction(["portal"], "PATCH /v1/portal-settings", {});
   const [draft, setDraft] = useState(() => draftOf(saved));
   const settings = settingsOf(draft);
 
@@ -85,7 +86,8 @@ function Editor({ saved }: { saved: PortalSettings }): ReactNode {
 }
 
 export function PortalSettingsForm(): ReactNode {
-  const { data, error, refetch } = usePortalSettings();
+  // A form starts from these, so it never gets an old copy.
+  const { data, error, refetch } = useRead("portal", "GET /v1/portal-settings", {}, { gcTime: 0 });
   const waiting = <LoadingOrError error={error} onRetry={refetch} />;
   return <SettingsColumn>{data ? <Editor saved={data} /> : waiting}</SettingsColumn>;
 }

@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { ErrorNote } from "@/components/ui/states";
-import { useSignOut } from "@/lib/client/api/session";
 import { useCaller } from "@/lib/client/caller";
+import { useCustomAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 import { PreferenceChoices } from "./preference-choices";
@@ -12,7 +12,11 @@ import { PreferenceChoices } from "./preference-choices";
 export function AccountMenu(): ReactNode {
   const t = useMessages(shellMessages);
   const { name } = useCaller().actor;
-  const signOut = useSignOut();
+  const signOut = useCustomAction([], async (api) => {
+    await api.send("POST /api/auth/sign-out", {}, undefined);
+    // A full load leaves nothing of the session in memory.
+    location.replace("/sign-in");
+  });
   const trigger = (
     <Button variant="ghost" className="h-10 w-full gap-2 px-2 text-ink">
       <span aria-hidden className="grid size-6 shrink-0 place-items-center rounded-full bg-line text-xs uppercase">

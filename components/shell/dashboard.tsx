@@ -6,9 +6,9 @@ import { IconButton } from "@/components/ui/button";
 import { Sheet } from "@/components/ui/sheet";
 import { ErrorState, LoadingState } from "@/components/ui/states";
 import { ApiProvider } from "@/lib/client/requests/api-provider";
-import { useMe } from "@/lib/client/api/session";
 import { CallerContext } from "@/lib/client/caller";
 import { signInAddress } from "@/lib/client/browser/sign-in-address";
+import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 import { AccountMenu } from "./account-menu";
@@ -25,7 +25,7 @@ function goToSignIn(): void {
 function Frame({ children }: { children: ReactNode }): ReactNode {
   const t = useMessages(shellMessages);
   const [menuOpen, setMenuOpen] = useState(false);
-  const { data: caller, error, refetch } = useMe();
+  const { data: caller, error, refetch } = useRead("me", "GET /v1/me", {});
   const account = caller && <AccountMenu />;
   const waiting =
     error && error.status !== 401 ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="p-6" />;

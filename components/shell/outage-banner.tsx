@@ -2,13 +2,15 @@ import { Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/status";
 import { useIsReachable } from "@/lib/client/requests/api-provider";
-import { useReadinessProbe } from "@/lib/client/api/session";
+import { LIVE_INTERVAL_MS } from "@/lib/client/requests/live";
+import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 
 function Reconnecting(): ReactNode {
   const t = useMessages(shellMessages);
-  useReadinessProbe();
+  // Keeps asking, so that the end of an outage is noticed on a page that is not live.
+  useRead("service", "GET /readyz", {}, { refetchInterval: 2 * LIVE_INTERVAL_MS });
   return (
     <Callout
       role="alert"

@@ -2,8 +2,9 @@ import { CirclePause } from "lucide-react";
 import type { ReactNode } from "react";
 import { withCode } from "@/components/ui/code";
 import { Callout } from "@/components/ui/status";
-import { useServiceStatus } from "@/lib/client/api/statistics";
 import { useSeesAllTenants } from "@/lib/client/caller";
+import { SUMMARY } from "@/lib/client/requests/live";
+import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
 import type { ServiceStatus, Trouble } from "@/lib/contracts/history/statistics";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
@@ -22,7 +23,7 @@ function wordingsFor(
 export function ServiceBanner(): ReactNode {
   const t = useMessages(shellMessages);
   const operator = useSeesAllTenants();
-  const { data } = useServiceStatus();
+  const { data } = useRead("service", "GET /v1/status", {}, SUMMARY);
   return (
     <div aria-live="polite">
       {(data ? wordingsFor(data, operator) : []).map((wording) => (

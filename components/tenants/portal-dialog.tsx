@@ -8,7 +8,7 @@ import { Form } from "@/components/ui/form";
 import { ShownOnce } from "@/components/ui/shown-once";
 import { ErrorNote } from "@/components/ui/states";
 import { Callout } from "@/components/ui/status";
-import { useCreatePortalSession } from "@/lib/client/api/portal";
+import { useAction } from "@/lib/client/requests/use-action";
 import { formatTime } from "@/lib/client/text/format";
 import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
@@ -21,7 +21,7 @@ const LIFE_SECONDS = { hour: 3600, day: 86_400, week: 7 * 86_400 };
 export function PortalDialog({ tenant, onClose }: TenantDialogProps): ReactNode {
   const t = useMessages(tenantMessages);
   const { locale } = usePreferences();
-  const create = useCreatePortalSession(tenant.id);
+  const create = useAction([], "POST /v1/tenants/{id}/portal-sessions", { id: tenant.id });
   const [revoked, setRevoked] = useState(false);
 
   function submit({ access, life }: Record<string, string>): void {

@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
 import { Removal } from "@/components/ui/removal";
-import { useRevokeApiKey } from "@/lib/client/api/api-keys";
+import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
 
 /** A portal link is revoked like a key, by its id. */
 export function RevokeLink(props: { id: string; onRevoked?: () => void; className?: string }): ReactNode {
   const t = useMessages(tenantMessages);
-  const revoke = useRevokeApiKey(props.id);
+  const revoke = useAction(["api-keys", "audit-log", "operators"], "DELETE /v1/api-keys/{id}", { id: props.id });
   if (revoke.isSuccess) return null;
   return (
     <Removal

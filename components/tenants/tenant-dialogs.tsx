@@ -3,7 +3,7 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, VERBATIM } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
-import { useEraseTenant, useRenameTenant } from "@/lib/client/api/tenants";
+import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Tenant } from "@/lib/contracts/access/tenants";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
@@ -16,7 +16,7 @@ export interface TenantDialogProps {
 
 export function RenameDialog({ tenant, onClose }: TenantDialogProps): ReactNode {
   const t = useMessages(tenantMessages);
-  const rename = useRenameTenant(tenant.id);
+  const rename = useAction(["tenants", "endpoints"], "PUT /v1/tenants/{id}", { id: tenant.id });
   return (
     <Dialog title={t("rename.title")} description={t("rename.description")} onClose={onClose}>
       <Form onSubmit={({ name }) => rename.mutate({ name }, { onSuccess: onClose })}>
@@ -31,7 +31,7 @@ export function RenameDialog({ tenant, onClose }: TenantDialogProps): ReactNode 
 export function EraseDialog(props: TenantDialogProps & { onErased: () => void }): ReactNode {
   const { tenant, onClose, onErased } = props;
   const t = useMessages(tenantMessages);
-  const erase = useEraseTenant(tenant.id);
+  const erase = useAction([["tenants", "list"]], "DELETE /v1/tenants/{id}", { id: tenant.id });
   const name = useTenantName()(tenant.id, tenant.name);
   const [mistyped, setMistyped] = useState(false);
 

@@ -9,8 +9,8 @@ import { Sheet } from "@/components/ui/sheet";
 import { LoadingOrError } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
-import { useTenant } from "@/lib/client/api/tenants";
 import { useCan } from "@/lib/client/caller";
+import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Tenant } from "@/lib/contracts/access/tenants";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
@@ -82,7 +82,7 @@ function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => v
 }
 
 export function TenantPanel({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
-  const { data: tenant, error, refetch } = useTenant(id);
+  const { data: tenant, error, refetch } = useRead("tenants", "GET /v1/tenants/{id}", { id });
   const tenantName = useTenantName();
   const waiting = <LoadingOrError error={error} onRetry={refetch} className="p-5" />;
   return (

@@ -10,7 +10,8 @@ import { PageHeader } from "@/components/ui/page";
 import { PagedList } from "@/components/ui/paged-list";
 import { FilterBar, SearchBox } from "@/components/ui/search";
 import { EmptyState } from "@/components/ui/states";
-import { useTenants } from "@/lib/client/api/tenants";
+import { SUMMARY } from "@/lib/client/requests/live";
+import { usePagedList } from "@/lib/client/requests/use-paged-list";
 import { useMessages } from "@/lib/client/use-messages";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
 import { TenantPanel } from "./tenant-panel";
@@ -20,7 +21,8 @@ export function TenantsScreen(): ReactNode {
   const t = useMessages(tenantMessages);
   const [text, setText] = useQueryState("q", parseAsString.withDefault(""));
   const { selectedId, select } = useSelection("tenant");
-  const tenants = useTenants(text.trim());
+  const params = { q: text.trim() || null, include_activity: true };
+  const tenants = usePagedList("tenants", "GET /v1/tenants", params, SUMMARY);
   const empty = text.trim() ? (
     <EmptyState icon={SearchX} title={t("noMatch.title")} description={t("noMatch.description")}>
       <Button onClick={() => void setText(null)}>{t("noMatch.clear")}</Button>

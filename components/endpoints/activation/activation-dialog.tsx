@@ -6,8 +6,9 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ErrorNote, LoadingState } from "@/components/ui/states";
 import { TimeField } from "@/components/ui/time-field";
-import { useActivationHistory, useChangeActivation, type ActivationVerb } from "@/lib/client/api/activation";
+import { useActivationHistory, type ActivationVerb } from "@/lib/client/api/activation";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
+import { useAction } from "@/lib/client/requests/use-action";
 import { typedTime } from "@/lib/client/text/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
@@ -29,7 +30,7 @@ export function ActivationDialog({ endpoint, verb, onClose }: ActivationDialogPr
   const [later, setLater] = useState(laterOnly);
   const [timeMissing, setTimeMissing] = useState(false);
   const history = useActivationHistory(endpoint.id);
-  const change = useChangeActivation(endpoint.id, verb);
+  const change = useAction(["endpoints"], `POST /v1/webhook-endpoints/{id}/${verb}`, { id: endpoint.id });
   const callsOff = verb === "deactivate" && !later && endpoint.activates_at !== null;
 
   function submit(values: Record<string, string>): void {

@@ -4,16 +4,16 @@ import { Notice } from "@/components/endpoints/notice";
 import { Button } from "@/components/ui/button";
 import { ErrorNote } from "@/components/ui/states";
 import { Countdown, Time } from "@/components/ui/time";
-import { useUnschedule } from "@/lib/client/api/activation";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useCan } from "@/lib/client/caller";
+import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
 
 export function ScheduleNotice({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
   const t = useMessages(activationMessages);
   const canManage = useCan("manage_endpoints");
-  const unschedule = useUnschedule(endpoint.id);
+  const unschedule = useAction(["endpoints"], "DELETE /v1/webhook-endpoints/{id}/schedule", { id: endpoint.id });
   const changes = (["activates_at", "deactivates_at"] as const)
     .flatMap((name) => (endpoint[name] ? [{ name, at: endpoint[name] }] : []))
     .sort((a, b) => a.at.localeCompare(b.at));

@@ -60,7 +60,7 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
       secret: values.secret || null,
       active: !values.inactive,
       ...readLimits(values),
-    };
+    } satisfies typeof create.variables;
     create.mutate(fields, {
       onSuccess: ({ id }) => router.replace(linkTo(id, "overview", { created: "true" })),
     });

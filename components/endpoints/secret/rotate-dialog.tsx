@@ -5,8 +5,7 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { SelectField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ErrorNote, LoadingOrError } from "@/components/ui/states";
-import { useEndpointPolicy } from "@/lib/client/api/endpoints";
-import { useRotateSecret } from "@/lib/client/api/secrets";
+import { useEndpointPolicy, useRotateSecret } from "@/lib/client/api/endpoints";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { carriesManySignatures } from "@/lib/contracts/policies/policy";
@@ -25,8 +24,10 @@ function RotateForm({ endpoint, signsWithBoth, onRotated }: RotateProps & { sign
   const rotate = useRotateSecret(endpoint.id);
 
   function submit({ hours, secret }: Record<string, string>): void {
-    const input = { overlap_seconds: revoke ? 0 : Number(hours) * 3600, secret: secret || undefined };
-    rotate.mutate(input, { onSuccess: onRotated });
+    rotate.mutate(
+      { overlap_seconds: revoke ? 0 : Number(hours) * 3600, secret: secret || undefined },
+      { onSuccess: onRotated },
+    );
   }
 
   return (

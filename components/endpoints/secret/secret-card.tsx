@@ -7,7 +7,7 @@ import { CopyButton } from "@/components/ui/copy-button";
 import { ErrorNote } from "@/components/ui/states";
 import { Callout } from "@/components/ui/status";
 import { Countdown, Time } from "@/components/ui/time";
-import { useRevealSecret } from "@/lib/client/api/secrets";
+import { useRevealSecret } from "@/lib/client/api/endpoints";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";

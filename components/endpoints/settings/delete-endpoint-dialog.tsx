@@ -5,7 +5,8 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import { ErrorNote } from "@/components/ui/states";
 import { useBasePath } from "@/lib/client/requests/api-provider";
-import { useDeleteEndpoint, type LiveEndpoint } from "@/lib/client/api/endpoints";
+import type { LiveEndpoint } from "@/lib/client/api/endpoints";
+import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
@@ -22,7 +23,8 @@ export function DeleteEndpointDialog({ endpoint, onDeleting, onClose }: DeleteEn
   const subject = useMessages(activationMessages);
   const router = useRouter();
   const basePath = useBasePath();
-  const remove = useDeleteEndpoint(endpoint.id);
+  // It refreshes no endpoint query, since the page's own would now be refused.
+  const remove = useAction(["tenants"], "DELETE /v1/webhook-endpoints/{id}", { id: endpoint.id });
 
   function submit(): void {
     onDeleting(true);

@@ -1,83 +1,77 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { path } from "@/lib/client/requests/api-client";
 import { useApi } from "@/lib/client/requests/api-provider";
-import { bodyWithJson } from "@/lib/client/text/json-text";
-import { liveUnlessRefused, SUMMARY_INTERVAL_MS } from "@/lib/client/requests/live";
-import { readAllPages } from "@/lib/client/requests/read-all-pages";
-import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { asTyped, type Body, type Typed } from "@/lib/client/requests/operations";
+import { readPages } from "@/lib/client/requests/read-pages";
+import { liveUnlessRefused, SUMMARY } from "@/lib/client/requests/live";
+import { useCustomAction, type Action } from "@/lib/client/requests/use-action";
 import { usePagedList, type PagedList } from "@/lib/client/requests/use-paged-list";
 import { useRead } from "@/lib/client/requests/use-read";
+import type { RotateSecretInput, Secret } from "@/lib/contracts/endpoints/secrets";
 import type { Delivery } from "@/lib/contracts/history/deliveries";
 import type { Endpoint, FailingEndpoints } from "@/lib/contracts/endpoints/endpoints";
-import type { PublishedEvent } from "@/lib/contracts/history/events";
 import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
 import type { Activity } from "@/lib/contracts/history/statistics";
 
+/** The document has `activity` as optional, since it comes only with `include_activity`. */
 export type LiveEndpoint = Endpoint & { activity: Activity };
 
-/** A request's fields as they were typed. The server checks them. */
-export type EndpointFields = Partial<Record<keyof Endpoint | "secret" | "pending", unknown>> & {
+export type EndpointFields = Typed<Body<"PATCH /v1/webhook-endpoints/{id}">> & {
   /** JSON text, so that a number too large to keep is refused and not rounded. */
   metadata?: string | null;
 };
 
 export function useEndpoints(filters: { tenant_id?: string | null; q?: string | null }): PagedList<LiveEndpoint> {
-  const query = { ...filters, include_activity: true };
-  return usePagedList("endpoints", "/v1/webhook-endpoints", query, { refetchInterval: SUMMARY_INTERVAL_MS });
+  const params = { ...filters, include_activity: true };
+  return usePagedList("endpoints", "GET /v1/webhook-endpoints", params, SUMMARY) as PagedList<LiveEndpoint>;
 }
 
 /** Every endpoint that an event of this tenant could go to. */
-export function useTenantEndpoints(tenantId: string): UseQueryResult<Endpoint[]> {
+export function useTenantEndpoints(tenant_id: string): UseQueryResult<Endpoint[]> {
   const api = useApi();
   return useQuery({
-    queryKey: ["endpoints", "of-tenant", tenantId],
-    queryFn: ({ signal }) => readAllPages<Endpoint>(api, "/v1/webhook-endpoints", { tenant_id: tenantId }, signal),
+    queryKey: ["endpoints", "of-tenant", tenant_id],
+    queryFn: async ({ signal }) => (await readPages(api, "GET /v1/webhook-endpoints", { tenant_id }, { signal })).data,
   });
 }
 
 export function useEndpoint(id: string, { live = true } = {}): UseQueryResult<LiveEndpoint> {
-  const options = { refetchInterval: liveUnlessRefused, enabled: live };
-  return useRead<LiveEndpoint>("endpoints", path`/v1/webhook-endpoints/${id}`, { include_activity: true }, options);
+  const select = (endpoint: Endpoint): LiveEndpoint => endpoint as LiveEndpoint;
+  const options = { select, refetchInterval: liveUnlessRefused, enabled: live };
+  return useRead("endpoints", "GET /v1/webhook-endpoints/{id}", { id, include_activity: true }, options);
 }
 
 export function useEndpointPolicy({ policy }: Endpoint): UseQueryResult<NamedPolicy> {
-  return useRead("policies", path`/v1/delivery-policies/${policy}`);
+  return useRead("policies", "GET /v1/delivery-policies/{name}", { name: policy });
 }
 
 export function useLastFailure({ id, tenant_id }: Endpoint): UseQueryResult<Delivery | null> {
   const select = ({ data }: FailingEndpoints): Delivery | null =>
     data.find(({ endpoint }) => endpoint.id === id)?.last_failure ?? null;
-  return useRead(
-    "endpoints",
-    "/v1/stats/failing-endpoints",
-    { tenant_id },
-    { select, refetchInterval: SUMMARY_INTERVAL_MS },
-  );
+  return useRead("endpoints", "GET /v1/stats/failing-endpoints", { tenant_id }, { ...SUMMARY, select });
 }
 
-export function useCreateEndpoint(): Action<EndpointFields, { id: string }> {
-  return useAction(["endpoints", "tenants"], async (api, fields, key) => {
+export function useCreateEndpoint(): Action<Typed<Body<"POST /v1/webhook-endpoints">>, { id: string }> {
+  return useCustomAction(["endpoints", "tenants"], async (api, fields, key) => {
     // The answer also holds the secret, which must not linger in the cache.
-    const { id } = await api.send<Endpoint>("POST", "/v1/webhook-endpoints", fields, key);
+    const { id } = await api.send("POST /v1/webhook-endpoints", {}, asTyped(fields), { key });
     return { id };
   });
 }
 
 export function useChangeEndpoint(id: string): Action<EndpointFields, Endpoint> {
-  return useAction(["endpoints"], (api, { metadata, ...fields }) =>
-    api.send(
-      "PATCH",
-      path`/v1/webhook-endpoints/${id}`,
-      metadata === undefined ? fields : bodyWithJson(fields, { metadata }),
-    ),
+  return useCustomAction(["endpoints"], (api, { metadata, ...fields }) =>
+    api.send("PATCH /v1/webhook-endpoints/{id}", { id }, asTyped(fields), { texts: { metadata } }),
   );
 }
 
-/** It refreshes no endpoint query, since the page's own would now be refused. */
-export function useDeleteEndpoint(id: string): Action<void, void> {
-  return useAction(["tenants"], (api) => api.send("DELETE", path`/v1/webhook-endpoints/${id}`));
+/** The new secret is dropped from the answer, so that it is only ever read through `useRevealSecret`. */
+export function useRotateSecret(id: string): Action<RotateSecretInput, void> {
+  return useCustomAction(["endpoints"], async (api, input, key) => {
+    await api.send("POST /v1/webhook-endpoints/{id}/secret/rotate", { id }, input, { key });
+  });
 }
 
-export function useSendTest(id: string): Action<{ type: string | null }, PublishedEvent> {
-  return useAction([], (api, input, key) => api.send("POST", path`/v1/webhook-endpoints/${id}/test`, input, key));
+/** Not a query: each reading is audited, so it happens only on a click, and is forgotten on `reset`. */
+export function useRevealSecret(id: string): Action<void, Secret> {
+  return useCustomAction([], (api) => api.get("GET /v1/webhook-endpoints/{id}/secret", { id }));
 }

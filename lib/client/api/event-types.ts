@@ -1,14 +1,15 @@
-import { useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
-import { path } from "@/lib/client/requests/api-client";
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useApi } from "@/lib/client/requests/api-provider";
-import { bodyWithJson, memberText } from "@/lib/client/text/json-text";
-import { useAction, type Action } from "@/lib/client/requests/use-action";
+import type { Answer } from "@/lib/client/requests/operations";
+import { memberText } from "@/lib/client/text/json-text";
+import { useCustomAction, type Action } from "@/lib/client/requests/use-action";
 import { usePagedList, type PagedList } from "@/lib/client/requests/use-paged-list";
-import type { CatalogueEntry } from "@/lib/contracts/history/event-types";
+
+type CatalogueEntry = Answer<"GET /v1/event-types/{name}">;
 
 /** In a list, the schema and the example are parsed, so they only show that there is one. */
 export function useEventTypes(search: string, tenantId?: string): PagedList<CatalogueEntry> {
-  return usePagedList("event-types", "/v1/event-types", { q: search || null, tenant_id: tenantId || null });
+  return usePagedList("event-types", "GET /v1/event-types", { q: search || null, tenant_id: tenantId || null });
 }
 
 /** An entry with its schema and example as they were written. */
@@ -22,7 +23,7 @@ export function useEventType(name: string | null): UseQueryResult<EventTypeText>
   return useQuery({
     queryKey: ["event-types", "one", name],
     async queryFn({ signal }): Promise<EventTypeText> {
-      const json = await api.getText(path`/v1/event-types/${name ?? ""}`, signal);
+      const json = await api.getText("GET /v1/event-types/{name}", { name: name ?? "" }, signal);
       const entry = JSON.parse(json) as CatalogueEntry;
       return { ...entry, schema: memberText(json, "schema"), example: memberText(json, "example") };
     },
@@ -33,18 +34,9 @@ export function useEventType(name: string | null): UseQueryResult<EventTypeText>
 }
 
 export function useSaveEventType(): Action<EventTypeText, CatalogueEntry> {
-  return useAction(["event-types"], (api, { name, declared, description, schema, example }, key) =>
+  return useCustomAction(["event-types"], (api, { name, declared, description, schema, example }, key) =>
     declared
-      ? api.send("PATCH", path`/v1/event-types/${name}`, bodyWithJson({ description }, { schema, example }))
-      : api.send("POST", "/v1/event-types", bodyWithJson({ name, description }, { schema, example }), key),
+      ? api.send("PATCH /v1/event-types/{name}", { name }, { description }, { texts: { schema, example } })
+      : api.send("POST /v1/event-types", {}, { name, description }, { texts: { schema, example }, key }),
   );
-}
-
-/** Only the lists are read again: the entry itself would be a 404. */
-export function useDeleteEventType(name: string): Action<void, void> {
-  const queryClient = useQueryClient();
-  return useAction([], async (api) => {
-    await api.send("DELETE", path`/v1/event-types/${name}`);
-    void queryClient.invalidateQueries({ queryKey: ["event-types", "list"] });
-  });
 }

@@ -4,9 +4,8 @@ import type { ApiClient } from "@/lib/client/requests/api-client";
 import { useApi } from "@/lib/client/requests/api-provider";
 import { useSeesAllTenants } from "@/lib/client/caller";
 import { LIVE_INTERVAL_MS } from "@/lib/client/requests/live";
-import type { Delivery } from "@/lib/contracts/history/deliveries";
+import type { Delivery, DeliveryStatus } from "@/lib/contracts/history/deliveries";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
-import type { Page } from "@/lib/contracts/common/pages";
 
 export interface FirstSteps {
   /** The newest one. */
@@ -20,12 +19,12 @@ export interface FirstSteps {
 const isOfTenant = ({ tenant_id }: Endpoint | Delivery): boolean => tenant_id !== OPERATOR_TENANT;
 
 async function fetchFirstSteps(api: ApiClient, signal: AbortSignal): Promise<FirstSteps> {
-  const published = async (status?: string): Promise<Delivery | undefined> => {
-    const { data } = await api.get<Page<Delivery>>("/v1/deliveries", { status }, signal);
+  const published = async (status?: DeliveryStatus): Promise<Delivery | undefined> => {
+    const { data } = await api.get("GET /v1/deliveries", { status }, signal);
     return data.find((delivery) => delivery.trigger !== "test" && isOfTenant(delivery));
   };
   const [endpoints, delivered] = await Promise.all([
-    api.get<Page<Endpoint>>("/v1/webhook-endpoints", {}, signal),
+    api.get("GET /v1/webhook-endpoints", {}, signal),
     published("delivered"),
   ]);
   const delivery = delivered ?? (await published());

@@ -1,8 +1,8 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { path } from "@/lib/client/requests/api-client";
 import { useApi } from "@/lib/client/requests/api-provider";
-import { readAllPages } from "@/lib/client/requests/read-all-pages";
-import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { asTyped, type Body, type Typed } from "@/lib/client/requests/operations";
+import { readPages } from "@/lib/client/requests/read-pages";
+import { useCustomAction, type Action } from "@/lib/client/requests/use-action";
 import { DEFAULT_POLICY } from "@/lib/contracts/policies/built-in-policies";
 import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
 
@@ -17,19 +17,15 @@ export function usePolicies(): UseQueryResult<NamedPolicy[]> {
   return useQuery({
     queryKey: ["policies", "all"],
     queryFn: async ({ signal }) =>
-      (await readAllPages<NamedPolicy>(api, "/v1/delivery-policies", {}, signal)).sort(inReadingOrder),
+      (await readPages(api, "GET /v1/delivery-policies", {}, { signal })).data.sort(inReadingOrder),
   });
 }
 
 /** Changes the policy of that name, or without a name makes one. */
-export function useSavePolicy(name?: string): Action<object, NamedPolicy> {
-  return useAction(["policies"], (api, fields, key) =>
+export function useSavePolicy(name?: string): Action<Typed<Body<"POST /v1/delivery-policies">>, NamedPolicy> {
+  return useCustomAction(["policies"], (api, fields, key) =>
     name === undefined
-      ? api.send("POST", "/v1/delivery-policies", fields, key)
-      : api.send("PATCH", path`/v1/delivery-policies/${name}`, fields),
+      ? api.send("POST /v1/delivery-policies", {}, asTyped(fields), { key })
+      : api.send("PATCH /v1/delivery-policies/{name}", { name }, asTyped(fields)),
   );
-}
-
-export function useDeletePolicy(name: string): Action<void, unknown> {
-  return useAction(["policies"], (api) => api.send("DELETE", path`/v1/delivery-policies/${name}`));
 }

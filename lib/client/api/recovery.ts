@@ -1,10 +1,12 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { path, type ApiClient } from "@/lib/client/requests/api-client";
+import type { ApiClient } from "@/lib/client/requests/api-client";
 import { useApi } from "@/lib/client/requests/api-provider";
 import { liveUnlessRefused } from "@/lib/client/requests/live";
-import { useAction, type Action } from "@/lib/client/requests/use-action";
+import { DELIVERY_NOUNS } from "@/lib/client/requests/nouns";
+import type { Body } from "@/lib/client/requests/operations";
+import { useAction, useCustomAction, type Action } from "@/lib/client/requests/use-action";
 import { useRead } from "@/lib/client/requests/use-read";
-import type { EndpointRetry } from "@/lib/contracts/history/deliveries";
+import type { EndpointRetry, Delivery } from "@/lib/contracts/history/deliveries";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import type { Page } from "@/lib/contracts/common/pages";
 import type { BulkReplay, BulkReplayPreview } from "@/lib/contracts/history/replays";
@@ -12,18 +14,17 @@ import type { BulkReplay, BulkReplayPreview } from "@/lib/contracts/history/repl
 /** How far back a recovery looks, unless it is told otherwise. */
 export const RECENT_DAYS = 7;
 
-export interface ReplayRange {
-  since: string;
-  until?: string | null;
-  outside_window?: boolean;
-}
+/** It answers with a preview if `dry_run` is set, and otherwise with the replay that it started. */
+const BULK_REPLAY = "POST /v1/webhook-endpoints/{id}/replays";
+
+export type ReplayRange = Pick<Body<typeof BULK_REPLAY>, "since" | "until" | "outside_window">;
 
 export function recentStart(): string {
   return new Date(Date.now() - RECENT_DAYS * 86_400_000).toISOString();
 }
 
 function preview(api: ApiClient, id: string, range: ReplayRange): Promise<BulkReplayPreview> {
-  return api.send("POST", path`/v1/webhook-endpoints/${id}/replays`, { ...range, dry_run: true });
+  return api.send(BULK_REPLAY, { id }, { ...range, dry_run: true }) as Promise<BulkReplayPreview>;
 }
 
 export function useRecoveryPreview(id: string, range: ReplayRange | null): UseQueryResult<BulkReplayPreview | null> {
@@ -56,21 +57,27 @@ export function useMissed(
 }
 
 /** The newest few, newest first. */
-export function useBulkReplays(endpointId: string): UseQueryResult<BulkReplay[]> {
+export function useBulkReplays(id: string): UseQueryResult<BulkReplay[]> {
   const options = { select: (page: Page<BulkReplay>): BulkReplay[] => page.data, refetchInterval: liveUnlessRefused };
-  return useRead("bulk-replays", path`/v1/webhook-endpoints/${endpointId}/replays`, { limit: 10 }, options);
+  return useRead("bulk-replays", "GET /v1/webhook-endpoints/{id}/replays", { id, limit: 10 }, options);
 }
 
 export function useStartBulkReplay(id: string): Action<ReplayRange & { reason: string }, BulkReplay> {
-  return useAction(["bulk-replays", "endpoints"], (api, input, key) =>
-    api.send("POST", path`/v1/webhook-endpoints/${id}/replays`, input, key),
+  return useCustomAction(
+    ["bulk-replays", "endpoints"],
+    (api, input, key) => api.send(BULK_REPLAY, { id }, input, { key }) as Promise<BulkReplay>,
   );
 }
 
-export function useCancelBulkReplay(id: string): Action<void, BulkReplay> {
-  return useAction(["bulk-replays", "endpoints"], (api) => api.send("POST", path`/v1/bulk-replays/${id}/cancel`));
+export function useRetryEndpoint(id: string): Action<void, EndpointRetry> {
+  return useAction(["endpoints"], "POST /v1/webhook-endpoints/{id}/retry", { id });
 }
 
-export function useRetryEndpoint(id: string): Action<void, EndpointRetry> {
-  return useAction(["endpoints"], (api) => api.send("POST", path`/v1/webhook-endpoints/${id}/retry`));
+/** Makes one delivery due, or without one all that wait on the endpoint. */
+export function useRetryNow(endpointId: string): Action<string | undefined, Delivery | EndpointRetry> {
+  return useCustomAction(DELIVERY_NOUNS, async (api, id) =>
+    id
+      ? api.send("POST /v1/deliveries/{id}/retry", { id }, undefined)
+      : api.send("POST /v1/webhook-endpoints/{id}/retry", { id: endpointId }, undefined),
+  );
 }

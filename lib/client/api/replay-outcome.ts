@@ -2,9 +2,8 @@ import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react
 import type { ApiClient } from "@/lib/client/requests/api-client";
 import { useApi } from "@/lib/client/requests/api-provider";
 import { LIVE_INTERVAL_MS, SUMMARY_INTERVAL_MS } from "@/lib/client/requests/live";
-import type { Delivery } from "@/lib/contracts/history/deliveries";
+import { readPages } from "@/lib/client/requests/read-pages";
 import { LIMITS } from "@/lib/contracts/common/limits";
-import type { Page } from "@/lib/contracts/common/pages";
 import type { BulkReplay } from "@/lib/contracts/history/replays";
 import { mayChange } from "./deliveries";
 
@@ -20,18 +19,13 @@ export interface ReplayOutcome {
 const OUTCOME_PAGES = 4;
 
 async function countOutcome(api: ApiClient, replay_id: string, signal: AbortSignal): Promise<ReplayOutcome> {
-  const deliveries: Delivery[] = [];
-  let cursor: string | null = null;
-  for (let pages = 0; pages < OUTCOME_PAGES && (pages === 0 || cursor !== null); pages += 1) {
-    const page: Page<Delivery> = await api.get("/v1/deliveries", { replay_id, cursor, limit: LIMITS.pageSize }, signal);
-    deliveries.push(...page.data);
-    cursor = page.next_cursor;
-  }
+  const options = { signal, most: OUTCOME_PAGES };
+  const { data: deliveries, next_cursor } = await readPages(api, "GET /v1/deliveries", { replay_id }, options);
   return {
     delivered: deliveries.filter(({ status }) => status === "delivered").length,
     failed: deliveries.filter(({ status }) => status === "failed").length,
     pending: deliveries.filter(mayChange).length,
-    complete: cursor === null,
+    complete: next_cursor === null,
     lastDiagnosis: deliveries.find(({ diagnosis }) => diagnosis !== null)?.diagnosis ?? null,
   };
 }

@@ -1,8 +1,9 @@
+import type { SearchPage } from "@/lib/contracts/common/pages";
 import type { ProblemDocument } from "@/lib/contracts/common/problems";
 import type { Locale } from "@/lib/i18n/locales";
 import { downloadAddress, downloadText } from "@/lib/client/browser/download";
-
-export type QueryValues = Record<string, string | number | boolean | null | undefined>;
+import { bodyWithJson } from "./body-with-json";
+import type { Answer, Body, Item, ListRoute, Params, ReadRoute, Route, WriteRoute } from "./operations";
 
 export class ApiError extends Error {
   constructor(
@@ -32,19 +33,31 @@ declare module "@tanstack/react-query" {
   }
 }
 
+interface SendOptions<Text extends PropertyKey> {
+  /** Further fields of the body, as JSON that is sent as it was typed. */
+  texts?: Record<Text, string | null | undefined>;
+  /** A route that takes no `Idempotency-Key` ignores it. */
+  key?: string;
+}
+
 export interface ApiClient {
-  get<Answer>(path: string, query?: QueryValues, signal?: AbortSignal): Promise<Answer>;
+  get<R extends ReadRoute>(route: R, params: Params<NoInfer<R>>, signal?: AbortSignal): Promise<Answer<R>>;
+  page<R extends ListRoute>(
+    route: R,
+    params: Params<NoInfer<R>>,
+    cursor?: string | null,
+    signal?: AbortSignal,
+  ): Promise<SearchPage<Item<R>>>;
   /** The body unparsed, for a payload: parsing would reorder its keys and round its numbers. */
-  getText(path: string, signal?: AbortSignal): Promise<string>;
+  getText<R extends ReadRoute>(route: R, params: Params<NoInfer<R>>, signal?: AbortSignal): Promise<string>;
   /** Saves the answer as a file. */
-  download(fileName: string, path: string, query: QueryValues): Promise<void>;
-  /** A string is sent as it is, for JSON whose bytes matter. */
-  send<Answer>(
-    method: "POST" | "PUT" | "PATCH" | "DELETE",
-    path: string,
-    body?: object | string,
-    idempotencyKey?: string,
-  ): Promise<Answer>;
+  download<R extends ReadRoute>(fileName: string, route: R, params: Params<NoInfer<R>>): Promise<void>;
+  send<R extends WriteRoute, Text extends keyof Body<R> = never>(
+    route: R,
+    params: Params<NoInfer<R>>,
+    body: NoInfer<[Text] extends [never] ? Body<R> : Omit<Body<R>, Text>>,
+    options?: SendOptions<Text>,
+  ): Promise<Answer<R>>;
 }
 
 interface ApiClientOptions {
@@ -55,28 +68,30 @@ interface ApiClientOptions {
   onOutcome: (error: ApiError | null) => void;
 }
 
-/** Builds a path in which every value stays one segment: path`/v1/tenants/${id}`. */
-export function path(literals: TemplateStringsArray, ...values: string[]): string {
-  return String.raw(literals, ...values.map((value) => encodeURIComponent(value)));
+/** A parameter that the path names stays one segment of it, and the others go in the query. */
+function addressOf(route: Route, params: object): string {
+  const given = Object.entries(params).filter(([, value]) => value != null);
+  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  const path = route.slice(route.indexOf("/")).replace(/\{(\w+)\}/g, (_, name: string) => {
+    const segment = encodeURIComponent(query.get(name) ?? "");
+    query.delete(name);
+    return segment;
+  });
+  return query.toString() ? `${path}?${query}` : path;
 }
 
-function withQuery(target: string, query: QueryValues = {}): string {
-  const pairs = Object.entries(query).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]]));
-  return pairs.length === 0 ? target : `${target}?${new URLSearchParams(pairs)}`;
-}
-
-function parse<Answer>(text: string): Answer {
-  return (text === "" ? undefined : JSON.parse(text)) as Answer;
+function parse<Parsed>(text: string): Parsed {
+  return (text === "" ? undefined : JSON.parse(text)) as Parsed;
 }
 
 export function createApiClient({ locale, token, onOutcome }: ApiClientOptions): ApiClient {
   const headers = { "accept-language": locale, ...(token && { authorization: `Bearer ${token}` }) };
 
-  async function exchange<Body>(
+  async function exchange<Read>(
     target: string,
     init: RequestInit,
-    read: (response: Response) => Promise<Body>,
-  ): Promise<Body> {
+    read: (response: Response) => Promise<Read>,
+  ): Promise<Read> {
     let failure: ApiError;
     try {
       const response = await fetch(target, { headers, credentials: token ? "omit" : "same-origin", ...init });
@@ -96,28 +111,25 @@ export function createApiClient({ locale, token, onOutcome }: ApiClientOptions):
     throw failure;
   }
 
-  const request = (target: string, init: RequestInit): Promise<string> =>
-    exchange(target, init, (response) => response.text());
+  const request = (route: Route, params: object, init: RequestInit): Promise<string> =>
+    exchange(addressOf(route, params), init, (response) => response.text());
 
   return {
-    get: async (target, query, signal) => parse(await request(withQuery(target, query), { signal })),
-    getText: (target, signal) => request(target, { signal }),
-    async download(fileName, target, query): Promise<void> {
-      const address = withQuery(target, query);
+    get: async (route, params, signal) => parse(await request(route, params, { signal })),
+    page: async (route, params, cursor, signal) => parse(await request(route, { ...params, cursor }, { signal })),
+    getText: (route, params, signal) => request(route, params, { signal }),
+    async download(fileName, route, params): Promise<void> {
+      const address = addressOf(route, params);
       // A link carries the cookie but no header, so with a token the whole file has to be fetched first.
       if (token) downloadText(fileName, await exchange(address, {}, (response) => response.blob()));
       else downloadAddress(fileName, address);
     },
-    send: async (method, target, body = {}, idempotencyKey) =>
+    send: async (route, params, body, { texts = {}, key } = {}) =>
       parse(
-        await request(target, {
-          method,
-          headers: {
-            ...headers,
-            "content-type": "application/json",
-            ...(idempotencyKey && { "idempotency-key": idempotencyKey }),
-          },
-          body: typeof body === "string" ? body : JSON.stringify(body),
+        await request(route, params, {
+          method: route.split(" ")[0],
+          headers: { ...headers, "content-type": "application/json", ...(key && { "idempotency-key": key }) },
+          body: bodyWithJson(body ?? {}, texts),
         }),
       ),
   };

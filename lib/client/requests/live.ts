@@ -10,3 +10,6 @@ export const SUMMARY_INTERVAL_MS = 3 * LIVE_INTERVAL_MS;
 export function liveUnlessRefused({ state }: { state: { error: ApiError | null } }): number | false {
   return state.error && state.error.status >= 400 && state.error.status < 500 ? false : LIVE_INTERVAL_MS;
 }
+
+/** The options of a query for totals. */
+export const SUMMARY = { refetchInterval: SUMMARY_INTERVAL_MS };

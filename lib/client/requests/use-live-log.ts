@@ -5,6 +5,8 @@ import type { ApiClient, ApiError } from "./api-client";
 import { useApi } from "./api-provider";
 import { useCaller } from "@/lib/client/caller";
 import { LIVE_INTERVAL_MS, liveUnlessRefused } from "./live";
+import type { Noun } from "./nouns";
+import type { Item, Params } from "./operations";
 
 export type Filters = Partial<Record<string, string | null>>;
 
@@ -22,9 +24,11 @@ export interface LiveLog<Row> {
   retry: () => void;
 }
 
-interface LogSource<Row> {
-  noun: string;
-  route: string;
+type LogRoute = "GET /v1/deliveries" | "GET /v1/webhook-events";
+
+interface LogSource<R extends LogRoute, Row> {
+  noun: Noun;
+  route: R;
   /** The same rows in their current state, for rows that change. */
   refresh?: (api: ApiClient, rows: Row[]) => Promise<Row[]>;
 }
@@ -38,11 +42,14 @@ interface Held<Row> {
  * The newest rows, live. While `inUse` is set or older pages are open, no row comes or moves, but each still shows its
  * current state. A payload search is costly, so it runs once and its rows are always held.
  */
-export function useLiveLog<Row extends { id: string }>(
-  { noun, route, refresh }: LogSource<Row>,
+export function useLiveLog<R extends LogRoute>(
+  { noun, route, refresh }: LogSource<R, Item<NoInfer<R>>>,
   filters: Filters,
   inUse: boolean,
-): LiveLog<Row> {
+): LiveLog<Item<R>> {
+  type Row = Item<R>;
+  // The address holds only text, which the server checks.
+  const params = filters as Params<R>;
   const api = useApi();
   const withinOneTenant = useCaller().tenant_id ?? filters.tenant_id ?? filters.endpoint_id ?? filters.event_id;
   const searching = Boolean(filters.q);
@@ -51,7 +58,7 @@ export function useLiveLog<Row extends { id: string }>(
   const filterKey = JSON.stringify(filters);
   const newest = useQuery({
     queryKey: [noun, "newest", filters],
-    queryFn: ({ signal }) => api.get<SearchPage<Row>>(route, filters, signal),
+    queryFn: ({ signal }) => api.page(route, params, null, signal),
     enabled: !needsTenant,
     refetchInterval: searching ? false : liveUnlessRefused,
     refetchOnWindowFocus: !searching,
@@ -80,7 +87,7 @@ export function useLiveLog<Row extends { id: string }>(
   const pages = held?.pages ?? (newest.data ? [newest.data] : []);
   const older = useMutation({
     mutationFn: async (from: Held<Row>): Promise<Held<Row>> => {
-      const page = await api.get<SearchPage<Row>>(route, { ...filters, cursor: from.pages.at(-1)?.next_cursor });
+      const page = await api.page(route, params, from.pages.at(-1)?.next_cursor);
       return { ...from, pages: [...from.pages, page] };
     },
     onSuccess: setHeld,

@@ -1,25 +1,25 @@
 import { keepPreviousData, useInfiniteQuery, type UseInfiniteQueryResult } from "@tanstack/react-query";
-import type { Page } from "@/lib/contracts/common/pages";
-import type { QueryValues } from "./api-client";
 import { useApi } from "./api-provider";
+import type { Noun } from "./nouns";
+import type { Item, ListRoute, OnlyParams, Params } from "./operations";
 
-export type PagedList<Item> = UseInfiniteQueryResult<Item[]>;
+export type PagedList<Each> = UseInfiniteQueryResult<Each[]>;
 
-/** Any list route, a page at a time. `noun` begins its query key. */
-export function usePagedList<Item>(
-  noun: string,
-  route: string,
-  query: QueryValues = {},
-  options: { refetchInterval?: number } = {},
-): PagedList<Item> {
+/** Any list route, a page at a time. It is read again whenever `version` changes. */
+export function usePagedList<R extends ListRoute, Passed extends Params<R>>(
+  noun: Noun,
+  route: R,
+  params: OnlyParams<R, Passed>,
+  { version, refetchInterval }: { version?: unknown; refetchInterval?: number } = {},
+): PagedList<Item<R>> {
   const api = useApi();
   return useInfiniteQuery({
-    queryKey: [noun, "list", route, query],
-    queryFn: ({ pageParam, signal }) => api.get<Page<Item>>(route, { ...query, cursor: pageParam }, signal),
+    queryKey: [noun, "list", route, params, version],
+    queryFn: ({ pageParam, signal }) => api.page(route, params, pageParam, signal),
     initialPageParam: null as string | null,
     getNextPageParam: (page) => page.next_cursor,
     select: ({ pages }) => pages.flatMap((page) => page.data),
     placeholderData: keepPreviousData,
-    ...options,
+    refetchInterval,
   });
 }

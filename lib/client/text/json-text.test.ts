@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { bodyWithJson, findJsonFault, memberText } from "./json-text";
+import { bodyWithJson } from "@/lib/client/requests/body-with-json";
+import { findJsonFault, memberText } from "./json-text";
 
 test("typed JSON goes into a body, and comes out of one, as it was written", () => {
   const written = fc

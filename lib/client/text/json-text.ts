@@ -28,12 +28,6 @@ export function findJsonFault(text: string, { objectOnly = false } = {}): JsonFa
   }
 }
 
-/** A request body in which each of `texts`, which must have no fault, stands as it was typed. */
-export function bodyWithJson(fields: object, texts: Record<string, string | null>): string {
-  const members = Object.entries(texts).map(([name, text]) => `${JSON.stringify(name)}:${text ?? "null"}`);
-  return `{${[JSON.stringify(fields).slice(1, -1), ...members].filter(Boolean).join(",")}}`;
-}
-
 /** One member of a JSON object as it was written, or null if it is null or missing. */
 export function memberText(json: string, name: string): string | null {
   const root = parseTree(json);

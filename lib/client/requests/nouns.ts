@@ -1,0 +1,20 @@
+/** What a query is about. It begins the query's key, so that a change can have all queries about it read again. */
+export type Noun =
+  | "api-keys"
+  | "audit-log"
+  | "bulk-replays"
+  | "deliveries"
+  | "endpoints"
+  | "event-types"
+  | "events"
+  | "me"
+  | "operators"
+  | "policies"
+  | "portal"
+  | "replay-checks"
+  | "service"
+  | "statistics"
+  | "tenants";
+
+/** What goes stale when a delivery is made, hastened or cancelled. */
+export const DELIVERY_NOUNS: Noun[] = ["deliveries", "events", "replay-checks"];
