@@ -9,6 +9,8 @@ import { urlSecrets } from "./url-secrets";
 export interface TargetSettings {
   endpointId: string;
   url: string;
+  /** Endpoints with different identities never share a connection or a TLS session, even to one origin. */
+  identity?: string;
   credentials: string | null;
   headers: Record<string, string>;
   idempotencyHeader: string | null;
@@ -22,6 +24,7 @@ export interface Target {
   endpointId: string;
   url: string;
   origin: string;
+  identity: string | null;
   path: string;
   policy: Policy;
   idempotencyHeader: string | null;
@@ -73,6 +76,7 @@ export function prepareTarget(settings: TargetSettings): Target {
     endpointId,
     url,
     origin,
+    identity: settings.identity ?? null,
     path: pathname + search,
     policy,
     idempotencyHeader,

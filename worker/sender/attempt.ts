@@ -1,3 +1,4 @@
+import type { Dispatcher } from "undici";
 import type { Outcome, SendError } from "@/lib/protocol/outcome";
 import { isAcceptableRedirect } from "@/lib/protocol/acceptable-redirect";
 import { MIDWAY, ownFailureOf } from "@/lib/protocol/own-failure";
@@ -39,26 +40,25 @@ export class Attempt implements Exchange {
     const timeoutMs = target.policy.timeout_seconds * 1000;
     this.deadline = this.startedAt + timeoutMs;
     this.timer = setTimeout(Attempt.onTimer, Math.ceil(timeoutMs), this);
-    this.hop = { origin: target.origin, path: target.path, method: "POST", headers, body };
+    this.hop = { origin: target.origin, identity: target.identity, path: target.path, method: "POST", headers, body };
   }
 
   start(): void {
-    this.sendOn(this.pool.take(this.hop.origin));
+    this.sendOn(this.pool.take(this.hop));
   }
 
-  onResponse(head: ResponseHead, readOn: () => void): boolean {
+  onResponse(head: ResponseHead, reading: Dispatcher.DispatchController): void {
     const response = this.begin(head);
     if (this.connection?.isStillWriting && this.isSuccess(head.status) && !announcesClose(response)) {
       // The receiver acknowledged early. Once its answer ends, undici may close the socket under the rest of the payload.
-      this.connection.afterWriting(() => {
-        readOn();
+      reading.pause();
+      return this.connection.afterWriting(() => {
+        reading.resume();
         Attempt.limitBodyTime(this, response);
       });
-      return false;
     }
     // Nearly every body comes in the same read as its headers and needs no timer of its own.
     process.nextTick(Attempt.limitBodyTime, this, response);
-    return true;
   }
 
   onBody(chunk: Buffer): void {
@@ -81,7 +81,7 @@ export class Attempt implements Exchange {
     if (response !== null) return this.conclude(response, false);
     this.letGo(false);
     // Other idle connections may be just as stale. A new one cannot be, so there is at most one resend.
-    if (stale) this.sendOn(this.pool.open(this.hop.origin));
+    if (stale) this.sendOn(this.pool.open(this.hop));
     else this.finish(failure.kind, failure.code);
   }
 

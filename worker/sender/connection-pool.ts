@@ -1,13 +1,14 @@
 import { Connection } from "./connection";
 import type { Dial } from "./dialer";
 import { SendFailure } from "./failure";
+import { keyOf, type Peer } from "./peer";
 
 /** Bounds file descriptors when very many origins each get a request. */
 const MAX_IDLE_CONNECTIONS = 10_000;
 
 /**
- * Keeps a stack of idle connections for each origin, where undici's own Pool scans every client on every request.
- * The last one used goes first, so that spare ones time out; an origin with none left is forgotten.
+ * Keeps a stack of idle connections for each peer, where undici's own Pool scans every client on every request.
+ * The last one used goes first, so that spare ones time out; a peer with none left is forgotten.
  */
 export class ConnectionPool {
   private readonly all = new Set<Connection>();
@@ -20,24 +21,24 @@ export class ConnectionPool {
     return { connections: this.all.size, origins: this.idle.size };
   }
 
-  take(origin: string): Connection {
-    const connection = this.idle.get(origin)?.pop();
-    if (connection === undefined) return this.open(origin);
+  take(peer: Peer): Connection {
+    const connection = this.idle.get(keyOf(peer))?.pop();
+    if (connection === undefined) return this.open(peer);
     this.idleCount -= 1;
     return connection;
   }
 
-  open(origin: string): Connection {
-    const connection = new Connection(origin, this.dial, this.evictIfIdle);
+  open(peer: Peer): Connection {
+    const connection = new Connection(peer, this.dial, this.evictIfIdle);
     this.all.add(connection);
     return connection;
   }
 
   release(connection: Connection): void {
     if (this.idleCount >= MAX_IDLE_CONNECTIONS) return this.discard(connection);
-    const stack = this.idle.get(connection.origin);
+    const stack = this.idle.get(connection.key);
     if (stack) stack.push(connection);
-    else this.idle.set(connection.origin, [connection]);
+    else this.idle.set(connection.key, [connection]);
     this.idleCount += 1;
   }
 
@@ -45,7 +46,7 @@ export class ConnectionPool {
   discard(connection: Connection): void {
     connection.destroy();
     this.all.delete(connection);
-    if (this.idle.get(connection.origin)?.length === 0) this.idle.delete(connection.origin);
+    if (this.idle.get(connection.key)?.length === 0) this.idle.delete(connection.key);
   }
 
   close(): void {
@@ -60,7 +61,7 @@ export class ConnectionPool {
   }
 
   private readonly evictIfIdle = (connection: Connection): void => {
-    const stack = this.idle.get(connection.origin) ?? [];
+    const stack = this.idle.get(connection.key) ?? [];
     const position = stack.indexOf(connection);
     if (position === -1) return;
     stack.splice(position, 1);

@@ -2,14 +2,15 @@ import type { Socket } from "node:net";
 import { Client, type buildConnector, type Dispatcher } from "undici";
 import { Dialling, type Dial } from "./dialer";
 import { CONNECT_TIMEOUT, isClosedByPeer, isTlsAlert, RESPONSE_TIMEOUT, type SendFailure, toFailure } from "./failure";
+import { keyOf, type Peer } from "./peer";
 import { HeadReader, type ResponseHead } from "./response-head";
 
 /** Hears of one request. After `onEnd` or `onFailure` it hears nothing more. */
 export interface Exchange {
   /** On the clock of `performance.now()`. Nothing is written after it. */
   readonly deadline: number;
-  /** Returning false leaves the rest of the response unread until `readOn` is called. */
-  onResponse(head: ResponseHead, readOn: () => void): boolean;
+  /** Pausing `reading` leaves the rest of the response unread until it is resumed. */
+  onResponse(head: ResponseHead, reading: Dispatcher.DispatchController): void;
   onBody(chunk: Buffer): void;
   onEnd(): void;
   /** `stale`: the receiver was closing a kept-alive socket as we reused it. */
@@ -29,8 +30,10 @@ const CLIENT_OPTIONS: Client.Options = {
   keepAliveMaxTimeout: 60_000,
 };
 
-/** One socket to an origin, carrying one request at a time. It is undici's raw handler for all of them. */
+/** One socket to a peer, carrying one request at a time. It is undici's handler for all of them. */
 export class Connection implements Dispatcher.DispatchHandler {
+  readonly key: string;
+  private readonly peer: Peer;
   private readonly client: Client;
   private socket: Socket | null = null;
   private dialling: Dialling | null = null;
@@ -42,10 +45,13 @@ export class Connection implements Dispatcher.DispatchHandler {
   private awaitingHead = false;
 
   constructor(
-    readonly origin: string,
+    { origin, identity }: Peer,
     private readonly dial: Dial,
     onDisconnect: (connection: Connection) => void,
   ) {
+    // A copy, so that the connection does not keep its first request's body alive.
+    this.peer = { origin, identity };
+    this.key = keyOf(this.peer);
     this.client = new Client(origin, {
       ...CLIENT_OPTIONS,
       connect: (_options, callback): void => this.connect(callback),
@@ -96,13 +102,12 @@ export class Connection implements Dispatcher.DispatchHandler {
     this.client.destroy(null, () => undefined);
   }
 
-  onConnect(abort: () => void): void {
+  onRequestStart(controller: Dispatcher.DispatchController): void {
     const now = performance.now();
     // After a stall of the event loop, a socket can become ready before the overdue timer runs.
     if (this.exchange && now >= this.exchange.deadline) {
       this.interrupt(CONNECT_TIMEOUT);
-      abort();
-      return;
+      return controller.abort(CONNECT_TIMEOUT);
     }
     this.writtenAt = now;
     this.heardBack = false;
@@ -110,22 +115,22 @@ export class Connection implements Dispatcher.DispatchHandler {
     this.awaitingHead = true;
   }
 
-  onHeaders(_status: number, _framing: Buffer[], resume: () => void): boolean {
+  /** undici has seen only the framing of the response. The real head is the reader's. */
+  onResponseStart(controller: Dispatcher.DispatchController): void {
     const head = this.headSoFar;
-    return head === null || (this.exchange?.onResponse(head, resume) ?? true);
+    if (head !== null) this.exchange?.onResponse(head, controller);
   }
 
-  onData(chunk: Buffer): boolean {
+  onResponseData(_controller: Dispatcher.DispatchController, chunk: Buffer): void {
     this.exchange?.onBody(chunk);
-    return true;
   }
 
-  onComplete(): void {
+  onResponseEnd(): void {
     this.reused = true;
     this.takeExchange()?.onEnd();
   }
 
-  onError(error: Error): void {
+  onResponseError(_controller: Dispatcher.DispatchController, error: Error): void {
     const exchange = this.takeExchange();
     if (exchange === null) return;
     const failure = toFailure(error);
@@ -143,7 +148,7 @@ export class Connection implements Dispatcher.DispatchHandler {
   private connect(callback: buildConnector.Callback): void {
     this.reused = false;
     this.dialling = new Dialling(this.exchange?.deadline ?? Infinity);
-    this.dial(new URL(this.origin), this.dialling).then(
+    this.dial(this.peer, this.dialling).then(
       (socket) => {
         this.dialling = null;
         this.watch(socket);

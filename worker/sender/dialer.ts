@@ -5,12 +5,13 @@ import { LRUCache } from "lru-cache";
 import { bareHost, type AddressGuard } from "@/lib/protocol/address-guard";
 import { errorCode, SendFailure } from "./failure";
 import { connectToAny } from "./connect-to-any";
+import { keyOf, type Peer } from "./peer";
 import type { Addresses, NameResolver } from "./resolver";
 import { isShortage } from "./shortage";
 import { blameProxy, openTunnel, proxyFailure } from "./tunnel";
 
-/** Opens a socket to an origin. This is the only place that connects, so nothing gets round the guard. */
-export type Dial = (origin: URL, dialling: Dialling) => Promise<Socket>;
+/** Opens a socket to a peer. This is the only place that connects, so nothing gets round the guard. */
+export type Dial = (peer: Peer, dialling: Dialling) => Promise<Socket>;
 
 /** One dial in progress. */
 export class Dialling extends AbortController {
@@ -63,7 +64,7 @@ export function createDialer({ guard, resolver, proxyUrl, extraCas }: DialerOpti
     throw new SendFailure("blocked_address", refusals.includes("plain_http") ? "plain_http" : "private_address");
   }
 
-  async function secureIfHttps(socket: Socket, origin: URL): Promise<Socket> {
+  async function secureIfHttps(socket: Socket, origin: URL, sessionKey: string): Promise<Socket> {
     if (origin.protocol !== "https:") return socket;
     const host = bareHost(origin);
     const secured = connectTls({
@@ -73,22 +74,23 @@ export function createDialer({ guard, resolver, proxyUrl, extraCas }: DialerOpti
       secureContext,
       // The default follows NODE_TLS_REJECT_UNAUTHORIZED, which may have been set for the database's sake.
       rejectUnauthorized: true,
-      session: sessions.get(origin.host),
+      session: sessions.get(sessionKey),
       ALPNProtocols: ["http/1.1"],
     });
-    secured.on("session", (session: Buffer) => sessions.set(origin.host, session)).on("error", ignore);
+    secured.on("session", (session: Buffer) => sessions.set(sessionKey, session)).on("error", ignore);
     try {
       await once(secured, "secureConnect");
       return secured;
     } catch (error) {
-      sessions.delete(origin.host);
+      sessions.delete(sessionKey);
       throw new SendFailure("tls", errorCode(error));
     }
   }
 
   /** The proxy is the operator's own choice, so the guard has no say in its address. */
   async function reachProxy(url: URL, signal: AbortSignal): Promise<Socket> {
-    return secureIfHttps(await connectToAny(await addressesOf(url), portOf(url), signal, connectDirectly), url);
+    const socket = await connectToAny(await addressesOf(url), portOf(url), signal, connectDirectly);
+    return secureIfHttps(socket, url, url.origin);
   }
 
   async function tunnelToAny(url: URL, addresses: Addresses, port: number, dialling: Dialling): Promise<Socket> {
@@ -103,12 +105,13 @@ export function createDialer({ guard, resolver, proxyUrl, extraCas }: DialerOpti
     return tunnel;
   }
 
-  return async (origin, dialling) => {
+  return async (peer, dialling) => {
+    const origin = new URL(peer.origin);
     const addresses = await allowedAddresses(origin);
     const socket = proxy
       ? await tunnelToAny(proxy, addresses, portOf(origin), dialling)
       : await connectToAny(addresses, portOf(origin), dialling.signal, connectDirectly);
-    return secureIfHttps(socket, origin);
+    return secureIfHttps(socket, origin, keyOf(peer));
   };
 }
 

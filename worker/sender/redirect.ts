@@ -1,8 +1,8 @@
 import { DEFAULT_HEADERS, type Target } from "@/lib/protocol/target";
+import type { Peer } from "./peer";
 
 /** One request of an attempt, in the shape that undici dispatches. */
-export interface Hop {
-  origin: string;
+export interface Hop extends Peer {
   path: string;
   method: "POST" | "GET";
   /** Names and values in turn. */
@@ -29,6 +29,7 @@ export function nextHop(target: Target, hop: Hop, status: number, header: string
 
   const next = { ...hop, origin, path: pathname + search };
   if (origin !== hop.origin) {
+    next.identity = null;
     next.headers = without(next.headers, (name) => target.privateHeaders.has(name));
     next.headers.push(...DEFAULT_HEADERS.filter(([name]) => target.privateHeaders.has(name)).flat());
   }
