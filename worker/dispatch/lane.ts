@@ -1,12 +1,22 @@
+import type { Policy } from "@/lib/contracts/policies/policy";
+import type { Unprepared } from "@/lib/protocol/own-failure";
 import type { Target } from "@/lib/protocol/request";
 
 const FIRST_WINDOW = 2;
 
-/** What an attempt teaches about how much to send its endpoint. */
+/** What a request teaches about how much to send its endpoint. */
 export interface Lesson {
   acknowledged: boolean;
   timedOut: boolean;
   toldToWait?: boolean;
+}
+
+export interface LaneConfiguration {
+  revision: number;
+  maxConcurrency: number;
+  url: string;
+  policy: Policy;
+  target: Target | Unprepared;
 }
 
 /** What a worker remembers of one endpoint. */
@@ -22,7 +32,7 @@ export class Lane {
   /** Nothing is claimed for it while any reason holds: its rate limit, a wait, or a failure of ours. */
   pauses = 0;
   lastUsedAt = performance.now();
-  configuration: { revision: number; maxConcurrency: number; target: Target | null } | null = null;
+  configuration: LaneConfiguration | null = null;
   /** Once told to wait, the window grows by one for each round of successes, where it would otherwise double. */
   private wary = false;
 

@@ -12,6 +12,14 @@ test("pauses double up to 15 s, once for requests that fail together, and start 
   expect(failures.note(lane, "sockets", 120_001)).toBe(500);
 });
 
+test("a request that cannot be prepared is not reported as the worker's trouble, and hides none", () => {
+  const failures = new OwnFailures();
+  failures.note(lane, "preparation", 0);
+  expect(failures.current(0)).toBeNull();
+  failures.note(new Lane("other", "acme"), "proxy", 0);
+  expect(failures.current(0)).toBe("proxy");
+});
+
 test("a failure is reported until its endpoint's next request leaves, or for a minute if there is none", () => {
   const failures = new OwnFailures();
   failures.note(lane, "proxy", 0);

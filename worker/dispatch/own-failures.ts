@@ -1,4 +1,4 @@
-import type { OwnFailure } from "@/lib/protocol/own-failure";
+import type { OwnCause, OwnFailure } from "@/lib/protocol/own-failure";
 import type { Lane } from "./lane";
 
 /** After a failure of ours an endpoint is left alone for a while, which doubles until a request can leave again. */
@@ -7,7 +7,7 @@ const PAUSE_MS = { first: 500, longest: 15_000 };
 const REPORTED_FOR_MS = 60_000;
 
 interface Trouble {
-  failure: OwnFailure;
+  failure: OwnCause;
   at: number;
   pauseMs: number;
   pausedUntil: number;
@@ -21,7 +21,7 @@ export class OwnFailures {
   private readonly troubles = new Map<Lane, Trouble>();
 
   /** Says how long to leave the endpoint; null if a request that failed beside this one has seen to that. */
-  note(lane: Lane, failure: OwnFailure, now = performance.now()): number | null {
+  note(lane: Lane, failure: OwnCause, now = performance.now()): number | null {
     const last = this.troubles.get(lane);
     if (last && now < last.pausedUntil) return null;
     const pauseMs = last ? Math.min(last.pauseMs * 2, PAUSE_MS.longest) : PAUSE_MS.first;
@@ -34,10 +34,10 @@ export class OwnFailures {
     this.troubles.delete(lane);
   }
 
-  /** What is wrong, if anything still is. */
+  /** What is wrong with this worker, if anything still is. A request that cannot be prepared is one endpoint's trouble. */
   current(now = performance.now()): OwnFailure | null {
     for (const [lane, { at }] of this.troubles) if (now - at > REPORTED_FOR_MS) this.troubles.delete(lane);
-    const [trouble] = this.troubles.values();
-    return trouble?.failure ?? null;
+    for (const { failure } of this.troubles.values()) if (failure !== "preparation") return failure;
+    return null;
   }
 }

@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { sampleTarget } from "@/e2e/support/sample-request";
 import type { ClaimedRow } from "@/lib/queue/dispatch/claim";
 import type { Lane } from "./lane";
 import { Scheduler, type Turn } from "./scheduler";
 
+const TARGET = sampleTarget();
 const MIB = 1024 * 1024;
 const OUTCOMES = {
   success: { acknowledged: true, timedOut: false },
@@ -44,7 +46,11 @@ class Simulation {
     expect(turns.reduce((sum, { ask }) => sum + ask.count, 0)).toBeLessThanOrEqual(limit);
     expect(new Set(turns.map(({ lane }) => lane)).size).toBe(turns.length);
     const claimed = { heavyBytes: 0 };
-    for (const turn of turns) this.scheduler.conclude(turn, fails ? null : this.rowsFor(turn, claimed));
+    for (const turn of turns) {
+      const rows = fails ? null : this.rowsFor(turn, claimed);
+      const requests = rows?.flatMap((row) => (row.verdict === "armed" ? { payloadBytes: row.payload_bytes } : []));
+      this.scheduler.conclude(turn, rows, requests ?? []);
+    }
     return turns.length;
   }
 
@@ -56,7 +62,7 @@ class Simulation {
     const endpoint = Number(ask.endpoint_id);
     const { maxConcurrency, payloadBytes: bytes } = this.endpoints[endpoint]!;
     const due = this.due[endpoint]!;
-    lane.configuration = { revision: 1, maxConcurrency, target: null };
+    lane.configuration = { revision: 1, maxConcurrency, url: TARGET.url, policy: TARGET.policy, target: TARGET };
     const allowed = Math.max(0, Math.min(ask.count, maxConcurrency - ask.in_flight));
     return due
       .filter((position) => position >= ask.cursor)

@@ -58,16 +58,13 @@ export class Scheduler {
     return turns;
   }
 
-  /** Takes the slots for the rows that a turn armed, and moves its cursor. With no rows given, the claim failed. */
-  conclude({ lane, ask }: Turn, rows: ClaimedRow[] | null): void {
+  /** Takes a slot for each request that a turn led to, and moves its cursor. With no rows given, the claim failed. */
+  conclude({ lane, ask }: Turn, rows: ClaimedRow[] | null, requests: { payloadBytes: number }[]): void {
+    this.slots.update(lane, () => {
+      lane.inFlight += requests.length;
+      for (const { payloadBytes } of requests) lane.heavyBytesInFlight += heavyBytesOf(payloadBytes);
+    });
     if (rows) {
-      this.slots.update(lane, () => {
-        for (const row of rows) {
-          if (row.verdict !== "armed") continue;
-          lane.inFlight += 1;
-          lane.heavyBytesInFlight += heavyBytesOf(row.payload_bytes);
-        }
-      });
       const allowed = Math.min(ask.count, (lane.configuration?.maxConcurrency ?? Infinity) - ask.in_flight);
       const leftBehind = rows.find((row) => row.verdict === "too_heavy");
       const last = rows.at(-1);
@@ -121,7 +118,8 @@ export class Scheduler {
       cursor: lane.cursor ?? 0,
       count,
       in_flight: lane.inFlight,
-      revision: lane.configuration?.revision ?? null,
+      // A configuration that could not be used is asked for again, since it may have been mended in the database.
+      revision: typeof lane.configuration?.target === "object" ? lane.configuration.revision : null,
       byte_allowance: this.slots.byteAllowance(lane),
     };
   }

@@ -1,9 +1,8 @@
-import type pg from "pg";
+import type { Services } from "@/lib/platform/services";
 import { discover } from "@/lib/queue/dispatch/discover";
 import { sweep } from "@/lib/queue/dispatch/sweep";
 import type { Scheduler } from "./scheduler";
 
-const SWEEP_INTERVAL_MS = 10_000;
 const IDLE_LANE_LIFE_MS = 120_000;
 
 /** Tells the scheduler where there is work. It never runs during a claim, whose result could undo what it found. */
@@ -12,19 +11,20 @@ export class Scout {
   private sweptAt = -Infinity;
 
   constructor(
-    private readonly pool: pg.Pool,
+    private readonly services: Services,
     private readonly scheduler: Scheduler,
   ) {}
 
   async look(): Promise<void> {
-    const { snapshot, wakes } = await discover(this.pool, this.snapshot);
+    const { db, settings } = this.services;
+    const { snapshot, wakes } = await discover(db.pool, this.snapshot);
     this.snapshot = snapshot;
     for (const { position, endpoint_ids, tenant_ids } of wakes) {
       endpoint_ids.forEach((endpointId, index) => this.scheduler.wake(endpointId, tenant_ids[index] ?? "", position));
     }
-    if (performance.now() - this.sweptAt < SWEEP_INTERVAL_MS) return;
+    if (performance.now() - this.sweptAt < settings.timing.sweepMs) return;
 
-    for (const backlog of await sweep(this.pool)) {
+    for (const backlog of await sweep(db.pool)) {
       this.scheduler.wake(backlog.endpoint_id, backlog.tenant_id, backlog.first_position);
     }
     this.sweptAt = performance.now();

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { Batcher } from "@/lib/platform/batcher";
 import { isDatabaseUnavailable, isDeadlock } from "@/lib/platform/database/errors";
 import type { Services } from "@/lib/platform/services";
-import type { ArmedDelivery } from "@/lib/queue/dispatch/claim";
+import type { ClaimedRow } from "@/lib/queue/dispatch/claim";
 import type { OpenLease } from "@/lib/queue/dispatch/leases";
 import { settle, type AttemptResult } from "@/lib/queue/dispatch/settle";
 import { summariseEvidence, type Observation } from "./evidence";
@@ -14,17 +14,24 @@ const RETRY_PAUSE_MS = 250;
 /** The attempts of one lease whose results are not stored yet, by delivery. */
 export interface HeldLease {
   id: number;
+  /** When its attempts began, in epoch milliseconds on the database's clock. */
+  armedAt: number;
+  armedAtText: string;
   unsettled: Map<string, { number: number; target: number }>;
   abandoned: number;
 }
 
-export interface Finished {
-  lease: HeldLease;
-  result: AttemptResult;
-  observation: Observation;
+export interface Result extends AttemptResult {
   /** On the clock of `performance.now()`; null when no retry follows. */
   retryAt: number | null;
-  /** Called once the result is stored, or given up on. */
+}
+
+/** One request that has ended. */
+export interface Finished {
+  lease: HeldLease;
+  results: Result[];
+  observation: Observation;
+  /** Called once the results are stored, or given up on. */
   onSettled?: () => void;
 }
 
@@ -35,6 +42,7 @@ export class Settler {
   private readonly leases = new Set<HeldLease>();
   private readonly batcher = new Batcher<Finished>({
     capacity: BATCH_SIZE,
+    weigh: ({ results }): number => results.length,
     lingerMs: LINGER_MS,
     run: (batch): Promise<void> => this.store(batch),
   });
@@ -45,21 +53,24 @@ export class Settler {
     private readonly onStored: (nextRetryInMs: number) => void,
   ) {}
 
-  hold(id: number, deliveries: ArmedDelivery[]): HeldLease {
-    const lease: HeldLease = { id, unsettled: new Map(), abandoned: 0 };
-    for (const { delivery_id, number, turn } of deliveries) lease.unsettled.set(delivery_id, { number, target: turn });
+  hold(id: number, armedAt: number, rows: ClaimedRow[]): HeldLease {
+    const armedAtText = new Date(Math.round(armedAt)).toISOString();
+    const lease: HeldLease = { id, armedAt, armedAtText, unsettled: new Map(), abandoned: 0 };
+    for (const row of rows) {
+      if (row.verdict === "armed") lease.unsettled.set(row.delivery_id, { number: row.number, target: row.turn });
+    }
     this.leases.add(lease);
     return lease;
   }
 
   add(finished: Finished): void {
-    this.backlog += 1;
+    this.backlog += finished.results.length;
     this.batcher.add(finished);
   }
 
-  /** Leaves one attempt without a result. Once the rest are stored its lease expires, and it is recorded as `sent`. */
-  abandon(lease: HeldLease): void {
-    lease.abandoned += 1;
+  /** Leaves attempts without a result. Once the rest are stored their lease expires, and they are recorded as `sent`. */
+  abandon(lease: HeldLease, count: number): void {
+    lease.abandoned += count;
     this.letGoIfDone(lease);
   }
 
@@ -78,37 +89,37 @@ export class Settler {
   }
 
   private async store(batch: Finished[]): Promise<void> {
+    const results: Result[] = [];
+    for (const finished of batch) results.push(...finished.results);
     try {
-      await this.storeOnceAvailable(batch);
+      await this.storeOnceAvailable(batch, results);
     } catch (err) {
       if (batch.length > 1 && !isDatabaseUnavailable(err)) {
         for (const finished of batch) await this.store([finished]);
         return;
       }
-      this.services.log.error({ err, results: batch.length }, "Cannot store results; their attempts will be repeated");
-      for (const { lease } of batch) this.abandon(lease);
+      this.services.log.error(
+        { err, results: results.length },
+        "Cannot store results; their attempts will be repeated",
+      );
+      for (const finished of batch) this.abandon(finished.lease, finished.results.length);
     }
-    this.backlog -= batch.length;
+    this.backlog -= results.length;
     for (const { onSettled } of batch) onSettled?.();
-    this.onStored(Math.min(...batch.map(({ retryAt }) => retryAt ?? Infinity)) - performance.now());
+    this.onStored(Math.min(...results.map(({ retryAt }) => retryAt ?? Infinity)) - performance.now());
   }
 
-  private async storeOnceAvailable(batch: Finished[]): Promise<void> {
+  private async storeOnceAvailable(batch: Finished[], all: Result[]): Promise<void> {
     const counts = new Map<HeldLease, number>();
-    for (const { lease } of batch) counts.set(lease, (counts.get(lease) ?? 0) + 1);
-    const completed = [...counts].filter(([lease, count]) => count === lease.unsettled.size).map(([lease]) => lease);
+    for (const { lease, results } of batch) counts.set(lease, (counts.get(lease) ?? 0) + results.length);
+    const completed = [...counts].filter(([lease, count]) => count === lease.unsettled.size).map(([{ id }]) => id);
     const evidence = summariseEvidence(batch.map(({ observation }) => observation));
 
     for (;;) {
       const now = performance.now();
-      for (const { result, retryAt } of batch) if (retryAt !== null) result.retry_in_ms = retryAt - now;
+      for (const result of all) if (result.retryAt !== null) result.retry_in_ms = result.retryAt - now;
       try {
-        await settle(
-          this.services.db.pool,
-          batch.map(({ result }) => result),
-          completed.map((lease) => lease.id),
-          evidence,
-        );
+        await settle(this.services.db.pool, all, completed, evidence);
         break;
       } catch (error) {
         if (now > this.giveUpAt || !(isDatabaseUnavailable(error) || isDeadlock(error))) throw error;
@@ -118,7 +129,7 @@ export class Settler {
         await setTimeout(RETRY_PAUSE_MS);
       }
     }
-    for (const { lease, result } of batch) lease.unsettled.delete(result.delivery_id);
+    for (const { lease, results } of batch) for (const { delivery_id } of results) lease.unsettled.delete(delivery_id);
     for (const lease of counts.keys()) this.letGoIfDone(lease);
   }
 

@@ -41,6 +41,12 @@ export const diagnosisMessages = defineMessages({
     connection: "The connection failed ({cause}). Check that the receiver can be reached at this URL.",
     out_of_sockets:
       "The sender could not open a connection for lack of sockets ({cause}), so nothing was sent. The fault is not the receiver's: have the operator check the worker's limits on open files, ports and memory.",
+    unreadable_secrets:
+      "The sender could not decrypt the endpoint's secrets, so nothing was sent. The fault is not the receiver's: have the operator check the worker's CHASQUI_SECRET_KEY.",
+    cannot_sign:
+      "The sender could not sign with the endpoint's secrets under its policy, so nothing was sent. The fault is not the receiver's: rotate the secret, or have the operator check the policy.",
+    preparation_failed:
+      "The sender could not build the request, so nothing was sent. The fault is not the receiver's: have the operator check the worker's log.",
     failed_midway:
       "The sender failed on its own side ({cause}) after a request had left, so the receiver may have the event. The fault is not the receiver's: have the operator check the worker and its proxy.",
     proxy_failed:
@@ -104,6 +110,12 @@ export const diagnosisMessages = defineMessages({
     connection: "La conexión falló ({cause}). Comprueba que se puede llegar al receptor en esta URL.",
     out_of_sockets:
       "El emisor no pudo abrir una conexión por falta de sockets ({cause}), así que no se envió nada. El fallo no es del receptor: pide al operador que revise los límites de archivos abiertos, puertos y memoria del worker.",
+    unreadable_secrets:
+      "El emisor no pudo descifrar los secretos del endpoint, así que no se envió nada. El fallo no es del receptor: pide al operador que revise la CHASQUI_SECRET_KEY del worker.",
+    cannot_sign:
+      "El emisor no pudo firmar con los secretos del endpoint según su política, así que no se envió nada. El fallo no es del receptor: rota el secreto o pide al operador que revise la política.",
+    preparation_failed:
+      "El emisor no pudo construir la petición, así que no se envió nada. El fallo no es del receptor: pide al operador que revise el log del worker.",
     failed_midway:
       "El emisor tuvo un fallo propio ({cause}) cuando ya había salido una petición, así que el receptor puede tener el evento. El fallo no es del receptor: pide al operador que revise el worker y su proxy.",
     proxy_failed:
