@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.enqueue_8322cd90(
+create function chasqui.enqueue_d3aae217(
   p_id text,
   p_minted_at text,
   p_tenant_id text,
@@ -58,7 +58,8 @@ begin
       string_to_array(p_payload_bytes, chr(31), '')::int[],
       string_to_array(p_test_endpoint_id, chr(31), '')::text[],
       string_to_array(p_uid, chr(31), '')::text[]
-      ) as e(id, minted_at, tenant_id, type, channels, occurred_at, occurred_by, payload_bytes, test_endpoint_id, uid) where test_endpoint_id is null) e
+      ) as e(id, minted_at, tenant_id, type, channels, occurred_at, occurred_by, payload_bytes, test_endpoint_id, uid)
+      where test_endpoint_id is null) e
     where (select true from chasqui.published_type t where t.tenant_id = e.tenant_id and t.type = e.type) is null;
 
     -- Refuse if a tenant that must exist does not. Recording a new type would bring back one that is erased meanwhile,
@@ -84,7 +85,8 @@ begin
           string_to_array(p_key, chr(31), '')::text[],
           string_to_array(p_fingerprint, chr(31), '')::text[],
           string_to_array(p_result, chr(31), '')::text[]
-          ) as k(key_tenant_id, operation, key, fingerprint, result) order by 1, 2, 3;
+          ) as k(key_tenant_id, operation, key, fingerprint, result)
+        order by 1, 2, 3;
       exception when unique_violation then
         key_taken := true; return next; return;
       end;
@@ -165,8 +167,8 @@ begin
         where ep.tenant_id = e.tenant_id and ep.deleted_at is null and coalesce(
           ep.id = e.test_endpoint_id,
           (cardinality(ep.event_types) = 0 or e.type like any(
-              string_to_array(replace(replace(array_to_string(ep.event_types, ','), '_', E'\\_'), '*', '%'), ',')))
-            and (cardinality(ep.channels) = 0 or ep.channels && e.channels))
+                string_to_array(replace(replace(array_to_string(ep.event_types, ','), '_', E'\\_'), '*', '%'), ',')))
+              and (cardinality(ep.channels) = 0 or ep.channels && e.channels))
       ) ep
     ),
     -- Those that find no room under a cap fail at once.

@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.find_idempotency_keys_cfb421b9(
+create function chasqui.find_idempotency_keys_d1c17480(
   p_keys json
 ) returns table (tenant_id text, operation text, key text, fingerprint text, result text, has_event boolean)
 language plpgsql set lock_timeout = '10s'
@@ -9,14 +9,14 @@ as $body$
 #variable_conflict use_column
 begin
   perform set_config('idle_in_transaction_session_timeout', '10s', true), set_config('tcp_user_timeout', '5s', true);
-  
-      begin
-        return query
-        select k.*, exists (
-    select from chasqui.event e where e.id = any(string_to_array(k.result, ' ')) and (case when e.id <= ((select jsonb_object_agg(tenant_id, last_event_id) from chasqui.erasure where tenant_id >= '') ->> e.tenant_id) then 1 else 0 end <> 1)) from json_to_recordset(p_keys) as wanted(tenant_id text, operation text, key text)
-        cross join lateral (
-          select tenant_id, operation, key, fingerprint, result from chasqui.idempotency_key
-          where tenant_id = wanted.tenant_id and operation = wanted.operation and key = wanted.key limit 1
-        ) k;
-      end;
+  begin
+    return query
+    select k.*, exists (select from chasqui.event e where e.id = any(string_to_array(k.result, ' '))
+        and (case when e.id <= ((select jsonb_object_agg(tenant_id, last_event_id) from chasqui.erasure where tenant_id >= '') ->> e.tenant_id) then 1 else 0 end <> 1))
+    from json_to_recordset(p_keys) as wanted(tenant_id text, operation text, key text)
+    cross join lateral (
+      select tenant_id, operation, key, fingerprint, result from chasqui.idempotency_key
+      where tenant_id = wanted.tenant_id and operation = wanted.operation and key = wanted.key limit 1
+    ) k;
+  end;
 end $body$;

@@ -4,7 +4,8 @@ import { END_IF_ABANDONED } from "@/lib/platform/database/silence";
 import { run, takeTurn } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
 import { installRoutines } from "@/lib/queue/routines/install-routines";
-import { installPublishFunction } from "@/lib/domain/outbox/publish-function";
+import { installPublishFunction } from "@/lib/queue/publishing/publish-function";
+import { PUBLISH_OPERATIONS } from "@/lib/domain/idempotency/keys";
 import { storeBuiltInPolicies } from "@/lib/domain/policies/built-in";
 import { holdsSecretKey, keyCheck, WRONG_KEY } from "./secret-key";
 
@@ -21,7 +22,7 @@ export async function prepareInstallation(services: Services): Promise<void> {
     await takeTurn(tx, "prepare");
     await checkSecretKey(tx, cipher);
     await installRoutines(tx);
-    await installPublishFunction(tx, settings.maxPayloadBytes);
+    await installPublishFunction(tx, settings.maxPayloadBytes, PUBLISH_OPERATIONS.event);
   });
   // Apart, because it locks endpoints, and so may have to be run again after a deadlock.
   await storeBuiltInPolicies(services);

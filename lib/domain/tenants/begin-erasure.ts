@@ -10,6 +10,7 @@ import { isLockTimeout } from "@/lib/platform/database/errors";
 import { databaseNow, onlyRow, run } from "@/lib/platform/database/sql";
 import { newId } from "@/lib/platform/ids";
 import { PUBLISHING_LOCK } from "@/lib/queue/publishing/enqueue-routine";
+import { discardOutbox } from "@/lib/queue/publishing/outbox";
 import { deleteEvents } from "./delete-history";
 import { lockErasure } from "./finish-erasure";
 
@@ -70,7 +71,7 @@ async function deleteTenant(tx: Transaction, tenant_id: string): Promise<boolean
 export async function beginErasure(tx: Transaction, context: Context, tenant_id: string): Promise<void> {
   const underWay = await lockErasure(tx, tenant_id);
   // Waits for a worker that is fanning some of them out, so it comes before any lock that the worker may need.
-  const unsent = await tx.outbox.deleteMany({ where: { tenant_id } });
+  const unsent = await discardOutbox(tx, tenant_id);
   await holdAlerts(tx);
   const alerts = await eraseAlertsNaming(tx, context, tenant_id, await databaseNow(tx));
   // Waits for a fold that still sees the endpoints, and holds back the next until they are gone.
@@ -87,7 +88,7 @@ export async function beginErasure(tx: Transaction, context: Context, tenant_id:
   // Again, for what was written while the tenant's locks were awaited.
   await deleteRecords(tx, tenant_id);
 
-  if (!existed && unsent.count + alerts === 0 && last_event_id <= (underWay?.last_event_id ?? "")) {
+  if (!existed && unsent + alerts === 0 && last_event_id <= (underWay?.last_event_id ?? "")) {
     if (underWay) return;
     throw new Problem("not_found");
   }

@@ -8,12 +8,11 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import type { Erasure } from "@/lib/platform/database/generated/client";
 import { run, takeTurn } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
+import { QUEUE_STAGES } from "@/lib/queue/pending/erasure-stages";
 import { KEY_HAS_EVENT } from "@/lib/queue/publishing/find-idempotency-keys";
 import { deleteDeliveries, deleteEvents } from "./delete-history";
 
 const BATCH_SIZE = 2000;
-/** The queues have no index by tenant, so each batch reads past the rest of its table. */
-const QUEUE_BATCH_SIZE = 20_000;
 const ABOVE_EVERY_ID = "~";
 
 /** Deletes a batch, and gives the cursor to go on from: none, once there was nothing left. */
@@ -40,20 +39,6 @@ function historyStage(
   };
 }
 
-/** A later tenant of the same id has other endpoints. */
-function queueStage(table: string): Stage {
-  return async (tx, { tenant_id }) => {
-    const count = await tx.$executeRawUnsafe(
-      `delete from chasqui.${table} where ctid = any(array(
-         select ctid from chasqui.${table}
-         where tenant_id = $1 and endpoint_id not in (select id from chasqui.endpoint where tenant_id = $1)
-         limit ${QUEUE_BATCH_SIZE} for update))`,
-      tenant_id,
-    );
-    return count > 0 ? [] : undefined;
-  };
-}
-
 const publishKeyStage: Stage = async (tx, { tenant_id, cursor: [operation = "", key = ""] }) => {
   const [last] = await run<{ operation: string; key: string }>(
     tx,
@@ -71,12 +56,10 @@ const publishKeyStage: Stage = async (tx, { tenant_id, cursor: [operation = "", 
   return last && [last.operation, last.key];
 };
 
-/** The queues follow the deliveries, whose results add to them, in the order that a row moves, so that none slips past. */
+/** The queue follows the deliveries, whose results add to it. */
 const STAGES: Record<string, Stage> = {
   deliveries: historyStage("delivery", "event_id", (tx, ids) => deleteDeliveries(tx, "id", ids)),
-  later: queueStage("later"),
-  ready: queueStage("ready"),
-  losses: queueStage("loss"),
+  ...QUEUE_STAGES,
   events: historyStage("event", "id", deleteEvents),
   keys: publishKeyStage,
 };

@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { CONNECT_TIMEOUT_MS, DatabaseClient } from "@/lib/platform/database/client";
 import { readDatabaseUrl } from "@/lib/platform/database/url";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import { sqlText } from "@/lib/queue/routines/sql-text";
 
 // The bell only ends a worker's nap. It says nothing about the work, and a lost ring costs at most one nap.
 const CHANNEL = "chasqui_work";
@@ -37,7 +38,7 @@ export function ringWorkers(services: Services): void {
 
 /** A statement for a publisher's own transaction. One that has notified cannot take part in a two-phase commit. */
 export function ringForOutbox(nowMs: string): string {
-  return `
+  return sqlText`
     if abs(${nowMs} - coalesce(pg_sequence_last_value('chasqui.outbox_rung_at'), 0)) >= ${MIN_OUTBOX_RING_INTERVAL_MS}
       and current_setting('max_prepared_transactions') = '0' then
       perform setval('chasqui.outbox_rung_at', ${nowMs}), pg_notify('${CHANNEL}', 'outbox');

@@ -1,3 +1,4 @@
+import { selectsEventSql } from "@/lib/contracts/endpoints/event-filters";
 import type { DeliveryReason } from "@/lib/contracts/history/deliveries";
 import { NOW } from "@/lib/platform/database/sql";
 import { defineColumns } from "@/lib/queue/routines/columns";
@@ -43,10 +44,6 @@ export const KEYS = defineColumns({
   result: "text",
 });
 
-/** An endpoint's filters as patterns for LIKE. Of the characters that LIKE treats specially, a type can hold only `_`. */
-const TYPE_PATTERNS = String.raw`
-  string_to_array(replace(replace(array_to_string(ep.event_types, ','), '_', E'\\_'), '*', '%'), ',')`;
-
 export type Parameter = "payloads" | "tenant_ids" | "api_key_ids" | "required_tenant_ids" | "sent_at";
 
 interface Outcome extends Enqueued {
@@ -87,7 +84,8 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
 
       -- Find the types that their tenant has not been sent before. A new tenant has only such.
       select array_agg(tenant_id), array_agg(type) into v_new_tenant_ids, v_new_types
-      from (select distinct tenant_id, type from ${EVENTS.as("e")} where test_endpoint_id is null) e
+      from (select distinct tenant_id, type from ${EVENTS.as("e")}
+        where test_endpoint_id is null) e
       where (select true from chasqui.published_type t where t.tenant_id = e.tenant_id and t.type = e.type) is null;
 
       -- Refuse if a tenant that must exist does not. Recording a new type would bring back one that is erased meanwhile,
@@ -107,7 +105,8 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
         begin
           insert into chasqui.idempotency_key (tenant_id, operation, key, fingerprint, result)
           select coalesce(key_tenant_id, '') collate "C", operation collate "C", key collate "C", fingerprint, result
-          from ${KEYS.as("k")} order by 1, 2, 3;
+          from ${KEYS.as("k")}
+          order by 1, 2, 3;
         exception when unique_violation then
           key_taken := true; return next; return;
         end;
@@ -163,8 +162,7 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
           from chasqui.endpoint ep
           where ep.tenant_id = e.tenant_id and ep.deleted_at is null and coalesce(
             ep.id = e.test_endpoint_id,
-            (cardinality(ep.event_types) = 0 or e.type like any(${TYPE_PATTERNS}))
-              and (cardinality(ep.channels) = 0 or ep.channels && e.channels))
+            ${selectsEventSql("ep", "e")})
         ) ep
       ),
       -- Those that find no room under a cap fail at once.

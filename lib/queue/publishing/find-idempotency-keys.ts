@@ -1,19 +1,22 @@
 import type { NewIdempotencyKey } from "./enqueue";
 import { notErased } from "@/lib/queue/erased";
 import { defineRoutine, type Queryable } from "@/lib/queue/routines/routine";
+import { sqlText } from "@/lib/queue/routines/sql-text";
 
 /** Whether any event that the idempotency key `k` answers with is still stored, and not erased with its tenant. */
-export const KEY_HAS_EVENT = `exists (
-  select from chasqui.event e where e.id = any(string_to_array(k.result, ' ')) and ${notErased("e.tenant_id", "e.id")})`;
+export const KEY_HAS_EVENT = sqlText`
+  exists (select from chasqui.event e where e.id = any(string_to_array(k.result, ' '))
+    and ${notErased("e.tenant_id", "e.id")})`;
 
 export const findKeysRoutine = defineRoutine<"keys", NewIdempotencyKey & { has_event: boolean }>({
   name: "find_idempotency_keys",
   parameters: { keys: "json" },
   returns: "table (tenant_id text, operation text, key text, fingerprint text, result text, has_event boolean)",
-  body: `
+  body: sqlText`
     begin
       return query
-      select k.*, ${KEY_HAS_EVENT} from json_to_recordset(p_keys) as wanted(tenant_id text, operation text, key text)
+      select k.*, ${KEY_HAS_EVENT}
+      from json_to_recordset(p_keys) as wanted(tenant_id text, operation text, key text)
       cross join lateral (
         select tenant_id, operation, key, fingerprint, result from chasqui.idempotency_key
         where tenant_id = wanted.tenant_id and operation = wanted.operation and key = wanted.key limit 1

@@ -1,13 +1,18 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { publishBody, publishDefinition } from "@/lib/queue/publishing/publish-function";
 import { ROUTINES } from "./install-routines";
 import { sqlText } from "./sql-text";
 
 const DUMPS = join(import.meta.dirname, "../../../prisma/routines");
 const HEADER = "-- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u";
 
-const dumps = ROUTINES.map(({ name, definition }) => ({ file: name.replace(/_[0-9a-f]{8}$/, ".sql"), definition }));
+const dumps = [
+  ...ROUTINES.map(({ name, definition }) => ({ file: name.replace(/_[0-9a-f]{8}$/, ".sql"), definition })),
+  // Its text holds the installation's payload limit, here 1 MiB.
+  { file: "publish.sql", definition: publishDefinition(publishBody(1024 * 1024, "publish")) },
+];
 
 test.each(dumps)("prisma/routines/$file is the routine as it is installed", async ({ file, definition }) => {
   await expect(`${HEADER}\n${definition};\n`).toMatchFileSnapshot(join(DUMPS, file));

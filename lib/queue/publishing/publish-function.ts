@@ -1,0 +1,182 @@
+import pg from "pg";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import { OPERATOR_TENANT } from "@/lib/contracts/history/alerts";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { ringForOutbox } from "@/lib/queue/dispatch/doorbell";
+import { notErased } from "@/lib/queue/erased";
+import { sqlText } from "@/lib/queue/routines/sql-text";
+import { checkChosenId, checkLength, raise, refuse, words } from "./argument-checks";
+
+const SIGNATURE = "chasqui.publish(text, text, anycompatible, text, text[], timestamptz)";
+
+/** What may stand around a payload that was read from a file: white space and a byte-order mark. */
+const PADDING = String.raw`E' \t\r\n\ufeff'`;
+const BETWEEN_BRACKETS = pg.escapeLiteral(String.raw`(?:"(?:[^"\\]|\\.)*"|[^][{}"])+`);
+const TOO_DEEP = raise("payload", words("too_deep", { limit: LIMITS.jsonDepth }));
+
+const ADD_TO_OUTBOX = sqlText`
+  insert into chasqui.outbox (xid, event_id, tenant_id, type, channels, occurred_at, published_at, idempotency_key, payload)
+  values (v_xid, v_id, v_tenant_id, v_type, v_channels, v_occurred_at, v_now, v_key, v_payload)`;
+
+/** An erased payload can no longer be compared. */
+function hasSameContent(event: string): string {
+  return sqlText`
+    ${event}.type = v_type and ${event}.channels = v_channels and coalesce(${event}.payload = v_payload, true)
+    and (v_occurred_at is null or ${event}.occurred_at is not distinct from v_occurred_at)`;
+}
+
+function findUse(keyOperation: string, storedCondition: string): string {
+  return sqlText`
+    select id, same into v_first_id, v_same from (
+      select e.id, ${hasSameContent("e")} as same
+      from chasqui.idempotency_key k join chasqui.event e on e.id = k.result collate "C"
+      where k.tenant_id = v_tenant_id and k.operation = '${keyOperation}' and k.key = v_key and ${storedCondition}
+      union all
+      select o.event_id, ${hasSameContent("o")} from chasqui.outbox o
+      where o.tenant_id = v_tenant_id and o.idempotency_key = v_key and o.event_id <> v_id
+    ) uses limit 1;`;
+}
+
+/** `keyOperation` is the operation under which a single publish's idempotency key is stored. */
+export function publishBody(maxBytes: number, keyOperation: string): string {
+  const tooLarge = `octet_length(v_payload) || ' bytes is over the limit of ${maxBytes} (CHASQUI_MAX_PAYLOAD_BYTES).'`;
+  const aheadSeconds = LIMITS.occurredAheadSeconds;
+  return sqlText`
+    #variable_conflict use_column
+    declare
+      v_tenant_id text collate "C" := tenant_id;
+      v_type text collate "C" := type;
+      v_key text collate "C" := idempotency_key;
+      v_channels text[] collate "C" := coalesce(channels, '{}');
+      v_occurred_at timestamptz := date_trunc('milliseconds', occurred_at);
+      v_payload text collate "C";
+      v_micros bigint := date_part('epoch', clock_timestamp()) * 1000000;
+      v_xid bigint := pg_current_xact_id();
+      v_now timestamptz := to_timestamp(v_micros / 1000 / 1000.0::float8);
+      v_id text collate "C" := 'evt_';
+    begin
+      -- Check the names and the time by the API's rules: the caller must hear of a bad argument before it commits.
+      ${refuse("tenant_id", "v_tenant_id is null", "required")}
+      ${checkChosenId("tenant_id", "v_tenant_id")}
+      ${refuse("tenant_id", "v_tenant_id in ('.', '..')", "dot_segment")}
+      ${refuse("tenant_id", `v_tenant_id = '${OPERATOR_TENANT}'`, "alerts_only", { tenant: OPERATOR_TENANT })}
+      ${refuse("type", "v_type is null", "required")}
+      ${checkLength("type", "v_type")}
+      ${refuse("type", "v_type !~ '^[0-9A-Za-z_][0-9A-Za-z_.:/ -]*$' or v_type like '% '", "event_type")}
+      if v_key is not null then
+        ${checkChosenId("idempotency_key", "v_key")}
+      end if;
+      if cardinality(v_channels) > 0 then
+        ${refuse("channels", `cardinality(v_channels) > ${LIMITS.channels}`, "too_many_items", { limit: LIMITS.channels })}
+        if array_ndims(v_channels) > 1 then ${raise("channels", "'Give an array of one dimension.'")}; end if;
+        declare v_channel text collate "C";
+        begin
+          foreach v_channel in array v_channels loop
+            ${refuse("channels", "v_channel is null", "chosen_id")}
+            ${checkChosenId("channels", "v_channel")}
+          end loop;
+        end;
+      end if;
+      if v_occurred_at is not null then
+        ${refuse("occurred_at", `v_occurred_at > v_now + interval '${aheadSeconds} s'`, "too_far_ahead", { minutes: aheadSeconds / 60 })}
+        if v_occurred_at < '0001-01-02 00:00:00+00' then ${raise("occurred_at", "'Give a time after the year 1 began.'")}; end if;
+      end if;
+
+      -- Read the payload. The cast of any other type could be the caller's own code, which would run with Chasqui's rights.
+      if pg_typeof(payload) not in ('text'::regtype, 'varchar'::regtype, 'json'::regtype, 'jsonb'::regtype) then
+        ${raise("payload", "'Give text, json or jsonb, not ' || pg_typeof(payload) || '.'")};
+      end if;
+      v_payload := payload::text;
+      ${refuse("payload", "v_payload is null", "required")}
+      if octet_length(v_payload) > ${maxBytes} then ${raise("payload", tooLarge, "program_limit_exceeded")}; end if;
+      if v_payload not like '{%}' then v_payload := btrim(v_payload, ${PADDING}); end if;
+      declare v_detail text;
+      begin
+        ${refuse("payload", "json_typeof(v_payload::json) not in ('object', 'array')", "payload_shape")}
+      exception
+        when invalid_text_representation then
+          get stacked diagnostics v_detail = pg_exception_detail;
+          ${raise("payload", "'This is not valid JSON. ' || left(v_detail, 200)")};
+        when statement_too_complex then ${TOO_DEEP};
+      end;
+
+      -- Check its depth. Each round takes away the innermost brackets. A payload with few of them is spared that.
+      if octet_length(v_payload) - octet_length(replace(replace(v_payload, '{', ''), '[', '')) > ${LIMITS.jsonDepth} then
+        declare v_brackets text collate "C" := translate(regexp_replace(v_payload, ${BETWEEN_BRACKETS}, '', 'g'), '{}', '[]');
+        begin
+          for v_level in 1..${LIMITS.jsonDepth} loop v_brackets := replace(v_brackets, '[]', ''); end loop;
+          if v_brackets <> '' then ${TOO_DEEP}; end if;
+        end;
+      end if;
+
+      -- Make an id like newId's: a UUIDv7 in base 32, of which hex digits are a subset. After the milliseconds come the
+      -- version, the fraction of the millisecond, which keeps a transaction's events in order, and the variant. The rest is a
+      -- hash of the transaction and the microsecond: no two calls share those, and random bytes would cost a twentieth of a call.
+      for v_place in reverse 9..0 loop
+        v_id := v_id || substr('0123456789abcdefghjkmnpqrstvwxyz', ((v_micros / 1000) >> (5 * v_place) & 31)::int + 1, 1);
+      end loop;
+      v_id := v_id || to_hex(${0xe00} + v_micros % 1000 / 4) || '8' || right(to_hex(hashint8extended(v_xid, v_micros) | (1::bigint << 62)), 12);
+
+      if v_key is null then
+        ${ADD_TO_OUTBOX};
+      else
+        -- A repeat must be answered inside the caller's transaction, so look for the key's first use here, and compare contents
+        -- because SQL cannot make the fingerprint. No key is stored: planCommit decides that, when the event is fanned out.
+        declare v_row tid; v_first_id text; v_same boolean;
+        begin
+          loop
+            -- The insert comes first. It outwaits whoever is using the key or fanning it out, so the look afterwards misses
+            -- neither, unless the caller's snapshot is held from earlier.
+            ${ADD_TO_OUTBOX}
+            on conflict (tenant_id, idempotency_key) where idempotency_key is not null do nothing returning ctid into v_row;
+            begin
+              ${findUse(keyOperation, "true")}
+              -- Only a key that seems used is checked against erasures, which would cost a new one a quarter more.
+              if found then
+                ${findUse(keyOperation, notErased("e.tenant_id", "e.id"))}
+              end if;
+              -- Rolling the block back frees the tables that it read, so that a slow caller does not hold up their migration.
+              raise sqlstate 'CQ000';
+            exception when sqlstate 'CQ000' then null;
+            end;
+            exit when v_row is not null or v_first_id is not null;
+          end loop;
+          if v_first_id is not null then
+            if not v_same then
+              ${raise("idempotency_key", "'This key was already used with other content. Use a new key for a new event.'", "unique_violation")};
+            end if;
+            delete from chasqui.outbox where ctid = v_row;
+            return v_first_id;
+          end if;
+        end;
+      end if;
+
+      -- Ring for the workers, unless another call has just done so.
+      ${ringForOutbox("v_micros / 1000")}
+      return v_id;
+    end`;
+}
+
+/** Replacing the function keeps the grants on it. `anycompatible` takes text, json and jsonb under a single grant. */
+export function publishDefinition(body: string): string {
+  const head = sqlText`
+    create or replace function chasqui.publish(
+      tenant_id text default null, type text default null, payload anycompatible default null::text,
+      idempotency_key text default null, channels text[] default null, occurred_at timestamptz default null)
+    returns text language plpgsql security definer
+    set search_path = pg_catalog, pg_temp set enable_seqscan = off set enable_indexscan = on set enable_nestloop = on`;
+  return `${head}\nas $body$${body}$body$`;
+}
+
+/** Brings `chasqui.publish` in line with this version and its payload limit. */
+export async function installPublishFunction(tx: Transaction, maxBytes: number, keyOperation: string): Promise<void> {
+  const body = publishBody(maxBytes, keyOperation);
+  const [installed] = await tx.$queryRaw<{ body: string; open: boolean }[]>`
+    select prosrc as body, has_function_privilege('public', oid, 'execute') as open
+    from pg_proc where oid = to_regprocedure(${SIGNATURE})`;
+  if (installed?.body !== body) await tx.$executeRawUnsafe(publishDefinition(body));
+  // Anyone may call a new function, or one restored without its privileges.
+  if (installed?.open === false) return;
+  await tx.$executeRawUnsafe(`revoke all on function ${SIGNATURE} from public`);
+  await tx.$executeRaw`grant usage on schema chasqui to public`;
+}
