@@ -84,7 +84,8 @@ export class Pipeline {
   /** Takes due deliveries from the queue, and tells the lanes what came with them. */
   private async claim(turns: Turn[]): Promise<Claim> {
     const asks = turns.map((turn) => turn.ask);
-    const claimed = await claim(this.services.db.pool, asks).catch((error: unknown) => {
+    const { db, settings } = this.services;
+    const claimed = await claim(db.pool, asks, settings.timing.leaseMs).catch((error: unknown) => {
       for (const turn of turns) this.scheduler.conclude(turn, null, []);
       throw error;
     });
