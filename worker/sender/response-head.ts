@@ -8,11 +8,11 @@ export interface ResponseHead {
 
 const MAX_HEAD_BYTES = 64 * 1024;
 const MAX_INTERIM_RESPONSES = 32;
-const LINE_FEED = 0x0a;
+const SPACE = 0x20;
 
 /** The character after the code shows that the code is whole. */
 const STATUS_LINE = /^HTTP\/(\d(?:\.\d)?) +([1-9]\d\d)\s/i;
-const HEADER_LINE = /^([!#$%&'*+.^_`|~\w-]+):([\t -~\x80-\xff]*)\r\n$/;
+const HEADER_LINE = /^[!#$%&'*+.^_`|~\w-]+:[\t -~\x80-\xff]*\r\n$/;
 const ASCII_CONTROLS = /[^\t -~\x80-\xff]/g;
 
 /**
@@ -22,7 +22,7 @@ const ASCII_CONTROLS = /[^\t -~\x80-\xff]/g;
  */
 export class HeadReader {
   private head: ResponseHead | null = null;
-  private version = "";
+  private version?: string;
   private unfinishedLine = "";
   private bytes = 0;
   private interimResponses = 0;
@@ -31,22 +31,23 @@ export class HeadReader {
 
   /** The final response's head as far as it has come, without a header that may have been cut. */
   get final(): ResponseHead | null {
-    const status = Number(STATUS_LINE.exec(this.unfinishedLine)?.[2]);
-    const head = this.head ?? { status, headers: [] };
+    const head = this.head ?? { status: Number(STATUS_LINE.exec(this.unfinishedLine)?.[2]), headers: [] };
     return head.status >= 200 ? head : null;
   }
 
   /** Null until the final head is whole, and then the bytes for undici. Throws when it cannot read on. */
   read(chunk: Buffer): Buffer | null {
-    for (let start = 0; start < chunk.length;) {
-      const end = chunk.indexOf(LINE_FEED, start) + 1 || chunk.length;
+    // Decoded once, since each call into a Buffer costs more than reading a line does.
+    const text = chunk.toString("latin1");
+    for (let start = 0; start < text.length;) {
+      const end = text.indexOf("\n", start) + 1 || text.length;
       this.bytes += end - start;
       if (this.bytes > MAX_HEAD_BYTES) throw INVALID_RESPONSE;
-      const line = this.unfinishedLine + chunk.toString("latin1", start, end);
-      const isWhole = chunk[end - 1] === LINE_FEED;
+      const line = this.unfinishedLine + text.slice(start, end);
+      const isWhole = text[end - 1] === "\n";
       this.unfinishedLine = isWhole ? "" : line;
       const finished = isWhole ? this.readLine(line) : null;
-      if (finished) return Buffer.concat([Buffer.from(this.framingOf(finished), "latin1"), chunk.subarray(end)]);
+      if (finished) return Buffer.from(this.framingOf(finished) + text.slice(end), "latin1");
       start = end;
     }
     if (this.head === null && !"HTTP/".startsWith(this.unfinishedLine.slice(0, 5).trim().toUpperCase())) {
@@ -58,10 +59,15 @@ export class HeadReader {
   /** Gives the final head when this line ends it. */
   private readLine(line: string): ResponseHead | null {
     const { head } = this;
+    if (head !== null && HEADER_LINE.test(line)) {
+      const colon = line.indexOf(":");
+      head.headers.push([line.slice(0, colon).toLowerCase(), trimmed(line, colon + 1)]);
+      return null;
+    }
     if (!line.endsWith("\r\n")) this.irregular = true;
     if (!/^\r*\n$/.test(line)) {
       if (head === null) this.readStatus(line);
-      else this.readHeader(head, line);
+      else this.readIrregularHeader(head, line);
       return null;
     }
     if (head === null || head.status >= 200) return head;
@@ -71,22 +77,20 @@ export class HeadReader {
   }
 
   private readStatus(line: string): void {
-    const [, version, status] = STATUS_LINE.exec(line) ?? [];
-    if (version === undefined) throw INVALID_RESPONSE;
-    this.version = version;
-    this.head = { status: Number(status), headers: [] };
+    const match = STATUS_LINE.exec(line);
+    if (match === null) throw INVALID_RESPONSE;
+    this.version = match[1];
+    this.head = { status: Number(match[2]), headers: [] };
   }
 
-  private readHeader({ headers }: ResponseHead, line: string): void {
-    const [, name, value] = HEADER_LINE.exec(line) ?? [];
-    if (name !== undefined && value !== undefined) return void headers.push([name.toLowerCase(), trimmed(value)]);
+  private readIrregularHeader({ headers }: ResponseHead, line: string): void {
     this.irregular = true;
     const text = trimmed(line.replace(ASCII_CONTROLS, " "));
     const colon = text.indexOf(":");
     const last = headers.at(-1);
     // An indented line continues the header above. So does one with no name, which may be the rest of a cookie.
     if (colon > 0 && !/^[ \t]/.test(line)) {
-      headers.push([text.slice(0, colon).trim().toLowerCase(), trimmed(text.slice(colon + 1))]);
+      headers.push([text.slice(0, colon).trim().toLowerCase(), trimmed(text, colon + 1)]);
     } else if (last) last[1] += last[1] === "" ? text : ` ${text}`;
   }
 
@@ -126,9 +130,9 @@ function joinedValues({ headers }: ResponseHead, lowerCaseName: string): string 
 }
 
 /** `trim` would also take the byte A0, which in UTF-8 is the end of a letter such as à. */
-function trimmed(text: string): string {
-  let [start, end] = [0, text.length];
-  while (start < end && text.charAt(start) <= " ") start += 1;
-  while (end > start && text.charAt(end - 1) <= " ") end -= 1;
+function trimmed(text: string, start = 0): string {
+  let end = text.length;
+  while (start < end && text.charCodeAt(start) <= SPACE) start += 1;
+  while (end > start && text.charCodeAt(end - 1) <= SPACE) end -= 1;
   return text.slice(start, end);
 }
