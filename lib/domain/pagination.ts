@@ -75,3 +75,15 @@ export async function paginate<Row, Place, Item>(
     next_cursor: last === undefined ? null : writeCursor(context, order.placeOf(last)),
   };
 }
+
+/** `paginate` for Prisma's rows in the order `BY_ID`. `find` adds `page` to its query, and `id` to its filter. */
+export function paginateById<Row extends { id: string }, Item>(
+  context: Context,
+  query: PageQuery,
+  present: (row: Row) => Item,
+  find: (page: { orderBy: { id: "desc" }; take: number }, id: ReturnType<typeof idsBefore>) => Promise<Row[]>,
+): Promise<Page<Item>> {
+  const fetch = (after: string | undefined, take: number): Promise<Row[]> =>
+    find({ orderBy: { id: "desc" }, take }, idsBefore(after));
+  return paginate(context, query, BY_ID, fetch, present);
+}

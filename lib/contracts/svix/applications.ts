@@ -55,4 +55,3 @@ export const portalAccessInSchema = z.strictObject({
   featureFlags: unsupported(),
   sessionId: unsupported(),
 });
-export type PortalAccessIn = z.infer<typeof portalAccessInSchema>;

@@ -2,29 +2,28 @@ import type { AuditAction, AuditEntry, AuditQuery } from "@/lib/contracts/access
 import type { Actor } from "@/lib/contracts/common/fields";
 import type { Page } from "@/lib/contracts/common/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
-import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
+import { paginateById } from "@/lib/domain/pagination";
+import type { AuditEntry as AuditRow } from "@/lib/platform/database/generated/client";
 import { withUrlsMasked } from "./record";
+
+function presentEntry(row: AuditRow): AuditEntry {
+  return {
+    ...row,
+    action: row.action as AuditAction,
+    actor: row.actor as Actor,
+    // An entry may be older than the rules for masking.
+    details: withUrlsMasked(row.details as AuditEntry["details"]),
+    created_at: row.created_at.toISOString(),
+  };
+}
 
 export function listAuditLog(context: Context, query: AuditQuery): Promise<Page<AuditEntry>> {
   const { action, target_id, since, until } = query;
   const tenant_id = visibleTenant(context, query.tenant_id);
-  return paginate(
-    context,
-    query,
-    BY_ID,
-    (after, take) =>
-      context.services.db.prisma.auditEntry.findMany({
-        where: { id: idsBefore(after), tenant_id, action, target_id, created_at: { gte: since, lt: until } },
-        orderBy: { id: "desc" },
-        take,
-      }),
-    (row) => ({
-      ...row,
-      action: row.action as AuditAction,
-      actor: row.actor as Actor,
-      // An entry may be older than the rules for masking.
-      details: withUrlsMasked(row.details as AuditEntry["details"]),
-      created_at: row.created_at.toISOString(),
+  return paginateById(context, query, presentEntry, (page, id) =>
+    context.services.db.prisma.auditEntry.findMany({
+      ...page,
+      where: { id, tenant_id, action, target_id, created_at: { gte: since, lt: until } },
     }),
   );
 }

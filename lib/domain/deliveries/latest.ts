@@ -8,11 +8,14 @@ import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { deliveriesMatching } from "./filters";
 import { presentDelivery, REPORTED_STATUS, selectDeliveries } from "./select";
 
-/** The delivery `d` was meant to go out, and no replay of its event to its endpoint has followed it. */
-const IS_LATEST = raw(`d.status <> 'skipped' and (
+/** A replay of the same event to the same endpoint has followed the delivery `d`. */
+export const IS_SUPERSEDED = raw(`(
   select true from chasqui.delivery later
   where later.event_id = d.event_id and later.endpoint_id || '' = d.endpoint_id
-    and (later.created_at, later.id) > (d.created_at, d.id) limit 1) is null`);
+    and (later.created_at, later.id) > (d.created_at, d.id) limit 1) is not null`);
+
+/** The delivery `d` was meant to go out, and is its event's last to its endpoint. */
+const IS_LATEST = sql`d.status <> 'skipped' and not ${IS_SUPERSEDED}`;
 
 interface LatestQuery extends ReversibleQuery, EventFilter {
   endpoint_id: string;

@@ -10,7 +10,7 @@ export const PUBLISH_OPERATIONS = { event: "publish", batch: "publish_batch", te
 export const UID_OPERATION = "publish_uid";
 
 /** 3. Any other call's key. Its result is the answer. That and the fingerprint may give away secrets, so both are sealed. */
-const SEALED_OPERATIONS = [
+export const SEALED_OPERATIONS = [
   "bulk_replay",
   "create_api_key",
   "create_endpoint",

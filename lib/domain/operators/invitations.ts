@@ -5,7 +5,7 @@ import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";
 import { requireStanding } from "@/lib/domain/makers/standing";
-import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
+import { paginateById } from "@/lib/domain/pagination";
 import { transact } from "@/lib/domain/transact";
 import { clock } from "@/lib/platform/clock";
 import type { OperatorLink } from "@/lib/platform/database/generated/client";
@@ -31,17 +31,9 @@ export function inviteOperator(context: Context, input: InviteInput): Promise<Cr
 }
 
 export function listInvitations(context: Context, query: PageQuery): Promise<Page<Invitation>> {
-  return paginate(
-    context,
-    query,
-    BY_ID,
-    (after, take) =>
-      context.services.db.prisma.operatorLink.findMany({
-        where: { id: idsBefore(after), purpose: "invitation", expires_at: { gt: clock.date() } },
-        orderBy: { id: "desc" },
-        take,
-      }),
-    presentInvitation,
+  const { operatorLink } = context.services.db.prisma;
+  return paginateById(context, query, presentInvitation, (page, id) =>
+    operatorLink.findMany({ ...page, where: { id, purpose: "invitation", expires_at: { gt: clock.date() } } }),
   );
 }
 

@@ -1,4 +1,5 @@
 import type { LeftOut } from "@/lib/contracts/history/replays";
+import { IS_SUPERSEDED } from "@/lib/domain/deliveries/latest";
 import { earliestPublish } from "@/lib/domain/events/list";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { sql } from "@/lib/platform/database/sql";
@@ -27,15 +28,12 @@ export function findCandidates(tx: Transaction, scope: Scope, after: string, lim
   return tx.$queryRaw<Candidate[]>`
     select d.id, d.event_id, d.status = 'skipped' as skipped,
       case when coalesce(e.occurred_by, e.occurred_at) < ${since} or e.occurred_at >= ${until}::timestamptz
-          or greatest(d.created_at, d.last_attempt_at) > ${now}
-          or (select true from chasqui.delivery later
-              where later.event_id = d.event_id and later.endpoint_id || '' = ${endpointId}
-                and (later.created_at, later.id) > (d.created_at, d.id) limit 1) then null
+          or greatest(d.created_at, d.last_attempt_at) > ${now} or ${IS_SUPERSEDED} then null
         when d.reason = 'cancelled' then coalesce(nullif(e.bar, 'cooling_down'), 'cancelled')
         else coalesce(e.bar, 'replay') end as verdict
     from (
       select found.* from unnest('{failed,skipped,delivered}'::chasqui.delivery_status[]) as wanted cross join lateral (
-        select id, event_id, status, reason, trigger, created_at, last_attempt_at from chasqui.delivery
+        select id, event_id, endpoint_id, status, reason, trigger, created_at, last_attempt_at from chasqui.delivery
         where endpoint_id = ${endpointId} and unusual_status = wanted and id > ${after}
           and id >= ${idBelow("dlv", earliestPublish(since))} and id < ${idAbove("dlv", now)}
         order by id limit ${limit}

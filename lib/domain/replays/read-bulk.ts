@@ -3,7 +3,7 @@ import { found } from "@/lib/contracts/common/problems";
 import type { BulkReplay } from "@/lib/contracts/history/replays";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
-import { BY_ID, idsBefore, paginate } from "@/lib/domain/pagination";
+import { paginateById } from "@/lib/domain/pagination";
 import { presentBulkReplay } from "./stored";
 
 export async function getBulkReplay(context: Context, id: string): Promise<BulkReplay> {
@@ -20,17 +20,11 @@ export async function listBulkReplays(
   query: PageQuery,
 ): Promise<Page<BulkReplay>> {
   await requireEndpointTenant(context, endpoint_id);
-  return paginate(
-    context,
-    query,
-    BY_ID,
-    (after, take) =>
-      context.services.db.prisma.bulkReplay.findMany({
-        where: { id: idsBefore(after), replay: { endpoint_id } },
-        include: { replay: true },
-        orderBy: { id: "desc" },
-        take,
-      }),
-    presentBulkReplay,
+  return paginateById(context, query, presentBulkReplay, (page, id) =>
+    context.services.db.prisma.bulkReplay.findMany({
+      ...page,
+      where: { id, replay: { endpoint_id } },
+      include: { replay: true },
+    }),
   );
 }
