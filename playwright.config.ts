@@ -4,9 +4,9 @@ import { findChromium } from "@/checks/chromium";
 export default defineConfig({
   testDir: "e2e/browser",
   testMatch: "*.spec.ts",
-  globalSetup: "./e2e/browser/support/global-setup.ts",
-  // Each test runs a browser, a web process and a worker.
-  workers: 1,
+  globalSetup: "./e2e/support/global-setup.ts",
+  // Each runs a browser, a web process and a worker.
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   // Generous, because tests wait on conditions.

@@ -8,8 +8,9 @@ export { expect };
 export const OPERATOR = { name: "On-call operator", email: "operator@example.com", password: "a long enough password" };
 
 interface Fixtures {
-  /** More settings for the site, given with `test.use`. */
-  settings: Environment;
+  /** More settings, given with `test.use`. A test that has any gets a site of its own. */
+  settings: Environment | undefined;
+  /** With no data but that of a new installation. */
   site: Site;
   /** Makes the first operator, without signing in. */
   operator: typeof OPERATOR;
@@ -31,13 +32,23 @@ async function signIn(page: Page, site: Site, { email, password }: typeof OPERAT
   return page;
 }
 
-export const test = base.extend<Fixtures>({
-  settings: [{}, { option: true }],
+export const test = base.extend<Fixtures, { sharedSite: Site }>({
+  settings: [undefined, { option: true }],
 
-  async site({ settings }, provide) {
-    const site = await startSite(settings);
+  // Starting and warming a web process costs more than most tests do, so each Playwright worker keeps one.
+  sharedSite: [
+    async ({}, provide) => {
+      const site = await startSite();
+      await provide(site);
+      await site.close();
+    },
+    { scope: "worker" },
+  ],
+
+  async site({ settings, sharedSite }, provide) {
+    const site = settings ? await startSite(settings) : sharedSite;
     await provide(site);
-    await site.close();
+    await (settings ? site.close() : site.reset());
   },
 
   baseURL: ({ site }, provide) => provide(site.url),
@@ -101,7 +112,12 @@ export const test = base.extend<Fixtures>({
 
 /** No axe violation, and nothing that makes the page scroll sideways. */
 export async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  const { violations } = await new AxeBuilder({ page })
+    // Every rule still runs, but only what fails is described.
+    .options({ resultTypes: ["violations"] })
+    // The other mode opens a page for each check, which only the frames of another origin need.
+    .setLegacyMode(page.frames().length === 1)
+    .analyze();
   expect(
     violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
   ).toEqual([]);

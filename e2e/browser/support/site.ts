@@ -1,17 +1,21 @@
 import { createServer, type Server } from "node:http";
 import { expect } from "@playwright/test";
+import { pino } from "pino";
 import { createApiClient, type ApiClient, type Json } from "@/e2e/support/api-client";
 import { createTestDatabase } from "@/e2e/support/database";
 import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
 import { freePort, READY, spawnChasqui, type ChasquiProcess } from "@/e2e/support/processes";
 import { startReceiver, type Receiver, type Respond } from "@/e2e/support/receiver";
 import { listenOnFreePort } from "@/cli/listen-on";
+import { openServices } from "@/lib/platform/services";
 import { withClient } from "@/lib/platform/database/with-client";
-import type { Environment } from "@/lib/platform/settings";
+import { loadSettings, type Environment } from "@/lib/platform/settings";
+import { startWorker } from "@/worker/main";
+import { takeSnapshot } from "./snapshot";
 
 const LINK = /http\S+\/welcome#\S+/;
 
-/** The real web process, and on demand the real worker, on a database of their own. */
+/** The real web process, and on demand a worker in this process, on a database of their own. */
 export interface Site {
   url: string;
   /** The first operator's link, as the web process printed it. */
@@ -35,6 +39,8 @@ export interface Site {
   publish(type: string, options?: { payload?: string; tenant?: string }): Promise<Json>;
   /** Waits for the endpoint's circuit to open, then puts its next probe an hour away. */
   holdProbes(endpointId: string): Promise<void>;
+  /** Stops what a test started, and puts the database back as it was when the site began. */
+  reset(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -54,7 +60,7 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
   const env = { ...testEnvironment(database.url), PORT: String(port), ...settings };
   const api = createApiClient(url, ADMIN_KEY);
   const processes: ChasquiProcess[] = [];
-  const workers: ChasquiProcess[] = [];
+  const workerStops: (() => Promise<void>)[] = [];
   const receivers: Receiver[] = [];
   const framingServers: Server[] = [];
   const origins = [url];
@@ -69,6 +75,18 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
   const runWeb = () => run(["web", "--no-build"], READY.web);
   const printedLink = async (child: ChasquiProcess) => (await child.waitForOutput(LINK))[0];
   let web = await runWeb();
+  const restoreSnapshot = await takeSnapshot(database.url);
+
+  async function stopWorkers(): Promise<void> {
+    await Promise.all(workerStops.splice(0).map((stop) => stop()));
+  }
+
+  async function stopHelpers(): Promise<void> {
+    // Receivers go first, so that no worker waits out a request that hangs.
+    await Promise.all(receivers.splice(0).map((receiver) => receiver.close()));
+    await stopWorkers();
+    for (const server of framingServers.splice(0)) server.close().closeAllConnections();
+  }
 
   return {
     url,
@@ -76,8 +94,12 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
     setupLink: await printedLink(web),
     startWeb: async () => void (web = await runWeb()),
     stopWeb: async () => void (await web.stop()),
-    startWorker: async () => void workers.push(await run(["worker"], READY.worker)),
-    stopWorkers: async () => void (await Promise.all(workers.splice(0).map((worker) => worker.stop()))),
+    async startWorker() {
+      const services = openServices(loadSettings(env), pino({ enabled: false }));
+      const worker = startWorker(services);
+      workerStops.push(() => worker.stop().then(() => services.close()));
+    },
+    stopWorkers,
     portalLink: async ({ tenant = "acme", ...fields } = {}) =>
       (await api.ok("POST", `/v1/tenants/${encodeURIComponent(tenant)}/portal-sessions`, fields)).url,
     origins,
@@ -109,10 +131,14 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
         expect.poll(async () => (await client.query(postpone, [endpointId])).rowCount).toBe(1),
       );
     },
+    async reset() {
+      await stopHelpers();
+      origins.length = 1;
+      await restoreSnapshot();
+    },
     async close() {
+      await stopHelpers();
       await Promise.all(processes.map((child) => child.stop("SIGKILL")));
-      await Promise.all(receivers.map((receiver) => receiver.close()));
-      for (const server of framingServers) server.close().closeAllConnections();
       await database.drop();
     },
   };
