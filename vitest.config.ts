@@ -1,6 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
+const FAULT_TEST = "e2e/faults/faults.test.ts";
+
 const WITH_DATABASE = {
   globalSetup: ["e2e/support/global-setup.ts"],
   // Generous, because tests wait on conditions and share the machine with the processes that they start.
@@ -12,7 +14,11 @@ const WITH_DATABASE = {
 export default defineConfig({
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)).replace(/\/$/, "") } },
   test: {
-    maxWorkers: 2,
+    // More than the cores, since most tests wait for a database or a process.
+    maxWorkers: 4,
+    // Importing the server takes longer than most files' tests, so a process keeps its modules for the next file.
+    isolate: false,
+    setupFiles: ["e2e/support/between-files.ts"],
     reporters: ["default"],
     projects: [
       {
@@ -29,8 +35,13 @@ export default defineConfig({
           ...WITH_DATABASE,
           name: "e2e",
           include: ["e2e/**/*.test.ts"],
-          exclude: ["e2e/package", "**/node_modules"],
+          exclude: ["e2e/package", FAULT_TEST, "**/node_modules"],
         },
+      },
+      {
+        extends: true,
+        // Its receivers must answer in time, so it shares the cores with no other file.
+        test: { ...WITH_DATABASE, name: "faults", include: [FAULT_TEST], sequence: { groupOrder: 1 } },
       },
       {
         extends: true,
@@ -58,7 +69,7 @@ export default defineConfig({
           name: "package",
           include: ["e2e/package/*.test.ts"],
           // Each file installs and builds, which takes every core. So they run alone, after the rest.
-          sequence: { groupOrder: 1 },
+          sequence: { groupOrder: 2 },
           maxWorkers: 1,
           testTimeout: 300_000,
           hookTimeout: 1_200_000,
