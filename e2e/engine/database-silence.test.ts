@@ -19,9 +19,10 @@ import { transact } from "@/lib/domain/transact";
 import { isDatabaseUnavailable } from "@/lib/platform/database/errors";
 import { withClient } from "@/lib/platform/database/with-client";
 
-// Each of these waits out a real deadline, so they wait together.
+// Each of these waits out a deadline, some of them PostgreSQL's own, so they wait together.
 vi.setConfig({ maxConcurrency: 10 });
 
+const SILENCE_MS = 2000;
 const UNAVAILABLE = [503, "unavailable"];
 const ROUTES = [{ pooled: false }, { pooled: true }];
 
@@ -29,7 +30,8 @@ async function linkedInstallation({ onTestFinished }: TestContext, { worker = fa
   const database = await createTestDatabase();
   const pooler = pooled ? await startPgBouncer(database.url, {}) : undefined;
   const link = await startDatabaseLink((pooler ?? database).url);
-  const app = await startInstallation({ env: { DATABASE_URL: link.url }, worker });
+  const CHASQUI_TEST_TIMING = JSON.stringify({ silenceMs: SILENCE_MS });
+  const app = await startInstallation({ env: { DATABASE_URL: link.url, CHASQUI_TEST_TIMING }, worker });
   onTestFinished(async () => {
     await app.close();
     await link.cut();
@@ -85,7 +87,8 @@ test.concurrent.for(ROUTES)(
   "a statement that is slow, not lost, may outlast the deadline (%o)",
   async (route, context) => {
     const { app } = await linkedInstallation(context, route);
-    context.expect(await query(app, "select 1 as done from pg_sleep(12)")).toEqual([{ done: 1 }]);
+    const seconds = (2.4 * SILENCE_MS) / 1000;
+    context.expect(await query(app, "select 1 as done from pg_sleep($1)", seconds)).toEqual([{ done: 1 }]);
   },
 );
 

@@ -21,7 +21,7 @@ test("a worker that freezes while it reads a large claim does not keep it from t
   try {
     const stalled = "select from pg_stat_activity where datname = current_database() and wait_event = 'ClientWrite'";
     await expect.poll(() => query(app, stalled)).toHaveLength(1);
-    app.startWorker();
+    app.startWorker({ CHASQUI_TEST_TIMING: JSON.stringify({ sweepMs: 1000 }) });
     await untilDelivered(app, tenant_id, count);
   } finally {
     socket.resume();

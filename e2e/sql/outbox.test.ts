@@ -103,7 +103,7 @@ test("what a worker took and never committed is sent by another", async () => {
   await dying.query("begin");
   await takeFromOutbox(dying, { since: null }, "");
 
-  app.startWorker();
+  app.startWorker({ CHASQUI_TEST_TIMING: JSON.stringify({ sweepMs: 1000 }) });
   const later = await shop.publish(tenant_id);
   await receiver.waitForRequests(1);
   await dying.query("rollback");
