@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { get, type IncomingMessage } from "node:http";
 import { readFile } from "node:fs/promises";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, afterEach, expect, onTestFinished, test } from "vitest";
 import { createApiClient, type Answer } from "@/e2e/support/api-client";
 import { createTestDatabase } from "@/e2e/support/database";
 import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
@@ -44,6 +44,14 @@ afterAll(async () => {
 await web.waitForOutput(READY.web);
 const url = `http://127.0.0.1:${port}`;
 const api = createApiClient(url, ADMIN_KEY);
+
+// After each test, so that one run alone is held to this too.
+afterEach(async () => {
+  expect(web.output()).not.toContain('"level":"error"');
+  if (process.platform !== "linux") return;
+  const peakKib = /VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${web.pid}/status`, "utf8"))?.[1];
+  expect(Number(peakKib) / 1024, "peak memory in MiB").toBeLessThan(PEAK_MEMORY_MIB);
+});
 
 const textOfSize = (bytes: number) => `["${"x".repeat(bytes - 4)}"]`;
 const bigEvent = (tenant: string) => Buffer.from(eventText(tenant, textOfSize(10 * MIB)));
@@ -222,10 +230,4 @@ test("big answers that nobody reads are bounded too, and give their room back wh
   expect((await api.send("GET", `${EVENTS}?limit=1`)).status).toBe(200);
   hangUp();
   await expect.poll(async () => (await api.send("GET", path)).text.length).toBe(10 * MIB);
-});
-
-test.runIf(process.platform === "linux")("through all of that, the process kept within its memory", async () => {
-  const peakKib = /VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${web.pid}/status`, "utf8"))?.[1];
-  expect(Number(peakKib) / 1024).toBeLessThan(PEAK_MEMORY_MIB);
-  expect(web.output()).not.toContain('"level":"error"');
 });
