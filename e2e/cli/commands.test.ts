@@ -116,7 +116,7 @@ test("SIGTERM to npm reaches `start`, which makes no data folder when it has DAT
   const launcherFolder = await scratchFolder();
   // The real script, run away from any .env of the developer's.
   const { scripts } = await import("@/package.json");
-  const start = scripts.start.replace(/lib\/\S+/, (path) => `'${join(projectRoot, path)}'`);
+  const start = scripts.start.replace(/launcher\/\S+/, (path) => `'${join(projectRoot, path)}'`);
   await writeFile(join(launcherFolder, "package.json"), JSON.stringify({ scripts: { start } }));
   const npm = stopAfterTest(spawnProcess("npm", ["start", "--", "--no-build"], env, { cwd: launcherFolder }));
   await npm.waitForOutput(READY.start);
