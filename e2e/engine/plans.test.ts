@@ -8,6 +8,8 @@ import { startInstallation } from "../support/installation";
 import { times } from "../support/scenario";
 
 const BACKLOG = 1000;
+/** The most times that a row is looked up on its way from the publish to its result. */
+const READS_BY_KEY = 10;
 
 async function sendThrough(pool: pg.Pool, endpoint: { id: string; tenant_id: string }, count: number) {
   const event = {
@@ -32,23 +34,36 @@ async function sendThrough(pool: pg.Pool, endpoint: { id: string; tenant_id: str
   );
 }
 
+/** Runs `work`, and gives how many rows it read from each of the busy tables, or from each of their indexes. */
+async function readsDuring(pool: pg.Pool, work: () => Promise<void>) {
+  const totals = `select relname, pg_stat_get_xact_tuples_returned(oid)::int as read from pg_class
+    where relnamespace = 'chasqui'::regnamespace and relname ~ '^(delivery|event|ready)(_|$)' and relname !~ 'policy'
+    order by relname`;
+  const { rows: before } = await pool.query(totals);
+  await work();
+  const { rows: after } = await pool.query<{ relname: string; read: number }>(totals);
+  return after.map(({ relname, read }, index) => ({ relname, read: read - before[index].read }));
+}
+
 test.each([0, 1, 5, 60])("plans made on %i analysed rows still find each row by its key", async (rows) => {
   const app = await startInstallation({ worker: false });
   const pool = new pg.Pool({ connectionString: app.databaseUrl, max: 1 });
   try {
     const endpoint = await app.endpoint("http://127.0.0.1:1/", { max_concurrency: BACKLOG });
+    const quiet = await app.endpoint("http://127.0.0.1:1/");
     if (rows > 0) await sendThrough(pool, endpoint, rows);
     await pool.query("vacuum analyze");
     await sendThrough(pool, endpoint, 1);
 
     await pool.query("begin");
-    await sendThrough(pool, endpoint, BACKLOG);
-    const { rows: scans } = await pool.query(
-      `select relname, pg_stat_get_xact_tuples_returned(oid)::int as read
-       from pg_class where relnamespace = 'chasqui'::regnamespace and relname ~ '^(delivery|event|ready)(_|$)'
-         and relname !~ 'policy|_pkey$'`,
-    );
-    expect(scans.filter(({ relname, read }) => relname !== "ready" && read > BACKLOG / 10)).toEqual([]);
+    const ofBacklog = await readsDuring(pool, () => sendThrough(pool, endpoint, BACKLOG));
+    const isKey = (relname: string) => relname.endsWith("_pkey");
+    const allowed = (relname: string) => (isKey(relname) ? BACKLOG * READS_BY_KEY : BACKLOG / 10);
+    expect(ofBacklog.filter(({ relname, read }) => relname !== "ready" && read > allowed(relname))).toEqual([]);
+
+    // A batch as large as its table reads all of the key either way. Only a small one shows a scan of the whole key.
+    const ofFew = await readsDuring(pool, () => sendThrough(pool, quiet, 2));
+    expect(ofFew.filter(({ read }) => read > BACKLOG / 10)).toEqual([]);
   } finally {
     await pool.end();
     await app.close();
