@@ -150,6 +150,8 @@ test("events that are always told to wait do not keep a new one from its turn", 
   const good = await subject.publish({ payload: { good: true } });
   await skipWait(app, id);
   await expect.poll(async () => (await read(subject)).waiting_until).not.toBeNull();
+  // Each of the two workers may have sent one, and a refusal stored after the skip would begin another hour.
+  await expect.poll(() => countDeliveries(app, tenant_id, "sending")).toBe(0);
   await skipWait(app, id);
   await deliveryOnce(app, good, { status: "delivered" });
 });
