@@ -99,9 +99,11 @@ export class HeadReader {
     const length = joinedValues(head, "content-length");
     const coding = joinedValues(head, "transfer-encoding");
     const stated = /^(\d{1,15})(?:, *\1)*$/.exec(length ?? "")?.[1];
+    // A 204 needs no length to say that there is no body, and each header that undici reads has its cost.
+    const isEmpty = coding === null && stated === "0";
     let lines = "";
     if (coding !== null && /(^|[ ,])chunked$/i.test(coding)) lines = "transfer-encoding: chunked\r\n";
-    else if (coding === null && stated !== undefined) lines = `content-length: ${stated}\r\n`;
+    else if (coding === null && stated !== undefined && !isEmpty) lines = `content-length: ${stated}\r\n`;
 
     const isAmbiguous = length !== null && (coding !== null || length !== stated);
     const connection = joinedValues(head, "connection") ?? "";
@@ -109,7 +111,7 @@ export class HeadReader {
     if (this.irregular || isAmbiguous || !persists || announcesClose(head)) lines += "connection: close\r\n";
     const keepAlive = findHeader(head, "keep-alive");
     if (keepAlive !== null) lines += `keep-alive: ${keepAlive}\r\n`;
-    return `HTTP/1.1 ${head.status} \r\n${lines}\r\n`;
+    return `HTTP/1.1 ${isEmpty ? 204 : head.status} \r\n${lines}\r\n`;
   }
 }
 
