@@ -1,6 +1,6 @@
-import type { Policy } from "@/lib/contracts/policies/policy";
 import type { Unprepared } from "@/lib/protocol/own-failure";
 import type { Target } from "@/lib/protocol/request";
+import type { EndpointConfiguration } from "@/lib/queue/dispatch/claim";
 
 const FIRST_WINDOW = 2;
 
@@ -11,11 +11,10 @@ export interface Lesson {
   toldToWait?: boolean;
 }
 
-export interface LaneConfiguration {
-  revision: number;
-  maxConcurrency: number;
-  url: string;
-  policy: Policy;
+export interface LaneConfiguration extends Pick<
+  EndpointConfiguration,
+  "revision" | "max_concurrency" | "url" | "policy"
+> {
   target: Target | Unprepared;
 }
 
@@ -42,7 +41,7 @@ export class Lane {
   ) {}
 
   get headroom(): number {
-    return Math.min(Math.floor(this.window), this.configuration?.maxConcurrency ?? FIRST_WINDOW) - this.inFlight;
+    return Math.min(Math.floor(this.window), this.configuration?.max_concurrency ?? FIRST_WINDOW) - this.inFlight;
   }
 
   /** Requests that risk holding a slot for a whole timeout: all but the first to an endpoint that answers. */
@@ -52,7 +51,7 @@ export class Lane {
 
   learn({ acknowledged, timedOut, toldToWait }: Lesson): void {
     this.standing = timedOut ? "hangs" : "answers";
-    const widest = this.configuration?.maxConcurrency ?? FIRST_WINDOW;
+    const widest = this.configuration?.max_concurrency ?? FIRST_WINDOW;
     if (toldToWait) this.window = 1;
     else if (acknowledged) this.window = Math.min(this.window + (this.wary ? 1 / this.window : 1), widest);
     else this.window = Math.max(Math.floor(this.window / 2), timedOut ? 1 : FIRST_WINDOW);

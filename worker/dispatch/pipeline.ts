@@ -21,7 +21,6 @@ interface ClaimedRequest {
   lane: Lane;
   lease: HeldLease;
   deliveries: Cargo;
-  payloadBytes: number;
 }
 
 export class Pipeline {
@@ -47,14 +46,34 @@ export class Pipeline {
     for (const row of rows) rowsByTurn[row.turn - 1]?.push(row);
     for (const [index, turn] of turns.entries()) {
       const ownRows = rowsByTurn[index] ?? [];
-      const requests = lease ? requestsOf(turn.lane, lease, ownRows) : [];
-      this.scheduler.conclude(turn, ownRows, requests);
-      for (const request of requests) void this.carry(request);
+      const cargoes = pack(ownRows.filter((row) => row.verdict === "armed"));
+      this.scheduler.conclude(turn, ownRows, cargoes);
+      if (lease) for (const deliveries of cargoes) void this.carry({ lane: turn.lane, lease, deliveries });
     }
     return rows.length;
   }
 
-  /** Takes one request through the stages that follow its claim, and frees its slot. */
+  /** Takes due deliveries from the queue, and tells the lanes what came with them. */
+  private async claim(turns: Turn[]): Promise<Claim> {
+    const asks = turns.map((turn) => turn.ask);
+    const { db, settings } = this.services;
+    const claimed = await claim(db.pool, asks, settings.timing.leaseMs).catch((error: unknown) => {
+      for (const turn of turns) this.scheduler.conclude(turn, null, []);
+      throw error;
+    });
+    for (const configuration of claimed.configurations) {
+      const lane = turns[configuration.turn - 1]?.lane;
+      if (lane)
+        lane.configuration = { ...configuration, target: targetOf(this.services, lane.endpointId, configuration) };
+    }
+    for (const { turn, ms } of claimed.pauses) {
+      const lane = turns[turn - 1]?.lane;
+      if (lane) this.pauseFor(lane, ms);
+    }
+    return claimed;
+  }
+
+  /** Prepares, sends and settles one request, and frees its slot. One that is not prepared is settled all the same. */
   private async carry(claimed: ClaimedRequest): Promise<void> {
     const { lane, lease, deliveries } = claimed;
     // A later claim may bring the lane another configuration. This request keeps the one that it was claimed with.
@@ -77,30 +96,8 @@ export class Pipeline {
       this.services.log.error({ err, endpointId, deliveryId: deliveries[0].delivery_id }, "Cannot make an attempt");
       this.settler.abandon(lease, deliveries.length);
     }
-    this.scheduler.release(lane, claimed.payloadBytes, lesson);
+    this.scheduler.release(lane, deliveries, lesson);
     this.onRoom();
-  }
-
-  /** Takes due deliveries from the queue, and tells the lanes what came with them. */
-  private async claim(turns: Turn[]): Promise<Claim> {
-    const asks = turns.map((turn) => turn.ask);
-    const { db, settings } = this.services;
-    const claimed = await claim(db.pool, asks, settings.timing.leaseMs).catch((error: unknown) => {
-      for (const turn of turns) this.scheduler.conclude(turn, null, []);
-      throw error;
-    });
-    for (const configuration of claimed.configurations) {
-      const { turn, revision, max_concurrency: maxConcurrency, url, policy } = configuration;
-      const lane = turns[turn - 1]?.lane;
-      if (!lane) continue;
-      const target = targetOf(this.services, lane.endpointId, configuration);
-      lane.configuration = { revision, maxConcurrency, url, policy, target };
-    }
-    for (const { turn, ms } of claimed.pauses) {
-      const lane = turns[turn - 1]?.lane;
-      if (lane) this.pauseFor(lane, ms);
-    }
-    return claimed;
   }
 
   /** Hands the settler a result for each delivery, to be stored in one commit. `request` is null if none was made. */
@@ -146,11 +143,4 @@ export class Pipeline {
   private pauseFor(lane: Lane, ms: number): void {
     setTimeout(this.pause(lane), ms).unref();
   }
-}
-
-function requestsOf(lane: Lane, lease: HeldLease, rows: ClaimedRow[]): ClaimedRequest[] {
-  return pack(rows.filter((row) => row.verdict === "armed")).map((deliveries) => {
-    const payloadBytes = deliveries.reduce((sum, delivery) => sum + delivery.payload_bytes, 0);
-    return { lane, lease, deliveries, payloadBytes };
-  });
 }

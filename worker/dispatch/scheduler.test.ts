@@ -48,21 +48,28 @@ class Simulation {
     const claimed = { heavyBytes: 0 };
     for (const turn of turns) {
       const rows = fails ? null : this.rowsFor(turn, claimed);
-      const requests = rows?.flatMap((row) => (row.verdict === "armed" ? { payloadBytes: row.payload_bytes } : []));
+      const requests = rows?.filter((row) => row.verdict === "armed").map((row) => [row]);
       this.scheduler.conclude(turn, rows, requests ?? []);
     }
     return turns.length;
   }
 
   finish(index: number, outcome: keyof typeof OUTCOMES) {
-    for (const { lane, bytes } of this.flying.splice(index, 1)) this.scheduler.release(lane, bytes, OUTCOMES[outcome]);
+    for (const { lane, bytes } of this.flying.splice(index, 1))
+      this.scheduler.release(lane, [{ payload_bytes: bytes }], OUTCOMES[outcome]);
   }
 
   private rowsFor({ lane, ask }: Turn, claimed: { heavyBytes: number }): ClaimedRow[] {
     const endpoint = Number(ask.endpoint_id);
     const { maxConcurrency, payloadBytes: bytes } = this.endpoints[endpoint]!;
     const due = this.due[endpoint]!;
-    lane.configuration = { revision: 1, maxConcurrency, url: TARGET.url, policy: TARGET.policy, target: TARGET };
+    lane.configuration = {
+      revision: 1,
+      max_concurrency: maxConcurrency,
+      url: TARGET.url,
+      policy: TARGET.policy,
+      target: TARGET,
+    };
     const allowed = Math.max(0, Math.min(ask.count, maxConcurrency - ask.in_flight));
     return due
       .filter((position) => position >= ask.cursor)

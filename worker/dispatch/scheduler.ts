@@ -1,7 +1,7 @@
 import type { Ask, ClaimedRow } from "@/lib/queue/dispatch/claim";
 import { FRONT } from "@/lib/queue/fragments";
 import { Lane, type Lesson } from "./lane";
-import { heavyBytesOf, Slots } from "./slots";
+import { heavyBytesOf, Slots, type Payloads } from "./slots";
 
 export interface Turn {
   lane: Lane;
@@ -59,13 +59,13 @@ export class Scheduler {
   }
 
   /** Takes a slot for each request that a turn led to, and moves its cursor. With no rows given, the claim failed. */
-  conclude({ lane, ask }: Turn, rows: ClaimedRow[] | null, requests: { payloadBytes: number }[]): void {
+  conclude({ lane, ask }: Turn, rows: ClaimedRow[] | null, requests: Payloads[]): void {
     this.slots.update(lane, () => {
       lane.inFlight += requests.length;
-      for (const { payloadBytes } of requests) lane.heavyBytesInFlight += heavyBytesOf(payloadBytes);
+      for (const payloads of requests) lane.heavyBytesInFlight += heavyBytesOf(payloads);
     });
     if (rows) {
-      const allowed = Math.min(ask.count, (lane.configuration?.maxConcurrency ?? Infinity) - ask.in_flight);
+      const allowed = Math.min(ask.count, (lane.configuration?.max_concurrency ?? Infinity) - ask.in_flight);
       const leftBehind = rows.find((row) => row.verdict === "too_heavy");
       const last = rows.at(-1);
       if (leftBehind) this.parked.add(lane);
@@ -78,8 +78,8 @@ export class Scheduler {
     this.enrol(lane);
   }
 
-  release(lane: Lane, payloadBytes: number, lesson: Lesson): void {
-    const heavyBytes = heavyBytesOf(payloadBytes);
+  release(lane: Lane, payloads: Payloads, lesson: Lesson): void {
+    const heavyBytes = heavyBytesOf(payloads);
     this.slots.update(lane, () => {
       lane.inFlight -= 1;
       lane.heavyBytesInFlight -= heavyBytes;

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { Batcher } from "@/lib/platform/batcher";
 import { isDatabaseUnavailable, isDeadlock } from "@/lib/platform/database/errors";
 import type { Services } from "@/lib/platform/services";
-import type { ClaimedRow } from "@/lib/queue/dispatch/claim";
+import type { ArmedDelivery, ClaimedRow } from "@/lib/queue/dispatch/claim";
 import type { OpenLease } from "@/lib/queue/dispatch/leases";
 import { settle, type AttemptResult } from "@/lib/queue/dispatch/settle";
 import { summariseEvidence, type Observation } from "./evidence";
@@ -17,7 +17,7 @@ export interface HeldLease {
   /** When its attempts began, in epoch milliseconds on the database's clock. */
   armedAt: number;
   armedAtText: string;
-  unsettled: Map<string, { number: number; target: number }>;
+  unsettled: Map<string, ArmedDelivery>;
   abandoned: number;
 }
 
@@ -56,9 +56,7 @@ export class Settler {
   hold(id: number, armedAt: number, rows: ClaimedRow[]): HeldLease {
     const armedAtText = new Date(Math.round(armedAt)).toISOString();
     const lease: HeldLease = { id, armedAt, armedAtText, unsettled: new Map(), abandoned: 0 };
-    for (const row of rows) {
-      if (row.verdict === "armed") lease.unsettled.set(row.delivery_id, { number: row.number, target: row.turn });
-    }
+    for (const row of rows) if (row.verdict === "armed") lease.unsettled.set(row.delivery_id, row);
     this.leases.add(lease);
     return lease;
   }
@@ -79,7 +77,7 @@ export class Settler {
       id,
       delivery_ids: [...unsettled.keys()],
       numbers: Array.from(unsettled.values(), (attempt) => attempt.number),
-      targets: Array.from(unsettled.values(), (attempt) => attempt.target),
+      targets: Array.from(unsettled.values(), (attempt) => attempt.turn),
     }));
   }
 

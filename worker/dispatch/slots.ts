@@ -9,7 +9,11 @@ const TRIALS_PER_TENANT = 2;
 /** At least twice the largest payload that the settings allow. */
 const HEAVY_BYTES = 128 * 1024 * 1024;
 
-export function heavyBytesOf(payloadBytes: number): number {
+/** The payloads of one request. */
+export type Payloads = { payload_bytes: number }[];
+
+export function heavyBytesOf(payloads: Payloads): number {
+  const payloadBytes = payloads.reduce((sum, payload) => sum + payload.payload_bytes, 0);
   return payloadBytes > LIGHT_PAYLOAD_BYTES ? payloadBytes : 0;
 }
 
