@@ -1,20 +1,17 @@
-import { expect, test, vi } from "vitest";
-import type { Target } from "@/lib/protocol/request";
-import type { ArmedDelivery } from "@/lib/queue/dispatch/claim";
-import type { Cargo } from "@/worker/dispatch/prepare";
+import { expect, onTestFinished, test, vi } from "vitest";
+import * as preparing from "@/worker/dispatch/prepare";
 import { attemptsOf, deliveryOnce, holdingReceiver, publishMany, query, useInstallation } from "../support/scenario";
 import { skipToRetry } from "../support/time-travel";
 
-// No setting of an endpoint puts several deliveries in a request, so this file's worker packs all that it claims together.
-vi.mock("@/worker/dispatch/prepare", async (original) => {
-  const real = await original<typeof import("@/worker/dispatch/prepare")>();
-  return {
-    ...real,
-    pack: (deliveries: ArmedDelivery[]) => (deliveries.length > 0 ? [deliveries] : []),
-    prepare: (target: Target, deliveries: Cargo) =>
-      real.prepare(target, [{ ...deliveries[0], payload: `[${deliveries.map(({ payload }) => payload).join()}]` }]),
-  };
-});
+/** No setting of an endpoint puts several deliveries in a request, so this has all that is claimed together share one. */
+function packTogether() {
+  const { prepare } = preparing;
+  onTestFinished(() => void vi.restoreAllMocks());
+  vi.spyOn(preparing, "pack").mockImplementation(([first, ...rest]) => (first ? [[first, ...rest]] : []));
+  vi.spyOn(preparing, "prepare").mockImplementation((target, deliveries) =>
+    prepare(target, [{ ...deliveries[0], payload: `[${deliveries.map(({ payload }) => payload).join()}]` }]),
+  );
+}
 
 const app = await useInstallation({ worker: false });
 
@@ -22,6 +19,7 @@ test("a request takes one slot, and its one answer settles every delivery that i
   const receiver = await holdingReceiver(app);
   const endpoint = await app.endpoint(receiver.url);
   const events = await publishMany(app, endpoint.tenant_id, 3);
+  packTogether();
   app.startWorker();
 
   // A new endpoint's window is two requests. The first carries two deliveries, and leaves room for the third's.

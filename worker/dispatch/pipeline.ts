@@ -63,8 +63,8 @@ export class Pipeline {
     });
     for (const configuration of claimed.configurations) {
       const lane = turns[configuration.turn - 1]?.lane;
-      if (lane)
-        lane.configuration = { ...configuration, target: targetOf(this.services, lane.endpointId, configuration) };
+      if (!lane) continue;
+      lane.configuration = { ...configuration, target: targetOf(this.services, lane.endpointId, configuration) };
     }
     for (const { turn, ms } of claimed.pauses) {
       const lane = turns[turn - 1]?.lane;
