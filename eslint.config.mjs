@@ -11,13 +11,14 @@ const TESTS = ["**/*.test.{ts,tsx}"];
 const SHARED = ["lib/contracts", "lib/i18n"];
 const FOUNDATION = ["lib/platform", "lib/protocol", ...SHARED];
 
-/** What each layer may import besides itself. */
+/** What each layer may import besides itself. `app/v1` is server code, and follows `app` to replace its rules. */
 const LAYERS = {
   app: ["components", "lib/client", ...SHARED],
+  "app/v1": ["lib/http", "lib/domain", ...FOUNDATION],
   components: ["lib/client", ...SHARED],
   "lib/client": SHARED,
   checks: ["cli", "launcher"],
-  cli: ["launcher", "lib/http", "worker", "lib/domain", "lib/queue", ...FOUNDATION],
+  cli: ["app/v1", "launcher", "lib/http", "worker", "lib/domain", "lib/queue", ...FOUNDATION],
   "lib/http": ["lib/domain", "lib/queue", ...FOUNDATION],
   worker: ["lib/domain", "lib/queue", ...FOUNDATION],
   "lib/domain": ["lib/queue", ...FOUNDATION],
@@ -29,10 +30,11 @@ const LAYERS = {
   prisma: ["cli", "launcher", "lib/platform"],
 };
 
+const ONLY_THROUGH_API = "Pages reach the server only through the API.";
 const BROWSER_LAYERS = ["app", "components", "lib/client", "lib/i18n"];
 
 /** The layers whose times are compared with the database's. */
-const DATED_LAYERS = ["lib/contracts", "lib/domain", "lib/http", "lib/protocol", "lib/queue", "worker"];
+const DATED_LAYERS = ["app/v1", "lib/contracts", "lib/domain", "lib/http", "lib/protocol", "lib/queue", "worker"];
 const OWN_CLOCK = {
   selector:
     "NewExpression[callee.name='Date'][arguments.length=0], MemberExpression[object.name='Date'][property.name='now']",
@@ -48,7 +50,7 @@ function forbiddenPackages(layer) {
   if (layer === "lib/contracts")
     return { regex: "^(?!(zod|luxon)$|@/|\\.)", message: "lib/contracts imports only zod and luxon." };
   if (BROWSER_LAYERS.includes(layer)) {
-    return { regex: "^(node:|pg$|@prisma/)", message: "Pages reach the server only through the API." };
+    return { regex: "^(node:|pg$|@prisma/)", message: ONLY_THROUGH_API };
   }
   const regex = layer === "cli" ? "^react(-dom)?(/|$)" : "^(next|react|react-dom)(/|$)";
   return { regex, message: "The server's layers know nothing of Next or React." };
@@ -60,6 +62,7 @@ function layerRules([layer, below]) {
     { regex: `^@/(?!(${allowed.join("|")})(/|$))`, message: `${layer} may import only ${allowed.join(", ")}.` },
     { regex: "^(\\./)?\\.\\./", message: "Import across folders with @/, where the layer rules can see it." },
     forbiddenPackages(layer),
+    ...(layer === "app" ? [{ regex: "^(@/app|\\.)/v1(/|$)", message: ONLY_THROUGH_API }] : []),
   ];
   const lazyImports = patterns.map(({ regex, message }) => ({
     selector: `ImportExpression[source.value=/${regex.replaceAll("/", "\\x2f")}/]`,
@@ -78,6 +81,7 @@ export default defineConfig(
     ".chasqui",
     ".next",
     "dist",
+    "lib/client/requests/generated",
     "lib/platform/database/generated",
     "next-env.d.ts",
     "playwright-report",
@@ -89,6 +93,7 @@ export default defineConfig(
     languageOptions: { globals: globals.node },
     linterOptions: { noInlineConfig: true },
     rules: {
+      "no-empty-pattern": ["error", { allowObjectPatternsAsParameters: true }],
       eqeqeq: ["error", "always", { null: "ignore" }],
       "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
     },

@@ -15,7 +15,7 @@ import { runCommandLine } from "./run-command-line";
 
 const entry = fileURLToPath(import.meta.url);
 const { version } = JSON.parse(readFileSync(join(projectRoot, "package.json"), "utf8")) as { version: string };
-const NO_BUILD = "serve the pages as they were last built";
+const NO_BUILD = "serve the pages and the management API as they were last built";
 const YES = "install PostgreSQL without asking, if it is needed";
 
 function parsePort(text: string): number {

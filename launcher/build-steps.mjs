@@ -5,19 +5,11 @@ import { join } from "node:path";
 import { projectRoot } from "../lib/platform/project-root.mjs";
 import { buildUnlessUpToDate } from "./build-lock.mjs";
 import { isPrebuilt } from "./prebuilt.mjs";
-import { NO_TELEMETRY, runTool } from "./run-program.mjs";
+import { NO_TELEMETRY, runProgram, runTool } from "./run-program.mjs";
 
 const CLIENT_SOURCES = ["prisma/schema.prisma", "prisma.config.ts", "node_modules/prisma/package.json"];
-const PAGE_SOURCES = [
-  "app",
-  "components",
-  "lib/client",
-  "lib/contracts",
-  "lib/i18n",
-  "next.config.mjs",
-  "postcss.config.mjs",
-  "package-lock.json",
-];
+const API_SOURCES = ["app/v1", "cli/api-types.ts", "lib/contracts", "lib/http", "package-lock.json"];
+const PAGE_SOURCES = ["app", "components", "lib", "next.config.ts", "postcss.config.mjs", "package-lock.json"];
 
 /**
  * @param {string} path Relative to the project.
@@ -34,7 +26,7 @@ function sourceFiles(path) {
  * @param {string[]} sources
  * @returns {string}
  */
-function contentHash(sources) {
+export function contentHash(sources) {
   const hash = createHash("sha256");
   for (const file of sources.flatMap(sourceFiles).sort()) {
     hash.update(`\0${file}\0`).update(readFileSync(join(projectRoot, file)));
@@ -64,13 +56,17 @@ function buildWhenChanged(step, sources, output, build) {
   );
 }
 
-/** @returns {Promise<void>} */
-export function generateClient() {
+/** @returns {Promise<void>} Makes Prisma's client, and the types of the pages' requests. */
+export async function generateClient() {
   // Prisma downloads its native schema engine unless this names a program. Generating never runs it.
   const env = { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath };
-  return buildWhenChanged("generate", CLIENT_SOURCES, "lib/platform/database/generated", () =>
+  await buildWhenChanged("generate", CLIENT_SOURCES, "lib/platform/database/generated", () =>
     runTool("prisma", ["generate", "--no-hints"], { env, toStderr: true }),
   );
+  await buildWhenChanged("api-types", API_SOURCES, "lib/client/requests/generated", async () => {
+    const { bundleOnce } = await import("./bundle.mjs");
+    await runProgram(process.execPath, [await bundleOnce("cli/api-types.ts")], { toStderr: true });
+  });
 }
 
 /**

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { projectRoot } from "../lib/platform/project-root.mjs";
 import { prebuiltFolder } from "./prebuilt.mjs";
@@ -50,19 +50,27 @@ function replaceKeys() {
 }
 
 /**
- * Copies what serving the built pages takes into the package, with nothing that belongs to this machine.
+ * The build imports a library as `pg-<hash>`, which is a link in its own node_modules, and npm cannot pack links. By its
+ * own name, Node finds the copy that the commands use.
+ * @returns {void}
+ */
+function importLibrariesByName() {
+  const links = readdirSync(join(built, "node_modules"), { recursive: true, withFileTypes: true });
+  const hashes = new RegExp(links.flatMap(({ name }) => /-[\da-f]{16}$/.exec(name) ?? []).join("|"), "g");
+  for (const file of readdirSync(copy, { recursive: true, encoding: "utf8" })) {
+    if (file.endsWith(".js")) rewrite(file, (text) => text.replace(hashes, ""));
+  }
+}
+
+/**
+ * Copies what serving Next's build takes into the package, with nothing that belongs to this machine.
  * @returns {void}
  */
 export function copyPages() {
-  const links = join(built, "node_modules");
-  if (existsSync(links)) {
-    const names = readdirSync(links).join(", ");
-    throw new Error(`The pages load ${names} through links, which npm cannot pack. Add them to transpilePackages.`);
-  }
   /** @type {(path: string) => boolean} */
   const isServed = (path) => SERVED.test(path) && !NOT_SERVED.test(path);
   cpSync(built, copy, { recursive: true, filter: (path) => isServed(relative(built, path)) });
-  cpSync(join(projectRoot, "next.config.mjs"), join(prebuiltFolder, "next.config.mjs"));
+  importLibrariesByName();
   forgetBuildFolder();
   replaceKeys();
 }

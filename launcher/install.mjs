@@ -1,13 +1,13 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { projectRoot } from "../lib/platform/project-root.mjs";
-import { buildUnlessUpToDate, distFolder } from "./build-lock.mjs";
+import { buildUnlessUpToDate } from "./build-lock.mjs";
 import { runProgram } from "./run-program.mjs";
 
 /** @typedef {Record<string, { version?: string, integrity?: string, optional?: boolean }>} Packages */
 
-const modules = join(projectRoot, "node_modules");
-const unfinishedMarker = join(distFolder, "install.unfinished");
+/** npm removes this first and writes it last, so an install that was cut short has none. */
+const installedLockfile = join(projectRoot, "node_modules", ".package-lock.json");
 
 /** The npm that runs this passes its own flags on, as in `npm pack --dry-run` or `npm install --global <git URL>`. */
 const UNDO_INHERITED_FLAGS = ["--no-global", "--location=project", "--no-dry-run", "--include=optional"];
@@ -37,8 +37,7 @@ export function satisfiesLockfile(wanted, installed) {
 
 /** @returns {boolean} */
 function isInstalled() {
-  const wanted = packagesIn(join(projectRoot, "package-lock.json"));
-  return !existsSync(unfinishedMarker) && satisfiesLockfile(wanted, packagesIn(join(modules, ".package-lock.json")));
+  return satisfiesLockfile(packagesIn(join(projectRoot, "package-lock.json")), packagesIn(installedLockfile));
 }
 
 /** @returns {Promise<void>} */
@@ -46,12 +45,9 @@ export function installDependencies() {
   return buildUnlessUpToDate("install", isInstalled, async () => {
     console.error("Installing dependencies...");
     // `npm ci` empties node_modules, which a running process may be using, so a whole one is updated in place.
-    const fromScratch = !existsSync(modules) || existsSync(unfinishedMarker);
-    if (fromScratch) writeFileSync(unfinishedMarker, "");
+    const command = existsSync(installedLockfile) ? ["install", "--no-save"] : ["ci"];
     // No dependency needs its install script, and Prisma's downloads an engine from outside the registry.
     const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
-    const command = fromScratch ? ["ci"] : ["install", "--no-save"];
     await runProgram("npm", [...command, ...flags, ...UNDO_INHERITED_FLAGS], { toStderr: true });
-    rmSync(unfinishedMarker, { force: true });
   });
 }

@@ -13,7 +13,7 @@ export const prebuiltFolder = join(distFolder, "package");
 
 export const PREBUILT_ENTRY = join(prebuiltFolder, "chasqui.js");
 
-/** The folder with Next's configuration and its build. */
+/** The folder with Next's build. */
 export const pagesRoot = isPrebuilt ? prebuiltFolder : projectRoot;
 
 /** @returns {string} What the user types before a command to run this copy. */

@@ -1,21 +1,20 @@
+import { openApiDocument, ROUTES } from "@/app/v1/contents";
 import { buildPages } from "@/launcher/build-steps.mjs";
 import { listenOn } from "@/cli/listen-on";
 import { runRole } from "@/cli/run-role";
 import { createDrainingServer } from "@/cli/web/draining-server";
-import { createPages } from "@/cli/web/pages";
+import { createNext } from "@/cli/web/next";
 import { createSetupLink } from "@/lib/domain/operators/create-setup-link";
-import { createApi } from "@/lib/http/api";
+import { createFront } from "@/lib/http/front";
 import { loadSettings, localOrigin } from "@/lib/platform/settings";
 
 export async function web({ build }: { build: boolean }): Promise<void> {
   const settings = { ...loadSettings(process.env), obeysDatabaseTimeLimits: true };
   if (build) await buildPages();
   await runRole("web", settings, async (services) => {
-    const api = createApi(services);
-    const { server, drain } = createDrainingServer((request, response) => {
-      if (!api.handle(request, response)) pages.handle(request, response);
-    });
-    const pages = createPages(services, server);
+    const { server, drain } = createDrainingServer((request, response) => front(request, response));
+    const next = createNext(services, server);
+    const front = createFront(services, { ...next, routes: ROUTES, openApiDocument });
     // Under `start`, the parent prints the link.
     const setupLink = process.env.CHASQUI_SUPERVISED ? null : await createSetupLink(services);
     await listenOn(server, settings.host, settings.port, "PORT");
@@ -25,7 +24,7 @@ export async function web({ build }: { build: boolean }): Promise<void> {
       readyLine: `Web server listening on ${localOrigin(settings.host, settings.port)}`,
       async stop(): Promise<void> {
         await drain();
-        await pages.close();
+        await next.close();
       },
     };
   });

@@ -15,7 +15,7 @@ import {
   times,
   useInstallation,
 } from "@/e2e/support/scenario";
-import { ROUTES } from "@/lib/http/routes";
+import { ROUTES } from "@/app/v1/contents";
 
 const app = await useInstallation({ worker: false });
 const { url } = await app.receiver();

@@ -12,7 +12,7 @@ import { createAnswerCheck, operationOf, queryNamesOf } from "@/e2e/support/open
 import { ALLOWED, callSample, samplesFor, type Sample } from "@/e2e/support/route-samples";
 import { ENDPOINTS, newKey, NOT_FOUND, refusal, times, useInstallation } from "@/e2e/support/scenario";
 import { foldTallies } from "@/lib/domain/statistics/fold";
-import { ROUTES } from "@/lib/http/routes";
+import { ROUTES } from "@/app/v1/contents";
 
 const app = await useInstallation();
 

@@ -15,6 +15,11 @@ test.each([
   ["components/a.tsx", "@/lib/domain/context"],
   ["components/a.tsx", "node:fs"],
   ["app/page.tsx", "@/lib/platform/services"],
+  ["app/page.tsx", "@/app/v1/contents"],
+  ["app/layout.tsx", "./v1/me/route"],
+  ["app/v1/a/route.ts", "@/lib/queue/erased"],
+  ["app/v1/a/route.ts", "@/lib/client/caller"],
+  ["lib/http/a.ts", "@/app/v1/contents"],
   ["lib/queue/a.ts", "@/lib/domain/context"],
   ["lib/http/a.ts", "@/worker/main"],
   ["worker/a.ts", "@/cli/main"],
@@ -30,6 +35,7 @@ test.each([
 test.each([
   ["worker/a.ts", "@/lib/platform/services"],
   ["components/a.tsx", "@/lib/contracts/policies/policy"],
+  ["app/v1/a/route.ts", "@/lib/domain/context"],
   ["lib/contracts/a.ts", "zod"],
 ])("%s may import %s", async (file, source) => {
   expect(await brokenRules(file, `import "${source}"; await import("${source}");`)).toEqual([]);

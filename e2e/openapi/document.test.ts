@@ -4,7 +4,7 @@ import type { Json } from "@/e2e/support/api-client";
 import { operationOf } from "@/e2e/support/openapi";
 import { useInstallation } from "@/e2e/support/scenario";
 import { parseJson } from "@/lib/http/json";
-import { ROUTES } from "@/lib/http/routes";
+import { ROUTES } from "@/app/v1/contents";
 
 const app = await useInstallation({ worker: false });
 const document = await app.as(undefined).ok("GET", "/v1/openapi.json");

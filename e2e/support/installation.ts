@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
 import { pino } from "pino";
+import { openApiDocument, ROUTES } from "@/app/v1/contents";
 import { listenOnFreePort } from "@/cli/listen-on";
 import { prepareInstallation } from "@/lib/domain/installation/prepare";
-import { createApi } from "@/lib/http/api";
+import { createFront } from "@/lib/http/front";
 import { LOG_OPTIONS } from "@/lib/platform/log";
 import { openServices, type Services } from "@/lib/platform/services";
 import { loadSettings, type Environment } from "@/lib/platform/settings";
@@ -66,8 +67,10 @@ export async function startInstallation(
   const env = { ...testEnvironment(database.url), PORT: String(port), ...pooled, ...options.env };
   const services = openServices({ ...loadSettings(env), obeysDatabaseTimeLimits: true }, log);
   await prepareInstallation(services);
-  const routes = createApi(services);
-  server.on("request", (request, response) => routes.handle(request, response) || response.writeHead(404).end());
+  // With no Next here, the front runs the handlers' operations itself. e2e/api/through-next.test.ts compares the two.
+  const routes = ROUTES.map((route) => ({ ...route, throughNext: false }));
+  const noNext = async (_: unknown, response: ServerResponse) => void response.writeHead(404).end();
+  server.on("request", createFront(services, { routes, openApiDocument, serveHandler: noNext, servePage: noNext }));
 
   const url = `http://127.0.0.1:${port}`;
   const api = createApiClient(url, ADMIN_KEY);

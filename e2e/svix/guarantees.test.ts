@@ -14,7 +14,7 @@ import { deleteOldEvents } from "@/lib/domain/retention/delete-events";
 import { deleteOldIdempotencyKeys } from "@/lib/domain/retention/delete-idempotency-keys";
 import { SIFTED_ROWS } from "@/lib/domain/sift";
 import { createGates } from "@/lib/http/gates";
-import { ROUTES } from "@/lib/http/routes";
+import { ROUTES } from "@/app/v1/contents";
 import { SVIX_ROUTES } from "@/lib/http/svix";
 import { openServices } from "@/lib/platform/services";
 import { clientOf, describeError, failure, newApplication, sampleMessage, SDKS, walk } from "./sdks";

@@ -6,8 +6,8 @@ import type { Route } from "./route";
 
 const SCRAPES_IN_PROGRESS = 100;
 
-/** Gives each route's gate. Publishing has its own, so that it and the other routes cannot crowd each other out. */
-export function createGates({ maxPayloadBytes }: Settings): (route: Route) => Gate {
+/** Gives a route's gate, or with no route the pages'. Publishing has its own, so that it and the rest cannot crowd each other out. */
+export function createGates({ maxPayloadBytes }: Settings): (route?: Route) => Gate {
   const heavyBytes = Math.max(LIMITS.heavyBytesInProgress, maxPayloadBytes * LIMITS.requestToPayload);
   const bytes = heavyBytes + LIMITS.lightBytesInProgress;
   const publishing = new Gate({ requests: LIMITS.publishesInProgress, bytes, heavyBytes });
@@ -20,5 +20,5 @@ export function createGates({ maxPayloadBytes }: Settings): (route: Route) => Ga
     ["/healthz", liveness],
     [METRICS_PATH, scrapes],
   ]);
-  return (route) => (route.publishes ? publishing : (byPath.get(route.path) ?? ordinary));
+  return (route) => (route?.publishes ? publishing : (byPath.get(route?.path ?? "") ?? ordinary));
 }

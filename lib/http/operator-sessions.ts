@@ -14,7 +14,7 @@ import { sessionStore } from "./session-store";
 
 const SESSION_SECONDS = 14 * 24 * 3600;
 
-/** None of better-auth's own routes is served, so there is no sign-up: the route table calls the three functions here. */
+/** None of better-auth's own routes is served, so there is no sign-up: our routes call the three functions here. */
 const authOf = sharedPerProcess(({ db, settings, log }) =>
   betterAuth({
     baseURL: settings.publicUrl,

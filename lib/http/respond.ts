@@ -22,27 +22,41 @@ const MAX_FIELD_LENGTH = 500;
 const UNREAD_BODY_GRACE_MS = 5000;
 const READER_PATIENCE_MS = 30_000;
 
+/** An answer that is ready to be sent, by the front or by Next. */
+export interface Outgoing {
+  status: number;
+  headers: OutgoingHttpHeaders;
+  body: Reply["body"];
+}
+
 /** Adds to `headers` in place: on the publish path, copying an object is a cost that shows. */
-function writeHead(response: ServerResponse, status: number, headers: OutgoingHttpHeaders): ServerResponse {
+function outgoing(status: number, headers: OutgoingHttpHeaders, body?: Reply["body"]): Outgoing {
+  if (typeof body === "string") headers["content-length"] = Buffer.byteLength(body);
   headers["cache-control"] = "no-store";
   headers["x-content-type-options"] = "nosniff";
-  return response.writeHead(status, headers);
+  return { status, headers, body: body ?? "" };
 }
 
-function sendText(response: ServerResponse, status: number, headers: OutgoingHttpHeaders, body: string): void {
-  headers["content-length"] = Buffer.byteLength(body);
-  writeHead(response, status, headers).end(body);
+/** A request keeps its ticket until the client has taken a long body. */
+export function isLong(body: Reply["body"]): boolean {
+  return typeof body !== "string" || body.length > LIMITS.lightRequestBytes;
 }
 
-/** Resolves once the client has taken the body. One that stops reading is cut off, and so gives up its ticket. */
-function sendAtClientsPace(response: ServerResponse, body: Iterable<string> | AsyncIterable<string>): Promise<void> {
+/** Settles as `sending` does, or rejects when the client has gone. One that stops reading is cut off. */
+export function atClientsPace(response: ServerResponse, sending: Promise<void>): Promise<void> {
   const { socket } = response.req;
   response.setTimeout(READER_PATIENCE_MS, () => socket.writableLength > 0 && socket.destroy());
   return new Promise((resolve, reject) => {
     // A response that waits its turn on a connection never hears that it has closed.
-    const stopWatching = finished(socket, () => reject(new Error("The client has gone")));
-    void pipeline(body, response).then(resolve, reject).finally(stopWatching);
+    const stopWatching = finished(socket, () => reject(response.errored ?? new Error("The client has gone")));
+    void sending.then(resolve, reject).finally(stopWatching);
   });
+}
+
+export function send(response: ServerResponse, { status, headers, body }: Outgoing): Promise<void> | undefined {
+  response.writeHead(status, headers);
+  if (isLong(body)) return atClientsPace(response, pipeline(typeof body === "string" ? [body] : body, response));
+  response.end(body);
 }
 
 function jsonReply(route: Route, answer: unknown): Reply {
@@ -50,25 +64,13 @@ function jsonReply(route: Route, answer: unknown): Reply {
   return new Reply(JSON.stringify(answer), { "content-type": "application/json" });
 }
 
-export async function sendAnswer(
-  response: ServerResponse,
-  route: Route,
-  answer: unknown,
-  ticket: Ticket,
-): Promise<void> {
+export function successOf(route: Route, answer: unknown, ticket: Ticket): Outgoing {
   const status = (answer instanceof Reply && answer.status) || statusOf(route);
-  if (status === 204 && !(answer instanceof Reply)) return void writeHead(response, status, {}).end();
+  if (status === 204 && !(answer instanceof Reply)) return outgoing(status, {});
   const { body, headers } = answer instanceof Reply ? answer : jsonReply(route, answer);
-  if (typeof body !== "string") {
-    await sendAtClientsPace(writeHead(response, status, headers), body);
-  } else if (body.length <= LIMITS.lightRequestBytes) {
-    sendText(response, status, headers, body);
-  } else {
-    const bytes = (headers["content-length"] = Buffer.byteLength(body));
-    // Only a read can still be refused: anything else has been done.
-    if (route.method === "GET") ticket.hold(bytes);
-    await sendAtClientsPace(writeHead(response, status, headers), [body]);
-  }
+  // Only a read can still be refused: anything else has been done.
+  if (route.method === "GET" && typeof body === "string" && isLong(body)) ticket.hold(Buffer.byteLength(body));
+  return outgoing(status, headers, body);
 }
 
 const translate = translatorFor(problemMessages);
@@ -114,13 +116,7 @@ function discardRestOfBody(request: IncomingMessage): void {
   setTimeout(() => request.complete || request.destroy(), UNREAD_BODY_GRACE_MS).unref();
 }
 
-export function sendFailure(request: IncomingMessage, response: ServerResponse, error: unknown, log: Log): void {
-  if (response.headersSent) {
-    // A broken connection is the only way left to say that the body is not whole.
-    log.warn(failureFields(request, error), "An answer was cut short");
-    response.destroy();
-    return;
-  }
+export function refusalOf(request: IncomingMessage, error: unknown, log: Log): Outgoing {
   const problem = toProblem(request, error, log);
   const document = describeProblem(readLocale(request), problem);
   const { url = "" } = request;
@@ -129,6 +125,18 @@ export function sendFailure(request: IncomingMessage, response: ServerResponse, 
   if (problem.extra.retryAfterSeconds !== undefined) headers["retry-after"] = String(problem.extra.retryAfterSeconds);
   if (problem.code === "unauthorized") headers["www-authenticate"] = "Bearer";
   if (problem.code === "method_not_allowed") headers.allow = String(problem.values.allowed);
-  sendText(response, (svixError ?? document).status, headers, JSON.stringify(svixError?.body ?? document));
   discardRestOfBody(request);
+  return outgoing((svixError ?? document).status, headers, JSON.stringify(svixError?.body ?? document));
+}
+
+/** A broken connection is the only way left to say that the body is not whole. */
+export function cutShort(response: ServerResponse, error: unknown, log: Log): void {
+  log.warn(failureFields(response.req, error), "An answer was cut short");
+  response.destroy();
+}
+
+export function sendFailure(request: IncomingMessage, response: ServerResponse, error: unknown, log: Log): void {
+  if (response.headersSent) return cutShort(response, error, log);
+  const { status, headers, body } = refusalOf(request, error, log);
+  response.writeHead(status, headers).end(body);
 }

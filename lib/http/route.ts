@@ -1,27 +1,32 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
 import type { z } from "zod";
 import type { Permission } from "@/lib/contracts/access/permissions";
+import { oncePerProcess } from "@/lib/contracts/common/once-per-process";
 import type { ProblemCode } from "@/lib/contracts/common/problems";
 import type { Context } from "@/lib/domain/context";
 import { stringifyVerbatim } from "./json";
 
 /** An answer that is not its route's usual JSON. */
-export class Reply {
-  constructor(
-    readonly body: string | AsyncIterable<string>,
-    readonly headers: OutgoingHttpHeaders,
-    readonly status?: number,
-  ) {}
+export const Reply = oncePerProcess(
+  "Reply",
+  class Reply {
+    constructor(
+      readonly body: string | AsyncIterable<string>,
+      readonly headers: OutgoingHttpHeaders,
+      readonly status?: number,
+    ) {}
 
-  static json(answer: object, headers: OutgoingHttpHeaders, status?: number): Reply {
-    return new Reply(JSON.stringify(answer), { "content-type": "application/json", ...headers }, status);
-  }
+    static json(answer: object, headers: OutgoingHttpHeaders, status?: number): Reply {
+      return new Reply(JSON.stringify(answer), { "content-type": "application/json", ...headers }, status);
+    }
 
-  /** Writes each `JsonText` in the answer as it stands. */
-  static verbatim(answer: unknown, status?: number): Reply {
-    return new Reply(stringifyVerbatim(answer), { "content-type": "application/json" }, status);
-  }
-}
+    /** Writes each `JsonText` in the answer as it stands. */
+    static verbatim(answer: unknown, status?: number): Reply {
+      return new Reply(stringifyVerbatim(answer), { "content-type": "application/json" }, status);
+    }
+  },
+);
+export type Reply = InstanceType<typeof Reply>;
 
 export interface Call<Params, Query, Body> {
   context: Context;
@@ -29,12 +34,11 @@ export interface Call<Params, Query, Body> {
   query: Query;
   body: Body;
   request: IncomingMessage;
+  /** The OpenAPI document. It is made from every route, so no route can import it. */
+  describeApi: () => object;
 }
 
-export interface Route<Params = unknown, Query = unknown, Body = unknown, Answer = unknown> {
-  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
-  /** With parameters in braces, as OpenAPI writes them. */
-  path: string;
+export interface Operation<Params = unknown, Query = unknown, Body = unknown, Answer = unknown> {
   summary: string;
   /** This and the next three are for the OpenAPI document. Generated clients name a method after it, so it never changes. */
   operationId?: string;
@@ -50,7 +54,7 @@ export interface Route<Params = unknown, Query = unknown, Body = unknown, Answer
   body?: z.ZodType<Body>;
   /** Fields whose JSON is kept as written: they reach the body's schema, and leave in the answer, as `JsonText`. */
   verbatim?: readonly string[];
-  /** Takes a body as large as the payload limit allows, and leaves the last word on its key to the shared commit. */
+  /** Bypasses Next, takes as large a body as the payload limit allows, and leaves the last word on its key to the commit. */
   publishes?: true;
   /** Honours `Prefer: wait`. */
   waits?: true;
@@ -63,7 +67,22 @@ export interface Route<Params = unknown, Query = unknown, Body = unknown, Answer
   handle(call: Call<Params, Query, Body>): Promise<NoInfer<Answer> | Reply> | NoInfer<Answer>;
 }
 
-/** Checks a handler against its schemas. */
+export const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
+
+/** An operation at its address. */
+export interface Route<Params = unknown, Query = unknown, Body = unknown, Answer = unknown> extends Operation<
+  Params,
+  Query,
+  Body,
+  Answer
+> {
+  method: (typeof METHODS)[number];
+  /** With parameters in braces, as OpenAPI writes them. */
+  path: string;
+  throughNext?: boolean;
+}
+
+/** For a route outside `app/v1`. Checks its `handle` against its schemas. */
 export function defineRoute<Params, Query, Body, Answer = void>(route: Route<Params, Query, Body, Answer>): Route {
   return route;
 }

@@ -1,3 +1,5 @@
+import { oncePerProcess } from "@/lib/contracts/common/once-per-process";
+
 // The time by the database's clock, without a query. A process's own clock may be wrong by any amount, or step, so it only
 // serves until the first reading of the database's. From then on the time is carried forward on the monotonic clock.
 
@@ -8,7 +10,7 @@ function monotonicMs(): number {
 /** The database's time when the monotonic clock stood at zero. */
 let origin = Date.now() - monotonicMs();
 
-export const clock = {
+export const clock = oncePerProcess("clock", {
   /** In epoch milliseconds. */
   now(): number {
     return Math.floor(origin + monotonicMs());
@@ -32,4 +34,4 @@ export const clock = {
     const time = await read();
     origin = Math.min(Math.max(origin, time - monotonicMs()), time + 1 - askedAt);
   },
-};
+});

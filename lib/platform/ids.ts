@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { fromUUIDBytes } from "typeid-js";
 import { v7 } from "uuid";
+import { oncePerProcess } from "@/lib/contracts/common/once-per-process";
 import { clock } from "./clock";
 
 type IdPrefix = "evt" | "ep" | "dlv" | "key" | "sec" | "win" | "rpl" | "aud" | "wrk" | "lnk" | "op" | "app";
@@ -11,7 +12,7 @@ const uuidBytes = new Uint8Array(16);
 const HELD_BACK_MS = 1000;
 
 /** Of the latest id. The counter orders the ids of one millisecond. */
-const latest = { msecs: 0, seq: 0 };
+const latest = oncePerProcess("latestId", { msecs: 0, seq: 0 });
 
 /**
  * A prefix and a UUIDv7 in base 32, so ids sort by the database's time. `typeid()` would use the process's, and also decode

@@ -1,4 +1,5 @@
 import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
+import { oncePerProcess } from "@/lib/contracts/common/once-per-process";
 import { sharedPerProcess, type Services } from "./services";
 
 export const METRICS_PATH = "/metrics";
@@ -10,7 +11,10 @@ const EVENT_LOOP_SAMPLE_MS = 3_600_000;
 const UNWANTED_DEFAULTS = /^nodejs_(?:eventloop|active)_/;
 
 /** Holds what this process counts. */
-export const registryOf = sharedPerProcess(() => new Registry());
+export const registryOf = oncePerProcess(
+  "registryOf",
+  sharedPerProcess(() => new Registry()),
+);
 
 const runtimeRegistryOf = sharedPerProcess(() => {
   const register = new Registry();

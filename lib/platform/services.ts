@@ -17,7 +17,10 @@ export function openServices(settings: Settings, log: Log = createLog()): Servic
   return { settings, db, cipher: createCipher(settings.secretKey), log, close: () => db.close() };
 }
 
-/** Makes something on first use and shares it among everything that runs on the same services. */
+/**
+ * Makes something on first use and shares it among everything that runs on the same services. Next's route handlers make
+ * their own, as another process would, unless the result is wrapped in `oncePerProcess`.
+ */
 export function sharedPerProcess<Shared>(create: (services: Services) => Shared): (services: Services) => Shared {
   const made = new WeakMap<Services, Shared>();
   return (services) => {

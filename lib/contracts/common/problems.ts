@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { oncePerProcess } from "./once-per-process";
 
 /** Every error code, with its HTTP status. Its words are in `problemMessages`. */
 export const PROBLEM_STATUS = {
@@ -58,15 +59,19 @@ export const problemSchema = z
 export type ProblemDocument = z.infer<typeof problemSchema>;
 
 /** A refusal that the caller can act on. It gets its words at the edge, in the caller's language. */
-export class Problem extends Error {
-  constructor(
-    readonly code: ProblemCode,
-    readonly values: Record<string, string | number> = {},
-    readonly extra: { issues?: readonly z.core.$ZodIssue[]; retryAfterSeconds?: number } = {},
-  ) {
-    super(code);
-  }
-}
+export const Problem = oncePerProcess(
+  "Problem",
+  class Problem extends Error {
+    constructor(
+      readonly code: ProblemCode,
+      readonly values: Record<string, string | number> = {},
+      readonly extra: { issues?: readonly z.core.$ZodIssue[]; retryAfterSeconds?: number } = {},
+    ) {
+      super(code);
+    }
+  },
+);
+export type Problem = InstanceType<typeof Problem>;
 
 /** A 422 for a rule that a schema cannot check. `message` is a key of `issueMessages`. */
 export function invalidField(path: PropertyKey[], message: string, params?: Record<string, string | number>): Problem {

@@ -41,7 +41,7 @@ Send an \`Idempotency-Key\` of your own with a publish, a creation, a test or a 
 requires one. A repeat gets the first answer, and the same key with other content gets 409 \`idempotency_conflict\`. Keys are
 per tenant and operation, and a refusal is not remembered.`;
 
-/** By the names of the route table's groups. */
+/** By the names of the sections in app/v1/contents.ts. */
 export const TAG_DESCRIPTIONS: Record<string, string> = {
   Events: "An event is a type, a JSON payload and the time it occurred. Its payload's bytes are kept as published.",
   Deliveries:

@@ -1,0 +1,12 @@
+import { idParamsSchema } from "@/lib/contracts/common/fields";
+import { revokeApiKey } from "@/lib/domain/api-keys/revoke";
+import { defineHandler } from "@/lib/http/handler";
+
+export const DELETE = defineHandler({
+  operationId: "revokeApiKey",
+  summary: "Revoke an API key",
+  description: "The portal links and invitations made with it end too. It also ends a portal session, given its id.",
+  permission: "manage_tenants",
+  params: idParamsSchema,
+  handle: ({ context, params }) => revokeApiKey(context, params.id),
+});

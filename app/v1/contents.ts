@@ -1,0 +1,53 @@
+import type { Handler } from "@/lib/http/handler";
+import { describeApi } from "@/lib/http/openapi";
+import type { Route } from "@/lib/http/route";
+import { serviceRoutes } from "@/lib/http/service-routes";
+import { signInRoutes } from "@/lib/http/sign-in-routes";
+
+async function routesIn(folder: string): Promise<Route[]> {
+  const handlers = (await import(/* @vite-ignore */ `./${folder}/route.ts`)) as Record<Route["method"], Handler>;
+  const path = `/v1/${folder.replaceAll("[", "{").replaceAll("]", "}")}`;
+  return Object.entries(handlers)
+    .sort(([, a], [, b]) => a.position - b.position)
+    .map(([method, { operation }]) => ({ ...operation, method, path, throughNext: !operation.publishes }) as Route);
+}
+
+async function section(...folders: string[]): Promise<Route[]> {
+  return (await Promise.all(folders.map(routesIn))).flat();
+}
+
+function under(folder: string, ...subfolders: string[]): string[] {
+  return subfolders.map((subfolder) => `${folder}/${subfolder}`);
+}
+
+/** The reference's sections, and the order of each: all that the folder tree cannot say. A test keeps it complete. */
+const SECTIONS = {
+  Events: await section("webhook-events", ...under("webhook-events", "batch", "[id]", "[id]/payload", "[id]/attempts")),
+  Deliveries: await section("deliveries", ...under("deliveries", "[id]", "[id]/retry", "[id]/cancel")),
+  Endpoints: await section("webhook-endpoints", ...under("webhook-endpoints", "[id]", "[id]/test", "[id]/retry")),
+  Activation: await section(
+    ...under("webhook-endpoints/[id]", "activate", "deactivate", "schedule", "activation-windows"),
+  ),
+  Secrets: await section(...under("webhook-endpoints/[id]", "secret", "secret/rotate")),
+  Replays: await section(
+    ...under("webhook-events/[id]", "replays", "replay-check"),
+    "webhook-endpoints/[id]/replays",
+    ...under("bulk-replays", "[id]", "[id]/cancel"),
+  ),
+  Policies: await section("delivery-policies", "delivery-policies/[name]"),
+  "Event types": await section("event-types", "event-types/[name]"),
+  Tenants: await section("tenants", "tenants/[id]"),
+  Portal: await section("tenants/[id]/portal-sessions", "branding", "portal-settings"),
+  "API keys": await section("api-keys", "api-keys/[id]"),
+  Reports: await section("audit-log", "stats", "stats/failing-endpoints", "status"),
+  Operators: await section("operators", "operators/[id]", "operator-invitations", "operator-invitations/[id]"),
+  "Sign-in": [...(await section("setup", "operator-links/inspect", "operator-links/redeem")), ...signInRoutes],
+  Service: [...serviceRoutes, ...(await section("me", "openapi.json"))],
+};
+
+/** Every route but Svix's. */
+export const ROUTES: readonly Route[] = Object.values(SECTIONS).flat();
+
+export function openApiDocument(serverUrl: string): object {
+  return describeApi(SECTIONS, serverUrl);
+}

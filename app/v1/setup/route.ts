@@ -1,0 +1,12 @@
+import { setupSchema } from "@/lib/contracts/access/operators";
+import { needsOperator } from "@/lib/domain/operators/links";
+import { defineHandler } from "@/lib/http/handler";
+
+export const GET = defineHandler({
+  operationId: "getSetup",
+  summary: "Check the set-up",
+  description: "Whether the first operator is still to be created.",
+  permission: "public",
+  response: setupSchema,
+  handle: async ({ context }) => ({ needs_operator: await needsOperator(context.services.db.prisma) }),
+});

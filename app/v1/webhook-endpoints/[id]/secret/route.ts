@@ -1,0 +1,14 @@
+import { idParamsSchema } from "@/lib/contracts/common/fields";
+import { secretSchema } from "@/lib/contracts/endpoints/secrets";
+import { revealSecret } from "@/lib/domain/secrets/reveal";
+import { defineHandler } from "@/lib/http/handler";
+
+export const GET = defineHandler({
+  operationId: "revealSecret",
+  summary: "Reveal an endpoint's secret",
+  description: "Each call is recorded in the audit log.",
+  permission: "manage_endpoints",
+  params: idParamsSchema,
+  response: secretSchema,
+  handle: ({ context, params }) => revealSecret(context, params.id),
+});

@@ -1,0 +1,139 @@
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import createRouter from "find-my-way";
+import { parseOrRefuse, Problem } from "@/lib/contracts/common/problems";
+import { METRICS_PATH } from "@/lib/platform/metrics";
+import type { Services } from "@/lib/platform/services";
+import type { Ticket } from "./admission";
+import { authenticate, refuseRevokedPublisher } from "./authenticate";
+import { authenticateScraper } from "./authenticate-scraper";
+import { createGates } from "./gates";
+import { expectedBytes, readBody } from "./read-body";
+import { readIdempotencyKey, readLocale, readQuery } from "./read-request";
+import { createRequestMetrics } from "./request-metrics";
+import { atClientsPace, refusalOf, send, sendFailure, successOf, type Outgoing } from "./respond";
+import { METHODS, type Route } from "./route";
+import { SVIX_ROUTES } from "./svix";
+import { isMissingOperation, isSvixUrl } from "./svix/paths";
+import { serveThroughNext, waitForTurn, type Serve } from "./through-next";
+
+export interface App {
+  routes: readonly Route[];
+  openApiDocument: (serverUrl: string) => object;
+  /** These two are Next. */
+  serveHandler: Serve;
+  servePage: Serve;
+}
+
+const API_PATH = /^\/(?:v1|api|healthz|readyz|metrics)(?:[/?]|$)/;
+
+interface Match {
+  route: Route;
+  params: unknown;
+}
+
+function createMatcher(routes: readonly Route[]): (method: string, path: string) => Match {
+  const router = createRouter({
+    ignoreTrailingSlash: true,
+    maxParamLength: 4096,
+    onBadUrl: () => undefined,
+  });
+  for (const route of routes)
+    router.on(route.method, route.path.replaceAll(/\{(\w+)\}/g, ":$1"), () => undefined, route);
+
+  return (method, path) => {
+    const match = router.find((method === "HEAD" ? "GET" : method) as createRouter.HTTPMethod, path);
+    if (match?.store) return { route: match.store as Route, params: match.params };
+    if (match) throw new Problem("unreadable_request");
+    if (isMissingOperation(path)) throw new Problem("not_implemented");
+    const allowed = METHODS.filter((other) => router.find(other, path)).join(", ");
+    throw allowed ? new Problem("method_not_allowed", { allowed }) : new Problem("not_found");
+  };
+}
+
+/**
+ * Every request comes here first, to be let in or refused. Pages and the management API are then handed to Next. The rest
+ * is answered here, because Next's router alone costs several times a whole publish.
+ */
+export function createFront(services: Services, app: App): RequestListener {
+  const { settings, log } = services;
+  const matchRoute = createMatcher([...app.routes, ...SVIX_ROUTES]);
+  const metrics = createRequestMetrics(services);
+  const gateOf = createGates(settings);
+  let document: object | undefined;
+  const describeApi = (): object => (document ??= app.openApiDocument(settings.publicUrl));
+
+  /** The steps of every call, whether the front or a route handler runs them. */
+  async function answerCall(
+    request: IncomingMessage,
+    { route, params }: Match,
+    query: string,
+    ticket: Ticket,
+  ): Promise<Outgoing> {
+    const identify = route.path === METRICS_PATH ? authenticateScraper : authenticate;
+    const { actor, tenantId, permissions } = await identify(services, request, route);
+    try {
+      const idempotencyKey = readIdempotencyKey(request, route);
+      const answer = await route.handle({
+        context: { actor, tenantId, permissions, services, idempotencyKey, locale: readLocale(request) },
+        params: route.params && parseOrRefuse(route.params, params),
+        query: readQuery(query, route),
+        body: await readBody(request, route, settings, ticket),
+        request,
+        describeApi,
+      });
+      if (route.publishes) metrics.countPublished(answer);
+      return successOf(route, answer, ticket);
+    } catch (error) {
+      const judged = error instanceof Problem && error.code !== "overloaded";
+      if (route.publishes && judged) await refuseRevokedPublisher(services, request);
+      throw error;
+    }
+  }
+
+  async function handOn(response: ServerResponse, match: Match, query: string, ticket: Ticket): Promise<void> {
+    const { req: request } = response;
+    await waitForTurn(response, ticket);
+    await serveThroughNext(app.serveHandler, response, match.route, log, (operation) =>
+      answerCall(request, { ...match, route: { ...match.route, ...operation } }, query, ticket).catch((error) =>
+        refusalOf(request, error, log),
+      ),
+    );
+  }
+
+  async function serveCall(request: IncomingMessage, response: ServerResponse, url: string): Promise<void> {
+    const startedAt = performance.now();
+    const queryStart = url.includes("?") ? url.indexOf("?") : url.length;
+    let match: Match | undefined;
+    let ticket: Ticket | undefined;
+    try {
+      match = matchRoute(request.method ?? "GET", url.slice(0, queryStart));
+      ticket = gateOf(match.route).admit(expectedBytes(request, match.route, settings));
+      const query = url.slice(queryStart + 1);
+      if (match.route.throughNext) await handOn(response, match, query, ticket);
+      else await send(response, await answerCall(request, match, query, ticket));
+    } catch (error) {
+      sendFailure(request, response, error, log);
+    }
+    ticket?.release();
+    metrics.countRequest(match?.route, response.statusCode, startedAt);
+  }
+
+  async function servePage(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const ticket = gateOf().admit(0);
+    try {
+      await waitForTurn(response, ticket);
+      // Anyone may ask for a page, so a slow one loses its room as a slow upload does.
+      ticket.startUpload(() => response.destroy());
+      // The only failure left here is a browser that has moved on.
+      await atClientsPace(response, app.servePage(request, response)).catch(() => undefined);
+    } finally {
+      ticket.release();
+    }
+  }
+
+  return (request, response) => {
+    const url = request.url ?? "/";
+    if (API_PATH.test(url) || isSvixUrl(url)) void serveCall(request, response, url);
+    else servePage(request, response).catch((error) => sendFailure(request, response, error, log));
+  };
+}
