@@ -48,6 +48,7 @@ test("rows stay put under the pointer and keep updating, however many new ones w
   dashboard: page,
   site,
 }) => {
+  await site.listIdleWorker();
   await site.endpoint();
   await site.publish("first.event");
   await page.goto("/deliveries");
@@ -75,6 +76,7 @@ test("a held row that stops matching the filter shows its new state, and leaves 
   dashboard: page,
   site,
 }) => {
+  await site.listIdleWorker();
   await site.endpoint();
   await site.publish("invoice.paid");
   await page.goto("/deliveries?status=queued");

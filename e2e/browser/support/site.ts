@@ -7,6 +7,7 @@ import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
 import { freePort, READY, spawnChasqui, type ChasquiProcess } from "@/e2e/support/processes";
 import { startReceiver, type Receiver, type Respond } from "@/e2e/support/receiver";
 import { listenOnFreePort } from "@/cli/listen-on";
+import { newId } from "@/lib/platform/ids";
 import { openServices } from "@/lib/platform/services";
 import { withClient } from "@/lib/platform/database/with-client";
 import { loadSettings, type Environment } from "@/lib/platform/settings";
@@ -26,6 +27,8 @@ export interface Site {
   stopWeb(): Promise<void>;
   startWorker(): Promise<void>;
   stopWorkers(): Promise<void>;
+  /** Lists a worker that sends nothing. No banner then says that none runs, to move the page when a real one starts. */
+  listIdleWorker(): Promise<void>;
   /** A link to the portal of `acme`, or of `tenant`. The other fields are the API's, such as `read_only`. */
   portalLink(fields?: { tenant?: string; [field: string]: unknown }): Promise<string>;
   /** Serves a page that frames each link, on another site than Chasqui's. Gives its origin, which is not yet allowed. */
@@ -100,6 +103,11 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
       workerStops.push(() => worker.stop().then(() => services.close()));
     },
     stopWorkers,
+    async listIdleWorker() {
+      const insert = `insert into chasqui.worker (id, host, concurrency, in_flight, seen_at)
+        values ($1, 'idle', 1, 0, now() + '1 hour')`;
+      await withClient(database.url, (client) => client.query(insert, [newId("wrk")]));
+    },
     portalLink: async ({ tenant = "acme", ...fields } = {}) =>
       (await api.ok("POST", `/v1/tenants/${encodeURIComponent(tenant)}/portal-sessions`, fields)).url,
     origins,
