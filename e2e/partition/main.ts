@@ -15,7 +15,7 @@ import { type ChasquiProcess, freePort, READY, spawnProcess, spawnRole } from ".
 import { until } from "../support/until";
 import { CUTS, runCut } from "./cuts";
 import { startNetworkedCluster } from "./database";
-import { addMachine, assertNetworkIsFree, type Machine, RECEIVER_ADDRESS } from "./network";
+import { addMachine, findObstacle, type Machine, RECEIVER_ADDRESS } from "./network";
 import { startTraffic, type Traffic } from "./traffic";
 
 async function started(role: Role, child: ChasquiProcess, defer: Defer): Promise<ChasquiProcess> {
@@ -70,8 +70,10 @@ async function partition(seconds: number, defer: Defer): Promise<void> {
   console.log(await reconcile(database, traffic));
 }
 
-async function run({ seconds }: { seconds: number }): Promise<void> {
-  assertNetworkIsFree();
+async function run({ seconds, whyNot }: { seconds: number; whyNot?: boolean }): Promise<void> {
+  const obstacle = findObstacle();
+  if (whyNot) return console.log(obstacle ?? "");
+  if (obstacle) throw new Error(obstacle);
   const interrupted = watchForStop().whenMade.then(() => Promise.reject(new Error("Interrupted.")));
   await withCleanUps((defer) =>
     Promise.race([partition(seconds, defer), interrupted]).catch((error: unknown) => {
@@ -85,5 +87,6 @@ await runCommandLine(
   new Command("npm run partition --")
     .description("Cuts workers in network namespaces off from the database, and checks that nothing is lost.")
     .option("--seconds <count>", "how long each cut lasts", positiveInteger, 25)
+    .option("--why-not", "only print what keeps this machine from running it, if anything does")
     .action(run),
 );

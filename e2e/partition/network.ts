@@ -1,4 +1,6 @@
 import { execFileSync } from "node:child_process";
+import { messageOf } from "@/cli/message-of";
+import { locateProgram } from "@/cli/system-packages";
 
 const PREFIX = "10.231.77";
 export const RANGE = `${PREFIX}.0/24`;
@@ -19,18 +21,34 @@ export interface Machine {
 }
 
 function ip(command: string): string {
-  return execFileSync("ip", command.split(" "), { encoding: "utf8" });
+  return execFileSync("ip", command.split(" "), { encoding: "utf8", stdio: "pipe" });
 }
 
-export function assertNetworkIsFree(): void {
-  if (process.platform !== "linux" || process.getuid?.() !== 0) {
-    throw new Error("Network namespaces need root on Linux.");
+/** Being root is not enough: a container may withhold namespaces or virtual cables. */
+function refusalOfNamespaces(): string | undefined {
+  const namespace = `chasqui-${process.pid}-trial`;
+  try {
+    ip(`netns add ${namespace}`);
+    try {
+      ip(`-netns ${namespace} link add one type veth peer name other`);
+    } finally {
+      ip(`netns delete ${namespace}`);
+    }
+  } catch (error) {
+    return `This machine makes no network namespaces: ${messageOf(error).trim().replaceAll("\n", ": ")}`;
   }
+}
+
+/** Why this machine cannot hold the network, if it cannot. */
+export function findObstacle(): string | undefined {
+  if (process.platform !== "linux" || process.getuid?.() !== 0) return "Network namespaces need root on Linux.";
+  if (!locateProgram("ip")) return "Network namespaces need the program `ip`, from iproute2.";
   const routes = ["root", "match"].flatMap((relation) =>
     ip(`route show table all to ${relation} ${RANGE}`).split("\n"),
   );
   const clash = routes.find((route) => route !== "" && !route.startsWith("default"));
-  if (clash) throw new Error(`This needs ${RANGE} for itself, and the machine has a route there: ${clash}`);
+  if (clash) return `This needs ${RANGE} for itself, and the machine has a route there: ${clash}`;
+  return refusalOfNamespaces();
 }
 
 /** `number` is from 1 to 9. */
