@@ -6,6 +6,7 @@ import { COOKIE_PREFIX_HEADER } from "@/lib/contracts/access/cookies";
 import { cookiePrefix } from "@/lib/http/cookies";
 import type { Serve } from "@/lib/http/through-next";
 import type { Services } from "@/lib/platform/services";
+import { disableStoragesWhenIdle } from "./idle-storages";
 import { securityHeaders } from "./security-headers";
 
 export interface Next {
@@ -23,10 +24,12 @@ async function adoptBuiltConfig(): Promise<void> {
 /** Next is loaded by the first request that needs it, so a process that only takes publishes never pays for it. */
 export function createNext(services: Services, httpServer: Server): Next {
   const { settings, log } = services;
+  const dev = process.env.NODE_ENV === "development";
+  // In development Next also works between requests.
+  const keepStoragesFor = dev ? undefined : disableStoragesWhenIdle();
   let loading: Promise<{ serve: Serve; close(): Promise<void> }> | undefined;
 
   async function load(): NonNullable<typeof loading> {
-    const dev = process.env.NODE_ENV === "development";
     if (!dev) await adoptBuiltConfig();
     const { default: next } = await import("next");
     const app = next({ dev, dir: pagesRoot, hostname: settings.host, port: settings.port, httpServer });
@@ -35,6 +38,7 @@ export function createNext(services: Services, httpServer: Server): Next {
   }
 
   const serve: Serve = async (request, response) => {
+    keepStoragesFor?.(response);
     loading ??= load().catch((error: unknown) => {
       loading = undefined;
       throw error;
