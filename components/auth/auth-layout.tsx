@@ -21,8 +21,7 @@ export function AuthLayout({ children }: { children: ReactNode }): ReactNode {
 export function AuthFrame({ logo, children }: { logo: ReactNode; children: ReactNode }): ReactNode {
   const t = useMessages(shellMessages);
   const trigger = (
-    <Button variant="ghost" size="sm">
-      <Languages />
+    <Button icon={Languages} variant="ghost" size="sm">
       {t("preferences")}
     </Button>
   );

@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { ErrorNote } from "@/components/ui/states";
+import { FormError } from "@/components/ui/form-error";
 import { addressAfterSignIn } from "@/lib/client/browser/sign-in-address";
 import { useAction } from "@/lib/client/requests/use-action";
 import { useRead } from "@/lib/client/requests/use-read";
@@ -33,23 +33,10 @@ export function SignInScreen(): ReactNode {
 
   return (
     <AuthCard title={t("signIn.title")} description={t("signIn.description")}>
-      <Form onSubmit={submit}>
-        <Field
-          label={t("email")}
-          name="email"
-          type="email"
-          autoComplete="username"
-          autoFocus
-          error={signIn.error?.messageFor("email")}
-        />
-        <Field
-          label={t("password")}
-          name="password"
-          type="password"
-          autoComplete="current-password"
-          error={signIn.error?.messageFor("password")}
-        />
-        <ErrorNote error={signIn.error} fields={["email", "password"]} />
+      <Form error={signIn.error} onSubmit={submit}>
+        <Field label={t("email")} name="email" type="email" autoComplete="username" autoFocus />
+        <Field label={t("password")} name="password" type="password" autoComplete="current-password" />
+        <FormError />
         <Button type="submit" variant="primary" size="lg" busy={signIn.isPending || signIn.isSuccess}>
           {t("signIn.title")}
         </Button>

@@ -5,7 +5,8 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { ErrorNote, ErrorState, LoadingState } from "@/components/ui/states";
+import { FormError } from "@/components/ui/form-error";
+import { ErrorState, LoadingState } from "@/components/ui/states";
 import { useFragment } from "@/lib/client/browser/browser-state";
 import { useApi } from "@/lib/client/requests/api-provider";
 import { useAction } from "@/lib/client/requests/use-action";
@@ -51,10 +52,8 @@ function LinkForm({ token }: { token: string }): ReactNode {
 
   return (
     <AuthCard title={t(`${purpose}.title`)} description={t(`${purpose}.description`, { role })}>
-      <Form onSubmit={submit}>
-        {purpose !== "password_reset" && (
-          <Field label={t("name")} name="name" autoComplete="name" autoFocus error={redeem.error?.messageFor("name")} />
-        )}
+      <Form error={redeem.error} onSubmit={submit}>
+        {purpose !== "password_reset" && <Field label={t("name")} name="name" autoComplete="name" autoFocus />}
         <Field
           label={t("email")}
           name="email"
@@ -62,7 +61,6 @@ function LinkForm({ token }: { token: string }): ReactNode {
           autoComplete="username"
           defaultValue={knownEmail ?? ""}
           readOnly={knownEmail !== null}
-          error={redeem.error?.messageFor("email")}
         />
         <Field
           label={t("password")}
@@ -71,9 +69,8 @@ function LinkForm({ token }: { token: string }): ReactNode {
           autoComplete="new-password"
           autoFocus={purpose === "password_reset"}
           hint={t("passwordHint")}
-          error={redeem.error?.messageFor("password")}
         />
-        <ErrorNote error={redeem.error} fields={["name", "email", "password"]} />
+        <FormError />
         <Button type="submit" variant="primary" size="lg" busy={redeem.isPending || redeem.isSuccess}>
           {t(`${purpose}.action`)}
         </Button>

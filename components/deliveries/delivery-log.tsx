@@ -2,7 +2,6 @@ import { Download, Send } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { LiveIndicator } from "@/components/log/live-indicator";
 import { LogBody } from "@/components/log/log-body";
-import { neighboursOf } from "@/components/log/panel-steps";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page";
@@ -40,6 +39,7 @@ export function DeliveryLog({ fixed }: { fixed: { endpoint_id?: string } }): Rea
     <>
       <LiveIndicator log={log} unseenLabel={(count, more) => t(more ? "live.unseenMore" : "live.unseen", { count })} />
       <Button
+        icon={Download}
         size="sm"
         aria-label={t("export")}
         disabled={rows.length === 0}
@@ -47,7 +47,6 @@ export function DeliveryLog({ fixed }: { fixed: { endpoint_id?: string } }): Rea
         onClick={() => csv.mutate()}
         className="ml-1"
       >
-        {!csv.isPending && <Download />}
         <span className="max-sm:hidden">{t("export")}</span>
       </Button>
     </>
@@ -81,14 +80,7 @@ export function DeliveryLog({ fixed }: { fixed: { endpoint_id?: string } }): Rea
       >
         <DeliveryTable rows={rows} address={address} ofOneEndpoint={ofOneEndpoint} onInUse={setInUse} />
       </LogBody>
-      {selectedId && (
-        <DeliveryPanel
-          id={selectedId}
-          known={rows.find((row) => row.id === selectedId)}
-          neighbours={neighboursOf(rows, selectedId)}
-          onSelect={select}
-        />
-      )}
+      {selectedId && <DeliveryPanel id={selectedId} rows={rows} onSelect={select} />}
     </div>
   );
 }

@@ -89,14 +89,16 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
         </div>
         <div className="flex gap-2">
           {canReplay && (
-            <Button onClick={onRecover}>
-              <History />
+            <Button icon={History} onClick={onRecover}>
               {t("recover")}
             </Button>
           )}
           {canManage && (
-            <Button variant={active ? "secondary" : "primary"} onClick={() => setDialog(verb)}>
-              {active ? <Pause /> : <Play />}
+            <Button
+              icon={active ? Pause : Play}
+              variant={active ? "secondary" : "primary"}
+              onClick={() => setDialog(verb)}
+            >
               {t(verb)}
             </Button>
           )}

@@ -47,8 +47,7 @@ export function EndpointsScreen(): ReactNode {
     <>
       <PageHeader title={t("title")}>
         {canManage && (
-          <Button variant="primary" onClick={openForm}>
-            <Plus />
+          <Button icon={Plus} variant="primary" onClick={openForm}>
             {t("new")}
           </Button>
         )}

@@ -61,8 +61,7 @@ export function CircuitNotice({ endpoint, circuit }: CircuitNoticeProps): ReactN
   const buttons = (
     <div className="flex flex-wrap gap-1.5">
       {canReplay && pending > 0 && (
-        <Button size="sm" busy={probe.isPending} onClick={() => probe.mutate()}>
-          {!probe.isPending && <RotateCw />}
+        <Button icon={RotateCw} size="sm" busy={probe.isPending} onClick={() => probe.mutate()}>
           {t("probe")}
         </Button>
       )}

@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Input, Labelled, VERBATIM } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { FormError } from "@/components/ui/form-error";
 import { ErrorNote, LoadingState } from "@/components/ui/states";
 import { useDelivery } from "@/lib/client/api/deliveries";
 import { useEventTypes } from "@/lib/client/api/event-types";
@@ -43,8 +44,8 @@ export function TestCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const deliveryId = test.data?.deliveries[0]?.id;
   return (
     <Card title={t("test.title")} description={t(endpoint.active ? "test.description" : "test.inactive")}>
-      <Form onSubmit={({ type }) => test.mutate({ type: type?.trim() || null })} className="gap-2">
-        <Labelled label={t("test.type")} hint={t("test.typeHint")} error={test.error?.messageFor("type")}>
+      <Form error={test.error} onSubmit={({ type }) => test.mutate({ type: type?.trim() || null })} className="gap-2">
+        <Labelled label={t("test.type")} hint={t("test.typeHint")} name="type">
           {(control) => (
             <div className="flex gap-2">
               <Input
@@ -60,14 +61,20 @@ export function TestCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
                   <option key={name} value={name} />
                 ))}
               </datalist>
-              <Button type="submit" variant="primary" size="lg" busy={test.isPending} disabled={!endpoint.active}>
-                {!test.isPending && <Send />}
+              <Button
+                icon={Send}
+                type="submit"
+                variant="primary"
+                size="lg"
+                busy={test.isPending}
+                disabled={!endpoint.active}
+              >
                 {t("test.send")}
               </Button>
             </div>
           )}
         </Labelled>
-        <ErrorNote error={test.error} fields={["type"]} />
+        <FormError />
       </Form>
       {deliveryId && (
         <div className="mt-4 border-t pt-3">

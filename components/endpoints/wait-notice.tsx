@@ -16,8 +16,7 @@ export function WaitNotice({ endpointId, until }: { endpointId: string; until: s
   const canReplay = useCan("replay");
   const resume = useRetryEndpoint(endpointId);
   const button = canReplay && (
-    <Button size="sm" busy={resume.isPending} onClick={() => resume.mutate()}>
-      {!resume.isPending && <RotateCw />}
+    <Button icon={RotateCw} size="sm" busy={resume.isPending} onClick={() => resume.mutate()}>
       {t("wait.resume")}
     </Button>
   );

@@ -3,7 +3,6 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, TextareaField, VERBATIM } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { JsonField, useJsonInput } from "@/components/ui/json-field";
-import { ErrorNote } from "@/components/ui/states";
 import { useSaveEventType, type EventTypeText } from "@/lib/client/api/event-types";
 import { useMessages } from "@/lib/client/use-messages";
 import { eventTypeMessages } from "@/lib/i18n/messages/ui/event-types";
@@ -38,39 +37,17 @@ export function EventTypeDialog({ entry, onSaved, onClose }: EventTypeDialogProp
 
   return (
     <Dialog wide title={entry ? t("editTitle", { name: entry.name }) : t("add")} onClose={onClose}>
-      <Form onSubmit={submit}>
-        {!entry && (
-          <Field
-            name="name"
-            label={t("name")}
-            hint={t("nameHint")}
-            {...VERBATIM}
-            error={taken ?? save.error?.messageFor("name")}
-          />
-        )}
+      <Form error={save.error} onSubmit={submit}>
+        {!entry && <Field name="name" label={t("name")} hint={t("nameHint")} {...VERBATIM} error={taken} />}
         <TextareaField
           name="description"
           rows={2}
           label={t("description")}
           hint={t("descriptionHint")}
           defaultValue={entry?.description}
-          error={save.error?.messageFor("description")}
         />
-        <JsonField
-          {...example.field}
-          rows={6}
-          label={t("example")}
-          hint={t("exampleHint")}
-          error={save.error?.messageFor("example")}
-        />
-        <JsonField
-          {...schema.field}
-          rows={6}
-          label={t("schema")}
-          hint={t("schemaHint")}
-          error={save.error?.messageFor("schema")}
-        />
-        {!taken && <ErrorNote error={save.error} fields={["name", "description", "example", "schema"]} />}
+        <JsonField {...example.field} rows={6} label={t("example")} hint={t("exampleHint")} name="example" />
+        <JsonField {...schema.field} rows={6} label={t("schema")} hint={t("schemaHint")} name="schema" />
         <DialogActions busy={save.isPending}>{t("save")}</DialogActions>
       </Form>
     </Dialog>

@@ -30,8 +30,7 @@ function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => vo
         {!declared && <p className="text-muted">{t("undeclared")}</p>}
         <div className="flex flex-wrap gap-1.5">
           {mayEdit && (
-            <Button size="sm" onClick={() => setDialog("edit")}>
-              <Pencil />
+            <Button icon={Pencil} size="sm" onClick={() => setDialog("edit")}>
               {t(declared ? "edit" : "describe")}
             </Button>
           )}

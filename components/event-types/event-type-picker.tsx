@@ -16,7 +16,6 @@ interface EventTypePickerProps {
   value: string[];
   onChange: (value: string[]) => void;
   tenantId?: string;
-  error?: string;
 }
 
 /** The groups that a type is in: `a.b/c` gives `a.*` and `a.b/*`. */
@@ -25,7 +24,7 @@ function prefixesOf(type: string): string[] {
 }
 
 /** Chooses from the catalogue, by type or by prefix, and takes any type or filter that is typed. */
-export function EventTypePicker({ label, value, onChange, tenantId, error }: EventTypePickerProps): ReactNode {
+export function EventTypePicker({ label, value, onChange, tenantId }: EventTypePickerProps): ReactNode {
   const t = useMessages(eventTypeMessages);
   const [text, setText] = useState("");
   const typed = text.trim();
@@ -64,7 +63,7 @@ export function EventTypePicker({ label, value, onChange, tenantId, error }: Eve
   }
 
   return (
-    <Labelled label={label} error={error} hint={t("picker.hint")}>
+    <Labelled label={label} name="event_types" hint={t("picker.hint")}>
       {(control) => (
         <div onBlur={addOnLeaving} className="grid grid-cols-1 rounded-md border">
           <div className="flex flex-wrap gap-1 px-2 pt-2">
@@ -109,8 +108,7 @@ export function EventTypePicker({ label, value, onChange, tenantId, error }: Eve
               />
             ))}
             {typed && !options.has(typed) && (
-              <Button size="sm" variant="ghost" onClick={addTyped} className="min-w-0 justify-start">
-                <Plus />
+              <Button icon={Plus} size="sm" variant="ghost" onClick={addTyped} className="min-w-0 justify-start">
                 <span className="truncate">{t("picker.add", { name: typed })}</span>
               </Button>
             )}

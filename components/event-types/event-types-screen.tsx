@@ -39,8 +39,7 @@ export function EventTypesScreen(): ReactNode {
     <div className={cn(name && "xl:pr-sheet")}>
       <PageHeader title={t("title")}>
         {mayEdit && (
-          <Button variant="primary" onClick={() => setAdding(true)}>
-            <Plus />
+          <Button icon={Plus} variant="primary" onClick={() => setAdding(true)}>
             {t("add")}
           </Button>
         )}

@@ -4,7 +4,6 @@ import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { TextareaField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { ErrorNote } from "@/components/ui/states";
 import { useErasePayload } from "@/lib/client/api/events";
 import { useMessages } from "@/lib/client/use-messages";
 import { eventMessages } from "@/lib/i18n/messages/ui/events";
@@ -14,16 +13,8 @@ function EraseDialog({ eventId, onClose }: { eventId: string; onClose: () => voi
   const erase = useErasePayload(eventId);
   return (
     <Dialog title={t("erase.title")} description={t("erase.effect")} onClose={onClose}>
-      <Form onSubmit={({ reason = "" }) => erase.mutate(reason, { onSuccess: onClose })}>
-        <TextareaField
-          name="reason"
-          rows={2}
-          required
-          label={t("erase.reason")}
-          hint={t("erase.reasonHint")}
-          error={erase.error?.messageFor("reason")}
-        />
-        <ErrorNote error={erase.error} fields={["reason"]} />
+      <Form error={erase.error} onSubmit={({ reason = "" }) => erase.mutate(reason, { onSuccess: onClose })}>
+        <TextareaField name="reason" rows={2} required label={t("erase.reason")} hint={t("erase.reasonHint")} />
         <DialogActions variant="danger" busy={erase.isPending}>
           {t("erase.open")}
         </DialogActions>
@@ -37,8 +28,7 @@ export function ErasePayload({ eventId }: { eventId: string }): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button size="sm" variant="ghost" onClick={() => setOpen(true)} className="mt-2 -ml-2">
-        <Eraser />
+      <Button icon={Eraser} size="sm" variant="ghost" onClick={() => setOpen(true)} className="mt-2 -ml-2">
         {t("erase.open")}
       </Button>
       {open && <EraseDialog eventId={eventId} onClose={() => setOpen(false)} />}

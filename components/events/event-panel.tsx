@@ -1,11 +1,8 @@
-import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { CopyableFact } from "@/components/log/copyable-fact";
-import { PanelSteps, type Neighbours } from "@/components/log/panel-steps";
+import { LogPanel, type OpenRow } from "@/components/log/log-panel";
 import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { Fact, Facts, Section } from "@/components/ui/page";
-import { Sheet } from "@/components/ui/sheet";
-import { EmptyState, LoadingOrError } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { useEvent } from "@/lib/client/api/events";
 import { useCan, useSeesAllTenants } from "@/lib/client/caller";
@@ -22,7 +19,7 @@ function EventDetails({ event }: { event: EventDetail }): ReactNode {
   const tenantName = useTenantName();
   const mayErase = useCan("manage_tenants") && !event.payload_erased;
   return (
-    <div>
+    <>
       <div className="p-4 sm:px-5">
         <Facts>
           {seesAllTenants && <Fact name={t("tenant")}>{tenantName(event.tenant_id, event.tenant_name)}</Fact>}
@@ -44,38 +41,16 @@ function EventDetails({ event }: { event: EventDetail }): ReactNode {
         <Payload eventId={event.id} />
         {mayErase && <ErasePayload eventId={event.id} />}
       </Section>
-    </div>
+    </>
   );
 }
 
-interface EventPanelProps {
-  id: string;
-  neighbours: Neighbours;
-  /** Null closes the panel. */
-  onSelect: (id: string | null) => void;
-}
-
-export function EventPanel({ id, neighbours, onSelect }: EventPanelProps): ReactNode {
+export function EventPanel(open: OpenRow<{ id: string }>): ReactNode {
   const t = useMessages(eventMessages);
-  const { data: event, error, refetch } = useEvent(id);
-
-  function content(): ReactNode {
-    if (error?.status === 404) {
-      return <EmptyState icon={SearchX} title={t("notFound.title")} description={t("notFound.description", { id })} />;
-    }
-    if (event) return <EventDetails key={id} event={event} />;
-    return <LoadingOrError error={error} onRetry={refetch} className="px-5" />;
-  }
-
+  const query = useEvent(open.id);
   return (
-    <Sheet
-      title={event ? <code>{event.type}</code> : t("id")}
-      actions={
-        <PanelSteps neighbours={neighbours} labels={{ newer: t("newer"), older: t("older") }} onSelect={onSelect} />
-      }
-      onClose={() => onSelect(null)}
-    >
-      {content()}
-    </Sheet>
+    <LogPanel {...open} query={query} t={t} title={query.data ? <code>{query.data.type}</code> : t("id")}>
+      {(event) => <EventDetails event={event} />}
+    </LogPanel>
   );
 }

@@ -9,7 +9,6 @@ import { TenantFilter, TextFilter } from "@/components/log/filters";
 import { LiveIndicator } from "@/components/log/live-indicator";
 import { LogBody } from "@/components/log/log-body";
 import { LogSearch, type IdKind } from "@/components/log/log-search";
-import { neighboursOf } from "@/components/log/panel-steps";
 import { TimeFilter } from "@/components/log/time-filter";
 import { useAddress } from "@/components/log/use-address";
 import { Button } from "@/components/ui/button";
@@ -67,8 +66,7 @@ export function EventsScreen(): ReactNode {
       <PageHeader title={t("title")}>
         <LiveIndicator log={log} unseenLabel={(count, more) => t(more ? "unseenMore" : "unseen", { count })} />
         {mayPublish && filters.tenant_id !== OPERATOR_TENANT && (
-          <Button size="sm" onClick={() => setPublishing(true)} className="ml-1">
-            <Plus />
+          <Button icon={Plus} size="sm" onClick={() => setPublishing(true)} className="ml-1">
             {t("publish.open")}
           </Button>
         )}
@@ -94,7 +92,7 @@ export function EventsScreen(): ReactNode {
           onInUse={setInUse}
         />
       </LogBody>
-      {selectedId && <EventPanel id={selectedId} neighbours={neighboursOf(rows, selectedId)} onSelect={select} />}
+      {selectedId && <EventPanel id={selectedId} rows={rows} onSelect={select} />}
       {publishing && (
         <PublishDialog
           tenantId={filters.tenant_id ?? ""}

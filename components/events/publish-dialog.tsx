@@ -5,7 +5,6 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, VERBATIM } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { JsonField, useJsonInput } from "@/components/ui/json-field";
-import { ErrorNote } from "@/components/ui/states";
 import { TimeField } from "@/components/ui/time-field";
 import { useEventType, useEventTypes } from "@/lib/client/api/event-types";
 import { usePublish } from "@/lib/client/api/events";
@@ -35,7 +34,6 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
     suggestions?.find(({ name, example }) => name === type && example)?.name ?? null,
   );
   const example = entry?.example;
-  const errorOf = (field: string): string | undefined => publish.error?.messageFor(field);
 
   function submit(values: Record<string, string>): void {
     if (!payload.check()) return;
@@ -49,9 +47,9 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
 
   return (
     <Dialog wide title={t("publish.title")} description={t("publish.description")} onClose={onClose}>
-      <Form onSubmit={submit}>
+      <Form error={publish.error} onSubmit={submit}>
         <div className="grid gap-4 sm:grid-cols-2">
-          <TenantField label={t("tenant")} value={tenantId} onChange={setTenantId} error={errorOf("tenant_id")} />
+          <TenantField label={t("tenant")} value={tenantId} onChange={setTenantId} />
           <Field
             label={t("type")}
             placeholder="invoice.paid"
@@ -59,7 +57,7 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
             {...VERBATIM}
             value={typed}
             onChange={(event) => setTyped(event.target.value)}
-            error={errorOf("type")}
+            name="type"
           />
           <datalist id={listId}>
             {suggestions?.map(({ name }) => (
@@ -83,25 +81,13 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
             label={t("payload")}
             placeholder='{"invoice": "F-1042"}'
             hint={t("publish.payloadHint")}
-            error={errorOf("payload")}
+            name="payload"
           />
         </div>
         <div className="grid gap-4 sm:grid-cols-2">
-          <Field
-            name="channels"
-            label={t("channels")}
-            hint={t("publish.channelsHint")}
-            autoComplete="off"
-            error={errorOf("channels")}
-          />
-          <TimeField
-            name="occurred_at"
-            label={t("occurred")}
-            hint={t("publish.occurredHint")}
-            error={errorOf("occurred_at")}
-          />
+          <Field name="channels" label={t("channels")} hint={t("publish.channelsHint")} autoComplete="off" />
+          <TimeField name="occurred_at" label={t("occurred")} hint={t("publish.occurredHint")} />
         </div>
-        <ErrorNote error={publish.error} fields={["tenant_id", "type", "payload", "channels", "occurred_at"]} />
         <DialogActions busy={publish.isPending}>{t("publish.open")}</DialogActions>
       </Form>
     </Dialog>

@@ -5,7 +5,7 @@ import { Button, type ButtonProps } from "@/components/ui/button";
 import { Field, VERBATIM } from "@/components/ui/field";
 import { FilterChip, type Apply } from "@/components/ui/filter-chip";
 import { Form } from "@/components/ui/form";
-import { ErrorNote } from "@/components/ui/states";
+import { FormError } from "@/components/ui/form-error";
 import { useSeesAllTenants } from "@/lib/client/caller";
 import { useCustomAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
@@ -56,16 +56,9 @@ function TextEditor({ name, value, onApply }: { name: TextName; value: string; o
   }
 
   return (
-    <Form onSubmit={submit} className="gap-3">
-      <Field
-        label={t(`filter.${name}`)}
-        name={name}
-        defaultValue={value}
-        placeholder={EXAMPLES[name]}
-        {...VERBATIM}
-        error={check.error?.messageFor(name)}
-      />
-      <ErrorNote error={check.error} fields={[name]} />
+    <Form error={check.error} onSubmit={submit} className="gap-3">
+      <Field label={t(`filter.${name}`)} name={name} defaultValue={value} placeholder={EXAMPLES[name]} {...VERBATIM} />
+      <FormError />
       <Button type="submit" variant="primary" busy={check.isPending}>
         {t("filter.apply")}
       </Button>

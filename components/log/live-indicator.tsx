@@ -20,8 +20,7 @@ export function LiveIndicator({ log, unseenLabel }: LiveIndicatorProps): ReactNo
   const { count, more } = log.unseen;
   if (count > 0) {
     return (
-      <Button variant="primary" size="sm" onClick={log.showNewest} className="tabular-nums">
-        <ArrowUp />
+      <Button icon={ArrowUp} variant="primary" size="sm" onClick={log.showNewest} className="tabular-nums">
         {unseenLabel(count, more)}
       </Button>
     );
@@ -29,8 +28,14 @@ export function LiveIndicator({ log, unseenLabel }: LiveIndicatorProps): ReactNo
   if (log.search) {
     return (
       !log.search.needsTenant && (
-        <Button variant="ghost" size="sm" aria-label={t("search.again")} busy={log.search.running} onClick={log.retry}>
-          {!log.search.running && <RotateCw />}
+        <Button
+          icon={RotateCw}
+          variant="ghost"
+          size="sm"
+          aria-label={t("search.again")}
+          busy={log.search.running}
+          onClick={log.retry}
+        >
           <span className="max-sm:hidden">{t("search.again")}</span>
         </Button>
       )

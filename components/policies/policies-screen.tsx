@@ -78,8 +78,7 @@ export function PoliciesScreen(): ReactNode {
     <div className={cn(selected && "xl:pr-sheet")}>
       <PageHeader title={t("title")}>
         {mayEdit && standard && (
-          <Button variant="primary" onClick={() => setEdit({ policy: standard, extending: true })}>
-            <Plus />
+          <Button icon={Plus} variant="primary" onClick={() => setEdit({ policy: standard, extending: true })}>
             {t("add")}
           </Button>
         )}

@@ -2,7 +2,6 @@ import { useEffect, useRef, useState, type ReactNode } from "react";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, SelectField, VERBATIM } from "@/components/ui/field";
 import { Form, goToComplaint } from "@/components/ui/form";
-import { ErrorNote } from "@/components/ui/states";
 import { usePolicies, useSavePolicy } from "@/lib/client/api/policies";
 import { useMessages } from "@/lib/client/use-messages";
 import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
@@ -59,19 +58,13 @@ export function PolicyEditor({ policy, extending, onSaved, onClose }: PolicyEdit
       description={t(extending ? "addEffect" : "editEffect")}
       onClose={onClose}
     >
-      <Form ref={form} onSubmit={submit}>
+      <Form error={save.error} ref={form} onSubmit={submit}>
         {extending && (
           <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
-            <Field
-              name="name"
-              label={t("name")}
-              hint={t("nameHint")}
-              {...VERBATIM}
-              error={taken ?? save.error?.messageFor("name")}
-            />
+            <Field name="name" label={t("name")} hint={t("nameHint")} {...VERBATIM} error={taken} />
             <SelectField
               label={t("base")}
-              error={save.error?.messageFor("extends")}
+              name="extends"
               value={base.name}
               onChange={(event) => setBase(policies.find(({ name }) => name === event.target.value) ?? base)}
             >
@@ -87,7 +80,6 @@ export function PolicyEditor({ policy, extending, onSaved, onClose }: PolicyEdit
           onChange={(changes) => setEdits({ ...edits, ...changes })}
           errorOf={errorOf}
         />
-        {!taken && <ErrorNote error={save.error} fields={["name", "extends", ...Object.keys(draft)]} />}
         <DialogActions busy={save.isPending}>{t(extending ? "create" : "save")}</DialogActions>
       </Form>
     </Dialog>

@@ -37,13 +37,11 @@ export function PolicyPanel({ policy, onEdit, onClose }: PolicyPanelProps): Reac
           {mayEdit && (
             <div className="flex flex-wrap gap-1.5">
               {!policy.built_in && (
-                <Button size="sm" onClick={() => onEdit({ policy, extending: false })}>
-                  <Pencil />
+                <Button icon={Pencil} size="sm" onClick={() => onEdit({ policy, extending: false })}>
                   {t("edit")}
                 </Button>
               )}
-              <Button size="sm" onClick={() => onEdit({ policy, extending: true })}>
-                <CopyPlus />
+              <Button icon={CopyPlus} size="sm" onClick={() => onEdit({ policy, extending: true })}>
                 {t("extend")}
               </Button>
               {!policy.built_in && (

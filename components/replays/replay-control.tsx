@@ -66,6 +66,7 @@ function Controls({ target, className, children }: ReplayControlProps): ReactNod
       <div className="flex flex-wrap gap-1.5">
         {/* Not `disabled`, so that the keyboard can reach it and hear why. */}
         <Button
+          icon={Icon}
           size="sm"
           aria-disabled={unavailable || undefined}
           aria-describedby={refusal ? whyId : undefined}
@@ -75,12 +76,10 @@ function Controls({ target, className, children }: ReplayControlProps): ReactNod
               "cursor-not-allowed border-line bg-sunken text-muted tabular-nums shadow-none hover:bg-sunken",
           )}
         >
-          <Icon />
           {refusalLabel ?? t(outsideWindow ? "outside.open" : "open")}
         </Button>
         {mayRetry && (
-          <Button size="sm" busy={retry.isPending} onClick={() => retry.mutate(pending?.id)}>
-            {!retry.isPending && <RotateCw />}
+          <Button icon={RotateCw} size="sm" busy={retry.isPending} onClick={() => retry.mutate(pending?.id)}>
             {t(pending ? "retry.one" : "retry.all")}
           </Button>
         )}

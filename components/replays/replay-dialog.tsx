@@ -6,7 +6,6 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { TextareaField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Fact, Facts } from "@/components/ui/page";
-import { ErrorNote } from "@/components/ui/states";
 import { Callout } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
 import { useSeesAllTenants } from "@/lib/client/caller";
@@ -77,7 +76,7 @@ export function ReplayDialog({ target, outsideWindow, onClose }: ReplayDialogPro
       {replay.data ? (
         <ReplayOutcome queued={replay.data} onClose={onClose} />
       ) : (
-        <Form onSubmit={submit}>
+        <Form error={replay.error} onSubmit={submit}>
           <TargetFacts {...target} />
           <TextareaField
             autoFocus
@@ -86,7 +85,6 @@ export function ReplayDialog({ target, outsideWindow, onClose }: ReplayDialogPro
             required
             label={t("reason")}
             hint={t(isOperator ? "reasonHint" : "ownReasonHint")}
-            error={replay.error?.messageFor("reason")}
           />
           <Callout tone={delivered ? "warning" : "neutral"} icon={Info}>
             {delivered && `${t("alreadyDelivered")} `}
@@ -106,7 +104,6 @@ export function ReplayDialog({ target, outsideWindow, onClose }: ReplayDialogPro
               {t("outside.required")}
             </Callout>
           )}
-          <ErrorNote error={replay.error} fields={["reason"]} />
           <DialogActions busy={replay.isPending}>{t("open")}</DialogActions>
         </Form>
       )}

@@ -26,8 +26,7 @@ export function Alerts(): ReactNode {
       <Button asChild>
         <Link href={logLink({ tenant_id: OPERATOR_TENANT })}>{t("log")}</Link>
       </Button>
-      <Button variant="primary" onClick={() => setAdding(true)}>
-        <Plus />
+      <Button icon={Plus} variant="primary" onClick={() => setAdding(true)}>
         {t("add")}
       </Button>
     </div>

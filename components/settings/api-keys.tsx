@@ -43,8 +43,7 @@ export function ApiKeys(): ReactNode {
   const keys = usePagedList("api-keys", "GET /v1/api-keys", {});
   const [creating, setCreating] = useState(false);
   const create = (
-    <Button variant="primary" onClick={() => setCreating(true)}>
-      <Plus />
+    <Button icon={Plus} variant="primary" onClick={() => setCreating(true)}>
       {t("keys.create")}
     </Button>
   );

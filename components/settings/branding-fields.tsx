@@ -14,14 +14,13 @@ const DEFAULT_COLOR = "#3d45c4";
 interface FieldProps {
   value: string;
   onChange: (value: string) => void;
-  error?: string;
 }
 
 function validColor(typed: string | null): string | null {
   return typed?.trim().match(/^#[\da-f]{6}$/i)?.[0] ?? null;
 }
 
-export function LogoField({ value, onChange, error }: FieldProps): ReactNode {
+export function LogoField({ value, onChange }: FieldProps): ReactNode {
   const t = useMessages(settingsMessages);
   const input = useRef<HTMLInputElement>(null);
   const [refused, setRefused] = useState(false);
@@ -41,7 +40,12 @@ export function LogoField({ value, onChange, error }: FieldProps): ReactNode {
 
   // The browser's own file button would speak the browser's language, not the page's.
   return (
-    <Labelled label={t("portal.logo")} hint={t("portal.logoHint")} error={refused ? t("portal.logoRefused") : error}>
+    <Labelled
+      label={t("portal.logo")}
+      hint={t("portal.logoHint")}
+      name="logo"
+      error={refused ? t("portal.logoRefused") : undefined}
+    >
       {(control) => (
         <div className="flex gap-2">
           <input
@@ -69,10 +73,10 @@ export function LogoField({ value, onChange, error }: FieldProps): ReactNode {
   );
 }
 
-export function ColorField({ value, onChange, error }: FieldProps): ReactNode {
+export function ColorField({ value, onChange }: FieldProps): ReactNode {
   const t = useMessages(settingsMessages);
   return (
-    <Labelled label={t("portal.color")} hint={t("portal.colorHint")} error={error}>
+    <Labelled label={t("portal.color")} hint={t("portal.colorHint")} name="color">
       {(control) => (
         <div className="flex gap-2">
           <Input

@@ -5,7 +5,6 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ShownOnce } from "@/components/ui/shown-once";
-import { ErrorNote } from "@/components/ui/states";
 import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import type { ApiKey } from "@/lib/contracts/access/api-keys";
@@ -23,21 +22,12 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
       {create.data ? (
         <ShownOnce value={create.data.key} note={t("keys.once")} copyLabel={t("keys.copy")} onDone={onClose} />
       ) : (
-        <Form onSubmit={({ name = "" }) => create.mutate({ name, scope, tenant_id: tenantId.trim() || undefined })}>
-          <Field
-            label={t("keys.name")}
-            name="name"
-            autoComplete="off"
-            hint={t("keys.nameHint")}
-            error={create.error?.messageFor("name")}
-          />
-          <TenantField
-            label={t("keys.tenant")}
-            value={tenantId}
-            onChange={setTenantId}
-            hint={t("keys.tenantHint")}
-            error={create.error?.messageFor("tenant_id")}
-          />
+        <Form
+          error={create.error}
+          onSubmit={({ name = "" }) => create.mutate({ name, scope, tenant_id: tenantId.trim() || undefined })}
+        >
+          <Field label={t("keys.name")} name="name" autoComplete="off" hint={t("keys.nameHint")} />
+          <TenantField label={t("keys.tenant")} value={tenantId} onChange={setTenantId} hint={t("keys.tenantHint")} />
           <ChoiceGroup label={t("keys.scope")}>
             {SCOPES.map((option) => (
               <Choice
@@ -51,7 +41,6 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
               />
             ))}
           </ChoiceGroup>
-          <ErrorNote error={create.error} fields={["name", "tenant_id"]} />
           <DialogActions busy={create.isPending}>{t("keys.create")}</DialogActions>
         </Form>
       )}

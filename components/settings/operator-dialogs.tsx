@@ -5,7 +5,6 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ShownOnce } from "@/components/ui/shown-once";
-import { ErrorNote } from "@/components/ui/states";
 import { useCaller } from "@/lib/client/caller";
 import type { Noun } from "@/lib/client/requests/nouns";
 import { useAction } from "@/lib/client/requests/use-action";
@@ -50,17 +49,15 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
           onDone={onClose}
         />
       ) : (
-        <Form onSubmit={({ email = "" }) => invite.mutate({ email, role })}>
+        <Form error={invite.error} onSubmit={({ email = "" }) => invite.mutate({ email, role })}>
           <Field
             label={t("invitations.email")}
             name="email"
             type="email"
             autoComplete="off"
             hint={t("invitations.emailHint")}
-            error={invite.error?.messageFor("email")}
           />
           <RoleChoices value={role} onChange={setRole} />
-          <ErrorNote error={invite.error} fields={["email"]} />
           <DialogActions busy={invite.isPending}>{t("invitations.create")}</DialogActions>
         </Form>
       )}
@@ -83,7 +80,10 @@ export function RoleDialog({ operator, onClose }: { operator: Operator; onClose:
       description={t(isCaller ? "operators.changeOwn" : "operators.changeOther")}
       onClose={onClose}
     >
-      <Form onSubmit={() => change.mutate({ role, revoke_keys: demotes ? keys : [] }, { onSuccess: onClose })}>
+      <Form
+        error={change.error}
+        onSubmit={() => change.mutate({ role, revoke_keys: demotes ? keys : [] }, { onSuccess: onClose })}
+      >
         <RoleChoices value={role} onChange={setRole} />
         {demotes && (
           <>
@@ -91,7 +91,6 @@ export function RoleDialog({ operator, onClose }: { operator: Operator; onClose:
             <OperatorKeys operatorId={operator.id} chosen={keys} onChange={setKeys} />
           </>
         )}
-        <ErrorNote error={change.error} />
         <DialogActions busy={change.isPending}>{t("save")}</DialogActions>
       </Form>
     </Dialog>

@@ -63,8 +63,7 @@ export function Operators(): ReactNode {
   const invitations = usePagedList("operators", "GET /v1/operator-invitations", {});
   const [inviting, setInviting] = useState(false);
   const invite = (
-    <Button variant="primary" onClick={() => setInviting(true)}>
-      <Plus />
+    <Button icon={Plus} variant="primary" onClick={() => setInviting(true)}>
       {t("invitations.invite")}
     </Button>
   );

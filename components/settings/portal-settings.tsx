@@ -3,7 +3,8 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, TextareaField } from "@/components/ui/field";
 import { Form, SavedNote } from "@/components/ui/form";
-import { ErrorNote, LoadingOrError } from "@/components/ui/states";
+import { FormError } from "@/components/ui/form-error";
+import { LoadingOrError } from "@/components/ui/states";
 import { useAction } from "@/lib/client/requests/use-action";
 import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
@@ -45,7 +46,10 @@ function Editor({ saved }: { saved: PortalSettings }): ReactNode {
   const badOrigin = save.variables?.origins?.[Number(complaint?.field.match(/\d+/)?.[0])];
 
   return (
-    <Form onSubmit={() => save.mutate(settings, { onSuccess: (stored) => setDraft(draftOf(stored)) })}>
+    <Form
+      error={save.error}
+      onSubmit={() => save.mutate(settings, { onSuccess: (stored) => setDraft(draftOf(stored)) })}
+    >
       <Card title={t("portal.branding")} description={t("portal.brandingDescription")}>
         <div className="grid grid-cols-1 gap-x-10 gap-y-4 md:grid-cols-2">
           <div className="grid grid-cols-1 gap-4">
@@ -53,10 +57,11 @@ function Editor({ saved }: { saved: PortalSettings }): ReactNode {
               label={t("portal.name")}
               value={draft.name}
               onChange={(event) => edit("name")(event.target.value)}
-              error={save.error?.messageFor("name")}
+              name="name"
+              autoComplete="off"
             />
-            <LogoField value={draft.logo} onChange={edit("logo")} error={save.error?.messageFor("logo")} />
-            <ColorField value={draft.color} onChange={edit("color")} error={save.error?.messageFor("color")} />
+            <LogoField value={draft.logo} onChange={edit("logo")} />
+            <ColorField value={draft.color} onChange={edit("color")} />
           </div>
           <BrandPreview {...settings} />
         </div>
@@ -74,7 +79,7 @@ function Editor({ saved }: { saved: PortalSettings }): ReactNode {
           error={badOrigin ? `${badOrigin}: ${complaint?.message}` : complaint?.message}
         />
       </Card>
-      <ErrorNote error={save.error} fields={Object.keys(draft)} />
+      <FormError />
       <div className="flex items-center gap-3">
         <Button type="submit" variant="primary" busy={save.isPending}>
           {t("save")}

@@ -9,11 +9,7 @@ import { PreferenceChoices } from "./preference-choices";
 /** For the end of a low bar. */
 export function PreferencesMenu(): ReactNode {
   const t = useMessages(shellMessages);
-  const trigger = (
-    <Button variant="ghost" aria-label={t("preferences")} className="size-7 px-0">
-      <Languages />
-    </Button>
-  );
+  const trigger = <Button icon={Languages} variant="ghost" aria-label={t("preferences")} className="size-7 px-0" />;
   return (
     <Menu trigger={trigger} align="end">
       <PreferenceChoices />

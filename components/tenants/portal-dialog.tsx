@@ -6,7 +6,6 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { SelectField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ShownOnce } from "@/components/ui/shown-once";
-import { ErrorNote } from "@/components/ui/states";
 import { Callout } from "@/components/ui/status";
 import { useAction } from "@/lib/client/requests/use-action";
 import { formatTime } from "@/lib/client/text/format";
@@ -51,7 +50,7 @@ export function PortalDialog({ tenant, onClose }: TenantDialogProps): ReactNode 
           <RevokeLink id={create.data.id} onRevoked={startAgain} className="h-8 px-3 text-sm" />
         </ShownOnce>
       ) : (
-        <Form onSubmit={submit}>
+        <Form error={create.error} onSubmit={submit}>
           {revoked && (
             <Callout role="status" tone="neutral" icon={Ban}>
               {t("portal.revoked")}
@@ -77,7 +76,6 @@ export function PortalDialog({ tenant, onClose }: TenantDialogProps): ReactNode 
               </option>
             ))}
           </SelectField>
-          <ErrorNote error={create.error} />
           <DialogActions busy={create.isPending}>{t("portal.create")}</DialogActions>
         </Form>
       )}

@@ -2,7 +2,6 @@ import { useState, type ReactNode } from "react";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, VERBATIM } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { ErrorNote } from "@/components/ui/states";
 import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Tenant } from "@/lib/contracts/access/tenants";
@@ -19,9 +18,8 @@ export function RenameDialog({ tenant, onClose }: TenantDialogProps): ReactNode 
   const rename = useAction(["tenants", "endpoints"], "PUT /v1/tenants/{id}", { id: tenant.id });
   return (
     <Dialog title={t("rename.title")} description={t("rename.description")} onClose={onClose}>
-      <Form onSubmit={({ name }) => rename.mutate({ name }, { onSuccess: onClose })}>
-        <Field label={t("name")} name="name" defaultValue={tenant.name} error={rename.error?.messageFor("name")} />
-        <ErrorNote error={rename.error} fields={["name"]} />
+      <Form error={rename.error} onSubmit={({ name }) => rename.mutate({ name }, { onSuccess: onClose })}>
+        <Field label={t("name")} name="name" defaultValue={tenant.name} />
         <DialogActions busy={rename.isPending}>{t("rename.action")}</DialogActions>
       </Form>
     </Dialog>
@@ -43,14 +41,13 @@ export function EraseDialog(props: TenantDialogProps & { onErased: () => void })
 
   return (
     <Dialog title={t("erase.title", { name })} description={t("erase.consequence")} onClose={onClose}>
-      <Form onSubmit={submit} className="wrap-anywhere">
+      <Form error={erase.error} onSubmit={submit} className="wrap-anywhere">
         <Field
           label={t("erase.confirm", { id: tenant.id })}
           name="id"
           {...VERBATIM}
           error={mistyped ? t("erase.mistyped") : undefined}
         />
-        <ErrorNote error={erase.error} />
         <DialogActions variant="danger" busy={erase.isPending}>
           {t("erase.action")}
         </DialogActions>

@@ -13,13 +13,12 @@ interface TenantFieldProps {
   /** A tenant's id. */
   value: string;
   onChange: (tenantId: string) => void;
-  error?: string;
   /** Shown while the field is empty. */
   hint?: string;
 }
 
 /** Suggests tenants by name or id. What matches none is the id of a new one. */
-export function TenantField({ label, value, onChange, error, hint }: TenantFieldProps): ReactNode {
+export function TenantField({ label, value, onChange, hint }: TenantFieldProps): ReactNode {
   const t = useMessages(tenantMessages);
   const listId = useId();
   const [open, setOpen] = useState(false);
@@ -54,7 +53,11 @@ export function TenantField({ label, value, onChange, error, hint }: TenantField
   }
 
   return (
-    <Labelled label={label} error={error} hint={chosen?.name ?? (isNew ? t("field.new") : (hint ?? t("field.hint")))}>
+    <Labelled
+      label={label}
+      name="tenant_id"
+      hint={chosen?.name ?? (isNew ? t("field.new") : (hint ?? t("field.hint")))}
+    >
       {(control) => (
         <div className="relative">
           <Input

@@ -46,8 +46,7 @@ function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => v
         </Facts>
         <div className="mb-1 flex flex-wrap gap-2">
           {mayManage && tenant.id !== OPERATOR_TENANT && (
-            <Button variant="primary" size="sm" onClick={() => setDialog("portal")}>
-              <AppWindow />
+            <Button icon={AppWindow} variant="primary" size="sm" onClick={() => setDialog("portal")}>
               {t("portal.open")}
             </Button>
           )}

@@ -2,7 +2,7 @@ import { useState, type ReactNode } from "react";
 import { Field } from "@/components/ui/field";
 import { FilterOption } from "@/components/ui/filter-chip";
 import { Form } from "@/components/ui/form";
-import { ErrorNote } from "@/components/ui/states";
+import { FormError } from "@/components/ui/form-error";
 import { useTenantSearch } from "@/lib/client/api/tenants";
 import { useMessages } from "@/lib/client/use-messages";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
@@ -20,15 +20,15 @@ export function TenantPicker({ onPick }: { onPick: (tenantId: string) => void })
   }
 
   return (
-    <Form onSubmit={pickFirst} className="grid-cols-1 gap-2">
+    <Form error={search.error} onSubmit={pickFirst} className="grid-cols-1 gap-2">
       <Field
         label={t("picker.label")}
         autoComplete="off"
         value={text}
         onChange={(event) => setText(event.target.value)}
-        error={search.error?.messageFor("q")}
+        name="q"
       />
-      <ErrorNote error={search.error} fields={["q"]} />
+      <FormError />
       <div className="-mx-2 -mb-2">
         {tenants?.map(({ id, name }) => (
           <FilterOption key={id} onSelect={() => onPick(id)}>

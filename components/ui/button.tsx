@@ -16,14 +16,25 @@ const SIZES = { sm: "h-7 px-2 text-xs", md: "h-8 px-3", lg: "h-9 px-4" };
 export interface ButtonProps extends ComponentProps<"button"> {
   variant?: keyof typeof VARIANTS;
   size?: keyof typeof SIZES;
-  /** Shows a spinner and ignores clicks, but keeps the focus. */
+  icon?: LucideIcon;
+  /** Shows a spinner in the icon's place and ignores clicks, but keeps the focus. */
   busy?: boolean;
   /** Styles the one child, such as a link, instead of a button. */
   asChild?: boolean;
 }
 
 export function Button(props: ButtonProps): ReactNode {
-  const { variant = "secondary", size = "md", busy, asChild, className, children, onClick, ...rest } = props;
+  const {
+    variant = "secondary",
+    size = "md",
+    icon: Icon,
+    busy,
+    asChild,
+    className,
+    children,
+    onClick,
+    ...rest
+  } = props;
   const Element = asChild ? Slot.Root : "button";
   return (
     <Element
@@ -39,19 +50,17 @@ export function Button(props: ButtonProps): ReactNode {
       )}
       {...rest}
     >
-      {busy && <LoaderCircle className="animate-spin" />}
+      {busy ? <LoaderCircle className="animate-spin" /> : Icon && <Icon />}
       <Slot.Slottable>{children}</Slot.Slottable>
     </Element>
   );
 }
 
 export function IconButton(props: ButtonProps & { icon: LucideIcon; label: string }): ReactNode {
-  const { icon: Icon, label, className, ...rest } = props;
+  const { label, className, ...rest } = props;
   return (
     <Tooltip content={label}>
-      <Button variant="ghost" aria-label={label} className={cn("size-7 px-0", className)} {...rest}>
-        <Icon />
-      </Button>
+      <Button variant="ghost" aria-label={label} className={cn("size-7 px-0", className)} {...rest} />
     </Tooltip>
   );
 }

@@ -37,8 +37,7 @@ export function CopyButton({ text, label, icon = Copy, showLabel, className }: C
   return (
     <>
       {showLabel ? (
-        <Button size="sm" onClick={copy} className={className}>
-          <Icon />
+        <Button icon={Icon} size="sm" onClick={copy} className={className}>
           {label}
         </Button>
       ) : (

@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import type { Action } from "@/lib/client/requests/use-action";
 import { Dialog, DialogActions } from "./dialog";
 import { Form } from "./form";
-import { ErrorNote } from "./states";
 
 export interface DeleteQuestion {
   title: string;
@@ -27,9 +26,8 @@ export function DeleteDialog(props: DeleteDialogProps): ReactNode {
   }
   return (
     <Dialog title={title} description={consequence} onClose={close}>
-      <Form onSubmit={() => action.mutate(undefined, { onSuccess: onDeleted })}>
+      <Form error={action.error} onSubmit={() => action.mutate(undefined, { onSuccess: onDeleted })}>
         {children}
-        <ErrorNote error={action.error} />
         <DialogActions variant="danger" busy={action.isPending}>
           {verb}
         </DialogActions>

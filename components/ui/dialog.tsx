@@ -5,6 +5,7 @@ import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { Button, IconButton, type ButtonProps } from "./button";
 import { cn } from "./cn";
+import { FormError } from "./form-error";
 
 interface DialogProps {
   title: string;
@@ -52,15 +53,18 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
   );
 }
 
-/** A dialog's last row: cancel, and the button that submits the form around it. */
+/** The end of a dialog's form: why it was refused, cancel, and the button that submits it. */
 export function DialogActions(props: ButtonProps): ReactNode {
   const t = useMessages(commonMessages);
   return (
-    <div className="mt-1 flex flex-wrap justify-end gap-2">
-      <Primitive.Close asChild>
-        <Button>{t("cancel")}</Button>
-      </Primitive.Close>
-      <Button type="submit" variant="primary" {...props} />
-    </div>
+    <>
+      <FormError />
+      <div className="mt-1 flex flex-wrap justify-end gap-2">
+        <Primitive.Close asChild>
+          <Button>{t("cancel")}</Button>
+        </Primitive.Close>
+        <Button type="submit" variant="primary" {...props} />
+      </div>
+    </>
   );
 }

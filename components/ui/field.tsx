@@ -1,6 +1,7 @@
 import { CircleAlert } from "lucide-react";
 import { useId, type ComponentProps, type ReactNode } from "react";
 import { cn } from "./cn";
+import { useComplaint } from "./form-error";
 
 const CONTROL = cn(
   // Below 16 px, a phone zooms in on the field.
@@ -18,7 +19,9 @@ export function Input({ className, ...props }: ComponentProps<"input">): ReactNo
 interface Labelling {
   label: string;
   hint?: string;
-  /** Takes the hint's place. */
+  /** The API's name for the field. The form's complaint about it takes the hint's place. */
+  name?: string;
+  /** A complaint of the page's own, which comes first. */
   error?: string;
 }
 
@@ -30,8 +33,9 @@ interface ControlProps {
 
 /** A label above any control, and its hint or error below. */
 export function Labelled(props: Labelling & { children: (control: ControlProps) => ReactNode }): ReactNode {
-  const { label, hint, error, children } = props;
+  const { label, hint, children } = props;
   const id = useId();
+  const error = useComplaint(id, props.name, props.error);
   const noteId = `${id}-note`;
   return (
     <div className="grid grid-cols-1 content-start gap-1.5">
@@ -55,18 +59,17 @@ export function Labelled(props: Labelling & { children: (control: ControlProps) 
 }
 
 export function Field({ label, hint, error, ...input }: Labelling & ComponentProps<"input">): ReactNode {
-  return <Labelled {...{ label, hint, error }}>{(control) => <Input {...control} {...input} />}</Labelled>;
+  return (
+    <Labelled {...{ label, hint, error }} name={input.name}>
+      {(control) => <Input {...control} {...input} />}
+    </Labelled>
+  );
 }
 
-export function SelectField({
-  label,
-  hint,
-  error,
-  className,
-  ...select
-}: Labelling & ComponentProps<"select">): ReactNode {
+export function SelectField(props: Labelling & ComponentProps<"select">): ReactNode {
+  const { label, hint, error, className, ...select } = props;
   return (
-    <Labelled {...{ label, hint, error }}>
+    <Labelled {...{ label, hint, error }} name={select.name}>
       {(control) => (
         <select className={cn(CONTROL, "h-9 px-1.5 disabled:bg-sunken", className)} {...control} {...select} />
       )}
@@ -77,7 +80,7 @@ export function SelectField({
 export function TextareaField(props: Labelling & ComponentProps<"textarea">): ReactNode {
   const { label, hint, error, className, ...textarea } = props;
   return (
-    <Labelled {...{ label, hint, error }}>
+    <Labelled {...{ label, hint, error }} name={textarea.name}>
       {(control) => <textarea rows={3} className={cn(CONTROL, "py-2", className)} {...control} {...textarea} />}
     </Labelled>
   );

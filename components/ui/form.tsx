@@ -1,16 +1,20 @@
 import { Check } from "lucide-react";
 import type { ComponentProps, ReactNode, SubmitEvent } from "react";
+import type { ApiError } from "@/lib/client/requests/api-client";
 import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { cn } from "./cn";
+import { RefusalScope } from "./form-error";
 
 interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
   /** Gets each named field's text. */
   onSubmit: (values: Record<string, string>) => void;
+  /** Its fields show the complaints about them, and its `FormError` the rest. */
+  error?: ApiError | null;
 }
 
 /** Keeps what was typed, and leaves checking to the API, whose messages are in the page's language. */
-export function Form({ onSubmit, className, ...props }: FormProps): ReactNode {
+export function Form({ onSubmit, error = null, className, ...props }: FormProps): ReactNode {
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     const halfTyped = [...event.currentTarget.querySelectorAll("input")].find(
@@ -26,7 +30,9 @@ export function Form({ onSubmit, className, ...props }: FormProps): ReactNode {
   }
   // POST keeps a password out of the address if the form is sent before the page's scripts have loaded.
   return (
-    <form method="post" noValidate onSubmit={submit} className={cn("grid grid-cols-1 gap-4", className)} {...props} />
+    <RefusalScope error={error}>
+      <form method="post" noValidate onSubmit={submit} className={cn("grid grid-cols-1 gap-4", className)} {...props} />
+    </RefusalScope>
   );
 }
 

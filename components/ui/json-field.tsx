@@ -34,11 +34,7 @@ export function useJsonInput(initial: string, { optional = false, objectOnly = f
   return { text, setText, check, field: { ref, fault, value: text, onChange: (event) => setText(event.target.value) } };
 }
 
-export function JsonField({
-  fault,
-  error,
-  ...field
-}: ComponentProps<typeof TextareaField> & JsonInput["field"]): ReactNode {
+export function JsonField({ fault, ...field }: ComponentProps<typeof TextareaField> & JsonInput["field"]): ReactNode {
   const t = useMessages(jsonFieldMessages);
   const complaint =
     fault?.kind === "syntax" ? t("syntax", { line: fault.line, column: fault.column }) : fault && t(fault.kind);
@@ -48,7 +44,7 @@ export function JsonField({
       {...VERBATIM}
       autoCorrect="off"
       className="font-mono text-xs leading-5"
-      error={complaint ?? error}
+      error={complaint ?? undefined}
       {...field}
     />
   );

@@ -52,12 +52,9 @@ export function ErrorState(props: { error: ApiError; onRetry: () => unknown; chi
   );
 }
 
-/** Beside an action that failed. It stays away when each complaint is about one of `fields`, which show their own. */
-export function ErrorNote({ error, fields = [] }: { error: ApiError | null; fields?: string[] }): ReactNode {
-  const complaints = error?.problem?.errors ?? [];
-  const isShown = ({ message }: { message: string }): boolean =>
-    fields.some((field) => error?.messageFor(field) === message);
-  if (!error || (complaints.length > 0 && complaints.every(isShown))) return null;
+/** Beside an action that failed. A form has `FormError`. */
+export function ErrorNote({ error }: { error: ApiError | null }): ReactNode {
+  if (!error) return null;
   return (
     <Callout role="alert" tone="danger" icon={CircleAlert}>
       <ErrorText error={error} />

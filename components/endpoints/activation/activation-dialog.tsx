@@ -41,7 +41,7 @@ export function ActivationDialog({ endpoint, verb, onClose }: ActivationDialogPr
 
   return (
     <Dialog title={t(`${verb}.title`)} description={endpoint.url} onClose={onClose}>
-      <Form onSubmit={submit}>
+      <Form error={change.error} onSubmit={submit}>
         {history.data && (
           <Consequences
             lines={[
@@ -71,17 +71,10 @@ export function ActivationDialog({ endpoint, verb, onClose }: ActivationDialogPr
             name="at"
             label={t("at")}
             hint={t("atHint")}
-            error={timeMissing ? common("time.missing") : change.error?.messageFor("at")}
+            error={timeMissing ? common("time.missing") : undefined}
           />
         )}
-        <Field
-          name="reason"
-          label={t("reason")}
-          hint={t("reasonHint")}
-          autoComplete="off"
-          error={change.error?.messageFor("reason")}
-        />
-        <ErrorNote error={change.error} fields={["at", "reason"]} />
+        <Field name="reason" label={t("reason")} hint={t("reasonHint")} autoComplete="off" />
         <DialogActions busy={change.isPending}>{t(later ? `${verb}.schedule` : `${verb}.submit`)}</DialogActions>
       </Form>
     </Dialog>

@@ -3,7 +3,6 @@ import { useRateLimitText } from "@/components/endpoints/use-rate-limit-text";
 import { RetrySchedule } from "@/components/policies/retry-schedule";
 import { Field, SelectField, TextareaField, VERBATIM } from "@/components/ui/field";
 import { ErrorNote } from "@/components/ui/states";
-import type { ApiError } from "@/lib/client/requests/api-client";
 import type { EndpointFields } from "@/lib/client/api/endpoints";
 import { usePolicies } from "@/lib/client/api/policies";
 import { typedNumber } from "@/lib/client/text/typed-values";
@@ -14,10 +13,9 @@ import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 /** The fields that a new endpoint and a stored one share. */
 interface FieldProps {
   endpoint?: Endpoint;
-  error: ApiError | null;
 }
 
-export function UrlField({ error, ...input }: FieldProps & ComponentProps<"input">): ReactNode {
+export function UrlField(input: ComponentProps<"input">): ReactNode {
   const t = useMessages(endpointFormMessages);
   return (
     <Field
@@ -28,26 +26,17 @@ export function UrlField({ error, ...input }: FieldProps & ComponentProps<"input
       inputMode="url"
       placeholder="https://example.com/webhooks"
       hint={t("urlHint")}
-      error={error?.messageFor("url")}
       className="font-mono text-xs"
     />
   );
 }
 
-export function DescriptionField({ endpoint, error }: FieldProps): ReactNode {
+export function DescriptionField({ endpoint }: FieldProps): ReactNode {
   const t = useMessages(endpointFormMessages);
-  return (
-    <Field
-      label={t("description")}
-      name="description"
-      autoComplete="off"
-      defaultValue={endpoint?.description}
-      error={error?.messageFor("description")}
-    />
-  );
+  return <Field label={t("description")} name="description" autoComplete="off" defaultValue={endpoint?.description} />;
 }
 
-export function PolicyField({ endpoint, error }: FieldProps): ReactNode {
+export function PolicyField({ endpoint }: FieldProps): ReactNode {
   const t = useMessages(endpointFormMessages);
   const [name, setName] = useState(endpoint?.policy ?? "standard");
   const policies = usePolicies();
@@ -60,7 +49,6 @@ export function PolicyField({ endpoint, error }: FieldProps): ReactNode {
         value={name}
         onChange={(event) => setName(event.target.value)}
         hint={t(endpoint && endpoint.policy !== name ? "policyChangeHint" : "policyHint")}
-        error={error?.messageFor("policy")}
       >
         {(policies.data ?? [{ name }]).map((each) => (
           <option key={each.name}>{each.name}</option>
@@ -72,7 +60,7 @@ export function PolicyField({ endpoint, error }: FieldProps): ReactNode {
   );
 }
 
-export function ChannelsField({ endpoint, error }: FieldProps): ReactNode {
+export function ChannelsField({ endpoint }: FieldProps): ReactNode {
   const t = useMessages(endpointFormMessages);
   return (
     <TextareaField
@@ -82,12 +70,9 @@ export function ChannelsField({ endpoint, error }: FieldProps): ReactNode {
       rows={2}
       defaultValue={endpoint?.channels.join("\n")}
       hint={t("channelsHint")}
-      error={error?.messageFor("channels")}
     />
   );
 }
-
-export const LIMIT_FIELDS = ["max_concurrency", "rate_limit_per_second", "idempotency_header"];
 
 export function readLimits(values: Record<string, string>): EndpointFields {
   return {
@@ -97,7 +82,7 @@ export function readLimits(values: Record<string, string>): EndpointFields {
   };
 }
 
-function RateLimitField({ endpoint, error }: FieldProps): ReactNode {
+function RateLimitField({ endpoint }: FieldProps): ReactNode {
   const t = useMessages(endpointFormMessages);
   const rateLimitText = useRateLimitText();
   const [text, setText] = useState(String(endpoint?.rate_limit_per_second ?? ""));
@@ -112,12 +97,11 @@ function RateLimitField({ endpoint, error }: FieldProps): ReactNode {
       value={text}
       onChange={(event) => setText(event.target.value)}
       hint={`${meaning} ${t("rateHint")}`}
-      error={error?.messageFor("rate_limit_per_second")}
     />
   );
 }
 
-export function LimitFields({ endpoint, error }: FieldProps): ReactNode {
+export function LimitFields({ endpoint }: FieldProps): ReactNode {
   const t = useMessages(endpointFormMessages);
   return (
     <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
@@ -128,31 +112,20 @@ export function LimitFields({ endpoint, error }: FieldProps): ReactNode {
         inputMode="numeric"
         defaultValue={endpoint?.max_concurrency}
         hint={t("concurrencyHint")}
-        error={error?.messageFor("max_concurrency")}
       />
-      <RateLimitField endpoint={endpoint} error={error} />
+      <RateLimitField endpoint={endpoint} />
       <Field
         {...VERBATIM}
         label={t("idempotency")}
         name="idempotency_header"
         defaultValue={endpoint?.idempotency_header ?? ""}
         hint={t("idempotencyHint")}
-        error={error?.messageFor("idempotency_header")}
       />
     </div>
   );
 }
 
-export function BroughtSecretField({ error }: FieldProps): ReactNode {
+export function BroughtSecretField(): ReactNode {
   const t = useMessages(endpointFormMessages);
-  return (
-    <Field
-      {...VERBATIM}
-      label={t("secret")}
-      name="secret"
-      hint={t("secretHint")}
-      error={error?.messageFor("secret")}
-      className="font-mono text-xs"
-    />
-  );
+  return <Field {...VERBATIM} label={t("secret")} name="secret" hint={t("secretHint")} className="font-mono text-xs" />;
 }

@@ -2,7 +2,7 @@ import { Plus, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Field, VERBATIM } from "@/components/ui/field";
-import type { ApiError } from "@/lib/client/requests/api-client";
+import { useRefusal } from "@/components/ui/form-error";
 import { useMessages } from "@/lib/client/use-messages";
 import { LIMITS } from "@/lib/contracts/common/limits";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
@@ -22,8 +22,6 @@ interface HeaderDraft {
   headers: Record<string, string>;
   /** A JSON object cannot carry these to the API, so they are refused here. */
   repeated: HeaderRow[];
-  /** The fields whose complaints the editor shows. */
-  fields: string[];
 }
 
 /** As the API names it in a complaint. */
@@ -41,18 +39,17 @@ export function useHeaderDraft(stored: Record<string, string> = {}): HeaderDraft
     setRows,
     headers: Object.fromEntries(filled.map(({ name, value, mask }) => [name.trim(), value || (mask ?? "")])),
     repeated: filled.filter(({ name }, place) => names.indexOf(name.trim()) < place),
-    fields: names.map(fieldOf),
   };
 }
 
 interface HeaderEditorProps {
   draft: HeaderDraft;
-  error: ApiError | null;
   onRemove?: () => void;
 }
 
-export function HeaderEditor({ draft, error, onRemove }: HeaderEditorProps): ReactNode {
+export function HeaderEditor({ draft, onRemove }: HeaderEditorProps): ReactNode {
   const t = useMessages(endpointFormMessages);
+  const error = useRefusal();
   const { rows, setRows, repeated } = draft;
   const change = (row: HeaderRow, changes: Partial<HeaderRow>): void =>
     setRows(rows.map((each) => (each === row ? { ...row, ...changes } : each)));
@@ -100,8 +97,7 @@ export function HeaderEditor({ draft, error, onRemove }: HeaderEditorProps): Rea
           />
         </div>
       ))}
-      <Button size="sm" onClick={add} className="justify-self-start">
-        <Plus />
+      <Button icon={Plus} size="sm" onClick={add} className="justify-self-start">
         {t("headers.add")}
       </Button>
     </div>

@@ -7,7 +7,6 @@ import { TenantField } from "@/components/tenants/tenant-field";
 import { Choice } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Form, goToComplaint } from "@/components/ui/form";
-import { ErrorNote } from "@/components/ui/states";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useCreateEndpoint } from "@/lib/client/api/endpoints";
 import { useCaller, useCan } from "@/lib/client/caller";
@@ -19,15 +18,12 @@ import {
   BroughtSecretField,
   ChannelsField,
   DescriptionField,
-  LIMIT_FIELDS,
   LimitFields,
   PolicyField,
   readLimits,
   UrlField,
 } from "./fields";
 import { HeaderEditor, useHeaderDraft } from "./header-editor";
-
-const MAIN_FIELDS = ["tenant_id", "url", "description", "event_types", "policy"];
 
 export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | null; onClose: () => void }): ReactNode {
   const t = useMessages(endpointFormMessages);
@@ -43,7 +39,6 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
   const form = useRef<HTMLFormElement>(null);
   const create = useCreateEndpoint();
   const { error } = create;
-  const tuckedFields = ["channels", "secret", ...LIMIT_FIELDS, ...headerDraft.fields];
 
   useEffect(() => goToComplaint(form.current), [error]);
 
@@ -73,39 +68,30 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
       description={t("new.description")}
       onClose={onClose}
     >
-      <Form ref={form} onSubmit={submit} className="**:scroll-mb-24">
-        {ownTenant === null && !isForAlerts && (
-          <TenantField label={t("tenant")} value={tenant} onChange={setTenant} error={error?.messageFor("tenant_id")} />
-        )}
-        <UrlField error={error} />
-        <DescriptionField error={error} />
-        <EventTypePicker
-          label={t("eventTypes")}
-          value={eventTypes}
-          onChange={setEventTypes}
-          tenantId={tenant}
-          error={error?.messageFor("event_types")}
-        />
-        {canRoute && <PolicyField error={error} />}
+      <Form error={error} ref={form} onSubmit={submit} className="**:scroll-mb-24">
+        {ownTenant === null && !isForAlerts && <TenantField label={t("tenant")} value={tenant} onChange={setTenant} />}
+        <UrlField />
+        <DescriptionField />
+        <EventTypePicker label={t("eventTypes")} value={eventTypes} onChange={setEventTypes} tenantId={tenant} />
+        {canRoute && <PolicyField />}
         <details className="group/more border-t pt-3">
           <summary className="flex cursor-pointer list-none items-center gap-1.5 rounded-sm py-0.5 font-medium">
             <ChevronRight className="text-muted transition-transform group-open/more:rotate-90" />
             {t("new.more")}
           </summary>
           <div className="mt-3 grid grid-cols-1 gap-4">
-            {canRoute && !isForAlerts && <ChannelsField error={error} />}
+            {canRoute && !isForAlerts && <ChannelsField />}
             <fieldset className="min-w-0">
               <legend className="font-medium">{t("headers.title")}</legend>
               <p className="mb-2 text-xs text-muted">{t("headers.description")}</p>
-              <HeaderEditor draft={headerDraft} error={error} />
+              <HeaderEditor draft={headerDraft} />
             </fieldset>
-            <LimitFields error={error} />
-            <BroughtSecretField error={error} />
+            <LimitFields />
+            <BroughtSecretField />
             <Choice type="checkbox" name="inactive" label={t("new.inactive")} hint={t("new.inactiveHint")} />
           </div>
         </details>
         <div className="sticky -bottom-3 -mx-5 -mb-5 grid gap-2 rounded-b-lg border-t bg-surface px-5 pt-2 pb-3 sm:-bottom-[8vh]">
-          <ErrorNote error={error} fields={[...MAIN_FIELDS, ...tuckedFields]} />
           <DialogActions busy={create.isPending || create.isSuccess}>{t("new.submit")}</DialogActions>
         </div>
       </Form>

@@ -3,7 +3,7 @@ import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { ErrorNote, LoadingState } from "@/components/ui/states";
+import { LoadingState } from "@/components/ui/states";
 import { TimeField } from "@/components/ui/time-field";
 import type { ApiError } from "@/lib/client/requests/api-client";
 import { recentStart, useRecoveryPreview, type ReplayRange } from "@/lib/client/api/recovery";
@@ -49,14 +49,15 @@ export function RecoverForm({ endpointId, offersRetry, busy, error, onSubmit }: 
   }
 
   return (
-    <Form onSubmit={submit}>
+    <Form error={refusal} onSubmit={submit}>
       <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
         <TimeField
           label={t("since")}
           value={sinceText}
           onChange={(event) => setSinceText(event.target.value)}
           hint={t("sinceHint")}
-          error={since ? refusal?.messageFor("since") : common("time.missing")}
+          name="since"
+          error={since ? undefined : common("time.missing")}
         />
         <TimeField
           label={t("until")}
@@ -67,7 +68,7 @@ export function RecoverForm({ endpointId, offersRetry, busy, error, onSubmit }: 
           }}
           onBlur={(event) => setUntilPartial(event.target.validity.badInput)}
           hint={t("untilHint")}
-          error={refusal?.messageFor("until")}
+          name="until"
         />
       </div>
       {preview.isPending && <LoadingState lines={3} />}
@@ -94,15 +95,8 @@ export function RecoverForm({ endpointId, offersRetry, busy, error, onSubmit }: 
         </div>
       )}
       <div hidden={counts != null && toReplay === 0}>
-        <Field
-          name="reason"
-          label={t("reason")}
-          hint={t("reasonHint")}
-          autoComplete="off"
-          error={error?.messageFor("reason")}
-        />
+        <Field name="reason" label={t("reason")} hint={t("reasonHint")} autoComplete="off" />
       </div>
-      <ErrorNote error={refusal} fields={["since", "until", "reason"]} />
       <DialogActions busy={busy || preview.isPlaceholderData} disabled={toReplay + toRetry === 0}>
         {t("submit", { count: toReplay + toRetry })}
       </DialogActions>

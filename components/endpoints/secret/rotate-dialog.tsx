@@ -4,7 +4,7 @@ import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { SelectField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { ErrorNote, LoadingOrError } from "@/components/ui/states";
+import { LoadingOrError } from "@/components/ui/states";
 import { useEndpointPolicy, useRotateSecret } from "@/lib/client/api/endpoints";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
@@ -31,7 +31,7 @@ function RotateForm({ endpoint, signsWithBoth, onRotated }: RotateProps & { sign
   }
 
   return (
-    <Form onSubmit={submit}>
+    <Form error={rotate.error} onSubmit={submit}>
       <ChoiceGroup label={t("rotate.old")}>
         <Choice
           type="radio"
@@ -59,8 +59,7 @@ function RotateForm({ endpoint, signsWithBoth, onRotated }: RotateProps & { sign
           ))}
         </SelectField>
       )}
-      <BroughtSecretField error={rotate.error} />
-      <ErrorNote error={rotate.error} fields={["secret"]} />
+      <BroughtSecretField />
       <DialogActions variant={revoke ? "danger" : "primary"} busy={rotate.isPending}>
         {t(revoke ? "rotate.submitRevoke" : "rotate.submit")}
       </DialogActions>

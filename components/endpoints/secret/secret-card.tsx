@@ -40,8 +40,12 @@ function SecretValue({ endpointId }: { endpointId: string }): ReactNode {
             </span>
           )}
         </code>
-        <Button size="sm" busy={reveal.isPending} onClick={() => (secret ? reveal.reset() : reveal.mutate())}>
-          {!reveal.isPending && (secret ? <EyeOff /> : <Eye />)}
+        <Button
+          icon={secret ? EyeOff : Eye}
+          size="sm"
+          busy={reveal.isPending}
+          onClick={() => (secret ? reveal.reset() : reveal.mutate())}
+        >
           {t(secret ? "hide" : "reveal")}
         </Button>
         <CopyButton showLabel label={t("copy")} text={readForCopy} />
@@ -70,8 +74,7 @@ export function SecretCard({ endpoint, children }: { endpoint: Endpoint; childre
   const canManage = useCan("manage_endpoints");
   const [stage, setStage] = useState<"idle" | "rotating" | "rotated">("idle");
   const rotate = canManage && (
-    <Button onClick={() => setStage("rotating")}>
-      <RefreshCw />
+    <Button icon={RefreshCw} onClick={() => setStage("rotating")}>
       {t("rotate.open")}
     </Button>
   );

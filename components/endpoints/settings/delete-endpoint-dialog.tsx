@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { Consequences } from "@/components/endpoints/consequences";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
-import { ErrorNote } from "@/components/ui/states";
 import { useBasePath } from "@/lib/client/requests/api-provider";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useAction } from "@/lib/client/requests/use-action";
@@ -36,7 +35,7 @@ export function DeleteEndpointDialog({ endpoint, onDeleting, onClose }: DeleteEn
 
   return (
     <Dialog title={t("delete.question")} description={endpoint.url} onClose={onClose}>
-      <Form onSubmit={submit}>
+      <Form error={remove.error} onSubmit={submit}>
         <Consequences
           lines={[
             [subject("subject.pending"), t("delete.pending", { count: endpoint.activity.pending })],
@@ -44,7 +43,6 @@ export function DeleteEndpointDialog({ endpoint, onDeleting, onClose }: DeleteEn
           ]}
         />
         <p>{t("delete.final")}</p>
-        <ErrorNote error={remove.error} />
         <DialogActions variant="danger" busy={remove.isPending || remove.isSuccess}>
           {t("delete.submit")}
         </DialogActions>

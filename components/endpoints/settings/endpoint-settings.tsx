@@ -2,7 +2,6 @@ import { useState, type ReactNode } from "react";
 import {
   ChannelsField,
   DescriptionField,
-  LIMIT_FIELDS,
   LimitFields,
   PolicyField,
   readLimits,
@@ -34,14 +33,10 @@ function General({ endpoint }: Props): ReactNode {
   const [eventTypes, setEventTypes] = useState(endpoint.event_types);
   return (
     <Card title={t("general.title")} description={t("general.description")}>
-      <SettingsForm
-        endpoint={endpoint}
-        fields={["description", "event_types"]}
-        read={({ description }) => ({ description, event_types: eventTypes })}
-      >
-        {(error, onEdit) => (
+      <SettingsForm endpoint={endpoint} read={({ description }) => ({ description, event_types: eventTypes })}>
+        {(onEdit) => (
           <>
-            <DescriptionField endpoint={endpoint} error={error} />
+            <DescriptionField endpoint={endpoint} />
             <EventTypePicker
               label={t("eventTypes")}
               value={eventTypes}
@@ -50,7 +45,6 @@ function General({ endpoint }: Props): ReactNode {
                 onEdit();
               }}
               tenantId={endpoint.tenant_id}
-              error={error?.messageFor("event_types")}
             />
           </>
         )}
@@ -66,17 +60,9 @@ function Routing({ endpoint }: Props): ReactNode {
   if (!canRoute) return <Card title={t("retries")}>{policy && <RetrySchedule policy={policy} />}</Card>;
   return (
     <Card title={t("routing")}>
-      <SettingsForm
-        endpoint={endpoint}
-        fields={["policy", "channels"]}
-        read={({ policy, channels }) => ({ policy, channels: typedLines(channels) })}
-      >
-        {(error) => (
-          <>
-            <PolicyField endpoint={endpoint} error={error} />
-            <ChannelsField endpoint={endpoint} error={error} />
-          </>
-        )}
+      <SettingsForm endpoint={endpoint} read={({ policy, channels }) => ({ policy, channels: typedLines(channels) })}>
+        <PolicyField endpoint={endpoint} />
+        <ChannelsField endpoint={endpoint} />
       </SettingsForm>
     </Card>
   );
@@ -89,11 +75,10 @@ function CustomHeaders({ endpoint }: Props): ReactNode {
     <Card title={t("headers.title")} description={t("headers.description")}>
       <SettingsForm
         endpoint={endpoint}
-        fields={draft.fields}
         read={() => (draft.repeated.length > 0 ? null : { headers: draft.headers })}
         onSaved={() => draft.setRows(null)}
       >
-        {(error, onEdit) => <HeaderEditor draft={draft} error={error} onRemove={onEdit} />}
+        {(onEdit) => <HeaderEditor draft={draft} onRemove={onEdit} />}
       </SettingsForm>
     </Card>
   );
@@ -145,8 +130,8 @@ export function EndpointSettings({ endpoint, onDeleting }: Props & { onDeleting:
       <Routing endpoint={endpoint} />
       <CustomHeaders endpoint={endpoint} />
       <Card title={t("limits")}>
-        <SettingsForm endpoint={endpoint} fields={LIMIT_FIELDS} read={readLimits}>
-          {(error) => <LimitFields endpoint={endpoint} error={error} />}
+        <SettingsForm endpoint={endpoint} read={readLimits}>
+          <LimitFields endpoint={endpoint} />
         </SettingsForm>
       </Card>
       <MetadataCard endpoint={endpoint} />

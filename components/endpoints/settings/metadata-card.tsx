@@ -17,20 +17,14 @@ export function MetadataCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
   return (
     <Card title={t("metadata.title")} description={t("metadata.description")}>
       {canChange ? (
-        <SettingsForm
-          endpoint={endpoint}
-          fields={["metadata"]}
-          read={() => (input.check() ? { metadata: input.text.trim() || null } : null)}
-        >
-          {(error) => (
-            <JsonField
-              {...input.field}
-              rows={4}
-              label={t("metadata.label")}
-              placeholder='{"account": "A-1042"}'
-              error={error?.messageFor("metadata")}
-            />
-          )}
+        <SettingsForm endpoint={endpoint} read={() => (input.check() ? { metadata: input.text.trim() || null } : null)}>
+          <JsonField
+            {...input.field}
+            rows={4}
+            label={t("metadata.label")}
+            placeholder='{"account": "A-1042"}'
+            name="metadata"
+          />
         </SettingsForm>
       ) : (
         <CodeBlock>{stored}</CodeBlock>

@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Form, SavedNote } from "@/components/ui/form";
-import { ErrorNote } from "@/components/ui/states";
-import type { ApiError } from "@/lib/client/requests/api-client";
+import { FormError } from "@/components/ui/form-error";
 import { useChangeEndpoint, type EndpointFields } from "@/lib/client/api/endpoints";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
@@ -10,17 +9,15 @@ import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 
 interface SettingsFormProps {
   endpoint: Endpoint;
-  /** Those that show their own complaints. */
-  fields: string[];
   /** Null holds the form back. */
   read: (values: Record<string, string>) => EndpointFields | null;
   onSaved?: () => void;
   /** `onEdit` is for a control that changes without an input event. */
-  children: (error: ApiError | null, onEdit: () => void) => ReactNode;
+  children: ReactNode | ((onEdit: () => void) => ReactNode);
 }
 
 /** One group of an endpoint's settings, saved by itself. */
-export function SettingsForm({ endpoint, fields, read, onSaved, children }: SettingsFormProps): ReactNode {
+export function SettingsForm({ endpoint, read, onSaved, children }: SettingsFormProps): ReactNode {
   const t = useMessages(endpointFormMessages);
   const change = useChangeEndpoint(endpoint.id);
 
@@ -34,9 +31,9 @@ export function SettingsForm({ endpoint, fields, read, onSaved, children }: Sett
   }
 
   return (
-    <Form onSubmit={submit} onChange={forgetSaved}>
-      {children(change.error, forgetSaved)}
-      <ErrorNote error={change.error} fields={fields} />
+    <Form error={change.error} onSubmit={submit} onChange={forgetSaved}>
+      {typeof children === "function" ? children(forgetSaved) : children}
+      <FormError />
       <div className="flex items-center justify-end gap-3">
         <SavedNote shown={change.isSuccess} />
         <Button type="submit" busy={change.isPending}>

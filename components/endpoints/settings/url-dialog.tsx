@@ -5,7 +5,6 @@ import { UrlField } from "@/components/endpoints/form/fields";
 import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
-import { ErrorNote } from "@/components/ui/states";
 import { Callout } from "@/components/ui/status";
 import { useChangeEndpoint, useEndpointPolicy, type LiveEndpoint } from "@/lib/client/api/endpoints";
 import { RECENT_DAYS, useMissed } from "@/lib/client/api/recovery";
@@ -41,8 +40,8 @@ export function UrlDialog({ endpoint, onClose }: { endpoint: LiveEndpoint; onClo
   const pending = chosen ?? policy?.on_url_change;
   return (
     <Dialog title={t("url.title")} description={t("url.description")} onClose={onClose}>
-      <Form onSubmit={() => change.mutate({ url, pending }, { onSuccess: onClose })}>
-        <UrlField value={url} onChange={(event) => setUrl(event.target.value)} error={change.error} />
+      <Form error={change.error} onSubmit={() => change.mutate({ url, pending }, { onSuccess: onClose })}>
+        <UrlField value={url} onChange={(event) => setUrl(event.target.value)} />
         <OriginWarning endpoint={endpoint} url={url} />
         <ChoiceGroup label={t("url.pending", { count: endpoint.activity.pending })}>
           {CHOICES.map((choice) => (
@@ -66,7 +65,6 @@ export function UrlDialog({ endpoint, onClose }: { endpoint: LiveEndpoint; onClo
             ],
           ]}
         />
-        <ErrorNote error={change.error} fields={["url"]} />
         <DialogActions busy={change.isPending}>{t("url.submit")}</DialogActions>
       </Form>
     </Dialog>
