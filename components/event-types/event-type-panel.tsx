@@ -2,7 +2,7 @@ import { Pencil, SearchX } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { DeleteDialog } from "@/components/ui/delete-dialog";
+import { IN_PANEL, Removal } from "@/components/ui/removal";
 import { JsonViewer } from "@/components/ui/json-viewer";
 import { Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
@@ -20,8 +20,7 @@ function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => vo
   const basePath = useBasePath();
   const mayEdit = useCan("manage_installation");
   const remove = useAction([["event-types", "list"]], "DELETE /v1/event-types/{name}", { name: entry.name });
-  const [dialog, setDialog] = useState<"edit" | "delete" | null>(null);
-  const close = (): void => setDialog(null);
+  const [editing, setEditing] = useState(false);
   const { name, declared, description } = entry;
   return (
     <div>
@@ -30,7 +29,7 @@ function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => vo
         {!declared && <p className="text-muted">{t("undeclared")}</p>}
         <div className="flex flex-wrap gap-1.5">
           {mayEdit && (
-            <Button icon={Pencil} size="sm" onClick={() => setDialog("edit")}>
+            <Button icon={Pencil} size="sm" onClick={() => setEditing(true)}>
               {t(declared ? "edit" : "describe")}
             </Button>
           )}
@@ -40,9 +39,14 @@ function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => vo
             </Link>
           </Button>
           {mayEdit && declared && (
-            <Button size="sm" variant="ghost" onClick={() => setDialog("delete")} className="ml-auto">
-              {t("delete")}
-            </Button>
+            <Removal
+              title={t("deleteTitle", { name })}
+              consequence={t("deleteEffect")}
+              verb={t("delete")}
+              action={remove}
+              onRemoved={onDeleted}
+              button={IN_PANEL}
+            />
           )}
         </div>
       </div>
@@ -55,17 +59,7 @@ function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => vo
           )}
         </Section>
       ))}
-      {dialog === "edit" && <EventTypeDialog entry={entry} onClose={close} />}
-      {dialog === "delete" && (
-        <DeleteDialog
-          title={t("deleteTitle", { name })}
-          consequence={t("deleteEffect")}
-          verb={t("delete")}
-          action={remove}
-          onDeleted={onDeleted}
-          onClose={close}
-        />
-      )}
+      {editing && <EventTypeDialog entry={entry} onClose={() => setEditing(false)} />}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { CopyPlus, Pencil } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { DeleteDialog } from "@/components/ui/delete-dialog";
+import { IN_PANEL, Removal } from "@/components/ui/removal";
 import { Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
 import { useCan } from "@/lib/client/caller";
@@ -25,7 +25,6 @@ export function PolicyPanel({ policy, onEdit, onClose }: PolicyPanelProps): Reac
   const groups = useTraits()(policy);
   const mayEdit = useCan("manage_installation");
   const remove = useAction(["policies"], "DELETE /v1/delivery-policies/{name}", { name: policy.name });
-  const [deleting, setDeleting] = useState(false);
   return (
     <Sheet title={<code>{policy.name}</code>} onClose={onClose}>
       <div tabIndex={0} role="group" aria-label={policy.name} className="-outline-offset-2">
@@ -45,9 +44,14 @@ export function PolicyPanel({ policy, onEdit, onClose }: PolicyPanelProps): Reac
                 {t("extend")}
               </Button>
               {!policy.built_in && (
-                <Button size="sm" variant="ghost" onClick={() => setDeleting(true)} className="ml-auto">
-                  {t("delete")}
-                </Button>
+                <Removal
+                  title={t("deleteTitle", { name: policy.name })}
+                  consequence={t("deleteEffect")}
+                  verb={t("delete")}
+                  action={remove}
+                  onRemoved={onClose}
+                  button={IN_PANEL}
+                />
               )}
             </div>
           )}
@@ -67,16 +71,6 @@ export function PolicyPanel({ policy, onEdit, onClose }: PolicyPanelProps): Reac
           </Section>
         ))}
       </div>
-      {deleting && (
-        <DeleteDialog
-          title={t("deleteTitle", { name: policy.name })}
-          consequence={t("deleteEffect")}
-          verb={t("delete")}
-          action={remove}
-          onDeleted={onClose}
-          onClose={() => setDeleting(false)}
-        />
-      )}
     </Sheet>
   );
 }

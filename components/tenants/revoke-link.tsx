@@ -16,7 +16,7 @@ export function RevokeLink(props: { id: string; onRevoked?: () => void; classNam
       consequence={t("portal.revokeConsequence")}
       action={revoke}
       onRemoved={props.onRevoked}
-      className={props.className}
+      button={{ className: props.className }}
     />
   );
 }
