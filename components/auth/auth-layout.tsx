@@ -1,16 +1,11 @@
 "use client";
 
-import { Languages } from "lucide-react";
 import type { ReactNode } from "react";
 import { Logo } from "@/components/shell/logo";
 import { OutageBanner } from "@/components/shell/outage-banner";
-import { PreferenceChoices } from "@/components/shell/preference-choices";
-import { Button } from "@/components/ui/button";
-import { Menu } from "@/components/ui/menu";
+import { PreferencesMenu } from "@/components/shell/preferences-menu";
 import { DocumentTitle } from "@/components/ui/page";
 import { ApiProvider } from "@/lib/client/requests/api-provider";
-import { useMessages } from "@/lib/client/use-messages";
-import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 import { Quipu } from "./quipu";
 
 /** The frame of the pages that need no session. */
@@ -19,20 +14,12 @@ export function AuthLayout({ children }: { children: ReactNode }): ReactNode {
 }
 
 export function AuthFrame({ logo, children }: { logo: ReactNode; children: ReactNode }): ReactNode {
-  const t = useMessages(shellMessages);
-  const trigger = (
-    <Button icon={Languages} variant="ghost" size="sm">
-      {t("preferences")}
-    </Button>
-  );
   return (
     <ApiProvider>
       <div className="min-h-dvh bg-canvas">
         <header className="flex h-14 items-center justify-between px-4">
           {logo}
-          <Menu trigger={trigger} align="end">
-            <PreferenceChoices />
-          </Menu>
+          <PreferencesMenu showLabel />
         </header>
         <main className="mx-auto max-w-108 px-4 pt-4 pb-8 sm:pt-[12vh]">
           <div className="rounded-xl border bg-surface p-6 shadow-xs sm:p-8">{children}</div>

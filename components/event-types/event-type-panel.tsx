@@ -1,7 +1,8 @@
 import { Pencil, SearchX } from "lucide-react";
 import Link from "next/link";
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
+import { DialogButton } from "@/components/ui/dialog";
 import { IN_PANEL, Removal } from "@/components/ui/removal";
 import { JsonViewer } from "@/components/ui/json-viewer";
 import { Section } from "@/components/ui/page";
@@ -20,7 +21,6 @@ function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => vo
   const basePath = useBasePath();
   const mayEdit = useCan("manage_installation");
   const remove = useAction([["event-types", "list"]], "DELETE /v1/event-types/{name}", { name: entry.name });
-  const [editing, setEditing] = useState(false);
   const { name, declared, description } = entry;
   return (
     <div>
@@ -29,9 +29,9 @@ function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => vo
         {!declared && <p className="text-muted">{t("undeclared")}</p>}
         <div className="flex flex-wrap gap-1.5">
           {mayEdit && (
-            <Button icon={Pencil} size="sm" onClick={() => setEditing(true)}>
+            <DialogButton icon={Pencil} size="sm" dialog={(close) => <EventTypeDialog entry={entry} onClose={close} />}>
               {t(declared ? "edit" : "describe")}
-            </Button>
+            </DialogButton>
           )}
           <Button size="sm" asChild>
             <Link href={`${basePath}/events?${new URLSearchParams({ type: name })}`} prefetch={false}>
@@ -59,7 +59,6 @@ function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => vo
           )}
         </Section>
       ))}
-      {editing && <EventTypeDialog entry={entry} onClose={() => setEditing(false)} />}
     </div>
   );
 }

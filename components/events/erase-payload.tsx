@@ -1,7 +1,6 @@
 import { Eraser } from "lucide-react";
-import { useState, type ReactNode } from "react";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
+import type { ReactNode } from "react";
+import { Dialog, DialogActions, DialogButton } from "@/components/ui/dialog";
 import { TextareaField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { useErasePayload } from "@/lib/client/api/events";
@@ -25,13 +24,10 @@ function EraseDialog({ eventId, onClose }: { eventId: string; onClose: () => voi
 
 export function ErasePayload({ eventId }: { eventId: string }): ReactNode {
   const t = useMessages(eventMessages);
-  const [open, setOpen] = useState(false);
+  const dialog = (close: () => void): ReactNode => <EraseDialog eventId={eventId} onClose={close} />;
   return (
-    <>
-      <Button icon={Eraser} size="sm" variant="ghost" onClick={() => setOpen(true)} className="mt-2 -ml-2">
-        {t("erase.open")}
-      </Button>
-      {open && <EraseDialog eventId={eventId} onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton icon={Eraser} size="sm" variant="ghost" dialog={dialog} className="mt-2 -ml-2">
+      {t("erase.open")}
+    </DialogButton>
   );
 }

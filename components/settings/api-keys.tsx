@@ -1,8 +1,7 @@
 import { Ban, Plus } from "lucide-react";
-import { useState, type ReactNode } from "react";
-import { Button } from "@/components/ui/button";
+import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
-import { PagedList } from "@/components/ui/paged-list";
+import { DialogButton } from "@/components/ui/dialog";
 import { Removal } from "@/components/ui/removal";
 import { StatusBadge } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
@@ -11,7 +10,7 @@ import { usePagedList } from "@/lib/client/requests/use-paged-list";
 import { useMessages } from "@/lib/client/use-messages";
 import type { ApiKey } from "@/lib/contracts/access/api-keys";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
-import { Entry, NoEntries } from "./entries";
+import { Entries, Entry } from "./entries";
 import { KeyDetails, KeyName } from "./key-summary";
 import { NewKeyDialog } from "./new-key-dialog";
 import { SettingsColumn } from "./settings-column";
@@ -41,26 +40,16 @@ function KeyEntry(key: ApiKey): ReactNode {
 export function ApiKeys(): ReactNode {
   const t = useMessages(settingsMessages);
   const keys = usePagedList("api-keys", "GET /v1/api-keys", {});
-  const [creating, setCreating] = useState(false);
   const create = (
-    <Button icon={Plus} variant="primary" onClick={() => setCreating(true)}>
+    <DialogButton icon={Plus} variant="primary" dialog={(close) => <NewKeyDialog onClose={close} />}>
       {t("keys.create")}
-    </Button>
+    </DialogButton>
   );
   return (
     <SettingsColumn>
       <Card flush title={t("tabs.keys")} description={t("keys.description")} actions={create}>
-        <PagedList list={keys} empty={<NoEntries>{t("keys.none")}</NoEntries>}>
-          {(rows) => (
-            <ul>
-              {rows.map((row) => (
-                <KeyEntry key={row.id} {...row} />
-              ))}
-            </ul>
-          )}
-        </PagedList>
+        <Entries list={keys} as={KeyEntry} none={t("keys.none")} />
       </Card>
-      {creating && <NewKeyDialog onClose={() => setCreating(false)} />}
     </SettingsColumn>
   );
 }

@@ -1,4 +1,6 @@
-import type { ReactNode } from "react";
+import type { FC, ReactNode } from "react";
+import { PagedList } from "@/components/ui/paged-list";
+import type { PagedList as List } from "@/lib/client/requests/use-paged-list";
 
 /** One key, operator or invitation, with its controls at the far end. */
 export function Entry(props: { title: ReactNode; details: ReactNode; children: ReactNode }): ReactNode {
@@ -15,4 +17,14 @@ export function Entry(props: { title: ReactNode; details: ReactNode; children: R
 
 export function NoEntries({ children }: { children: string }): ReactNode {
   return <p className="border-t px-4 py-8 text-center text-muted">{children}</p>;
+}
+
+/** Shows each item `as` a component, or says `none`. */
+export function Entries<T extends { id: string }>(props: { list: List<T>; as: FC<T>; none?: string }): ReactNode {
+  const entryOf = (item: T): ReactNode => <props.as key={item.id} {...item} />;
+  return (
+    <PagedList list={props.list} empty={props.none && <NoEntries>{props.none}</NoEntries>}>
+      {(items) => <ul>{items.map(entryOf)}</ul>}
+    </PagedList>
+  );
 }

@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { PagedList } from "@/components/ui/paged-list";
+import { DialogButton } from "@/components/ui/dialog";
 import { Removal } from "@/components/ui/removal";
 import { Time } from "@/components/ui/time";
 import { useCaller } from "@/lib/client/caller";
@@ -11,11 +11,11 @@ import { usePagedList } from "@/lib/client/requests/use-paged-list";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Invitation, Operator } from "@/lib/contracts/access/operators";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
-import { Entry, NoEntries } from "./entries";
+import { Entries, Entry } from "./entries";
 import { InviteDialog, RemoveDialog, RoleDialog } from "./operator-dialogs";
 import { SettingsColumn } from "./settings-column";
 
-function OperatorEntry({ operator }: { operator: Operator }): ReactNode {
+function OperatorEntry(operator: Operator): ReactNode {
   const t = useMessages(settingsMessages);
   const { id, name, email, role } = operator;
   const isCaller = useCaller().actor.id === id;
@@ -61,37 +61,19 @@ export function Operators(): ReactNode {
   const t = useMessages(settingsMessages);
   const operators = usePagedList("operators", "GET /v1/operators", {});
   const invitations = usePagedList("operators", "GET /v1/operator-invitations", {});
-  const [inviting, setInviting] = useState(false);
   const invite = (
-    <Button icon={Plus} variant="primary" onClick={() => setInviting(true)}>
+    <DialogButton icon={Plus} variant="primary" dialog={(close) => <InviteDialog onClose={close} />}>
       {t("invitations.invite")}
-    </Button>
+    </DialogButton>
   );
   return (
     <SettingsColumn>
       <Card flush title={t("tabs.operators")} description={t("operators.description")} actions={invite}>
-        <PagedList list={operators} empty={null}>
-          {(rows) => (
-            <ul>
-              {rows.map((row) => (
-                <OperatorEntry key={row.id} operator={row} />
-              ))}
-            </ul>
-          )}
-        </PagedList>
+        <Entries list={operators} as={OperatorEntry} />
       </Card>
       <Card flush title={t("invitations.title")}>
-        <PagedList list={invitations} empty={<NoEntries>{t("invitations.none")}</NoEntries>}>
-          {(rows) => (
-            <ul>
-              {rows.map((row) => (
-                <InvitationEntry key={row.id} {...row} />
-              ))}
-            </ul>
-          )}
-        </PagedList>
+        <Entries list={invitations} as={InvitationEntry} none={t("invitations.none")} />
       </Card>
-      {inviting && <InviteDialog onClose={() => setInviting(false)} />}
     </SettingsColumn>
   );
 }

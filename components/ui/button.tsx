@@ -24,17 +24,7 @@ export interface ButtonProps extends ComponentProps<"button"> {
 }
 
 export function Button(props: ButtonProps): ReactNode {
-  const {
-    variant = "secondary",
-    size = "md",
-    icon: Icon,
-    busy,
-    asChild,
-    className,
-    children,
-    onClick,
-    ...rest
-  } = props;
+  const { variant, size, icon: Icon, busy, asChild, className, children, onClick, ...rest } = props;
   const Element = asChild ? Slot.Root : "button";
   return (
     <Element
@@ -44,8 +34,8 @@ export function Button(props: ButtonProps): ReactNode {
       className={cn(
         "inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap",
         "disabled:pointer-events-none disabled:opacity-45",
-        VARIANTS[variant],
-        SIZES[size],
+        VARIANTS[variant ?? "secondary"],
+        SIZES[size ?? "md"],
         className,
       )}
       {...rest}

@@ -68,3 +68,17 @@ export function DialogActions(props: ButtonProps): ReactNode {
     </>
   );
 }
+
+/** A button that opens a dialog. The dialog goes when the button does. */
+export function DialogButton({
+  dialog,
+  ...button
+}: ButtonProps & { dialog: (close: () => void) => ReactNode }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button {...button} onClick={() => setOpen(true)} />
+      {open && dialog(() => setOpen(false))}
+    </>
+  );
+}

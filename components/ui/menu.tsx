@@ -1,6 +1,7 @@
 import { Check } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import type { ComponentProps, ReactElement, ReactNode } from "react";
+import type { OneOfProps } from "./segments";
 
 export const FLOATING = "z-40 animate-appear rounded-lg border bg-raised shadow-lg outline-none";
 
@@ -32,16 +33,8 @@ export function MenuSeparator(): ReactNode {
   return <DropdownMenu.Separator className="-mx-1 my-1 border-t" />;
 }
 
-interface MenuChoiceProps<Value> {
-  label: string;
-  value: string | null | undefined;
-  options: readonly Value[];
-  render: (option: Value) => ReactNode;
-  onChange: (value: Value) => void;
-}
-
 /** One choice among a few. */
-export function MenuChoice<Value extends string>(props: MenuChoiceProps<Value>): ReactNode {
+export function MenuChoice<Value extends string>(props: OneOfProps<Value>): ReactNode {
   const { label, value, options, render, onChange } = props;
   return (
     <DropdownMenu.RadioGroup aria-label={label} value={value ?? ""}>

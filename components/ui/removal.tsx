@@ -1,6 +1,7 @@
-import { useState, type ReactNode } from "react";
-import { Button, type ButtonProps } from "./button";
+import type { ReactNode } from "react";
+import type { ButtonProps } from "./button";
 import { DeleteDialog, type DeleteQuestion } from "./delete-dialog";
+import { DialogButton } from "./dialog";
 
 interface RemovalProps extends DeleteQuestion {
   onRemoved?: () => void;
@@ -12,25 +13,17 @@ export const IN_PANEL: ButtonProps = { variant: "ghost", className: "ml-auto", "
 
 /** A button for what cannot be undone, which asks first. The title names it among others like it. */
 export function Removal({ onRemoved, button, ...question }: RemovalProps): ReactNode {
-  const [asking, setAsking] = useState(false);
-
-  const close = (): void => setAsking(false);
+  function ask(close: () => void): ReactNode {
+    function onDeleted(): void {
+      close();
+      onRemoved?.();
+    }
+    return <DeleteDialog {...question} onDeleted={onDeleted} onClose={close} />;
+  }
 
   return (
-    <>
-      <Button size="sm" aria-label={question.title} onClick={() => setAsking(true)} {...button}>
-        {question.verb}
-      </Button>
-      {asking && (
-        <DeleteDialog
-          {...question}
-          onDeleted={() => {
-            close();
-            onRemoved?.();
-          }}
-          onClose={close}
-        />
-      )}
-    </>
+    <DialogButton size="sm" aria-label={question.title} dialog={ask} {...button}>
+      {question.verb}
+    </DialogButton>
   );
 }

@@ -20,24 +20,20 @@ export function SearchInput({ className, ...props }: ComponentProps<"input">): R
   );
 }
 
-interface SearchBoxProps {
+interface SearchBoxProps extends Omit<ComponentProps<"input">, "onChange"> {
   label: string;
-  placeholder?: string;
-  maxLength?: number;
-  value: string;
   onChange: (text: string) => void;
 }
 
 /** Narrows a list as one types. */
-export function SearchBox({ label, placeholder = label, maxLength, value, onChange }: SearchBoxProps): ReactNode {
+export function SearchBox({ label, onChange, ...input }: SearchBoxProps): ReactNode {
   return (
     <div className="relative w-full sm:w-72">
       <SearchInput
         type="search"
         aria-label={label}
-        placeholder={placeholder}
-        maxLength={maxLength}
-        value={value}
+        placeholder={label}
+        {...input}
         onChange={(event) => onChange(event.target.value)}
       />
     </div>

@@ -1,7 +1,7 @@
 import { RadioGroup } from "radix-ui";
 import type { ReactNode } from "react";
 
-interface SegmentsProps<Value> {
+export interface OneOfProps<Value> {
   label: string;
   value: Value;
   options: readonly Value[];
@@ -10,7 +10,7 @@ interface SegmentsProps<Value> {
 }
 
 /** One choice among a few short ones, all in view. */
-export function Segments<Value extends string>(props: SegmentsProps<Value>): ReactNode {
+export function Segments<Value extends string>(props: OneOfProps<Value>): ReactNode {
   const { label, value, options, render, onChange } = props;
   return (
     <RadioGroup.Root

@@ -10,8 +10,8 @@ import { HeaderEditor, useHeaderDraft } from "@/components/endpoints/form/header
 import { useRateLimitText } from "@/components/endpoints/use-rate-limit-text";
 import { EventTypePicker } from "@/components/event-types/event-type-picker";
 import { RetrySchedule } from "@/components/policies/retry-schedule";
-import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { DialogButton } from "@/components/ui/dialog";
 import { Fact, Facts } from "@/components/ui/page";
 import { useEndpointPolicy, type LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useCan } from "@/lib/client/caller";
@@ -108,8 +108,6 @@ export function EndpointSettings({ endpoint, onDeleting }: Props & { onDeleting:
   const t = useMessages(endpointFormMessages);
   const pageText = useMessages(endpointMessages);
   const canManage = useCan("manage_endpoints");
-  const [dialog, setDialog] = useState<"url" | "delete" | null>(null);
-  const close = (): void => setDialog(null);
   if (!canManage) {
     return (
       <>
@@ -124,7 +122,11 @@ export function EndpointSettings({ endpoint, onDeleting }: Props & { onDeleting:
       <Card
         title="URL"
         description={<code className="text-xs wrap-anywhere">{endpoint.url}</code>}
-        actions={<Button onClick={() => setDialog("url")}>{pageText("changeUrl")}</Button>}
+        actions={
+          <DialogButton dialog={(close) => <UrlDialog endpoint={endpoint} onClose={close} />}>
+            {pageText("changeUrl")}
+          </DialogButton>
+        }
       />
       <General endpoint={endpoint} />
       <Routing endpoint={endpoint} />
@@ -139,13 +141,14 @@ export function EndpointSettings({ endpoint, onDeleting }: Props & { onDeleting:
         title={t("delete.title")}
         description={t("delete.description")}
         actions={
-          <Button className="text-danger" onClick={() => setDialog("delete")}>
+          <DialogButton
+            className="text-danger"
+            dialog={(close) => <DeleteEndpointDialog endpoint={endpoint} onDeleting={onDeleting} onClose={close} />}
+          >
             {t("delete.submit")}
-          </Button>
+          </DialogButton>
         }
       />
-      {dialog === "url" && <UrlDialog endpoint={endpoint} onClose={close} />}
-      {dialog === "delete" && <DeleteEndpointDialog endpoint={endpoint} onDeleting={onDeleting} onClose={close} />}
     </>
   );
 }
