@@ -155,26 +155,20 @@ test("an export ends when its reader hangs up", async () => {
   await web.waitForOutput(/An answer was cut short/);
 });
 
-test("pages are refused while handlers have used up the budget", async () => {
-  const page = () => api.send("GET", "/icon.svg");
-  const calls = await whileLocked("operator", async () => {
-    const calls = times(LIMITS.ordinaryRequestsInProgress + 50, () => api.send("GET", "/v1/setup"));
-    await expect.poll(async () => refusal(await page())).toEqual([503, "overloaded"]);
-    expect((await api.send("GET", "/healthz")).status).toBe(200);
-    return calls;
-  });
-  await Promise.all(calls);
-  expect((await page()).status).toBe(200);
-});
-
 const pipelined = (...paths: string[]) => paths.map((path) => `GET ${path} HTTP/1.1\r\nHost: a\r\n\r\n`).join("");
 
-test("pipelined requests are answered in order", async () => {
+/** They go in one write, so the server lets them all in or refuses them before it answers any. */
+async function statusesOf(...paths: string[]) {
   const socket = connect(port, "127.0.0.1");
-  socket.write(
-    `${pipelined("/v1/setup", "/icon.svg", "/v1/me")}GET /v1 HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n`,
-  );
-  expect((await text(socket)).match(/(?<=HTTP\/1\.1 )\d+/g)).toEqual(["200", "200", "401", "404"]);
+  socket.write(`${pipelined(...paths)}GET /healthz HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n`);
+  return (await text(socket)).match(/(?<=HTTP\/1\.1 )\d+/g)?.map(Number);
+}
+
+test("pages and handlers draw on one budget, and give their room back", async () => {
+  const filling = times(LIMITS.ordinaryRequestsInProgress - 1, () => "/v1/me");
+  const statuses = await statusesOf(...filling, "/icon.svg", "/icon.svg", "/v1/me");
+  expect(statuses).toEqual([...filling.map(() => 401), 200, 503, 503, 200]);
+  expect(await statusesOf("/v1/setup", "/icon.svg", "/v1")).toEqual([200, 200, 404, 200]);
 });
 
 test("those whose connection ends before their turn do not hold up a stop, and nothing was an error", async () => {
