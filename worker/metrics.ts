@@ -6,6 +6,7 @@ import { timeInId } from "@/lib/platform/ids";
 import { reading, registryOf, renderMetrics } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import type { Outcome } from "@/lib/protocol/outcome";
+import { ownFailureOf } from "@/lib/protocol/own-failure";
 import type { ArmedDelivery } from "@/lib/queue/dispatch/claim";
 import { BACKGROUND } from "@/lib/queue/fragments";
 
@@ -21,6 +22,7 @@ export class WorkerMetrics {
   readLoad = (): Load => ({ inFlight: 0, unsettled: 0 });
   readonly reaped: Counter;
   private readonly attempts: Counter<"result">;
+  private readonly unprepared: Counter;
   private readonly durations: Histogram;
   private readonly firstAttemptDelays: Histogram;
 
@@ -34,6 +36,11 @@ export class WorkerMetrics {
     });
     // A series that first appears at 1 shows no increase.
     for (const result of RESULTS) this.attempts.inc({ result }, 0);
+    this.unprepared = new Counter({
+      name: "chasqui_unprepared_attempts_total",
+      help: "Attempts for which this worker could make no request.",
+      registers,
+    });
     this.durations = new Histogram({
       name: "chasqui_attempt_duration_seconds",
       help: "Time from the start of an attempt to its result.",
@@ -55,6 +62,7 @@ export class WorkerMetrics {
 
   countAttempt(delivery: ArmedDelivery, armedAtMs: number, outcome: Outcome): void {
     this.attempts.inc({ result: outcome.error ?? "acknowledged" });
+    if (ownFailureOf(outcome) === "preparation") this.unprepared.inc();
     this.durations.observe(outcome.durationMs / 1000);
     if (delivery.number > 1 || delivery.queue_position >= BACKGROUND) return;
     this.firstAttemptDelays.observe(Math.max(0, armedAtMs - timeInId(delivery.delivery_id)) / 1000);

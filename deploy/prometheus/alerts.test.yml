@@ -159,6 +159,20 @@ tests:
           - exp_labels: { severity: warning, job: chasqui-worker, instance: worker-1 }
             exp_annotations: { summary: "worker-1 waits to store its results, and claims nothing." }
 
+  - name: requests that cannot be prepared name their worker
+    interval: 1m
+    input_series:
+      - series: 'chasqui_unprepared_attempts_total{job="chasqui-worker", instance="worker-1"}'
+        values: 0x5 3x30
+    alert_rule_test:
+      - { alertname: ChasquiCannotPrepare, eval_time: 5m, exp_alerts: [] }
+      - alertname: ChasquiCannotPrepare
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: chasqui-worker, instance: worker-1 }
+            exp_annotations: { summary: "worker-1 cannot make some requests, so their deliveries wait." }
+      - { alertname: ChasquiCannotPrepare, eval_time: 25m, exp_alerts: [] }
+
   - name: lost attempts alert for a quarter of an hour
     interval: 1m
     input_series:

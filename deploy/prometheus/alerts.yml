@@ -46,6 +46,12 @@ groups:
         annotations:
           summary: "Requests cannot leave a worker: {{ $labels.cause }}."
 
+      - alert: ChasquiCannotPrepare
+        expr: increase(chasqui_unprepared_attempts_total[15m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} cannot make some requests, so their deliveries wait."
+
       - alert: ChasquiDeliveriesLate
         expr: max(chasqui_oldest_due_age_seconds) > 300
         for: 5m

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
 import { createCipher } from "@/lib/platform/cipher";
+import { unpreparedOutcome } from "@/lib/protocol/own-failure";
+import type { ArmedDelivery } from "@/lib/queue/dispatch/claim";
+import { workerMetricsOf } from "@/worker/metrics";
 import type { Json } from "../support/api-client";
 import { ADMIN_KEY } from "../support/installation";
 import { attemptsOf, deliveryOnce, EVENTS, query, useInstallation } from "../support/scenario";
@@ -65,3 +68,12 @@ test.each([
     await worker.stop();
   },
 );
+
+test("the metrics tell a request that was not made from a connection that failed", async () => {
+  const metrics = workerMetricsOf(app.services);
+  const unprepared = unpreparedOutcome("unreadable_secrets");
+  for (const outcome of [unprepared, { ...unprepared, cause: "ECONNREFUSED" }]) {
+    metrics.countAttempt({ number: 2 } as ArmedDelivery, 0, outcome);
+  }
+  expect(await metrics.render()).toMatch(/^chasqui_unprepared_attempts_total\S* 1$/m);
+});
