@@ -10,7 +10,7 @@ export interface Columns<Row> {
 }
 
 function toCell(value: unknown): unknown {
-  if (typeof value === "string") return value.replaceAll(SEPARATOR, "\uFFFD");
+  if (typeof value === "string") return value.includes(SEPARATOR) ? value.replaceAll(SEPARATOR, "\uFFFD") : value;
   return typeof value === "object" && value !== null ? JSON.stringify(value) : value;
 }
 
