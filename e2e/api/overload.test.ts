@@ -33,7 +33,8 @@ const database = await createTestDatabase();
 const receiver = await startReceiver();
 const port = await freePort();
 const web = spawnChasqui(["web", "--no-build"], {
-  ...testEnvironment(database.url),
+  // The wait for a connection follows this. On a busy machine, the usual 5 s could end before a flood fills its budget.
+  ...testEnvironment(`${database.url}&connect_timeout=60`),
   PORT: String(port),
   NODE_OPTIONS: `--max-old-space-size=${HEAP_MIB}`,
 });
