@@ -7,21 +7,16 @@ import { changeWindows } from "./windows";
 
 /** Opens a window, unless the endpoint is active at that time anyway. It replaces a scheduled activation. */
 export function activateEndpoint(context: Context, id: string, input: ActivationChange): Promise<Endpoint> {
-  return changeWindows(context, id, input.at, async (tx, { endpoint: { tenant_id }, at, current, next }) => {
+  return changeWindows(context, id, input.at, async (tx, { endpoint, at, current, next }) => {
     if (current && (current.ended_at === null || current.ended_at > at)) return;
     const opening = { started_at: at, opened_by: context.actor, opened_reason: input.reason ?? null, announced: false };
     if (next && (next.ended_at === null || next.ended_at > at)) {
       await tx.activationWindow.update({ where: { id: next.id }, data: opening });
     } else {
       if (next) await tx.activationWindow.delete({ where: { id: next.id } });
-      await tx.activationWindow.create({ data: { id: newId("win"), tenant_id, endpoint_id: id, ...opening } });
+      const owners = { tenant_id: endpoint.tenant_id, endpoint_id: id };
+      await tx.activationWindow.create({ data: { id: newId("win"), ...owners, ...opening } });
     }
-    await recordAudit(tx, context, {
-      action: "endpoint.activated",
-      tenantId: tenant_id,
-      targetId: id,
-      reason: input.reason,
-      details: { at: at.toISOString() },
-    });
+    await recordAudit(tx, context, "endpoint.activated", endpoint, { reason: input.reason, at: at.toISOString() });
   });
 }

@@ -12,12 +12,6 @@ export function deactivateEndpoint(context: Context, id: string, input: Activati
     if (!ending) return;
     if (immediate) await closeWindows(tx, id, at, closing);
     else await tx.activationWindow.update({ where: { id: ending.id }, data: { ended_at: at, ...closing } });
-    await recordAudit(tx, context, {
-      action: "endpoint.deactivated",
-      tenantId: endpoint.tenant_id,
-      targetId: id,
-      reason: input.reason,
-      details: { at: at.toISOString() },
-    });
+    await recordAudit(tx, context, "endpoint.deactivated", endpoint, { reason: input.reason, at: at.toISOString() });
   });
 }

@@ -13,6 +13,6 @@ export function unscheduleEndpoint(context: Context, id: string): Promise<Endpoi
       const data = { ended_at: null, closed_by: Prisma.DbNull, closed_reason: null };
       await tx.activationWindow.update({ where: { id: current.id }, data });
     }
-    await recordAudit(tx, context, { action: "endpoint.unscheduled", tenantId: endpoint.tenant_id, targetId: id });
+    await recordAudit(tx, context, "endpoint.unscheduled", endpoint);
   });
 }

@@ -9,7 +9,7 @@ export async function createApiKey(context: Context, input: CreateApiKeyInput): 
   const tenantId = visibleTenant(context, input.tenant_id) ?? null;
   return await transactOnce(context, { name: "create_api_key", tenantId, input, answerIsSecret: true }, async (tx) => {
     const { row, key } = await mintKey(tx, context, "chq_", { name, scope, tenant_id: tenantId });
-    await recordAudit(tx, context, { action: "api_key.created", tenantId, targetId: row.id, details: { name, scope } });
+    await recordAudit(tx, context, "api_key.created", row, { name, scope });
     return { ...presentApiKey(row), key };
   });
 }

@@ -14,12 +14,7 @@ export async function revokeKeyWithin(tx: Transaction, context: Context, id: str
   if (scope === "admin") await endLinksOf(tx, context, { id, name }, "key_revoked");
   const { count } = await tx.apiKey.updateMany({ where: { id, revoked_at: null }, data: { revoked_at: clock.date() } });
   if (count === 0) return;
-  await recordAudit(tx, context, {
-    action: "api_key.revoked",
-    tenantId: tenant_id,
-    targetId: id,
-    details: { name, scope },
-  });
+  await recordAudit(tx, context, "api_key.revoked", { id, tenant_id }, { name, scope });
 }
 
 export function revokeApiKey(context: Context, id: string): Promise<void> {

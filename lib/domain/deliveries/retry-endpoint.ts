@@ -21,7 +21,7 @@ export async function retryEndpoint(context: Context, id: string): Promise<Endpo
     if (!active) throw new Problem("endpoint_inactive");
     refuseTooSoon(endpoint.retried_at, now);
     await tx.endpoint.update({ where: { id }, data: { retried_at: now }, select: { id: true } });
-    await recordAudit(tx, context, { action: "endpoint.retried", tenantId: endpoint.tenant_id, targetId: id });
+    await recordAudit(tx, context, "endpoint.retried", endpoint);
   });
   const newest = await services.db.prisma.delivery.findFirst({
     where: { endpoint_id: id },

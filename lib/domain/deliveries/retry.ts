@@ -25,8 +25,7 @@ async function retry(tx: Transaction, context: Context, id: string): Promise<Del
   const probed = await probeWith(tx, { id, endpoint_id });
   if (hastened > 0 || probed) {
     await tx.delivery.updateMany({ where: { id }, data: { retried_at: now } });
-    const details = { event_id, endpoint_id };
-    await recordAudit(tx, context, { action: "delivery.retried", tenantId: tenant_id, targetId: id, details });
+    await recordAudit(tx, context, "delivery.retried", { id, tenant_id }, { event_id, endpoint_id });
   }
   return getDelivery(context, id, tx);
 }

@@ -99,15 +99,8 @@ async function applyChange(tx: Transaction, context: Context, id: string, change
   });
   if (input.rate_limit_per_second) await startPacing(tx, id);
   if (pending !== undefined || !policy.adaptive) await closeCircuits(tx, [id]);
-  await recordAudit(tx, context, {
-    action: "endpoint.changed",
-    tenantId: endpoint.tenant_id,
-    targetId: id,
-    details: {
-      fields: Object.keys(input),
-      ...(pending && { from: stored.url, url: destination.url, credentials, pending }),
-    },
-  });
+  const move = pending && { from: stored.url, url: destination.url, credentials, pending };
+  await recordAudit(tx, context, "endpoint.changed", endpoint, { fields: Object.keys(input), ...move });
   return pending === "stop" ? generation : null;
 }
 

@@ -91,12 +91,13 @@ export async function createEndpoint(
         },
         select: { id: true },
       });
-      await recordAudit(tx, context, {
-        action: "endpoint.created",
-        tenantId: tenant_id,
-        targetId: id,
-        details: { url: destination.url, policy: policyName },
-      });
+      await recordAudit(
+        tx,
+        context,
+        "endpoint.created",
+        { id, tenant_id },
+        { url: destination.url, policy: policyName },
+      );
       return { ...(await getEndpoint(context, id, tx)), secret };
     },
   );

@@ -16,12 +16,7 @@ export async function deleteEndpoint(context: Context, id: string): Promise<void
       data: { status: "cancelled", finished_at: now },
     });
     await forgetCircuit(tx, id);
-    await recordAudit(tx, context, {
-      action: "endpoint.deleted",
-      tenantId: endpoint.tenant_id,
-      targetId: id,
-      details: { url: endpoint.url },
-    });
+    await recordAudit(tx, context, "endpoint.deleted", endpoint, { url: endpoint.url });
     return tx.endpoint.update({
       where: { id },
       data: {

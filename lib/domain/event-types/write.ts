@@ -26,7 +26,7 @@ export async function createEventType(context: Context, input: CreateEventTypeIn
       skipDuplicates: true,
     });
     if (!created) throw new Problem("event_type_exists", { name });
-    await recordAudit(tx, context, { action: "event_type.created", tenantId: null, targetId: name });
+    await recordAudit(tx, context, "event_type.created", name);
     return created;
   });
   return presentEntry(row);
@@ -41,8 +41,7 @@ export async function changeEventType(
   await getEventType(context, name);
   const columns = columnsOf(input);
   return transact(context.services, async (tx) => {
-    const details = { fields: Object.keys(input) };
-    await recordAudit(tx, context, { action: "event_type.changed", tenantId: null, targetId: name, details });
+    await recordAudit(tx, context, "event_type.changed", name, { fields: Object.keys(input) });
     return presentEntry(
       await tx.eventType.upsert({
         where: { name },
@@ -57,6 +56,6 @@ export async function changeEventType(
 export function deleteEventType(context: Context, name: string): Promise<void> {
   return transact(context.services, async (tx) => {
     if ((await tx.eventType.deleteMany({ where: { name } })).count === 0) throw new Problem("not_found");
-    await recordAudit(tx, context, { action: "event_type.deleted", tenantId: null, targetId: name });
+    await recordAudit(tx, context, "event_type.deleted", name);
   });
 }

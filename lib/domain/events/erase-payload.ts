@@ -1,4 +1,4 @@
-import { recordAudits } from "@/lib/domain/audit/record";
+import { recordAudits, type Deed } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transact } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
@@ -24,11 +24,8 @@ export async function erasePayloads(
   await cancelDeliveries(tx, ids);
   await tx.$executeRaw`
     update chasqui.attempt set response_body = null, response_headers = null where delivery_id = any(${ids})`;
-  await recordAudits(
-    tx,
-    context,
-    events.map(({ id, tenant_id }) => ({ action: "event.payload_erased", tenantId: tenant_id, targetId: id, reason })),
-  );
+  const deeds = events.map((event): Deed => ["event.payload_erased", event, { reason }]);
+  await recordAudits(tx, context, deeds);
 }
 
 export async function erasePayload(context: Context, id: string, reason: string): Promise<void> {

@@ -62,11 +62,7 @@ export function rekey(services: Services, newKey: string): Promise<boolean> {
       await resealAll(tx, (sealed) => next.seal(cipher.open(sealed)));
       // Their cookies are signed with the old key.
       await tx.operatorSession.deleteMany();
-      await recordAudit(tx, systemContext(services), {
-        action: "installation.rekeyed",
-        tenantId: null,
-        targetId: "installation",
-      });
+      await recordAudit(tx, systemContext(services), "installation.rekeyed", "installation");
       return true;
     },
     { timeout: LONGEST_REKEY_MS },

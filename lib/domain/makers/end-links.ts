@@ -27,11 +27,7 @@ export async function endLinksOf(
     returning id, email`;
   const why = { cause, maker: maker.name, maker_id: maker.id };
   await recordAudits(tx, context, [
-    ...links.map(({ id, tenant_id, ...link }): Deed => {
-      return { action: "api_key.revoked", tenantId: tenant_id, targetId: id, details: { ...link, ...why } };
-    }),
-    ...invitations.map(({ id, email }): Deed => {
-      return { action: "operator.invitation_withdrawn", tenantId: null, targetId: id, details: { email, ...why } };
-    }),
+    ...links.map(({ name, scope, ...link }): Deed => ["api_key.revoked", link, { name, scope, ...why }]),
+    ...invitations.map(({ id, email }): Deed => ["operator.invitation_withdrawn", id, { email, ...why }]),
   ]);
 }

@@ -25,7 +25,7 @@ export function inviteOperator(context: Context, input: InviteInput): Promise<Cr
     if (await tx.operator.findUnique({ where: { email } })) throw new Problem("operator_exists", { email });
     if (role !== "admin" && (await needsOperator(tx))) throw invalidField(["role"], "first_is_admin");
     const { row, url } = await mintLink(tx, context.services.settings, { purpose: "invitation", email, role });
-    await recordAudit(tx, context, { action: "operator.invited", tenantId: null, targetId: row.id, details: input });
+    await recordAudit(tx, context, "operator.invited", row.id, input);
     return { ...presentInvitation(row), url };
   });
 }
@@ -41,6 +41,6 @@ export function withdrawInvitation(context: Context, id: string): Promise<void> 
   return transact(context.services, async (tx) => {
     const { count } = await tx.operatorLink.deleteMany({ where: { id, purpose: "invitation" } });
     if (count === 0) throw new Problem("not_found");
-    await recordAudit(tx, context, { action: "operator.invitation_withdrawn", tenantId: null, targetId: id });
+    await recordAudit(tx, context, "operator.invitation_withdrawn", id);
   });
 }

@@ -42,12 +42,7 @@ function keepingAnAdmin<Result>(
 export function changeOperator(context: Context, id: string, input: ChangeOperatorInput): Promise<Operator> {
   const { role, revoke_keys = [] } = input;
   return keepingAnAdmin(context, id, revoke_keys, async (tx, { name }) => {
-    await recordAudit(tx, context, {
-      action: "operator.changed",
-      tenantId: null,
-      targetId: id,
-      details: { name, role },
-    });
+    await recordAudit(tx, context, "operator.changed", id, { name, role });
     if (role !== "admin") await endLinksOf(tx, context, { id, name }, "operator_demoted");
     return presentOperator(await tx.operator.update({ where: { id }, data: { role, updatedAt: clock.date() } }));
   });
@@ -56,7 +51,7 @@ export function changeOperator(context: Context, id: string, input: ChangeOperat
 /** Their sessions end with them, and so do the links that they made or were sent. */
 export function removeOperator(context: Context, id: string, revokeKeys: string[] = []): Promise<void> {
   return keepingAnAdmin(context, id, revokeKeys, async (tx, { name, email }) => {
-    await recordAudit(tx, context, { action: "operator.removed", tenantId: null, targetId: id, details: { name } });
+    await recordAudit(tx, context, "operator.removed", id, { name });
     await endLinksOf(tx, context, { id, name }, "operator_removed");
     await tx.operatorLink.deleteMany({ where: { email } });
     await tx.operator.delete({ where: { id } });

@@ -51,16 +51,8 @@ export async function redeemLink(context: Context, input: RedeemLinkInput): Prom
       ? replacePassword(tx, link, password)
       : join(tx, link, input, password));
     await tx.operatorLink.deleteMany({ where: { OR: [{ email }, { purpose: "setup" }] } });
-    await recordAudit(
-      tx,
-      { ...context, actor: { type: "operator", id, name } },
-      {
-        action: isReset ? "operator.password_reset" : "operator.joined",
-        tenantId: null,
-        targetId: id,
-        details: { role },
-      },
-    );
+    const asThemselves: Context = { ...context, actor: { type: "operator", id, name } };
+    await recordAudit(tx, asThemselves, isReset ? "operator.password_reset" : "operator.joined", id, { role });
     return { email };
   });
 }

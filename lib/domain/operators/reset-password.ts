@@ -11,11 +11,7 @@ export function createPasswordResetLink(services: Services, typedEmail: string):
     const operator = await tx.operator.findUnique({ where: { email: emailSchema.safeParse(typedEmail).data ?? "" } });
     if (!operator) throw new Error(`No operator has the address ${JSON.stringify(typedEmail)}.`);
     const { id, email, role } = operator;
-    await recordAudit(tx, systemContext(services), {
-      action: "operator.reset_requested",
-      tenantId: null,
-      targetId: id,
-    });
+    await recordAudit(tx, systemContext(services), "operator.reset_requested", id);
     return (await mintLink(tx, services.settings, { purpose: "password_reset", email, role })).url;
   });
 }

@@ -49,12 +49,7 @@ export function changePolicy(context: Context, name: string, changes: PolicyChan
     if (changes.signature) await checkSecrets(tx, cipher, name, policy);
     if (changes.headers) await checkHeaders(tx, name, policy);
     const row = await applyPolicy(tx, name, policy);
-    await recordAudit(tx, context, {
-      action: "policy.changed",
-      tenantId: null,
-      targetId: name,
-      details: { fields: Object.keys(changes) },
-    });
+    await recordAudit(tx, context, "policy.changed", name, { fields: Object.keys(changes) });
     return presentPolicy(row);
   });
 }

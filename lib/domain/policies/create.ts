@@ -15,12 +15,7 @@ export function createPolicy(context: Context, input: CreatePolicyInput): Promis
       skipDuplicates: true,
     });
     if (!row) throw new Problem("policy_exists", { name });
-    await recordAudit(tx, context, {
-      action: "policy.created",
-      tenantId: null,
-      targetId: name,
-      details: { extends: parent },
-    });
+    await recordAudit(tx, context, "policy.created", name, { extends: parent });
     return presentPolicy(row);
   });
 }

@@ -10,6 +10,6 @@ export function deletePolicy(context: Context, name: string): Promise<void> {
     const count = await tx.endpoint.count({ where: { policy: name } });
     if (count > 0) throw new Problem("policy_in_use", { count });
     await tx.deliveryPolicy.delete({ where: { name } });
-    await recordAudit(tx, context, { action: "policy.deleted", tenantId: null, targetId: name });
+    await recordAudit(tx, context, "policy.deleted", name);
   });
 }

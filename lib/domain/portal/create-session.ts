@@ -22,7 +22,7 @@ export async function createPortalSession(
     const scope = read_only ? "portal_read" : "portal";
     const { row, key: token } = await mintKey(tx, context, "chqp_", { name, scope, tenant_id: tenantId, expires_at });
     const details = { name, read_only, expires_at: expires_at.toISOString() };
-    await recordAudit(tx, context, { action: "portal.opened", tenantId, targetId: row.id, details });
+    await recordAudit(tx, context, "portal.opened", row, details);
     // The token sits in the fragment, which browsers send to no server and no log.
     const fragment = new URLSearchParams({ token, ...(locale && { locale }) });
     const url = `${context.services.settings.publicUrl}/portal#${fragment.toString()}`;

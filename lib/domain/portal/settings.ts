@@ -29,8 +29,7 @@ export async function changePortalSettings(
         portal_origins: origins && [...new Set(origins)],
       },
     });
-    const details = { fields: Object.keys(input), origins };
-    await recordAudit(tx, context, { action: "portal.changed", tenantId: null, targetId: "portal", details });
+    await recordAudit(tx, context, "portal.changed", "portal", { fields: Object.keys(input), origins });
   });
   return getPortalSettings(context.services);
 }

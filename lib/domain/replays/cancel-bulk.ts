@@ -16,8 +16,7 @@ export async function cancelBulkReplay(context: Context, id: string): Promise<Bu
       data: { status: "cancelled", finished_at: now },
     });
     if (count === 0) return;
-    const details = { endpoint_id: job.endpoint_id };
-    await recordAudit(tx, context, { action: "bulk_replay.cancelled", tenantId: job.tenant_id, targetId: id, details });
+    await recordAudit(tx, context, "bulk_replay.cancelled", job, { endpoint_id: job.endpoint_id });
   });
   return getBulkReplay(context, id);
 }

@@ -31,13 +31,8 @@ export async function replayEvent(context: Context, eventId: string, input: Repl
     const [id] = await enqueueReplays(tx, { endpoint, replayId, eventIds: [eventId], inBackground: false });
     if (id === undefined) throw new Problem("payload_erased");
     await probeWith(tx, { id, endpoint_id });
-    await recordAudit(tx, context, {
-      action: "event.replayed",
-      tenantId: tenant_id,
-      targetId: eventId,
-      reason,
-      details: { type, endpoint_id, delivery_id: id, outside_window: outsideWindow },
-    });
+    const details = { reason, type, endpoint_id, delivery_id: id, outside_window: outsideWindow };
+    await recordAudit(tx, context, "event.replayed", { id: eventId, tenant_id }, details);
     return getDelivery(context, id, tx);
   });
   ringWorkers(context.services);

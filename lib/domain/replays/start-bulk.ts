@@ -59,19 +59,8 @@ export async function startBulkReplay(
       data: { id, tenant_id, since, until, outside_window, total, left_out, ...finished },
       include: { replay: true },
     });
-    await recordAudit(tx, context, {
-      action: "bulk_replay.started",
-      tenantId: tenant_id,
-      targetId: id,
-      reason,
-      details: {
-        endpoint_id: endpointId,
-        since: since.toISOString(),
-        until: until?.toISOString(),
-        outside_window,
-        total,
-      },
-    });
+    const range = { since: since.toISOString(), until: until?.toISOString(), outside_window };
+    await recordAudit(tx, context, "bulk_replay.started", row, { reason, endpoint_id: endpointId, ...range, total });
     return presentBulkReplay(row);
   });
 }

@@ -15,7 +15,7 @@ export function revealSecret(context: Context, id: string): Promise<Secret> {
       ...secretsNewestFirst,
     });
     const newest = found(live[0]);
-    await recordAudit(tx, context, { action: "secret.revealed", tenantId: endpoint.tenant_id, targetId: id });
+    await recordAudit(tx, context, "secret.revealed", endpoint);
     return {
       secret: context.services.cipher.open(newest.sealed_value),
       signs_from: newest.signs_from.toISOString(),

@@ -55,12 +55,8 @@ export async function rotateSecret(context: Context, id: string, input: RotateSe
       },
     });
     await tx.endpoint.update({ where: { id }, data: { revision: { increment: 1 }, updated_at: now } });
-    await recordAudit(tx, context, {
-      action: "secret.rotated",
-      tenantId: tenant_id,
-      targetId: id,
-      details: { overlap_seconds: overlapSeconds, brought: input.secret !== undefined },
-    });
+    const details = { overlap_seconds: overlapSeconds, brought: input.secret !== undefined };
+    await recordAudit(tx, context, "secret.rotated", endpoint, details);
     const revoked = { signs_from: now.toISOString(), previous_expires_at: now.toISOString() };
     return { secret, ...(presentRotation([created, ...older]) ?? revoked) };
   });

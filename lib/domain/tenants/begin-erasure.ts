@@ -95,5 +95,5 @@ export async function beginErasure(tx: Transaction, context: Context, tenant_id:
   // One that is under way starts over, and takes in the tenant that has had the id since.
   await tx.erasure.deleteMany({ where: { tenant_id } });
   await tx.erasure.create({ data: { tenant_id, last_event_id, actor: context.actor } });
-  await recordAudit(tx, context, { action: "tenant.erasure_requested", tenantId: null, targetId: tenant_id });
+  await recordAudit(tx, context, "tenant.erasure_requested", tenant_id);
 }

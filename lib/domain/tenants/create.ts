@@ -23,7 +23,7 @@ export async function createTenant(context: Context, input: NewTenant): Promise<
     const data = { id, name, metadata: input.metadata as Prisma.InputJsonObject | undefined };
     const { count } = await tx.tenant.createMany({ data, skipDuplicates: true });
     if (count === 0) throw new Problem("tenant_exists", { uid: id });
-    await recordAudit(tx, context, { action: "tenant.named", tenantId: id, targetId: id, details: { name } });
+    await recordAudit(tx, context, "tenant.named", { id, tenant_id: id }, { name });
     return id;
   });
   return getTenant(context, createdId);

@@ -79,8 +79,7 @@ async function conclude(
   // Only an erasure that a migration took over still has any.
   await eraseAlertsNaming(tx, context, tenant_id, requested_at);
   await tx.erasure.delete({ where: { tenant_id } });
-  const details = { requested_at: requested_at.toISOString() };
-  await recordAudit(tx, context, { action: "tenant.erased", tenantId: null, targetId: tenant_id, details });
+  await recordAudit(tx, context, "tenant.erased", tenant_id, { requested_at: requested_at.toISOString() });
 }
 
 /** Takes an erasure one batch further, and says whether more is left. Any number of processes may take turns at it. */

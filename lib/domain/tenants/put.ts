@@ -16,9 +16,8 @@ async function applyChange(tx: Transaction, context: Context, id: string, change
   const renamed = name !== tenant.name;
   const annotated = !isDeepStrictEqual(metadata, tenant.metadata);
   if (!renamed && !annotated) return presentTenant(context, tenant);
-  const target = { tenantId: id, targetId: id };
-  if (renamed) await recordAudit(tx, context, { action: "tenant.named", ...target, details: { name } });
-  if (annotated) await recordAudit(tx, context, { action: "tenant.annotated", ...target });
+  if (renamed) await recordAudit(tx, context, "tenant.named", { id, tenant_id: id }, { name });
+  if (annotated) await recordAudit(tx, context, "tenant.annotated", { id, tenant_id: id });
   const data = { name, metadata: metadata as Prisma.InputJsonObject, changed_at: await databaseNow(tx) };
   return presentTenant(context, await tx.tenant.update({ where: { id }, data }));
 }
