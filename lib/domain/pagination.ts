@@ -11,26 +11,33 @@ export interface Order<Row, Place> {
   placeOf(row: Row): unknown;
 }
 
-export const BY_ID: Order<{ id: string }, string> = { place: idSchema, placeOf: (row) => row.id };
+/** An order of Prisma's rows: the columns that it sorts by, newest first, and the filter for what follows a place. */
+interface RowOrder<Row, Place> extends Order<Row, Place> {
+  columns: string[];
+  following(place: Place, reversed?: boolean): object;
+}
+
+export const BY_ID: RowOrder<{ id: string }, string> = {
+  place: idSchema,
+  placeOf: (row) => row.id,
+  columns: ["id"],
+  following: (id, reversed) => ({ id: reversed ? { gt: id } : { lt: id } }),
+};
 
 /** For rows whose key says nothing of their time. */
 export function byTime<Time extends string, Key extends string>(
   time: Time,
   key: Key,
-): Order<Record<Time, Date | string> & Record<Key, string>, [Date, string]> {
-  return { place: z.tuple([timeInputSchema, idSchema]), placeOf: (row) => [row[time], row[key]] };
-}
-
-/** The Prisma filter for what follows a place in the order `BY_ID`. */
-export function idsBefore(id: string | undefined, reversed = false): { lt: string } | { gt: string } | undefined {
-  if (id === undefined) return undefined;
-  return reversed ? { gt: id } : { lt: id };
-}
-
-/** The Prisma filter for what follows a place in the order `byTime`. */
-export function timeBefore(time: string, key: string, place: [Date, string] | undefined, reversed = false): object {
-  const [ahead, behind] = reversed ? ["gte", "lte"] : ["lte", "gte"];
-  return place ? { [time]: { [ahead]: place[0] }, NOT: { [time]: place[0], [key]: { [behind]: place[1] } } } : {};
+): RowOrder<Record<Time, Date | string> & Record<Key, string>, [Date, string]> {
+  return {
+    place: z.tuple([timeInputSchema, idSchema]),
+    placeOf: (row) => [row[time], row[key]],
+    columns: [time, key],
+    following([at, id], reversed): object {
+      const [ahead, behind] = reversed ? ["gte", "lte"] : ["lte", "gte"];
+      return { [time]: { [ahead]: at }, NOT: { [time]: at, [key]: { [behind]: id } } };
+    },
+  };
 }
 
 /** The SQL for a list that is newest first: its sort, and the operator for what follows a place. */
@@ -76,14 +83,16 @@ export async function paginate<Row, Place, Item>(
   };
 }
 
-/** `paginate` for Prisma's rows in the order `BY_ID`. `find` adds `page` to its query, and `id` to its filter. */
-export function paginateById<Row extends { id: string }, Item>(
+/** `paginate` for Prisma's rows. `find` adds `page` to its query, and `following` to its filter. */
+export function paginateRows<Row, Place, Item>(
   context: Context,
-  query: PageQuery,
+  query: ReversibleQuery,
+  order: RowOrder<NoInfer<Row>, Place>,
   present: (row: Row) => Item,
-  find: (page: { orderBy: { id: "desc" }; take: number }, id: ReturnType<typeof idsBefore>) => Promise<Row[]>,
+  find: (page: { orderBy: object[]; take: number }, following: { AND: object[] }) => Promise<Row[]>,
 ): Promise<Page<Item>> {
-  const fetch = (after: string | undefined, take: number): Promise<Row[]> =>
-    find({ orderBy: { id: "desc" }, take }, idsBefore(after));
-  return paginate(context, query, BY_ID, fetch, present);
+  const orderBy = order.columns.map((column) => ({ [column]: query.reversed ? "asc" : "desc" }));
+  const fetch = (after: Place | undefined, take: number): Promise<Row[]> =>
+    find({ orderBy, take }, { AND: after === undefined ? [] : [order.following(after, query.reversed)] });
+  return paginate(context, query, order, fetch, present);
 }

@@ -4,7 +4,8 @@ import type { PageQuery } from "@/lib/contracts/common/pages";
 import type { Context } from "@/lib/domain/context";
 import { createdWithin } from "@/lib/domain/deliveries/filters";
 import { getEndpoint } from "@/lib/domain/endpoints/get";
-import { byTime, paginate, timeBefore } from "@/lib/domain/pagination";
+import { byTime, paginateRows } from "@/lib/domain/pagination";
+import type { ActivationWindow } from "@/lib/platform/database/generated/client";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { databaseNow, onlyRow } from "@/lib/platform/database/sql";
 
@@ -25,17 +26,9 @@ export async function listWindows(context: Context, id: string, query: PageQuery
   const { prisma } = context.services.db;
   const { active } = await getEndpoint(context, id);
   const now = await databaseNow(prisma);
-  const page = await paginate(
-    context,
-    query,
-    byTime("started_at", "id"),
-    (after, take) =>
-      prisma.activationWindow.findMany({
-        where: { endpoint_id: id, ...timeBefore("started_at", "id", after) },
-        orderBy: [{ started_at: "desc" }, { id: "desc" }],
-        take,
-      }),
-    (row) => row,
+  const asStored = (row: ActivationWindow): ActivationWindow => row;
+  const page = await paginateRows(context, query, byTime("started_at", "id"), asStored, (page, following) =>
+    prisma.activationWindow.findMany({ ...page, where: { endpoint_id: id, ...following } }),
   );
   const data: ActivationHistory["data"] = [];
   for (const row of page.data) {

@@ -2,7 +2,7 @@ import type { ApiKey, ApiKeyQuery } from "@/lib/contracts/access/api-keys";
 import type { Page } from "@/lib/contracts/common/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { keysMadeBy } from "@/lib/domain/makers/keys";
-import { paginateById } from "@/lib/domain/pagination";
+import { BY_ID, paginateRows } from "@/lib/domain/pagination";
 import { ONLY_API_KEYS, presentApiKey } from "./stored";
 
 export async function listApiKeys(context: Context, query: ApiKeyQuery): Promise<Page<ApiKey>> {
@@ -13,7 +13,7 @@ export async function listApiKeys(context: Context, query: ApiKeyQuery): Promise
     ...(query.revoked !== undefined && { revoked_at: query.revoked ? { not: null } : null }),
     tenant_id: visibleTenant(context, query.tenant_id),
   };
-  return paginateById(context, query, presentApiKey, (page, id) =>
-    prisma.apiKey.findMany({ ...page, where: { AND: [matching, { id }] } }),
+  return paginateRows(context, query, BY_ID, presentApiKey, (page, following) =>
+    prisma.apiKey.findMany({ ...page, where: { ...matching, ...following } }),
   );
 }

@@ -2,7 +2,7 @@ import type { AuditAction, AuditEntry, AuditQuery } from "@/lib/contracts/access
 import type { Actor } from "@/lib/contracts/common/fields";
 import type { Page } from "@/lib/contracts/common/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
-import { paginateById } from "@/lib/domain/pagination";
+import { BY_ID, paginateRows } from "@/lib/domain/pagination";
 import type { AuditEntry as AuditRow } from "@/lib/platform/database/generated/client";
 import { withUrlsMasked } from "./record";
 
@@ -20,10 +20,10 @@ function presentEntry(row: AuditRow): AuditEntry {
 export function listAuditLog(context: Context, query: AuditQuery): Promise<Page<AuditEntry>> {
   const { action, target_id, since, until } = query;
   const tenant_id = visibleTenant(context, query.tenant_id);
-  return paginateById(context, query, presentEntry, (page, id) =>
+  return paginateRows(context, query, BY_ID, presentEntry, (page, following) =>
     context.services.db.prisma.auditEntry.findMany({
       ...page,
-      where: { id, tenant_id, action, target_id, created_at: { gte: since, lt: until } },
+      where: { ...following, tenant_id, action, target_id, created_at: { gte: since, lt: until } },
     }),
   );
 }

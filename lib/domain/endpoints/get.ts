@@ -21,7 +21,7 @@ export async function getEndpoint(
 
 export async function getEndpointWithActivity(context: Context, id: string): Promise<Endpoint> {
   const endpoint = await getEndpoint(context, id);
-  return { ...endpoint, activity: (await activityByEndpoint(context.services.db.prisma, [id]))(id) };
+  return { ...endpoint, activity: (await activityByEndpoint(context.services.db.prisma, [endpoint]))(id) };
 }
 
 /** The tenant of an endpoint that the caller can see. A deleted one counts, since it keeps its history. */

@@ -5,7 +5,7 @@ import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";
 import { requireStanding } from "@/lib/domain/makers/standing";
-import { paginateById } from "@/lib/domain/pagination";
+import { BY_ID, paginateRows } from "@/lib/domain/pagination";
 import { transact } from "@/lib/domain/transact";
 import { clock } from "@/lib/platform/clock";
 import type { OperatorLink } from "@/lib/platform/database/generated/client";
@@ -32,8 +32,11 @@ export function inviteOperator(context: Context, input: InviteInput): Promise<Cr
 
 export function listInvitations(context: Context, query: PageQuery): Promise<Page<Invitation>> {
   const { operatorLink } = context.services.db.prisma;
-  return paginateById(context, query, presentInvitation, (page, id) =>
-    operatorLink.findMany({ ...page, where: { id, purpose: "invitation", expires_at: { gt: clock.date() } } }),
+  return paginateRows(context, query, BY_ID, presentInvitation, (page, following) =>
+    operatorLink.findMany({
+      ...page,
+      where: { ...following, purpose: "invitation", expires_at: { gt: clock.date() } },
+    }),
   );
 }
 

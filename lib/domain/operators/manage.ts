@@ -6,7 +6,7 @@ import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { endLinksOf } from "@/lib/domain/makers/end-links";
 import { requireStanding } from "@/lib/domain/makers/standing";
-import { paginateById } from "@/lib/domain/pagination";
+import { BY_ID, paginateRows } from "@/lib/domain/pagination";
 import { transact } from "@/lib/domain/transact";
 import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
@@ -19,7 +19,9 @@ function presentOperator({ id, name, email, role, createdAt }: OperatorRow): Ope
 
 export function listOperators(context: Context, query: PageQuery): Promise<Page<Operator>> {
   const { operator } = context.services.db.prisma;
-  return paginateById(context, query, presentOperator, (page, id) => operator.findMany({ ...page, where: { id } }));
+  return paginateRows(context, query, BY_ID, presentOperator, (page, following) =>
+    operator.findMany({ ...page, where: following }),
+  );
 }
 
 /** Makes a change to one operator and revokes some keys with it, unless it leaves no admin. */

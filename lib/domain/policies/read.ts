@@ -3,7 +3,7 @@ import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
 import { found } from "@/lib/contracts/common/problems";
 import type { Prisma } from "@/lib/platform/database/generated/client";
 import type { Context } from "@/lib/domain/context";
-import { byTime, paginate, timeBefore } from "@/lib/domain/pagination";
+import { byTime, paginateRows } from "@/lib/domain/pagination";
 import { presentPolicy } from "./stored";
 
 /** A custom policy may be named after the customer it was made for, so a tenant sees only those it uses. */
@@ -17,16 +17,8 @@ export async function getPolicy(context: Context, name: string): Promise<NamedPo
 }
 
 export function listPolicies(context: Context, query: PageQuery): Promise<Page<NamedPolicy>> {
-  return paginate(
-    context,
-    query,
-    byTime("created_at", "name"),
-    (after, take) =>
-      context.services.db.prisma.deliveryPolicy.findMany({
-        where: { ...visiblePolicies(context), ...timeBefore("created_at", "name", after) },
-        orderBy: [{ created_at: "desc" }, { name: "desc" }],
-        take,
-      }),
-    presentPolicy,
+  const { deliveryPolicy } = context.services.db.prisma;
+  return paginateRows(context, query, byTime("created_at", "name"), presentPolicy, (page, following) =>
+    deliveryPolicy.findMany({ ...page, where: { ...visiblePolicies(context), ...following } }),
   );
 }

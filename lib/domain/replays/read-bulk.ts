@@ -3,7 +3,7 @@ import { found } from "@/lib/contracts/common/problems";
 import type { BulkReplay } from "@/lib/contracts/history/replays";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
-import { paginateById } from "@/lib/domain/pagination";
+import { BY_ID, paginateRows } from "@/lib/domain/pagination";
 import { presentBulkReplay } from "./stored";
 
 export async function getBulkReplay(context: Context, id: string): Promise<BulkReplay> {
@@ -20,10 +20,10 @@ export async function listBulkReplays(
   query: PageQuery,
 ): Promise<Page<BulkReplay>> {
   await requireEndpointTenant(context, endpoint_id);
-  return paginateById(context, query, presentBulkReplay, (page, id) =>
+  return paginateRows(context, query, BY_ID, presentBulkReplay, (page, following) =>
     context.services.db.prisma.bulkReplay.findMany({
       ...page,
-      where: { id, replay: { endpoint_id } },
+      where: { ...following, replay: { endpoint_id } },
       include: { replay: true },
     }),
   );

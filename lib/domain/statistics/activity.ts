@@ -37,7 +37,8 @@ function noActivity(): Activity {
 }
 
 /** The last 24 hours of each endpoint. */
-export async function activityByEndpoint(tx: Transaction, ids: string[]): Promise<(id: string) => Activity> {
+export async function activityByEndpoint(tx: Transaction, of: { id: string }[]): Promise<(id: string) => Activity> {
+  const ids = of.map(({ id }) => id);
   const hours = await tx.$queryRaw<Hour[]>`
     select endpoint_id, delivered, failed, last_delivered_at, last_failed_at,
       floor(date_part('epoch', now() - started_at) / ${HOUR})::int as hours_ago

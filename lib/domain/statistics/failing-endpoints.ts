@@ -32,10 +32,7 @@ export async function listFailingEndpoints(context: Context, askedTenant?: strin
       (max(last_failed_at) - max(last_delivered_at) > make_interval(secs => ${OUTAGE_SECONDS})) is not false desc,
       sum(failed) desc, 1
     limit ${EXAMINED}`;
-  const activityOf = await activityByEndpoint(
-    prisma,
-    suspects.map(({ id }) => id),
-  );
+  const activityOf = await activityByEndpoint(prisma, suspects);
   const ids = suspects
     .filter(({ id, circuit_open }) => circuit_open || activityOf(id).health !== "healthy")
     .map(({ id }) => id)

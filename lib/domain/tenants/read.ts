@@ -6,7 +6,7 @@ import { clock } from "@/lib/platform/clock";
 import type { Prisma, Tenant as TenantRow } from "@/lib/platform/database/generated/client";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { notEndedBy } from "@/lib/domain/endpoints/stored";
-import { byTime, paginate, timeBefore } from "@/lib/domain/pagination";
+import { byTime, paginateRows } from "@/lib/domain/pagination";
 import { activityByEndpoint, combineActivity } from "@/lib/domain/statistics/activity";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { containing } from "@/lib/domain/text-search";
@@ -39,10 +39,7 @@ async function withActivity(tx: Transaction, tenants: Tenant[]): Promise<Tenant[
     where: { tenant_id: { in: tenants.map(({ id }) => id) } },
     select: { id: true, tenant_id: true, deleted_at: true, windows: { where: current, select: { id: true } } },
   });
-  const activityOf = await activityByEndpoint(
-    tx,
-    endpoints.map(({ id }) => id),
-  );
+  const activityOf = await activityByEndpoint(tx, endpoints);
   return tenants.map((tenant) => {
     const own = endpoints.filter(({ tenant_id }) => tenant_id === tenant.id);
     return {
@@ -56,22 +53,11 @@ async function withActivity(tx: Transaction, tenants: Tenant[]): Promise<Tenant[
 }
 
 export async function listTenants(context: Context, query: TenantQuery & ReversibleQuery): Promise<Page<Tenant>> {
-  const direction = query.reversed ? "asc" : "desc";
-  const page = await paginate(
-    context,
-    query,
-    TENANT_ORDER,
-    (after, take) =>
-      context.services.db.prisma.tenant.findMany({
-        where: {
-          id: visibleTenant(context),
-          ...(query.q && tenantsMatching(query.q)),
-          ...timeBefore("created_at", "id", after, query.reversed),
-        },
-        orderBy: [{ created_at: direction }, { id: direction }],
-        take,
-      }),
-    (row) => presentTenant(context, row),
+  const { prisma } = context.services.db;
+  const matching = { id: visibleTenant(context), ...(query.q && tenantsMatching(query.q)) };
+  const present = (row: TenantRow): Tenant => presentTenant(context, row);
+  const page = await paginateRows(context, query, TENANT_ORDER, present, (page, following) =>
+    prisma.tenant.findMany({ ...page, where: { ...matching, ...following } }),
   );
-  return query.include_activity ? { ...page, data: await withActivity(context.services.db.prisma, page.data) } : page;
+  return query.include_activity ? { ...page, data: await withActivity(prisma, page.data) } : page;
 }
