@@ -11,6 +11,7 @@ import { startJanitor } from "./maintenance/janitor";
 import { SHORTEST_PROMOTION_PAUSE_MS, startPromoter } from "./maintenance/promoter";
 import { startReaper } from "./maintenance/reaper";
 import { startResumer } from "./maintenance/resumer";
+import { startExpiry, startRetention } from "./maintenance/retention";
 import { startStatistician } from "./maintenance/statistician";
 import { startRelay } from "./relay";
 import { createSender } from "./sender/sender";
@@ -47,6 +48,8 @@ export function startWorker(services: Services): Worker {
     startBulkReplayer(services),
     startReaper(services, () => promoter.nudge()),
     startJanitor(services),
+    startExpiry(services),
+    ...startRetention(services),
     startEraser(services),
     startAlerter(services),
   ];

@@ -32,6 +32,13 @@ export function reading(name: string, help: string, value: number): Gauge {
   return gauge;
 }
 
+/** A `reading` with a figure for each value of a label. */
+export function readingBy(label: string, name: string, help: string, values: Record<string, number>): Gauge {
+  const gauge = new Gauge({ name, help, labelNames: [label], registers: [] });
+  for (const [key, value] of Object.entries(values)) gauge.set({ [label]: key }, value);
+  return gauge;
+}
+
 /** This process's metrics and the given readings, in Prometheus's text format. */
 export function renderMetrics(services: Services, readings: Gauge[]): Promise<string> {
   const scrape = Registry.merge([registryOf(services), runtimeRegistryOf(services)]);

@@ -3,14 +3,12 @@ import { trimStatistics } from "@/lib/domain/statistics/trim";
 import type { Services } from "@/lib/platform/services";
 import { trimWakes } from "@/lib/queue/dispatch/trim-wakes";
 import { startLoop, type Loop } from "@/worker/loop";
-import { startExpiry } from "./expiry";
-import { startRetention } from "./retention";
 
 const INTERVAL_MS = 10_000;
 const ROUNDS_PER_CLEAR_OUT = 60;
 
 /** Removes bookkeeping that has served its purpose. It never touches the history. */
-function startTidying({ db, log }: Services): Loop {
+export function startJanitor({ db, log }: Services): Loop {
   let round = 0;
   return startLoop("janitor", log, async () => {
     await trimWakes(db);
@@ -21,14 +19,4 @@ function startTidying({ db, log }: Services): Loop {
     round += 1;
     return INTERVAL_MS;
   });
-}
-
-/** Starts every chore that clears away what is old. */
-export function startJanitor(services: Services): Pick<Loop, "stop"> {
-  const loops = [startTidying(services), startExpiry(services), ...startRetention(services)];
-  return {
-    async stop(): Promise<void> {
-      await Promise.all(loops.map((loop) => loop.stop()));
-    },
-  };
 }

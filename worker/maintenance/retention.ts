@@ -1,11 +1,18 @@
 import { deleteOldEvents } from "@/lib/domain/retention/delete-events";
 import { deleteOldIdempotencyKeys } from "@/lib/domain/retention/delete-idempotency-keys";
 import { deleteOldReplays } from "@/lib/domain/retention/delete-replays";
+import { expireDeliveries } from "@/lib/domain/retention/expire-deliveries";
 import type { Services } from "@/lib/platform/services";
 import type { Loop } from "@/worker/loop";
 import { startWalk } from "./walk";
 
 const HOUR_MS = 3_600_000;
+
+/** Ends the deliveries that have waited 30 days for an endpoint that is inactive or down. */
+export function startExpiry(services: Services): Loop {
+  const walk = { name: "expiry", ageDays: 30, start: "", step: expireDeliveries, timeShare: 0.1, restMs: 600_000 };
+  return startWalk(services, walk);
+}
 
 /** Deletes the history that is past the retention period, if the operator has set one. */
 export function startRetention(services: Services): Loop[] {

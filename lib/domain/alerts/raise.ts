@@ -1,4 +1,6 @@
+import { JsonText } from "@/lib/contracts/common/json-text";
 import { ALERT_TYPES, OPERATOR_TENANT, type Alert, type AlertType } from "@/lib/contracts/history/alerts";
+import { draftEvent } from "@/lib/domain/events/draft";
 import { transact } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { onlyRow, raw, takeTurn } from "@/lib/platform/database/sql";
@@ -61,16 +63,8 @@ async function takeAlert(tx: Transaction, publicUrl: string, type: AlertType): P
 }
 
 async function store(tx: Transaction, alert: Alert): Promise<void> {
-  const payload = JSON.stringify(alert);
-  await enqueueWithin(tx, {
-    id: newId("evt"),
-    tenantId: OPERATOR_TENANT,
-    type: alert.type,
-    channels: [],
-    occurredAt: null,
-    payload,
-    payloadBytes: Buffer.byteLength(payload),
-  });
+  const item = { tenant_id: OPERATOR_TENANT, type: alert.type, payload: new JsonText(JSON.stringify(alert)) };
+  await enqueueWithin(tx, draftEvent(newId("evt"), item));
 }
 
 type Outcome = "quiet" | "raised" | "unfinished";

@@ -1,6 +1,7 @@
 import { closeWindows } from "@/lib/domain/activation/windows";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
+import { cancelRunning } from "@/lib/domain/replays/stored";
 import { transact } from "@/lib/domain/transact";
 import { forgetCircuit } from "@/lib/queue/circuits/circuit";
 import { abandonPending } from "./abandon-pending";
@@ -11,10 +12,7 @@ export async function deleteEndpoint(context: Context, id: string): Promise<void
   const deleted = await transact(context.services, async (tx) => {
     const { endpoint, now } = await lockEndpoint(tx, context, id);
     await closeWindows(tx, id, now, { closed_by: context.actor, closed_reason: null });
-    await tx.bulkReplay.updateMany({
-      where: { finished_at: null, replay: { endpoint_id: id } },
-      data: { status: "cancelled", finished_at: now },
-    });
+    await cancelRunning(tx, { replay: { endpoint_id: id } }, now);
     await forgetCircuit(tx, id);
     await recordAudit(tx, context, "endpoint.deleted", endpoint, { url: endpoint.url });
     return tx.endpoint.update({

@@ -9,6 +9,8 @@ import { EVENT_NOT_ERASED } from "./select";
 /** What a publish answers for each event, by its id. */
 export type Receipts = Map<string, PublishedEvent>;
 
+type ReceiptedEvent = Pick<NewEvent, "id" | "tenantId" | "type" | "occurredAt">;
+
 const SKIP_REASONS: (DeliveryReason | null)[] = ["endpoint_inactive", "before_activation"];
 
 /** A delivery as the fan-out left it, whatever became of it later: a repeated publish must get the same answer. */
@@ -29,7 +31,7 @@ function asFannedOut({ id, endpoint_id, reason }: FannedOut): PublishedDelivery 
 
 export function addReceipts(
   receipts: Receipts,
-  events: Pick<NewEvent, "id" | "tenantId" | "type" | "occurredAt">[],
+  events: ReceiptedEvent[],
   deliveries: FannedOut[],
   committedAt: string,
 ): void {
@@ -53,14 +55,9 @@ export async function addStoredReceipts(receipts: Receipts, { prisma }: Database
     select: { id: true, event_id: true, endpoint_id: true, reason: true },
   });
   // Read second: an event that is still there had not lost its deliveries to retention.
-  const events = await prisma.$queryRaw<{ id: string; tenant_id: string; type: string; occurred_at: Date }[]>`
-    select id, tenant_id, type, occurred_at from chasqui.event e where id = any(${eventIds}) and ${EVENT_NOT_ERASED}`;
+  const events = await prisma.$queryRaw<ReceiptedEvent[]>`
+    select id, tenant_id as "tenantId", type, occurred_at as "occurredAt" from chasqui.event e
+    where id = any(${eventIds}) and ${EVENT_NOT_ERASED}`;
   if (events.length < new Set(eventIds).size) throw new Problem("payload_erased");
-  const stored = events.map(({ id, tenant_id, type, occurred_at }) => ({
-    id,
-    tenantId: tenant_id,
-    type,
-    occurredAt: occurred_at,
-  }));
-  addReceipts(receipts, stored, deliveries, "");
+  addReceipts(receipts, events, deliveries, "");
 }

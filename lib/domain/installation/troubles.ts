@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { Gauge } from "prom-client";
+import type { Gauge } from "prom-client";
 import {
   databaseTroubleSchema,
   troubleSchema,
@@ -8,6 +8,7 @@ import {
 } from "@/lib/contracts/history/statistics";
 import { ownFailuresOfWorkers } from "@/lib/domain/statistics/workers";
 import { outageOf } from "@/lib/platform/database/errors";
+import { readingBy } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import type { OwnFailure } from "@/lib/protocol/own-failure";
 
@@ -67,12 +68,6 @@ export async function findTroubles(services: Services): Promise<Trouble[]> {
 
 export async function troublesReading(services: Services): Promise<Gauge> {
   const troubles = await findTroubles(services);
-  const gauge = new Gauge({
-    name: "chasqui_trouble",
-    help: "1 while this cause keeps Chasqui from its work, 0 if not.",
-    labelNames: ["cause"],
-    registers: [],
-  });
-  for (const cause of troubleSchema.options) gauge.set({ cause }, Number(troubles.includes(cause)));
-  return gauge;
+  const values = Object.fromEntries(troubleSchema.options.map((cause) => [cause, Number(troubles.includes(cause))]));
+  return readingBy("cause", "chasqui_trouble", "1 while this cause keeps Chasqui from its work, 0 if not.", values);
 }

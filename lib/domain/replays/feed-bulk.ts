@@ -6,7 +6,7 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import type { Services } from "@/lib/platform/services";
 import { countInBackground, enqueueReplays, roomBelow } from "@/lib/queue/publishing/enqueue-replays";
 import { findCandidates } from "./candidates";
-import type { BulkReplayRow } from "./stored";
+import { cancelRunning, type BulkReplayRow } from "./stored";
 
 /** What is queued goes out even after a cancellation, so the queue holds only this much time's worth. */
 const LEAD_SECONDS = 0.5;
@@ -67,10 +67,7 @@ export function feedBulkReplay(services: Services, id: string, endpointId: strin
   return transact(services, async (tx) => {
     if (!(await readEndpoint(tx, context, endpointId))) {
       // It was started while its endpoint was being deleted.
-      await tx.bulkReplay.updateMany({
-        where: { id, finished_at: null },
-        data: { status: "cancelled", finished_at: clock.date() },
-      });
+      await cancelRunning(tx, { id }, clock.date());
       return "over";
     }
     const locked = await lockEndpoint(tx, context, endpointId);

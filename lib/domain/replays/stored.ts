@@ -22,6 +22,12 @@ export async function recordReplay(
   return id;
 }
 
+/** Cancels those of the bulk replays that are still running, and says whether there were any. */
+export async function cancelRunning(tx: Transaction, which: Prisma.BulkReplayWhereInput, now: Date): Promise<boolean> {
+  const data = { status: "cancelled", finished_at: now } as const;
+  return (await tx.bulkReplay.updateMany({ where: { ...which, finished_at: null }, data })).count > 0;
+}
+
 export function presentBulkReplay({ replay, ...row }: BulkReplayRow): BulkReplay {
   return {
     id: row.id,

@@ -1,9 +1,9 @@
 import { setTimeout } from "node:timers/promises";
-import { Gauge } from "prom-client";
+import type { Gauge } from "prom-client";
 import type { Context } from "@/lib/domain/context";
 import { databaseUpReading, isReady } from "@/lib/domain/installation/check-readiness";
 import { troublesReading } from "@/lib/domain/installation/troubles";
-import { reading, renderMetrics } from "@/lib/platform/metrics";
+import { reading, readingBy, renderMetrics } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { measureWorkload } from "@/lib/queue/measures/workload";
 import { countOpenCircuits } from "@/lib/queue/circuits/circuit";
@@ -17,17 +17,10 @@ const PATIENCE_MS = 4000;
 
 async function readInstallation({ db: { prisma } }: Services): Promise<Gauge[]> {
   const { oldest_due_seconds, ...stages } = await measureWorkload(prisma);
-  const backlog = new Gauge({
-    name: "chasqui_backlog",
-    help: "Pending deliveries, by what they wait for.",
-    labelNames: ["stage"],
-    registers: [],
-  });
-  for (const [stage, count] of Object.entries(stages)) backlog.set({ stage }, count);
   const openCircuits = await countOpenCircuits(prisma);
   const outbox = await measureOutbox(prisma);
   return [
-    backlog,
+    readingBy("stage", "chasqui_backlog", "Pending deliveries, by what they wait for.", stages),
     reading("chasqui_outbox_events", "Events published from SQL that wait for a worker.", outbox.events),
     reading("chasqui_outbox_oldest_age_seconds", "The time since the oldest was published.", outbox.oldest_seconds),
     reading("chasqui_oldest_due_age_seconds", "The longest wait for a worker among due work.", oldest_due_seconds),
