@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { TenantField } from "@/components/tenants/tenant-field";
-import { Choice, ChoiceGroup } from "@/components/ui/choices";
+import { Radios } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -28,19 +28,9 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
         >
           <Field label={t("keys.name")} name="name" autoComplete="off" hint={t("keys.nameHint")} />
           <TenantField label={t("keys.tenant")} value={tenantId} onChange={setTenantId} hint={t("keys.tenantHint")} />
-          <ChoiceGroup label={t("keys.scope")}>
-            {SCOPES.map((option) => (
-              <Choice
-                key={option}
-                type="radio"
-                name="scope"
-                checked={option === scope}
-                onChange={() => setScope(option)}
-                label={t(`keys.scopes.${option}`)}
-                hint={t(`keys.scopeHints.${option}`)}
-              />
-            ))}
-          </ChoiceGroup>
+          <Radios label={t("keys.scope")} options={SCOPES} value={scope} onChange={setScope}>
+            {(option) => [t(`keys.scopes.${option}`), t(`keys.scopeHints.${option}`)]}
+          </Radios>
           <DialogActions busy={create.isPending}>{t("keys.create")}</DialogActions>
         </Form>
       )}

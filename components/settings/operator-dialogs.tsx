@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import { Choice, ChoiceGroup } from "@/components/ui/choices";
+import { Radios } from "@/components/ui/choices";
 import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
@@ -19,19 +19,9 @@ const ROLES: OperatorRole[] = ["viewer", "support", "admin"];
 function RoleChoices({ value, onChange }: { value: OperatorRole; onChange: (role: OperatorRole) => void }): ReactNode {
   const t = useMessages(settingsMessages);
   return (
-    <ChoiceGroup label={t("operators.role")}>
-      {ROLES.map((role) => (
-        <Choice
-          key={role}
-          type="radio"
-          name="role"
-          checked={role === value}
-          onChange={() => onChange(role)}
-          label={t(`operators.roles.${role}`)}
-          hint={t(`operators.roleHints.${role}`)}
-        />
-      ))}
-    </ChoiceGroup>
+    <Radios label={t("operators.role")} options={ROLES} value={value} onChange={onChange}>
+      {(role) => [t(`operators.roles.${role}`), t(`operators.roleHints.${role}`)]}
+    </Radios>
   );
 }
 

@@ -1,7 +1,7 @@
 import { Ban, ExternalLink } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { Choice, ChoiceGroup } from "@/components/ui/choices";
+import { Radios } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { SelectField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -15,20 +15,23 @@ import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
 import { RevokeLink } from "./revoke-link";
 import type { TenantDialogProps } from "./tenant-dialogs";
 
+const ACCESSES = ["writable", "readOnly"] as const;
 const LIFE_SECONDS = { hour: 3600, day: 86_400, week: 7 * 86_400 };
 
 export function PortalDialog({ tenant, onClose }: TenantDialogProps): ReactNode {
   const t = useMessages(tenantMessages);
   const { locale } = usePreferences();
   const create = useAction([], "POST /v1/tenants/{id}/portal-sessions", { id: tenant.id });
+  const [access, setAccess] = useState<(typeof ACCESSES)[number]>("writable");
   const [revoked, setRevoked] = useState(false);
 
-  function submit({ access, life }: Record<string, string>): void {
+  function submit({ life }: Record<string, string>): void {
     create.mutate({ read_only: access === "readOnly", expires_in_seconds: Number(life) });
   }
 
   function startAgain(): void {
     setRevoked(true);
+    setAccess("writable");
     create.reset();
   }
 
@@ -56,19 +59,9 @@ export function PortalDialog({ tenant, onClose }: TenantDialogProps): ReactNode 
               {t("portal.revoked")}
             </Callout>
           )}
-          <ChoiceGroup label={t("portal.access")}>
-            {(["writable", "readOnly"] as const).map((access) => (
-              <Choice
-                key={access}
-                type="radio"
-                name="access"
-                value={access}
-                defaultChecked={access === "writable"}
-                label={t(`portal.${access}`)}
-                hint={t(`portal.${access}Hint`)}
-              />
-            ))}
-          </ChoiceGroup>
+          <Radios label={t("portal.access")} options={ACCESSES} value={access} onChange={setAccess}>
+            {(option) => [t(`portal.${option}`), t(`portal.${option}Hint`)]}
+          </Radios>
           <SelectField label={t("portal.life")} name="life" hint={t("portal.actor")}>
             {(["hour", "day", "week"] as const).map((life) => (
               <option key={life} value={LIFE_SECONDS[life]}>

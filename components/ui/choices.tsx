@@ -1,4 +1,4 @@
-import type { ComponentProps, ReactNode } from "react";
+import { useId, type ComponentProps, type ReactNode } from "react";
 
 interface ChoiceProps extends ComponentProps<"input"> {
   type: "checkbox" | "radio";
@@ -26,4 +26,23 @@ export function ChoiceGroup({ label, children }: { label: string; children: Reac
       {children}
     </fieldset>
   );
+}
+
+interface RadiosProps<Option> {
+  label: string;
+  options: readonly Option[];
+  value: Option | undefined;
+  onChange: (option: Option) => void;
+  children: (option: Option) => [label: ReactNode, hint?: ReactNode];
+}
+
+/** One of a few options. */
+export function Radios<Option>({ label, options, value, onChange, children }: RadiosProps<Option>): ReactNode {
+  const name = useId();
+  const radios = options.map((option, place) => {
+    const [label, hint] = children(option);
+    const input = { name, checked: option === value, onChange: (): void => onChange(option) };
+    return <Choice key={place} type="radio" label={label} hint={hint} {...input} />;
+  });
+  return <ChoiceGroup label={label}>{radios}</ChoiceGroup>;
 }

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { Consequences } from "@/components/endpoints/consequences";
-import { Choice, ChoiceGroup } from "@/components/ui/choices";
+import { Radios } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -54,17 +54,9 @@ export function ActivationDialog({ endpoint, verb, onClose }: ActivationDialogPr
         )}
         {!history.data && (history.error ? <ErrorNote error={history.error} /> : <LoadingState lines={3} />)}
         {!laterOnly && (
-          <ChoiceGroup label={t("when")}>
-            <Choice
-              type="radio"
-              name="when"
-              label={t("now")}
-              hint={callsOff && t("deactivate.callsOff")}
-              checked={!later}
-              onChange={() => setLater(false)}
-            />
-            <Choice type="radio" name="when" label={t("later")} checked={later} onChange={() => setLater(true)} />
-          </ChoiceGroup>
+          <Radios label={t("when")} options={[false, true]} value={later} onChange={setLater}>
+            {(isLater) => (isLater ? [t("later")] : [t("now"), callsOff && t("deactivate.callsOff")])}
+          </Radios>
         )}
         {later && (
           <TimeField

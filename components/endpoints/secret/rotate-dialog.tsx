@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { BroughtSecretField } from "@/components/endpoints/form/fields";
-import { Choice, ChoiceGroup } from "@/components/ui/choices";
+import { Radios } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { SelectField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -22,6 +22,7 @@ function RotateForm({ endpoint, signsWithBoth, onRotated }: RotateProps & { sign
   const t = useMessages(secretMessages);
   const [revoke, setRevoke] = useState(!signsWithBoth);
   const rotate = useRotateSecret(endpoint.id);
+  const keepHint = t(signsWithBoth ? "rotate.keepBoth" : "rotate.keepOldOnly");
 
   function submit({ hours, secret }: Record<string, string>): void {
     rotate.mutate(
@@ -32,24 +33,9 @@ function RotateForm({ endpoint, signsWithBoth, onRotated }: RotateProps & { sign
 
   return (
     <Form error={rotate.error} onSubmit={submit}>
-      <ChoiceGroup label={t("rotate.old")}>
-        <Choice
-          type="radio"
-          name="old"
-          checked={!revoke}
-          onChange={() => setRevoke(false)}
-          label={t("rotate.keep")}
-          hint={t(signsWithBoth ? "rotate.keepBoth" : "rotate.keepOldOnly")}
-        />
-        <Choice
-          type="radio"
-          name="old"
-          checked={revoke}
-          onChange={() => setRevoke(true)}
-          label={t("rotate.revoke")}
-          hint={t("rotate.revokeHint")}
-        />
-      </ChoiceGroup>
+      <Radios label={t("rotate.old")} options={[false, true]} value={revoke} onChange={setRevoke}>
+        {(revokes) => (revokes ? [t("rotate.revoke"), t("rotate.revokeHint")] : [t("rotate.keep"), keepHint])}
+      </Radios>
       {!revoke && (
         <SelectField name="hours" label={t("rotate.overlap")} defaultValue={24}>
           {OVERLAP_HOURS.map((hours) => (

@@ -2,7 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Consequences } from "@/components/endpoints/consequences";
 import { UrlField } from "@/components/endpoints/form/fields";
-import { Choice, ChoiceGroup } from "@/components/ui/choices";
+import { Radios } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import { Callout } from "@/components/ui/status";
@@ -37,25 +37,16 @@ export function UrlDialog({ endpoint, onClose }: { endpoint: LiveEndpoint; onClo
   const { data: policy } = useEndpointPolicy(endpoint);
   const failed = useMissed(endpoint).data?.failed;
   const change = useChangeEndpoint(endpoint.id);
+  const count = endpoint.activity.pending;
   const pending = chosen ?? policy?.on_url_change;
   return (
     <Dialog title={t("url.title")} description={t("url.description")} onClose={onClose}>
       <Form error={change.error} onSubmit={() => change.mutate({ url, pending }, { onSuccess: onClose })}>
         <UrlField value={url} onChange={(event) => setUrl(event.target.value)} />
         <OriginWarning endpoint={endpoint} url={url} />
-        <ChoiceGroup label={t("url.pending", { count: endpoint.activity.pending })}>
-          {CHOICES.map((choice) => (
-            <Choice
-              key={choice}
-              type="radio"
-              name="pending"
-              checked={pending === choice}
-              onChange={() => setChosen(choice)}
-              label={t(`url.${choice}`)}
-              hint={t(`url.${choice}Hint`)}
-            />
-          ))}
-        </ChoiceGroup>
+        <Radios label={t("url.pending", { count })} options={CHOICES} value={pending} onChange={setChosen}>
+          {(choice) => [t(`url.${choice}`), t(`url.${choice}Hint`)]}
+        </Radios>
         <Consequences
           lines={[
             endpoint.circuit && [circuitText("name"), circuitText(`onUrlChange.${pending ?? "follow"}`)],
