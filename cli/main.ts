@@ -39,7 +39,7 @@ function startCommand(name: string, description: string, reload: boolean): Comma
     .action(async (options: StartOptions) => {
       if (reload && isPrebuilt) throw new Error("This copy of Chasqui has no sources to reload. Run `dev` in a clone.");
       const { start } = await import("./commands/start");
-      await start({ ...options, entry, reload, build: !reload && options.build });
+      await start({ ...options, entry, reload });
     });
 }
 
@@ -59,9 +59,7 @@ program
   .command("web")
   .description("serve the API and the pages, against DATABASE_URL")
   .option("--no-build", NO_BUILD)
-  .action(async ({ build }: { build: boolean }) => {
-    await (await import("./commands/web")).web({ build: build && !process.env.CHASQUI_SUPERVISED });
-  });
+  .action(async (options: { build: boolean }) => (await import("./commands/web")).web(options));
 
 program
   .command("worker")

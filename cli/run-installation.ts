@@ -26,7 +26,7 @@ export async function runInstallation(
   // What can be refused is refused before the slow build.
   const settings = loadSettings(env);
   await assertPortIsFree(settings.host, settings.port);
-  if (options.build && !stop.made) await buildPages();
+  if (!options.reload && !stop.made) await buildPages({ keepLast: !options.build });
 
   let { entry } = options;
   const childEnv = { ...env, CHASQUI_SUPERVISED: options.reload ? "development" : "production" };

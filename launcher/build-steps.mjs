@@ -7,6 +7,7 @@ import { buildUnlessUpToDate } from "./build-lock.mjs";
 import { isPrebuilt } from "./prebuilt.mjs";
 import { NO_TELEMETRY, runProgram, runTool } from "./run-program.mjs";
 
+const STAMP = ".source-hash";
 const CLIENT_SOURCES = ["prisma/schema.prisma", "prisma.config.ts", "node_modules/prisma/package.json"];
 const API_SOURCES = ["app/v1", "cli/api-types.ts", "lib/contracts", "lib/http", "package-lock.json"];
 const PAGE_SOURCES = ["app", "components", "lib", "next.config.ts", "postcss.config.mjs", "package-lock.json"];
@@ -43,7 +44,7 @@ export function contentHash(sources) {
  * @returns {Promise<void>}
  */
 function buildWhenChanged(step, sources, output, build) {
-  const stamp = join(projectRoot, output, ".source-hash");
+  const stamp = join(projectRoot, output, STAMP);
   const hash = contentHash(sources);
   return buildUnlessUpToDate(
     step,
@@ -79,9 +80,9 @@ function pageBuildEnvironment() {
   return { ...unset, NODE_ENV: "production", __NEXT_PROCESSED_ENV: "true" };
 }
 
-/** @returns {Promise<void>} */
-export async function buildPages() {
-  if (isPrebuilt) return;
+/** @type {(options?: { keepLast?: boolean }) => Promise<void>} With `keepLast`, any finished build will do. */
+export async function buildPages({ keepLast } = {}) {
+  if (isPrebuilt || (keepLast && existsSync(join(projectRoot, ".next", STAMP)))) return;
   await buildWhenChanged("pages", PAGE_SOURCES, ".next", async () => {
     console.error("Building the pages...");
     await runTool("next", ["build"], { env: pageBuildEnvironment(), toStderr: true });

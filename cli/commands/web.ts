@@ -10,7 +10,7 @@ import { loadSettings, localOrigin } from "@/lib/platform/settings";
 
 export async function web({ build }: { build: boolean }): Promise<void> {
   const settings = { ...loadSettings(process.env), obeysDatabaseTimeLimits: true };
-  if (build) await buildPages();
+  if (!process.env.CHASQUI_SUPERVISED) await buildPages({ keepLast: !build });
   await runRole("web", settings, async (services) => {
     const { server, drain } = createDrainingServer((request, response) => front(request, response));
     const next = createNext(services, server);

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Server } from "node:http";
 import { join } from "node:path";
+import { messageOf } from "@/cli/message-of";
 import { pagesRoot } from "@/launcher/prebuilt.mjs";
 import { COOKIE_PREFIX_HEADER } from "@/lib/contracts/access/cookies";
 import { cookiePrefix } from "@/lib/http/cookies";
@@ -41,7 +42,8 @@ export function createNext(services: Services, httpServer: Server): Next {
     keepStoragesFor?.(response);
     loading ??= load().catch((error: unknown) => {
       loading = undefined;
-      throw error;
+      // Passed on as it is, the code of a missing file would be taken for the database's.
+      throw new Error(`Next could not be loaded: ${messageOf(error)}`);
     });
     await (await loading).serve(request, response);
   };
