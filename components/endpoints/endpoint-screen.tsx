@@ -2,13 +2,12 @@
 
 import { Unplug } from "lucide-react";
 import dynamic from "next/dynamic";
-import Link from "next/link";
 import { useParams } from "next/navigation";
 import { parseAsBoolean, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { useState, type ReactNode } from "react";
 import { DeliveryLog } from "@/components/deliveries/delivery-log";
 import { useLogAddress } from "@/components/deliveries/use-log-address";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page";
 import { EmptyState, LoadingOrError, LoadingState } from "@/components/ui/states";
@@ -84,9 +83,7 @@ export function EndpointScreen(): ReactNode {
       <PageHeader title="Endpoint" />
       {isGone && (
         <EmptyState icon={Unplug} title={t("gone.title")} description={t("gone.description")}>
-          <Button asChild>
-            <Link href={`${basePath}/endpoints`}>{t("gone.back")}</Link>
-          </Button>
+          <LinkButton href={`${basePath}/endpoints`}>{t("gone.back")}</LinkButton>
         </EmptyState>
       )}
       {!isGone && <LoadingOrError error={error} onRetry={refetch} className="px-6" />}

@@ -1,7 +1,6 @@
 import { CircleAlert, RotateCw } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { ErrorNote } from "@/components/ui/states";
 import { Countdown, Time } from "@/components/ui/time";
 import { useLastFailure, type LiveEndpoint } from "@/lib/client/api/endpoints";
@@ -19,11 +18,9 @@ function SeeFailure({ endpointId, deliveryId }: { endpointId: string; deliveryId
   const t = useMessages(endpointMessages);
   const linkTo = useEndpointLink();
   return (
-    <Button asChild size="sm">
-      <Link href={linkTo(endpointId, "deliveries", { delivery: deliveryId })} prefetch={false}>
-        {t("failing.see")}
-      </Link>
-    </Button>
+    <LinkButton size="sm" href={linkTo(endpointId, "deliveries", { delivery: deliveryId })} prefetch={false}>
+      {t("failing.see")}
+    </LinkButton>
   );
 }
 

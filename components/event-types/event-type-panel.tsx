@@ -1,7 +1,6 @@
 import { Pencil, SearchX } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
 import { IN_PANEL, Removal } from "@/components/ui/removal";
 import { JsonViewer } from "@/components/ui/json-viewer";
@@ -33,11 +32,9 @@ function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => vo
               {t(declared ? "edit" : "describe")}
             </DialogButton>
           )}
-          <Button size="sm" asChild>
-            <Link href={`${basePath}/events?${new URLSearchParams({ type: name })}`} prefetch={false}>
-              {t("seeEvents")}
-            </Link>
-          </Button>
+          <LinkButton size="sm" href={`${basePath}/events?${new URLSearchParams({ type: name })}`} prefetch={false}>
+            {t("seeEvents")}
+          </LinkButton>
           {mayEdit && declared && (
             <Removal
               title={t("deleteTitle", { name })}

@@ -1,8 +1,7 @@
 import { BookOpen, Check } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useLogLink } from "@/components/deliveries/use-log-address";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { CodeBlock, withCode } from "@/components/ui/code";
@@ -65,9 +64,9 @@ function Step({ number, title, hint, done, action, children }: StepProps): React
 function AddEndpoint(): ReactNode {
   const t = useMessages(overviewMessages);
   return (
-    <Button asChild variant="primary" size="sm">
-      <Link href={`${useBasePath()}/endpoints?new=true`}>{t("setup.endpoint.title")}</Link>
-    </Button>
+    <LinkButton variant="primary" size="sm" href={`${useBasePath()}/endpoints?new=true`}>
+      {t("setup.endpoint.title")}
+    </LinkButton>
   );
 }
 
@@ -95,12 +94,10 @@ export function Checklist({ steps: { endpoint, delivery, isComplete } }: { steps
       title={t(isComplete ? "setup.complete" : "setup.title")}
       description={t(isComplete ? "setup.completeDescription" : "setup.description")}
       actions={
-        <Button asChild size="sm">
-          <Link href="/reference" prefetch={false}>
-            <BookOpen />
-            {t("setup.reference")}
-          </Link>
-        </Button>
+        <LinkButton size="sm" href="/reference" prefetch={false}>
+          <BookOpen />
+          {t("setup.reference")}
+        </LinkButton>
       }
     >
       <ol>
@@ -142,9 +139,9 @@ export function Checklist({ steps: { endpoint, delivery, isComplete } }: { steps
           done={isComplete}
           action={
             delivery && (
-              <Button asChild size="sm">
-                <Link href={logLink({ delivery: delivery.id })}>{t("setup.land.action")}</Link>
-              </Button>
+              <LinkButton size="sm" href={logLink({ delivery: delivery.id })}>
+                {t("setup.land.action")}
+              </LinkButton>
             )
           }
         />

@@ -1,10 +1,9 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { DeliveryStatusBadge, NextRetry, ResponseCode } from "@/components/deliveries/delivery-status";
 import { Diagnosis } from "@/components/deliveries/diagnosis";
 import { useExplanation } from "@/components/deliveries/use-explanation";
 import { useLogLink } from "@/components/deliveries/use-log-address";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { useDelivery } from "@/lib/client/api/deliveries";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/history/deliveries";
@@ -33,11 +32,9 @@ export function ReplayOutcome({ queued, onClose }: { queued: Delivery; onClose: 
         <Diagnosis text={delivery.diagnosis} className="mt-3" />
       </div>
       <div className="flex flex-wrap justify-end gap-2">
-        <Button asChild>
-          <Link href={logLink({ event_id: queued.event_id, delivery: queued.id })} prefetch={false}>
-            {t("seeDelivery")}
-          </Link>
-        </Button>
+        <LinkButton href={logLink({ event_id: queued.event_id, delivery: queued.id })} prefetch={false}>
+          {t("seeDelivery")}
+        </LinkButton>
         <Button autoFocus variant="primary" onClick={onClose}>
           {t("done")}
         </Button>

@@ -1,11 +1,10 @@
 import { Plus } from "lucide-react";
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { useLogLink } from "@/components/deliveries/use-log-address";
 import { EndpointTable } from "@/components/endpoints/endpoint-table";
 import { NewEndpointDialog } from "@/components/endpoints/form/new-endpoint-dialog";
 import { useAlertTypes } from "@/components/event-types/use-alert-types";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PagedList } from "@/components/ui/paged-list";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
@@ -23,9 +22,7 @@ export function Alerts(): ReactNode {
   const [adding, setAdding] = useState(false);
   const actions = (
     <div className="flex flex-wrap gap-2">
-      <Button asChild>
-        <Link href={logLink({ tenant_id: OPERATOR_TENANT })}>{t("log")}</Link>
-      </Button>
+      <LinkButton href={logLink({ tenant_id: OPERATOR_TENANT })}>{t("log")}</LinkButton>
       <Button icon={Plus} variant="primary" onClick={() => setAdding(true)}>
         {t("add")}
       </Button>

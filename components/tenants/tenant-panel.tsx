@@ -1,8 +1,7 @@
 import { AppWindow, Pencil } from "lucide-react";
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { Traffic } from "@/components/statistics/traffic";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button, IconButton, LinkButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Fact, Facts, Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
@@ -51,9 +50,9 @@ function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => v
             </Button>
           )}
           {(["deliveries", "events", "audit"] as const).map((log) => (
-            <Button key={log} asChild size="sm">
-              <Link href={`${LOGS[log]}${ofTenant}`}>{t(`logs.${log}`)}</Link>
-            </Button>
+            <LinkButton key={log} size="sm" href={`${LOGS[log]}${ofTenant}`}>
+              {t(`logs.${log}`)}
+            </LinkButton>
           ))}
         </div>
       </div>

@@ -1,4 +1,5 @@
 import { LoaderCircle, type LucideIcon } from "lucide-react";
+import Link from "next/link";
 import { Slot } from "radix-ui";
 import type { ComponentProps, ReactNode } from "react";
 import { cn } from "./cn";
@@ -52,5 +53,17 @@ export function IconButton(props: ButtonProps & { icon: LucideIcon; label: strin
     <Tooltip content={label}>
       <Button variant="ghost" aria-label={label} className={cn("size-7 px-0", className)} {...rest} />
     </Tooltip>
+  );
+}
+
+/** A link to another screen that looks like a button. */
+export function LinkButton(props: ButtonProps & { href: string; prefetch?: false }): ReactNode {
+  const { href, prefetch, children, ...look } = props;
+  return (
+    <Button asChild {...look}>
+      <Link href={href} prefetch={prefetch}>
+        {children}
+      </Link>
+    </Button>
   );
 }
