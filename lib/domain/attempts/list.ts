@@ -9,14 +9,9 @@ import { REPORTED_STATUS } from "@/lib/domain/deliveries/select";
 import { findEvent } from "@/lib/domain/events/get";
 import { paginate } from "@/lib/domain/pagination";
 import { presentAttempt, RECORDED_COLUMNS, type AttemptRow } from "./present";
-import { startPlaceSchema } from "./recorded";
+import { BY_START } from "./recorded";
 
 type SortedRow = AttemptRow & { sorted_at: Date };
-
-const BY_START = {
-  place: startPlaceSchema,
-  placeOf: (row: SortedRow): unknown => [row.sorted_at, row.delivery_id, row.number],
-};
 
 /** The recorded attempts, and for each pending delivery the one that is in flight or comes next. */
 export async function listAttempts(context: Context, eventId: string, query: AttemptQuery): Promise<Page<Attempt>> {
@@ -28,7 +23,7 @@ export async function listAttempts(context: Context, eventId: string, query: Att
   return paginate(
     context,
     query,
-    BY_START,
+    { ...BY_START, placeOf: (row: SortedRow) => BY_START.placeOf({ ...row, started_at: row.sorted_at }) },
     (after, take) => context.services.db.prisma.$queryRaw<SortedRow[]>`
       with d as (
         select d.*, ${REPORTED_STATUS} as reported from chasqui.delivery d

@@ -25,10 +25,8 @@ type RecordedQuery = ReversibleQuery & RecordedFilter;
 
 type Placed = Pick<Attempt, "delivery_id" | "number"> & { started_at: Date | string | null };
 
-export const startPlaceSchema = z.tuple([timeInputSchema, idSchema, z.int32()]);
-
 export const BY_START = {
-  place: startPlaceSchema,
+  place: z.tuple([timeInputSchema, idSchema, z.int32()]),
   placeOf: (row: Placed): unknown => [row.started_at, row.delivery_id, row.number],
 };
 
