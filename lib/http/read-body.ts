@@ -55,7 +55,7 @@ function readBytes(request: IncomingMessage, limit: number, ticket: Ticket): Pro
     }
     function onEnd(): void {
       stop();
-      resolve(Buffer.concat(chunks, received));
+      resolve(chunks[0]?.length === received ? chunks[0] : Buffer.concat(chunks, received));
     }
     function onClose(): void {
       refuse(new Problem("unreadable_request"));

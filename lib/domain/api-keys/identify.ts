@@ -28,13 +28,13 @@ export async function identifyKey({ db, settings }: Services, key: string): Prom
 const publishersOf = sharedPerProcess(() => new LRUCache<string, Promise<Identity | null>>({ max: 10_000, ttl: 5000 }));
 
 /** `identifyKey` from memory. A revocation still holds at once, because each publish's commit checks its key again. */
-export async function identifyPublisher(services: Services, key: string): Promise<Identity | null> {
+export function identifyPublisher(services: Services, key: string): Promise<Identity | null> {
   const publishers = publishersOf(services);
   const known = publishers.get(key);
   if (known) return known;
   const lookUp = identifyKey(services, key);
   publishers.set(key, lookUp);
-  const identity = await lookUp.catch(() => null);
-  if (!identity?.permissions.includes("publish")) publishers.delete(key);
+  const forget = (): boolean => publishers.delete(key);
+  void lookUp.then((identity) => identity?.permissions.includes("publish") || forget(), forget);
   return lookUp;
 }

@@ -27,15 +27,17 @@ function checkDraft({ tenantId, occurredAt }: Draft, ...path: PropertyKey[]): vo
   }
 }
 
-async function publish(
+function publish(
   context: Context,
   drafts: Draft[],
   waitSeconds: number,
   { keyUse, requiredTenantId }: Pick<Publication, "keyUse" | "requiredTenantId"> = {},
 ): Promise<PublishedEvent[]> {
   const apiKeyId = context.actor.type === "api_key" ? context.actor.id : null;
-  const events = await commitPublication(context.services, { drafts, keyUse, apiKeyId, requiredTenantId });
-  return waitSeconds > 0 ? awaitFirstAttempts(context.services, events, waitSeconds) : events;
+  const storing = commitPublication(context.services, { drafts, keyUse, apiKeyId, requiredTenantId });
+  return waitSeconds > 0
+    ? storing.then((events) => awaitFirstAttempts(context.services, events, waitSeconds))
+    : storing;
 }
 
 export async function publishEvent(context: Context, input: PublishInput, waitSeconds = 0): Promise<PublishedEvent> {
