@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { afterEach, expect, onTestFinished, test } from "vitest";
-import { createApiClient, type Json } from "@/e2e/support/api-client";
+import { createApiClient } from "@/e2e/support/api-client";
 import { dumpDatabase, portalOf } from "@/e2e/support/furnished-tenant";
 import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
 import { holdLocks, untilBlocked } from "@/e2e/support/locks";

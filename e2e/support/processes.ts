@@ -1,9 +1,9 @@
 import { spawn, type SpawnOptions } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import { createServer } from "node:net";
 import { distFolder } from "@/launcher/build-lock.mjs";
 import { bundle, CLI_SOURCE } from "@/launcher/bundle.mjs";
-import { listenOnFreePort } from "@/cli/listen-on";
+import { assertPortIsFree } from "@/cli/listen-on";
 import { ROLE_NODE_FLAGS } from "@/cli/role-flags";
 import type { Role } from "@/cli/role-process";
 import { type Environment, variableNames } from "@/lib/platform/settings";
@@ -95,9 +95,22 @@ export function spawnRole(role: Role, env: Environment): ChasquiProcess {
   return spawnChasqui(role === "web" ? [role, "--no-build"] : [role], env);
 }
 
+// Below the ports that the system hands out, one of which any socket could take first. Each test worker has its own range.
+const PORTS_PER_WORKER = 1000;
+const WORKER = Number(process.env.VITEST_POOL_ID ?? process.env.TEST_PARALLEL_INDEX ?? 0) % 16;
+const FIRST_PORT = 16_000 + WORKER * PORTS_PER_WORKER;
+let turn = randomInt(PORTS_PER_WORKER);
+
 export async function freePort(): Promise<number> {
-  const server = createServer();
-  const port = await listenOnFreePort(server);
-  await once(server.close(), "close");
-  return port;
+  for (let tries = 0; tries < PORTS_PER_WORKER; tries++) {
+    const port = FIRST_PORT + (turn++ % PORTS_PER_WORKER);
+    if (
+      await assertPortIsFree("127.0.0.1", port).then(
+        () => true,
+        () => false,
+      )
+    )
+      return port;
+  }
+  throw new Error(`No port is free from ${FIRST_PORT} on.`);
 }
