@@ -12,7 +12,7 @@ import { useSeesAllTenants } from "@/lib/client/caller";
 import { SUMMARY } from "@/lib/client/requests/live";
 import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
-import type { FailingEndpoints } from "@/lib/contracts/endpoints/endpoints";
+import type { FailingEndpoints } from "@/lib/contracts/endpoints/listing";
 import { overviewMessages } from "@/lib/i18n/messages/ui/overview";
 
 function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): ReactNode {

@@ -16,6 +16,8 @@ export interface Context extends Identity {
   services: Services;
   locale: Locale;
   idempotencyKey?: string;
+  /** The versions of a thing that the caller is willing to change. */
+  ifMatch?: string;
 }
 
 export const ANONYMOUS: Identity = {

@@ -1,10 +1,6 @@
 import { pageSchema } from "@/lib/contracts/common/pages";
-import {
-  createdEndpointSchema,
-  createEndpointSchema,
-  endpointQuerySchema,
-  endpointSchema,
-} from "@/lib/contracts/endpoints/endpoints";
+import { createdEndpointSchema, createEndpointSchema, endpointSchema } from "@/lib/contracts/endpoints/endpoints";
+import { endpointQuerySchema } from "@/lib/contracts/endpoints/listing";
 import { createEndpoint } from "@/lib/domain/endpoints/create";
 import { listEndpoints } from "@/lib/domain/endpoints/list";
 import { defineHandler } from "@/lib/http/handler";

@@ -6,9 +6,10 @@ import { liveUnlessRefused, SUMMARY } from "@/lib/client/requests/live";
 import { useCustomAction, type Action } from "@/lib/client/requests/use-action";
 import { usePagedList, type PagedList } from "@/lib/client/requests/use-paged-list";
 import { useRead } from "@/lib/client/requests/use-read";
+import type { FailingEndpoints } from "@/lib/contracts/endpoints/listing";
 import type { RotateSecretInput, Secret } from "@/lib/contracts/endpoints/secrets";
 import type { Delivery } from "@/lib/contracts/history/deliveries";
-import type { Endpoint, FailingEndpoints } from "@/lib/contracts/endpoints/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
 import type { Activity } from "@/lib/contracts/history/statistics";
 

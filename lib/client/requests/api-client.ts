@@ -38,6 +38,13 @@ interface SendOptions<Text extends PropertyKey> {
   texts?: Record<Text, string | null | undefined>;
   /** A route that takes no `Idempotency-Key` ignores it. */
   key?: string;
+  /** The `version` of a read. The change is refused with 412 if the thing has changed since. */
+  ifMatch?: string;
+}
+
+export interface Versioned<Value> {
+  value: Value;
+  version: string | undefined;
 }
 
 export interface ApiClient {
@@ -50,6 +57,8 @@ export interface ApiClient {
   ): Promise<SearchPage<Item<R>>>;
   /** The body unparsed, for a payload: parsing would reorder its keys and round its numbers. */
   getText<R extends ReadRoute>(route: R, params: Params<NoInfer<R>>, signal?: AbortSignal): Promise<string>;
+  /** The body unparsed, with its `ETag`. */
+  getVersioned<R extends ReadRoute>(route: R, params: Params<NoInfer<R>>): Promise<Versioned<string>>;
   /** Saves the answer as a file. */
   download<R extends ReadRoute>(fileName: string, route: R, params: Params<NoInfer<R>>): Promise<void>;
   send<R extends WriteRoute, Text extends keyof Body<R> = never>(
@@ -118,17 +127,27 @@ export function createApiClient({ locale, token, onOutcome }: ApiClientOptions):
     get: async (route, params, signal) => parse(await request(route, params, { signal })),
     page: async (route, params, cursor, signal) => parse(await request(route, { ...params, cursor }, { signal })),
     getText: (route, params, signal) => request(route, params, { signal }),
+    getVersioned: (route, params) =>
+      exchange(addressOf(route, params), {}, async (response) => ({
+        value: await response.text(),
+        version: response.headers.get("etag") ?? undefined,
+      })),
     async download(fileName, route, params): Promise<void> {
       const address = addressOf(route, params);
       // A link carries the cookie but no header, so with a token the whole file has to be fetched first.
       if (token) downloadText(fileName, await exchange(address, {}, (response) => response.blob()));
       else downloadAddress(fileName, address);
     },
-    send: async (route, params, body, { texts = {}, key } = {}) =>
+    send: async (route, params, body, { texts = {}, key, ifMatch } = {}) =>
       parse(
         await request(route, params, {
           method: route.split(" ")[0],
-          headers: { ...headers, "content-type": "application/json", ...(key && { "idempotency-key": key }) },
+          headers: {
+            ...headers,
+            "content-type": "application/json",
+            ...(key && { "idempotency-key": key }),
+            ...(ifMatch && { "if-match": ifMatch }),
+          },
           body: bodyWithJson(body ?? {}, texts),
         }),
       ),

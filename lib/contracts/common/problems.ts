@@ -32,6 +32,7 @@ export const PROBLEM_STATUS = {
   last_admin: 409,
   payload_erased: 410,
   link_expired: 410,
+  precondition_failed: 412,
   payload_too_large: 413,
   request_too_large: 413,
   invalid_request: 422,

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { deliverySchema } from "@/lib/contracts/history/deliveries";
 import {
   channelsSchema,
   eventTypeFilterSchema,
@@ -10,7 +9,6 @@ import {
   timeSchema,
 } from "@/lib/contracts/common/fields";
 import { LIMITS } from "@/lib/contracts/common/limits";
-import { pageQuerySchema } from "@/lib/contracts/common/pages";
 import { policyNameSchema } from "@/lib/contracts/policies/named-policy";
 import { headerNameSchema } from "@/lib/contracts/policies/policy";
 import { activitySchema } from "@/lib/contracts/history/statistics";
@@ -133,8 +131,11 @@ export const endpointSchema = z
     policy: z.string(),
     active: z.boolean(),
     active_since: timeSchema.nullable(),
-    activates_at: timeSchema.nullable().describe("A scheduled activation."),
-    deactivates_at: timeSchema.nullable().describe("A scheduled deactivation."),
+    activates_at: timeSchema.nullable().describe("The next scheduled activation."),
+    deactivates_at: timeSchema.nullable().describe("The next scheduled deactivation."),
+    schedule: z
+      .array(z.object({ action: z.enum(["activate", "deactivate"]), at: timeSchema }))
+      .describe("Every scheduled change, soonest first."),
     rotation: z
       .object({ signs_from: timeSchema, previous_expires_at: timeSchema })
       .nullable()
@@ -151,6 +152,10 @@ export const endpointSchema = z
       .nullable()
       .describe("While the receiver has asked us to wait, by a 429 or a Retry-After."),
     headers: z.record(z.string(), z.string()).describe("The names, with every value masked."),
+    headers_version: z
+      .string()
+      .nullable()
+      .describe("Differs after any change of the headers, which the masks would hide."),
     idempotency_header: z.string().nullable(),
     max_concurrency: z.int(),
     rate_limit_per_second: z.number().nullable(),
@@ -158,6 +163,10 @@ export const endpointSchema = z
     created_at: timeSchema,
     updated_at: timeSchema,
     activity: activitySchema.optional().describe("With include_activity."),
+    url_untried: z
+      .boolean()
+      .optional()
+      .describe("With include_activity, on one endpoint: its URL has changed, and no request has gone there yet."),
   })
   .meta({ id: "Endpoint" });
 export type Endpoint = z.infer<typeof endpointSchema>;
@@ -166,23 +175,3 @@ export const createdEndpointSchema = endpointSchema.extend({ secret: z.string() 
 export type CreatedEndpoint = z.infer<typeof createdEndpointSchema>;
 
 export const endpointDetailQuerySchema = z.strictObject({ include_activity: z.stringbool().optional() });
-
-export const endpointQuerySchema = pageQuerySchema.extend({
-  tenant_id: tenantIdSchema.optional(),
-  policy: policyNameSchema.optional(),
-  include_activity: z.stringbool().optional(),
-  q: text(LIMITS.urlLength).optional().describe("A piece of the URL, the description or the tenant's name or id."),
-});
-export type EndpointQuery = z.infer<typeof endpointQuerySchema>;
-
-export const failingEndpointsSchema = z
-  .object({
-    data: z.array(
-      z.object({
-        endpoint: endpointSchema,
-        last_failure: deliverySchema.nullable().describe("A recent delivery whose last request failed."),
-      }),
-    ),
-  })
-  .meta({ id: "FailingEndpoints" });
-export type FailingEndpoints = z.infer<typeof failingEndpointsSchema>;

@@ -5,6 +5,7 @@ import { requirePermission, type Context } from "@/lib/domain/context";
 import { withPermittedMetadata } from "@/lib/domain/disclosure";
 import { holdPolicy } from "@/lib/domain/policies/stored";
 import { transact } from "@/lib/domain/transact";
+import { requireVersion } from "@/lib/domain/versions";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Prisma } from "@/lib/platform/database/generated/client";
 import type { Settings } from "@/lib/platform/settings";
@@ -22,7 +23,7 @@ import {
 } from "./destination";
 import { getEndpoint } from "./get";
 import { lockEndpoint } from "./lock";
-import { liveSecrets } from "./stored";
+import { endpointVersion, liveSecrets } from "./stored";
 import { reserveUid } from "./uid";
 import { unmaskUrl } from "./unmask-url";
 
@@ -61,6 +62,7 @@ function orCleared<Value>(value: Value | null | undefined, cleared: Value): Valu
 async function applyChange(tx: Transaction, context: Context, id: string, change: Change): Promise<number | null> {
   const { settings, cipher } = context.services;
   const { endpoint, now } = await lockEndpoint(tx, context, id);
+  requireVersion(context, endpointVersion({ id, updated_at: endpoint.updated_at.toISOString() }));
   const input = withPermittedMetadata(context, typeof change === "function" ? change(endpoint.header_names) : change);
   const { policy: policyName = endpoint.policy, channels = endpoint.channels, uid = endpoint.uid } = input;
   const sameChannels = isDeepStrictEqual(new Set(channels), new Set(endpoint.channels));
@@ -83,6 +85,10 @@ async function applyChange(tx: Transaction, context: Context, id: string, change
     where: { id },
     data: {
       ...sealDestination(cipher, destination),
+      // Sealing them again would pass for a change of the headers.
+      ...(input.headers === undefined &&
+        isDeepStrictEqual(destination.headers, stored.headers) && { sealed_headers: undefined }),
+      url_changed_at: urlChanged ? now : undefined,
       uid,
       description: orCleared(input.description, ""),
       event_types: orCleared(input.event_types, []),
@@ -93,7 +99,8 @@ async function applyChange(tx: Transaction, context: Context, id: string, change
       metadata: orCleared(input.metadata, {}) as Prisma.InputJsonObject | undefined,
       generation,
       revision: { increment: 1 },
-      updated_at: now,
+      // Always a later time, since it is the endpoint's version.
+      updated_at: new Date(Math.max(now.getTime(), endpoint.updated_at.getTime() + 1)),
     },
     select: { id: true },
   });

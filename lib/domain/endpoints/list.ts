@@ -1,5 +1,6 @@
-import type { Endpoint, EndpointQuery } from "@/lib/contracts/endpoints/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import type { Page, ReversibleQuery } from "@/lib/contracts/common/pages";
+import type { EndpointQuery } from "@/lib/contracts/endpoints/listing";
 import { databaseNow } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { BY_ID, paginateRows } from "@/lib/domain/pagination";

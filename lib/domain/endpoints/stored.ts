@@ -1,5 +1,6 @@
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { shownMetadata, shownUrl, type Reader } from "@/lib/domain/disclosure";
+import { versionOf } from "@/lib/domain/versions";
 import { clock } from "@/lib/platform/clock";
 import type { Prisma } from "@/lib/platform/database/generated/client";
 import { MASK } from "@/lib/protocol/masking";
@@ -56,6 +57,15 @@ function presentCircuit(circuit: EndpointRow["circuit"]): Endpoint["circuit"] {
   };
 }
 
+function presentSchedule(windows: EndpointRow["windows"], now: Date): Endpoint["schedule"] {
+  const ahead = (action: "activate" | "deactivate", at: Date | null): Endpoint["schedule"] =>
+    at && at > now ? [{ action, at: at.toISOString() }] : [];
+  return windows.flatMap((window) => [
+    ...ahead("activate", window.started_at),
+    ...ahead("deactivate", window.ended_at),
+  ]);
+}
+
 export function presentEndpoint(reader: Reader, row: EndpointRow, now: Date): Endpoint {
   const current = row.windows.find((window) => window.started_at <= now);
   const next = row.windows.find((window) => window.started_at > now);
@@ -74,10 +84,13 @@ export function presentEndpoint(reader: Reader, row: EndpointRow, now: Date): En
     active_since: current?.started_at.toISOString() ?? null,
     activates_at: next?.started_at.toISOString() ?? null,
     deactivates_at: (current ?? next)?.ended_at?.toISOString() ?? null,
+    schedule: presentSchedule(row.windows, now),
     rotation: presentRotation(row.secrets),
     circuit: presentCircuit(row.circuit),
     waiting_until: waitUntil && waitUntil > now ? waitUntil.toISOString() : null,
     headers: Object.fromEntries(row.header_names.map((name) => [name, MASK])),
+    // Sealed text is random, so its hash says nothing of the values.
+    headers_version: row.sealed_headers && versionOf(row.sealed_headers),
     idempotency_header: row.idempotency_header,
     max_concurrency: row.max_concurrency,
     rate_limit_per_second: row.rate_limit_per_second,
@@ -85,4 +98,9 @@ export function presentEndpoint(reader: Reader, row: EndpointRow, now: Date): En
     created_at: row.created_at.toISOString(),
     updated_at: row.updated_at.toISOString(),
   };
+}
+
+/** Of its settings. Its traffic, circuit and activation change by themselves, and conflict with no edit. */
+export function endpointVersion({ id, updated_at }: Pick<Endpoint, "id" | "updated_at">): string {
+  return versionOf([id, updated_at]);
 }

@@ -1,4 +1,4 @@
-import type { FailingEndpoints } from "@/lib/contracts/endpoints/endpoints";
+import type { FailingEndpoints } from "@/lib/contracts/endpoints/listing";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { recentFailures } from "@/lib/domain/deliveries/recent-failures";
 import { endpointRelations, presentEndpoint } from "@/lib/domain/endpoints/stored";

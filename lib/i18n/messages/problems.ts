@@ -57,6 +57,8 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     replay_cooldown: "This event was replayed to this endpoint a moment ago. Try again in {seconds, number} s.",
     retry_cooldown: "“Retry now” works once a minute. Try again in {seconds, number} s.",
     secret_key_changed: "The encryption key was changed. Restart this server with the new CHASQUI_SECRET_KEY.",
+    precondition_failed:
+      "This has changed since you read it, so nothing was saved. Read it again, and then repeat your change.",
   },
   es: {
     invalid_json: "El cuerpo no es JSON válido: revisa la línea {line, number}, columna {column, number}.",
@@ -116,5 +118,7 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
       "Este evento se reenvió a este endpoint hace un momento. Inténtalo de nuevo en {seconds, number} s.",
     retry_cooldown: "«Reintentar ahora» funciona una vez por minuto. Inténtalo de nuevo en {seconds, number} s.",
     secret_key_changed: "La clave de cifrado cambió. Reinicia este servidor con la nueva CHASQUI_SECRET_KEY.",
+    precondition_failed:
+      "Esto cambió desde que lo leíste, así que no se guardó nada. Vuelve a leerlo y repite tu cambio.",
   },
 });

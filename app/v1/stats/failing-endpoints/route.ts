@@ -1,4 +1,4 @@
-import { failingEndpointsSchema } from "@/lib/contracts/endpoints/endpoints";
+import { failingEndpointsSchema } from "@/lib/contracts/endpoints/listing";
 import { tenantFilterSchema } from "@/lib/contracts/history/statistics";
 import { listFailingEndpoints } from "@/lib/domain/statistics/failing-endpoints";
 import { defineHandler } from "@/lib/http/handler";

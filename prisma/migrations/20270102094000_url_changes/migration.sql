@@ -1,0 +1,1 @@
+ALTER TABLE "endpoint" ADD COLUMN "url_changed_at" TIMESTAMPTZ(3);

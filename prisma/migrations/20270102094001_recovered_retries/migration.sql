@@ -1,0 +1,3 @@
+ALTER TABLE "bulk_replay"
+    ADD COLUMN "retried_ids" TEXT[] COLLATE "C" DEFAULT ARRAY[]::TEXT[],
+    ADD COLUMN "retried" INTEGER NOT NULL DEFAULT 0;

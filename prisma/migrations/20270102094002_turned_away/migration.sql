@@ -1,0 +1,1 @@
+ALTER TABLE "statistic" ADD COLUMN "turned_away" INTEGER NOT NULL DEFAULT 0;
