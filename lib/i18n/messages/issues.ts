@@ -63,6 +63,7 @@ export const issueMessages = defineMessages({
     first_is_admin: "The first operator must be an admin.",
     alerts_only: "“{tenant}” is reserved for Chasqui’s own alerts. To try one of its endpoints, send a test event.",
     alerts_are_private: "“{tenant}” holds alerts about other tenants, so it can have no key or portal of its own.",
+    empty_header_value: "Give a value, or remove this header.",
   },
   es: {
     required: "Es obligatorio.",
@@ -128,5 +129,6 @@ export const issueMessages = defineMessages({
       "«{tenant}» está reservado para las alertas de Chasqui. Para probar uno de sus endpoints, envía un evento de prueba.",
     alerts_are_private:
       "«{tenant}» guarda alertas sobre otros clientes, así que no puede tener clave ni portal propios.",
+    empty_header_value: "Indica un valor o quita esta cabecera.",
   },
 });
