@@ -5,6 +5,7 @@ import type { LogFilters } from "@/lib/client/api/deliveries";
 
 const FILTERS = {
   status: parseAsString,
+  lost: parseAsString,
   type: parseAsString,
   tenant_id: parseAsString,
   endpoint_id: parseAsString,

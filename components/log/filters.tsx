@@ -24,13 +24,13 @@ type TextName = keyof typeof EXAMPLES;
 
 interface FilterProps {
   address: Address;
-  name: TextName | "status" | "tenant_id";
+  name: TextName | "tenant_id";
   /** In place of the filter's own value. */
   shown?: string;
   children: (apply: Apply) => ReactNode;
 }
 
-export function Filter({ address: { filters, setFilters }, name, shown, children }: FilterProps): ReactNode {
+function Filter({ address: { filters, setFilters }, name, shown, children }: FilterProps): ReactNode {
   const t = useMessages(deliveryLogMessages);
   return (
     <FilterChip

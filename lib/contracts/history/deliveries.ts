@@ -51,11 +51,12 @@ export const deliverySchema = z
     event_id: z.string(),
     event_type: z.string(),
     endpoint_id: z.string(),
-    endpoint_url: z.string().describe("The endpoint's current URL. Each attempt keeps the one it went to."),
+    endpoint_url: z.string().describe("The endpoint's current URL. The last result came from `last_attempt_url`."),
     status: deliveryStatusSchema,
     reason: deliveryReasonSchema.nullable(),
     trigger: triggerSchema,
     attempts: z.int(),
+    last_attempt_url: z.string().nullable().describe("Where the last recorded attempt went."),
     last_response_status: z.int().nullable(),
     last_error: attemptErrorSchema.nullable(),
     body_dropped: z.boolean().describe("A redirect turned the last request into a GET with no body."),
@@ -64,6 +65,12 @@ export const deliverySchema = z
     created_at: timeSchema,
     last_attempt_at: timeSchema.nullable(),
     next_retry_at: timeSchema.nullable(),
+    resolved_by: z
+      .string()
+      .nullable()
+      .describe("For one that failed, was skipped or lost its body: the later delivery that got the event there."),
+    resolved_at: timeSchema.nullable().describe("When the attempt that resolved it started."),
+    payload_erased: z.boolean().describe("Its event's payload and the receiver's responses were erased."),
   })
   .meta({ id: "Delivery" });
 export type Delivery = z.infer<typeof deliverySchema>;
@@ -80,6 +87,13 @@ export const deliveryFiltersSchema = z.strictObject({
     .optional()
     .describe("Delivery ids, with commas between them."),
   status: deliveryStatusSchema.optional(),
+  lost: z
+    .stringbool()
+    .optional()
+    .describe(
+      "True for failures of the last 60 days whose event is still missing at the endpoint, one for each event. " +
+        "Tests, and what was cancelled, erased or belongs to a deleted endpoint, are not lost. False for all the others.",
+    ),
   type: eventTypeSchema.optional(),
   response_status: z.coerce.number().int().min(100).max(999).optional(),
   since: timeInputSchema.optional().describe("Created at or after."),

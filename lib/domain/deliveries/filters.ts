@@ -6,6 +6,7 @@ import { requireVisibleEvent } from "@/lib/domain/events/get";
 import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { idAbove, idBelow } from "@/lib/platform/ids";
 import { IS_PENDING, LEASED_ATTEMPTS } from "@/lib/queue/fragments";
+import { isLost } from "./lost";
 import { REPORTED_STATUS } from "./select";
 
 /** What narrows each status down before it is worked out. Each may find too many, never too few. */
@@ -45,7 +46,7 @@ async function requireVisibleDeliveries({ services, tenantId }: Context, ids: st
 
 /** The condition on deliveries `d` for every filter but the payload search. */
 export async function deliveriesMatching(context: Context, filters: DeliveryFilters): Promise<Sql> {
-  const { endpoint_id, event_id, replay_id, ids, status, type, response_status, since, until } = filters;
+  const { endpoint_id, event_id, replay_id, ids, status, lost, type, response_status, since, until } = filters;
   const tenantId = visibleTenant(context, filters.tenant_id);
   await requireVisibleEndpoint(context, endpoint_id);
   await requireVisibleEvent(context, event_id);
@@ -57,6 +58,7 @@ export async function deliveriesMatching(context: Context, filters: DeliveryFilt
     replay_id && (await madeByReplay(context, replay_id)),
     ids && sql`d.id = any(${ids})`,
     status && sql`${raw(CANDIDATES[status])} and ${REPORTED_STATUS} = ${status}`,
+    lost !== undefined && (lost ? isLost() : sql`${isLost()} is not true`),
     type && sql`d.event_type = ${type}`,
     response_status &&
       sql`${raw(response_status === 200 ? "d.last_response_status" : "d.unusual_response_status")} = ${response_status}`,

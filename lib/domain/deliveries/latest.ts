@@ -6,13 +6,11 @@ import { sqlOrder } from "@/lib/domain/pagination";
 import { sift } from "@/lib/domain/sift";
 import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { deliveriesMatching } from "./filters";
+import { LATER_DELIVERIES } from "./lost";
 import { presentDelivery, REPORTED_STATUS, selectDeliveries } from "./select";
 
 /** A replay of the same event to the same endpoint has followed the delivery `d`. */
-export const IS_SUPERSEDED = raw(`(
-  select true from chasqui.delivery later
-  where later.event_id = d.event_id and later.endpoint_id || '' = d.endpoint_id
-    and (later.created_at, later.id) > (d.created_at, d.id) limit 1) is not null`);
+export const IS_SUPERSEDED = sql`(select true from ${LATER_DELIVERIES} limit 1) is not null`;
 
 /** The delivery `d` was meant to go out, and is its event's last to its endpoint. */
 const IS_LATEST = sql`d.status <> 'skipped' and not ${IS_SUPERSEDED}`;

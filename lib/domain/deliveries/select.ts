@@ -7,6 +7,7 @@ import { raw, type Sql } from "@/lib/platform/database/sql";
 import { diagnose } from "@/lib/protocol/diagnosis";
 import { notErased } from "@/lib/queue/erased";
 import { activeSince, IS_PENDING, isInFlight } from "@/lib/queue/fragments";
+import { LATER_ARRIVED, LATER_DELIVERIES } from "./lost";
 
 /** The status of the delivery `d` as the API reports it, with the two that are not stored. */
 export const REPORTED_STATUS = raw(`(
@@ -14,13 +15,15 @@ export const REPORTED_STATUS = raw(`(
     when d.status ${IS_PENDING} and ${activeSince("d.endpoint_id", "statement_timestamp()")} is null then 'held'
     else d.status::text end)`);
 
-type Derived = "diagnosis" | "replay" | "created_at" | "last_attempt_at" | "next_retry_at";
+type Times = "created_at" | "last_attempt_at" | "next_retry_at" | "resolved_at";
+type Derived = "diagnosis" | "replay" | "last_attempt_url" | Times;
 
 export interface DeliveryRow extends Omit<Delivery, Derived> {
   created_at: Date;
   last_attempt_at: Date | null;
   next_retry_at: Date | null;
-  last_attempt: { status: AttemptStatus; cause: string | null } | null;
+  resolved_at: Date | null;
+  last_attempt: { status: AttemptStatus; cause: string | null; url: string } | null;
   replay: { id: string; reason: string; actor: Actor; requested_at: string } | null;
 }
 
@@ -38,25 +41,39 @@ export function selectDeliveries(
   return tx.$queryRaw<DeliveryRow[]>`
     select d.id, d.tenant_id, d.event_id, d.event_type, d.endpoint_id, ${REPORTED_STATUS} as status, d.reason::text,
       d.trigger::text, d.attempts, d.last_response_status, d.last_error::text, d.body_dropped, d.created_at,
-      d.last_attempt_at, d.next_retry_at,
+      d.last_attempt_at, d.next_retry_at, d.payload_erased, resolver.id as resolved_by, resolver.last_attempt_at as resolved_at,
       coalesce((select name from chasqui.tenant where id = d.tenant_id), d.tenant_id) as tenant_name,
       coalesce((select url from chasqui.endpoint where id = d.endpoint_id), '') as endpoint_url,
-      case when d.attempts > 0 and (d.status <> 'delivered' or d.body_dropped) then (
-        select json_build_object('status', status, 'cause', cause) from chasqui.attempt
+      case when d.attempts > 0 then (
+        select json_build_object('status', status, 'cause', cause, 'url', url) from chasqui.attempt
         where delivery_id = d.id and number = d.attempts) end as last_attempt,
       case when d.replay_id is not null then (
         select json_build_object('id', id, 'reason', reason, 'actor', actor, 'requested_at', created_at)
         from chasqui.replay where id = d.replay_id) end as replay
     from (select * from ${source} d where ${condition} and ${NOT_ERASED} order by d.id desc limit ${limit}) d
+    left join lateral (
+      select later.id, later.last_attempt_at from ${LATER_DELIVERIES} and ${LATER_ARRIVED}
+        and d.unusual_status in ('failed', 'skipped', 'delivered')
+      order by later.created_at limit 1
+    ) resolver on true
     order by d.id desc`;
 }
 
 const STATUSES_WITH_REASON: DeliveryStatus[] = ["failed", "skipped"];
 
-export function presentDelivery(reader: Reader, { last_attempt, replay, ...row }: DeliveryRow): Delivery {
+export function withShownUrls(reader: Reader, delivery: Delivery): Delivery {
+  const { endpoint_url, last_attempt_url } = delivery;
   return {
+    ...delivery,
+    endpoint_url: shownUrl(reader, endpoint_url),
+    last_attempt_url: last_attempt_url && shownUrl(reader, last_attempt_url),
+  };
+}
+
+export function presentDelivery(reader: Reader, { last_attempt, replay, ...row }: DeliveryRow): Delivery {
+  return withShownUrls(reader, {
     ...row,
-    endpoint_url: shownUrl(reader, row.endpoint_url),
+    last_attempt_url: last_attempt?.url ?? null,
     reason: STATUSES_WITH_REASON.includes(row.status) ? row.reason : null,
     attempts: row.status === "sending" ? row.attempts + 1 : row.attempts,
     diagnosis:
@@ -71,5 +88,6 @@ export function presentDelivery(reader: Reader, { last_attempt, replay, ...row }
     created_at: row.created_at.toISOString(),
     last_attempt_at: row.last_attempt_at?.toISOString() ?? null,
     next_retry_at: row.status === "retrying" ? (row.next_retry_at?.toISOString() ?? null) : null,
-  };
+    resolved_at: row.resolved_at?.toISOString() ?? null,
+  });
 }

@@ -57,6 +57,8 @@ export const deliveryLogMessages = defineMessages({
       backwards: "Must be later than the start.",
       apply: "Apply",
       clear: "Clear filters",
+      lost: "Given up, not recovered",
+      notLost: "All but those given up",
     },
     noMatch: { title: "No delivery matches", description: "Any that does will appear here as it happens." },
     empty: {
@@ -126,6 +128,8 @@ export const deliveryLogMessages = defineMessages({
       backwards: "Debe ser posterior al inicio.",
       apply: "Aplicar",
       clear: "Quitar filtros",
+      lost: "Abandonada, sin recuperar",
+      notLost: "Todas menos las abandonadas",
     },
     noMatch: { title: "Ninguna entrega coincide", description: "Lo que coincida aparecerá aquí al momento." },
     empty: {
