@@ -25,6 +25,9 @@ export type Tenant = z.infer<typeof tenantSchema>;
 
 export const tenantQuerySchema = pageQuerySchema.extend({
   include_activity: z.stringbool().optional(),
-  q: text(LIMITS.nameLength).optional().describe("A piece of the name or the id, in any case."),
+  q: text(LIMITS.nameLength).optional().describe("A piece of the name or the id, whatever its case and accents."),
+  named: text(LIMITS.nameLength)
+    .optional()
+    .describe("The exact id, or the whole name whatever its case and accents. The tenant with that id comes first."),
 });
 export type TenantQuery = z.infer<typeof tenantQuerySchema>;

@@ -33,6 +33,8 @@ export type CatalogueEntry = z.infer<typeof catalogueEntrySchema>;
 
 export const eventTypeQuerySchema = pageQuerySchema.extend({
   tenant_id: tenantIdSchema.optional().describe("Of the types that were only published, lists this tenant's alone."),
-  q: text(LIMITS.nameLength).optional().describe("A piece of the name or the description, in any case."),
+  q: text(LIMITS.nameLength)
+    .optional()
+    .describe("A piece of the name or the description, whatever its case and accents."),
 });
 export type EventTypeQuery = z.infer<typeof eventTypeQuerySchema>;

@@ -6,6 +6,7 @@ import type { Page, ReversibleQuery } from "@/lib/contracts/common/pages";
 import { found } from "@/lib/contracts/common/problems";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { paginate, sqlOrder } from "@/lib/domain/pagination";
+import { contains } from "@/lib/domain/text-search";
 import type { EventType } from "@/lib/platform/database/generated/client";
 import { allOf, sql, type Sql } from "@/lib/platform/database/sql";
 
@@ -59,9 +60,7 @@ export function listEventTypes(
   query: EventTypeQuery & ReversibleQuery & { declaredOnly?: boolean },
 ): Promise<Page<CatalogueEntry>> {
   const tenantId = visibleTenant(context, query.tenant_id);
-  const piece = query.q?.trim();
-  const matching =
-    piece && sql`strpos(lower(concat_ws(' ', name, description) collate "default"), lower(${piece})) > 0`;
+  const matching = query.q && contains(sql`concat_ws(' ', name, description)`, query.q);
   // By name, its usual order is the other way from a list by time.
   const { direction, follows } = sqlOrder({ reversed: !query.reversed });
   const declared = query.declaredOnly && sql`created_at is not null`;

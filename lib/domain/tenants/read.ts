@@ -3,13 +3,14 @@ import { found } from "@/lib/contracts/common/problems";
 import type { Tenant, TenantQuery } from "@/lib/contracts/access/tenants";
 import { shownMetadata, type Reader } from "@/lib/domain/disclosure";
 import { clock } from "@/lib/platform/clock";
-import type { Prisma, Tenant as TenantRow } from "@/lib/platform/database/generated/client";
+import type { Tenant as TenantRow } from "@/lib/platform/database/generated/client";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { notEndedBy } from "@/lib/domain/endpoints/stored";
-import { byTime, paginateRows } from "@/lib/domain/pagination";
+import { byTime, paginate, sqlOrder } from "@/lib/domain/pagination";
 import { activityByEndpoint, combineActivity } from "@/lib/domain/statistics/activity";
 import type { Transaction } from "@/lib/platform/database/connect";
-import { containing } from "@/lib/domain/text-search";
+import { contains, readsAs } from "@/lib/domain/text-search";
+import { allOf, sql, type Sql } from "@/lib/platform/database/sql";
 
 export function presentTenant(reader: Reader, row: TenantRow): Tenant {
   return {
@@ -23,8 +24,9 @@ export function presentTenant(reader: Reader, row: TenantRow): Tenant {
 
 export const TENANT_ORDER = byTime("created_at", "id");
 
-export function tenantsMatching(piece: string): Prisma.TenantWhereInput {
-  return { OR: [{ name: containing(piece) }, { id: containing(piece) }] };
+/** The condition on tenants `t` for a search. */
+export function tenantsMatching(piece: string): Sql {
+  return sql`(${contains(sql`t.name`, piece)} or ${contains(sql`t.id`, piece)})`;
 }
 
 export async function getTenant(context: Context, id: string): Promise<Tenant> {
@@ -54,10 +56,22 @@ async function withActivity(tx: Transaction, tenants: Tenant[]): Promise<Tenant[
 
 export async function listTenants(context: Context, query: TenantQuery & ReversibleQuery): Promise<Page<Tenant>> {
   const { prisma } = context.services.db;
-  const matching = { id: visibleTenant(context), ...(query.q && tenantsMatching(query.q)) };
-  const present = (row: TenantRow): Tenant => presentTenant(context, row);
-  const page = await paginateRows(context, query, TENANT_ORDER, present, (page, following) =>
-    prisma.tenant.findMany({ ...page, where: { ...matching, ...following } }),
-  );
+  const [id, named] = [visibleTenant(context), query.named?.trim()];
+  const { direction, follows } = sqlOrder(query);
+  // The tenant with the very id is listed as if it were the newest, however many others have that as their name.
+  const listedAt = named
+    ? sql`case when t.id = ${named} then now() + interval '1 day' else created_at end`
+    : sql`created_at`;
+  const fetch = (after: [Date, string] | undefined, take: number): Promise<(TenantRow & { listed_at: Date })[]> =>
+    prisma.$queryRaw`
+      select id, name, metadata, created_at, changed_at, ${listedAt} as listed_at from chasqui.tenant t
+      where ${allOf([
+        id && sql`t.id = ${id}`,
+        query.q && tenantsMatching(query.q),
+        named !== undefined && sql`(t.id = ${named} or ${readsAs(sql`t.name`, named)})`,
+        after && sql`(${listedAt}, t.id) ${follows} (${after[0]}, ${after[1]})`,
+      ])}
+      order by listed_at ${direction}, id ${direction} limit ${take}`;
+  const page = await paginate(context, query, byTime("listed_at", "id"), fetch, (row) => presentTenant(context, row));
   return query.include_activity ? { ...page, data: await withActivity(prisma, page.data) } : page;
 }
