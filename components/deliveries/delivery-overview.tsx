@@ -16,7 +16,8 @@ import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/history/deliveries";
 import { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
 import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
-import { DeliveryStatusBadge } from "./delivery-status";
+import { attemptedUrl } from "./attempted-url";
+import { DeliveryStatusBadge, shownStatus } from "./delivery-status";
 import { supportSummary } from "./support-summary";
 import { useExplanation } from "./use-explanation";
 import { useLogLink } from "./use-log-address";
@@ -46,7 +47,7 @@ export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps):
     <div className="p-4 sm:px-5">
       <div className="flex flex-wrap items-center gap-1.5">
         <span className="mr-auto">
-          <DeliveryStatusBadge status={delivery.status} />
+          <DeliveryStatusBadge status={shownStatus(delivery)} />
         </span>
         <CopyButton
           showLabel
@@ -54,7 +55,8 @@ export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps):
           label={t("copySummary")}
           text={() => supportSummary(t, statusText, { ...delivery, tenant_name: tenant }, explanation)}
         />
-        <CopyButton icon={LinkIcon} label={t("copyLink")} text={link} />
+        {/* A portal's address carries no token, so it would open for nobody else. */}
+        {basePath === "" && <CopyButton icon={LinkIcon} label={t("copyLink")} text={link} />}
       </div>
       <p className="mt-2 font-medium">{explanation.proves}</p>
       <p className="mb-3 text-muted">{explanation.caveat}</p>
@@ -77,6 +79,11 @@ export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps):
             </Fact>
           </>
         )}
+        {delivery.resolved_at && (
+          <Fact name={t("fact.resolved")}>
+            <Time value={delivery.resolved_at} style="long" />
+          </Fact>
+        )}
         {latest !== delivery && (
           <Fact name={t("fact.latestReplay")}>
             <button
@@ -84,12 +91,15 @@ export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps):
               onClick={() => onSelect(latest.id)}
               className="flex items-center gap-2 rounded-sm text-accent hover:underline"
             >
-              <DeliveryStatusBadge status={latest.status} />
+              <DeliveryStatusBadge status={shownStatus(latest)} />
               <Time value={latest.created_at} />
             </button>
           </Fact>
         )}
-        <CopyableFact name={t("fact.url")} value={delivery.endpoint_url} />
+        <CopyableFact name={t("fact.url")} value={attemptedUrl(delivery)} />
+        {delivery.url_changed_since && (
+          <Fact name={statusText("earlierUrl.tag")}>{statusText("earlierUrl.changed")}</Fact>
+        )}
         <CopyableFact name={t("fact.endpoint")} value={endpoint_id} href={linkTo(endpoint_id)} />
         <CopyableFact name={t("fact.event")} value={event_id} href={`${basePath}/events?event=${event_id}`} />
         <CopyableFact name={t("fact.delivery")} value={delivery.id} />

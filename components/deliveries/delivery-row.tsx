@@ -9,7 +9,8 @@ import { Time } from "@/components/ui/time";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/history/deliveries";
 import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
-import { DeliveryStatusBadge, NextRetry, ResponseCode } from "./delivery-status";
+import { attemptedUrl } from "./attempted-url";
+import { DeliveryStatusBadge, NextRetry, ResponseCode, shownStatus } from "./delivery-status";
 
 /** Each column's width, and how narrow the table gets before the column goes. */
 export const COLUMNS = {
@@ -33,13 +34,13 @@ export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): R
   const { delivery, showTenant, showEndpoint, ...row } = props;
   const t = useMessages(deliveryStatusMessages);
   const tenant = useTenantName()(delivery.tenant_id, delivery.tenant_name);
-  const endpoint = delivery.endpoint_url.replace(/^https?:\/\//, "");
+  const endpoint = attemptedUrl(delivery).replace(/^https?:\/\//, "");
   const response = <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />;
 
   return (
     <LogRow {...row}>
       <Cell className="@max-xl:py-2">
-        <DeliveryStatusBadge status={delivery.status} />
+        <DeliveryStatusBadge status={shownStatus(delivery)} />
         <div className="mt-1 text-xs text-muted @xl:hidden">
           <Time value={delivery.created_at} />
         </div>
@@ -48,7 +49,14 @@ export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): R
         <div className="flex items-center gap-2">
           <RowLink {...row}>{delivery.event_type}</RowLink>
           {delivery.trigger !== "automatic" && <Tag>{t(`trigger.${delivery.trigger}`)}</Tag>}
-          {delivery.body_dropped && <TriangleAlert role="img" aria-label={t("bodyDropped")} className="text-warning" />}
+          {!showEndpoint && delivery.url_changed_since && (
+            <span title={attemptedUrl(delivery)} className="shrink-0 @max-xl:hidden">
+              <Tag>{t("earlierUrl.tag")}</Tag>
+            </span>
+          )}
+          {delivery.body_dropped && !delivery.resolved_by && (
+            <TriangleAlert role="img" aria-label={t("bodyDropped")} className="text-warning" />
+          )}
           <span className="ml-auto text-xs text-muted @xl:hidden">{response}</span>
         </div>
         <div className="mt-1 truncate text-xs text-muted @xl:hidden">
@@ -58,7 +66,7 @@ export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): R
       </Cell>
       {showTenant && <Cell className={COLUMNS.tenant}>{tenant}</Cell>}
       {showEndpoint && (
-        <Cell className={cn(COLUMNS.endpoint, "text-muted")} title={delivery.endpoint_url}>
+        <Cell className={cn(COLUMNS.endpoint, "text-muted")} title={attemptedUrl(delivery)}>
           {endpoint}
         </Cell>
       )}

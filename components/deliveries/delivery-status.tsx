@@ -1,10 +1,10 @@
-import { Check, Clock, Minus, MoveRight, Pause, RotateCw, X } from "lucide-react";
+import { Check, CheckCheck, Clock, Minus, MoveRight, Pause, RotateCw, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { StatusBadge, type StatusLook } from "@/components/ui/status";
 import { Countdown } from "@/components/ui/time";
 import { useNow } from "@/lib/client/browser/browser-state";
 import { useMessages, type Translate } from "@/lib/client/use-messages";
-import type { AttemptError, DeliveryStatus } from "@/lib/contracts/history/deliveries";
+import type { AttemptError, Delivery, DeliveryStatus } from "@/lib/contracts/history/deliveries";
 import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
 
 export const STATUS_LOOKS: Record<DeliveryStatus, StatusLook> = {
@@ -21,9 +21,22 @@ export const STATUSES = Object.keys(STATUS_LOOKS) as DeliveryStatus[];
 
 export type TranslateStatus = Translate<typeof deliveryStatusMessages.en>;
 
-export function DeliveryStatusBadge({ status }: { status: DeliveryStatus }): ReactNode {
+const RESOLVED_LOOK: StatusLook = { tone: "success", icon: CheckCheck };
+
+type ShownStatus = DeliveryStatus | "resolved";
+
+/** What a replay has made up for keeps its status in the API, but must not read as lost. */
+export function shownStatus({ status, resolved_by }: Delivery): ShownStatus {
+  return resolved_by ? "resolved" : status;
+}
+
+export function DeliveryStatusBadge({ status }: { status: ShownStatus }): ReactNode {
   const t = useMessages(deliveryStatusMessages);
-  return <StatusBadge {...STATUS_LOOKS[status]}>{t(`status.${status}`)}</StatusBadge>;
+  return (
+    <StatusBadge {...(status === "resolved" ? RESOLVED_LOOK : STATUS_LOOKS[status])}>
+      {t(`status.${status}`)}
+    </StatusBadge>
+  );
 }
 
 /** The receiver's status code, or else why there was none. */

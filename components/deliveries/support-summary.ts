@@ -2,7 +2,8 @@ import { formatUtc } from "@/lib/client/text/format";
 import type { Translate } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/history/deliveries";
 import type { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
-import type { TranslateStatus } from "./delivery-status";
+import { attemptedUrl } from "./attempted-url";
+import { shownStatus, type TranslateStatus } from "./delivery-status";
 import type { Explanation } from "./use-explanation";
 
 /** Plain text for a ticket or a reply to the tenant. It leaves out the payload, headers and responses. */
@@ -12,13 +13,15 @@ export function supportSummary(
   delivery: Delivery,
   { proves, caveat }: Explanation,
 ): string {
-  const { last_attempt_at, last_error, next_retry_at } = delivery;
+  const { last_attempt_at, last_error, next_retry_at, resolved_at, resolved_by } = delivery;
+  const changed = delivery.url_changed_since ? ` (${statusText("earlierUrl.changed")})` : "";
   const lines = [
-    [t("fact.status"), `${statusText(`status.${delivery.status}`)}. ${proves} ${caveat}`],
+    [t("fact.status"), `${statusText(`status.${shownStatus(delivery)}`)}. ${proves} ${caveat}`],
+    [t("fact.resolved"), resolved_at && `${formatUtc(resolved_at)} (${resolved_by})`],
     [t("fact.event"), `${delivery.event_id} (${delivery.event_type})`],
     [t("fact.delivery"), delivery.id],
     [t("fact.tenant"), delivery.tenant_name],
-    [t("fact.url"), delivery.endpoint_url],
+    [t("fact.url"), attemptedUrl(delivery) + changed],
     [t("fact.created"), formatUtc(delivery.created_at)],
     [t("attempts"), delivery.attempts],
     [t("fact.lastAttempt"), last_attempt_at && formatUtc(last_attempt_at)],

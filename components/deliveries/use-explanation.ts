@@ -29,6 +29,13 @@ export function useExplanation(delivery: Delivery): Explanation {
     const limit = rateLimitText(wait.rate, wait.pending);
     return { proves: t("proves.rateLimit"), caveat: `${limit} ${t("caveat.rateLimit")}` };
   }
-  const unsent = status === "skipped" || reason === "backlog_full" || (status === "failed" && attempts === 0);
-  return { proves: t(`proves.${reason ?? status}`), caveat: t(`caveat.${unsent ? "unsent" : status}`) };
+  const unsent = reason === "backlog_full" || (status === "failed" && attempts === 0);
+  const proves = t(`proves.${reason ?? status}`);
+  if (delivery.resolved_by) {
+    const ending = status === "delivered" ? `${t("bodyDropped")}.` : proves;
+    return { proves: t("proves.resolved"), caveat: t("caveat.resolved", { ending }) };
+  }
+  if (status === "skipped" || unsent)
+    return { proves, caveat: t(delivery.payload_erased ? "caveat.unsentErased" : "caveat.unsent") };
+  return { proves, caveat: t(`caveat.${status}`) };
 }

@@ -1,4 +1,4 @@
-import { Hourglass, ZapOff } from "lucide-react";
+import { CircleHelp, Hourglass, ZapOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { HealthBadge } from "@/components/statistics/health-badge";
 import { StatusBadge, type StatusLook } from "@/components/ui/status";
@@ -6,14 +6,21 @@ import { Tooltip } from "@/components/ui/tooltip";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { circuitMessages } from "@/lib/i18n/messages/ui/circuit";
+import { untriedUrlMessages } from "@/lib/i18n/messages/ui/untried-url";
 
 export const CIRCUIT_LOOK: StatusLook = { tone: "danger", icon: ZapOff };
 export const WAIT_LOOK: StatusLook = { tone: "warning", icon: Hourglass };
+export const UNTRIED_LOOK: StatusLook = { tone: "accent", icon: CircleHelp };
 
-/** An open circuit or a wait takes the place of the health, which says less and can lag behind it. */
-export function EndpointHealth({ endpoint: { circuit, waiting_until, activity } }: { endpoint: Endpoint }): ReactNode {
+/** An open circuit, a wait or an untried URL takes the place of the health, which says less and can lag behind it. */
+export function EndpointHealth({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const t = useMessages(circuitMessages);
-  if (!circuit && !waiting_until) return activity && <HealthBadge health={activity.health} />;
+  const untriedText = useMessages(untriedUrlMessages);
+  const { circuit, waiting_until, url_untried, activity } = endpoint;
+  if (!circuit && !waiting_until) {
+    if (url_untried) return <StatusBadge {...UNTRIED_LOOK}>{untriedText("badge")}</StatusBadge>;
+    return activity && <HealthBadge health={activity.health} />;
+  }
   return (
     <Tooltip content={t(circuit ? "means" : "wait.effect")}>
       <span>

@@ -7,9 +7,10 @@ import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
 import { ScheduleNotice } from "./activation/schedule-notice";
-import { CircuitNotice, FailingNotice } from "./failure-notices";
+import { CircuitNotice, FailingNotice, LastFailure } from "./failure-notices";
 import { Notice } from "./notice";
 import { ReplayCard } from "./recovery/replay-card";
+import { UntriedUrlNotice } from "./untried-url-notice";
 import { WaitNotice } from "./wait-notice";
 
 interface NoticesProps {
@@ -53,6 +54,7 @@ function Standing({ endpoint, onRecover, lastRecoveryId }: NoticesProps & { last
         {missed.failed > 0 && `${t("offer.failed", { count: missed.failed, days: RECENT_DAYS })} `}
         {waiting > 0 && t("offer.waiting", { count: waiting })}
       </p>
+      <LastFailure endpoint={endpoint} />
     </Notice>
   );
 }
@@ -67,7 +69,8 @@ export function EndpointNotices({ endpoint, onRecover }: NoticesProps): ReactNod
     <div className="grid grid-cols-1 gap-2 px-4 pb-2 empty:hidden md:px-6">
       {active && circuit && <CircuitNotice key={circuit.opened_at} endpoint={endpoint} circuit={circuit} />}
       {active && waiting_until && <WaitNotice endpointId={endpoint.id} until={waiting_until} />}
-      {active && !circuit && !waiting_until && running?.length === 0 && (
+      {active && <UntriedUrlNotice key={endpoint.url} endpoint={endpoint} onRecover={onRecover} />}
+      {active && !circuit && !waiting_until && !endpoint.url_untried && running?.length === 0 && (
         <Standing key={lastRecoveryId} lastRecoveryId={lastRecoveryId} endpoint={endpoint} onRecover={onRecover} />
       )}
       <ScheduleNotice endpoint={endpoint} />

@@ -1,5 +1,6 @@
 import { CircleAlert, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
+import { EarlierUrl } from "@/components/deliveries/attempted-url";
 import { Button, LinkButton } from "@/components/ui/button";
 import { ErrorNote } from "@/components/ui/states";
 import { Countdown, Time } from "@/components/ui/time";
@@ -8,6 +9,7 @@ import { useRetryEndpoint } from "@/lib/client/api/recovery";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import type { Delivery } from "@/lib/contracts/history/deliveries";
 import { circuitMessages } from "@/lib/i18n/messages/ui/circuit";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { CIRCUIT_LOOK } from "./endpoint-health";
@@ -24,13 +26,37 @@ function SeeFailure({ endpointId, deliveryId }: { endpointId: string; deliveryId
   );
 }
 
+/** It keeps a line free while the failure loads. */
+function Cause({ failure }: { failure: Delivery | null | undefined }): ReactNode {
+  return (
+    <p className="min-h-lh">
+      {failure?.diagnosis}
+      <EarlierUrl delivery={failure} />
+    </p>
+  );
+}
+
+/** For a notice about an endpoint that is not failing at the moment. */
+export function LastFailure({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const t = useMessages(circuitMessages);
+  const { data: failure } = useLastFailure(endpoint);
+  return (
+    failure?.diagnosis && (
+      <p className="mt-1.5 max-w-3xl">
+        <span className="font-medium">{t("lastFailure")}:</span> {failure.diagnosis}
+        <EarlierUrl delivery={failure} />
+      </p>
+    )
+  );
+}
+
 export function FailingNotice({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
   const t = useMessages(endpointMessages);
   const { data: failure } = useLastFailure(endpoint);
   return (
     <Notice tone="danger" icon={CircleAlert} action={<SeeFailure endpointId={endpoint.id} deliveryId={failure?.id} />}>
       <p className="font-medium">{t("failing.title")}</p>
-      <p className="min-h-lh">{failure?.diagnosis}</p>
+      <Cause failure={failure} />
     </Notice>
   );
 }
@@ -69,7 +95,7 @@ export function CircuitNotice({ endpoint, circuit }: CircuitNoticeProps): ReactN
     <>
       <Notice {...CIRCUIT_LOOK} action={buttons}>
         <p className="font-medium">{t(`cause.${circuit.cause}`)}</p>
-        <p className="min-h-lh">{failure?.diagnosis}</p>
+        <Cause failure={failure} />
         <p className="mt-1.5 max-w-3xl">{t("effect")}</p>
         <p className="mt-1.5 flex flex-wrap gap-x-4 text-xs">
           <Moment name={t("since")}>

@@ -2,7 +2,7 @@ import { Send } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { AttemptTimeline } from "@/components/deliveries/attempt-timeline";
-import { DeliveryStatusBadge } from "@/components/deliveries/delivery-status";
+import { DeliveryStatusBadge, shownStatus } from "@/components/deliveries/delivery-status";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Input, Labelled, VERBATIM } from "@/components/ui/field";
@@ -17,7 +17,7 @@ import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { TEXT_LINK, useEndpointLink } from "./links";
 
-function TestAnswer({ deliveryId }: { deliveryId: string }): ReactNode {
+export function TestAnswer({ deliveryId }: { deliveryId: string }): ReactNode {
   const t = useMessages(endpointMessages);
   const linkTo = useEndpointLink();
   const { data: delivery, error } = useDelivery(deliveryId);
@@ -26,7 +26,7 @@ function TestAnswer({ deliveryId }: { deliveryId: string }): ReactNode {
     <>
       <div className="mb-2 flex items-center justify-between gap-2">
         <span role="status">
-          <DeliveryStatusBadge status={delivery.status} />
+          <DeliveryStatusBadge status={shownStatus(delivery)} />
         </span>
         <Link href={linkTo(delivery.endpoint_id, "deliveries", { delivery: delivery.id })} className={TEXT_LINK}>
           {t("test.open")}

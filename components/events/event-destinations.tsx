@@ -1,7 +1,8 @@
 import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
-import { DeliveryStatusBadge, ResponseCode } from "@/components/deliveries/delivery-status";
+import { EarlierUrl } from "@/components/deliveries/attempted-url";
+import { DeliveryStatusBadge, ResponseCode, shownStatus } from "@/components/deliveries/delivery-status";
 import { useLogLink } from "@/components/deliveries/use-log-address";
 import { useEndpointLink } from "@/components/endpoints/links";
 import { ReplayControl } from "@/components/replays/replay-control";
@@ -57,7 +58,7 @@ function DeliveryLink({ delivery }: { delivery: Delivery }): ReactNode {
       prefetch={false}
       className="-mx-1.5 flex flex-wrap items-center gap-x-2 gap-y-1 rounded-md p-1.5 hover:bg-sunken"
     >
-      <DeliveryStatusBadge status={delivery.status} />
+      <DeliveryStatusBadge status={shownStatus(delivery)} />
       <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />
       {delivery.trigger !== "automatic" && <Tag>{t(`trigger.${delivery.trigger}`)}</Tag>}
       <span className="ml-auto flex items-center gap-1 text-xs text-muted">
@@ -65,6 +66,7 @@ function DeliveryLink({ delivery }: { delivery: Delivery }): ReactNode {
         <ChevronRight />
       </span>
       {delivery.reason && <span className="w-full text-xs text-muted">{t(`proves.${delivery.reason}`)}</span>}
+      <EarlierUrl delivery={delivery} />
     </Link>
   );
 }
@@ -90,7 +92,8 @@ export function EventDestinations({ event }: { event: EventDetail }): ReactNode 
   const { data: endpoints, error, refetch } = useTenantEndpoints(event.tenant_id);
   if (!endpoints) return <LoadingOrError error={error} onRetry={refetch} lines={2} />;
   const destinations = destinationsOf(event, endpoints);
-  if (destinations.length === 0) return <p className="text-muted">{t("noEndpoints")}</p>;
+  if (destinations.length === 0)
+    return <p className="text-muted">{t(event.payload_erased ? "noEndpointsErased" : "noEndpoints")}</p>;
   return (
     <>
       <ul className="divide-y rounded-md border">

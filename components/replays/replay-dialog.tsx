@@ -1,5 +1,6 @@
 import { CircleAlert, Info } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { EarlierUrl } from "@/components/deliveries/attempted-url";
 import { ResponseCode } from "@/components/deliveries/delivery-status";
 import { Choice } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
@@ -42,6 +43,7 @@ function TargetFacts({ url, history }: ReplayTarget): ReactNode {
               </span>
               <Time value={failure.last_attempt_at ?? failure.created_at} />
               <p className="text-xs text-muted">{failure.diagnosis}</p>
+              <EarlierUrl delivery={failure} />
             </div>
           ) : (
             <span className="text-muted">{t("noFailure")}</span>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { DeliveryStatusBadge, NextRetry, ResponseCode } from "@/components/deliveries/delivery-status";
+import { DeliveryStatusBadge, NextRetry, ResponseCode, shownStatus } from "@/components/deliveries/delivery-status";
 import { Diagnosis } from "@/components/deliveries/diagnosis";
 import { useExplanation } from "@/components/deliveries/use-explanation";
 import { useLogLink } from "@/components/deliveries/use-log-address";
@@ -19,7 +19,7 @@ export function ReplayOutcome({ queued, onClose }: { queued: Delivery; onClose: 
     <>
       <div role="status" className="rounded-md border p-3">
         <div className="flex items-center gap-2">
-          <DeliveryStatusBadge status={delivery.status} />
+          <DeliveryStatusBadge status={shownStatus(delivery)} />
           <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />
           {delivery.status === "retrying" && delivery.next_retry_at && (
             <span aria-live="off" className="ml-auto text-xs text-muted">

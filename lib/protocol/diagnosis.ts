@@ -11,6 +11,7 @@ export interface DiagnosedAttempt {
   cause: string | null;
   responseStatus: number | null;
   bodyDropped: boolean;
+  payloadErased?: boolean;
 }
 
 type Diagnosis = keyof typeof diagnosisMessages.en;
@@ -88,7 +89,14 @@ export function diagnose(locale: Locale, attempt: DiagnosedAttempt): string | nu
   return diagnosis && translate(locale, diagnosis, values);
 }
 
-function choose({ status, error, cause, responseStatus, bodyDropped }: DiagnosedAttempt): Diagnosis | null {
+function choose({
+  status,
+  error,
+  cause,
+  responseStatus,
+  bodyDropped,
+  payloadErased,
+}: DiagnosedAttempt): Diagnosis | null {
   if (status === "sent") return "sent";
   // Whatever the GET was answered with, the lost body is the thing to fix.
   if (bodyDropped && (error === null || error === "http_status")) return "body_dropped";
@@ -99,6 +107,7 @@ function choose({ status, error, cause, responseStatus, bodyDropped }: Diagnosed
   if (cause?.startsWith(MIDWAY)) return "failed_midway";
   if (ownFailureOf({ error, cause }) === "sockets") return "out_of_sockets";
   if (cause?.startsWith("proxy_")) return "proxy_failed";
+  if (error === "backlog_full" && payloadErased) return "backlog_full_erased";
   if (error === "blocked_address") return "private_address";
   if (error === "redirect") return isAcceptableRedirect(responseStatus) ? "redirected_after_work" : "redirected";
   if (error !== "http_status") return error;

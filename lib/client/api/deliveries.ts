@@ -23,6 +23,11 @@ export function mayChange(delivery: Delivery): boolean {
   return PENDING[delivery.status];
 }
 
+/** One that did not get its event there is over, and yet a replay may resolve it. */
+function mayGoStale(delivery: Delivery): boolean {
+  return (delivery.status !== "delivered" || delivery.body_dropped) && !delivery.resolved_by;
+}
+
 /** Those of `ids` that still exist. For a tenant, one that is gone fails the whole request, so it is sought by halves. */
 async function fetchExisting(api: ApiClient, ids: string[]): Promise<Delivery[]> {
   try {
@@ -35,15 +40,15 @@ async function fetchExisting(api: ApiClient, ids: string[]): Promise<Delivery[]>
   }
 }
 
-async function refreshPending(api: ApiClient, rows: Delivery[]): Promise<Delivery[]> {
-  const ids = rows.filter(mayChange).map((row) => row.id);
+async function refreshRows(api: ApiClient, rows: Delivery[]): Promise<Delivery[]> {
+  const ids = rows.filter(mayGoStale).map((row) => row.id);
   if (ids.length === 0) return rows;
   const current = new Map((await fetchExisting(api, ids)).map((row) => [row.id, row]));
-  return rows.flatMap((row) => (mayChange(row) ? (current.get(row.id) ?? []) : row));
+  return rows.flatMap((row) => (mayGoStale(row) ? (current.get(row.id) ?? []) : row));
 }
 
 export function useDeliveryLog(filters: LogFilters, hold: boolean): LiveLog<Delivery> {
-  return useLiveLog({ noun: "deliveries", route: "GET /v1/deliveries", refresh: refreshPending }, filters, hold);
+  return useLiveLog({ noun: "deliveries", route: "GET /v1/deliveries", refresh: refreshRows }, filters, hold);
 }
 
 export function useDelivery(id: string, known?: Delivery): UseQueryResult<Delivery> {

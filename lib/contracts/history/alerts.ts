@@ -28,7 +28,7 @@ const alertedEndpointSchema = z
     last_failure: deliverySchema
       .pick({ id: true, last_response_status: true, last_error: true, diagnosis: true })
       .nullable()
-      .describe("A recent delivery whose last request failed."),
+      .describe("A recent delivery whose last request failed at this URL."),
     dashboard_url: z.string(),
   })
   .meta({ id: "AlertedEndpoint" });

@@ -57,6 +57,9 @@ export const deliverySchema = z
     trigger: triggerSchema,
     attempts: z.int(),
     last_attempt_url: z.string().nullable().describe("Where the last recorded attempt went."),
+    url_changed_since: z
+      .boolean()
+      .describe("That is not the endpoint's current URL, even if the two are masked alike."),
     last_response_status: z.int().nullable(),
     last_error: attemptErrorSchema.nullable(),
     body_dropped: z.boolean().describe("A redirect turned the last request into a GET with no body."),

@@ -29,14 +29,15 @@ export async function describeNews(tx: Transaction, publicUrl: string, news: New
       lost,
       delivery_ids,
       pending: pending.get(endpoint_id) ?? 0,
-      last_failure: failure
-        ? {
-            id: failure.id,
-            last_response_status: failure.last_response_status,
-            last_error: failure.last_error,
-            diagnosis: failure.diagnosis,
-          }
-        : null,
+      last_failure:
+        failure && !failure.url_changed_since
+          ? {
+              id: failure.id,
+              last_response_status: failure.last_response_status,
+              last_error: failure.last_error,
+              diagnosis: failure.diagnosis,
+            }
+          : null,
       dashboard_url: `${publicUrl}/endpoints/${endpoint_id}`,
     };
   });

@@ -30,7 +30,7 @@ export async function listAttempts(context: Context, eventId: string, query: Att
         where ${allOf([matching, delivery_id && sql`d.id = ${delivery_id}`])}
       )
       select * from (
-        select d.id as delivery_id, d.event_id, d.endpoint_id, d.trigger::text, a.*,
+        select d.id as delivery_id, d.event_id, d.endpoint_id, d.trigger::text, d.payload_erased, a.*,
           coalesce(a.started_at, '9999-01-01Z') as sorted_at
         from d cross join lateral (
           select ${RECORDED_COLUMNS} from chasqui.attempt where delivery_id = d.id

@@ -13,6 +13,7 @@ export interface AttemptRow extends Omit<Attempt, Derived> {
   cause: string | null;
   enveloped: boolean | null;
   in_flight: boolean;
+  payload_erased?: boolean;
 }
 
 /** What `AttemptRow` takes from a row of the table of attempts. */
@@ -63,6 +64,13 @@ export function presentAttempt(reader: Reader, row: AttemptRow): Attempt {
     error,
     diagnosis: row.in_flight
       ? null
-      : diagnose(reader.locale, { status, error, cause, responseStatus: response_status, bodyDropped: body_dropped }),
+      : diagnose(reader.locale, {
+          status,
+          error,
+          cause,
+          responseStatus: response_status,
+          bodyDropped: body_dropped,
+          payloadErased: row.payload_erased,
+        }),
   };
 }

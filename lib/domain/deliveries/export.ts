@@ -30,10 +30,17 @@ const COLUMNS = [
   ...OWN_COLUMNS.map((key) => ({ key })),
   { key: "replay.reason", header: "replay_reason" },
   { key: "replay.actor.name", header: "replay_actor" },
+  { key: "resolved_by" },
+  { key: "resolved_at" },
 ];
 
 function toCsv({ data }: Page<Delivery>, header: boolean): string {
-  return stringify(data, {
+  // A row pairs its URL with its last result, so that is the URL which the result came from.
+  const rows = data.map((delivery) => ({
+    ...delivery,
+    endpoint_url: delivery.last_attempt_url ?? delivery.endpoint_url,
+  }));
+  return stringify(rows, {
     columns: COLUMNS,
     header,
     escape_formulas: true,

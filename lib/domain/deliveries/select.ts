@@ -16,7 +16,7 @@ export const REPORTED_STATUS = raw(`(
     else d.status::text end)`);
 
 type Times = "created_at" | "last_attempt_at" | "next_retry_at" | "resolved_at";
-type Derived = "diagnosis" | "replay" | "last_attempt_url" | Times;
+type Derived = "diagnosis" | "replay" | "last_attempt_url" | "url_changed_since" | Times;
 
 export interface DeliveryRow extends Omit<Delivery, Derived> {
   created_at: Date;
@@ -74,6 +74,7 @@ export function presentDelivery(reader: Reader, { last_attempt, replay, ...row }
   return withShownUrls(reader, {
     ...row,
     last_attempt_url: last_attempt?.url ?? null,
+    url_changed_since: last_attempt !== null && last_attempt.url !== row.endpoint_url,
     reason: STATUSES_WITH_REASON.includes(row.status) ? row.reason : null,
     attempts: row.status === "sending" ? row.attempts + 1 : row.attempts,
     diagnosis:
@@ -83,6 +84,7 @@ export function presentDelivery(reader: Reader, { last_attempt, replay, ...row }
         error: row.last_error,
         responseStatus: row.last_response_status,
         bodyDropped: row.body_dropped,
+        payloadErased: row.payload_erased,
       }),
     replay: replay && { ...replay, requested_at: new Date(replay.requested_at).toISOString() },
     created_at: row.created_at.toISOString(),

@@ -5,6 +5,7 @@ import { databaseNow } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { activityByEndpoint } from "@/lib/domain/statistics/activity";
 import { endpointRelations, presentEndpoint } from "./stored";
+import { untriedUrls } from "./untried-url";
 
 export async function getEndpoint(
   context: Context,
@@ -21,7 +22,9 @@ export async function getEndpoint(
 
 export async function getEndpointWithActivity(context: Context, id: string): Promise<Endpoint> {
   const endpoint = await getEndpoint(context, id);
-  return { ...endpoint, activity: (await activityByEndpoint(context.services.db.prisma, [endpoint]))(id) };
+  const { prisma } = context.services.db;
+  const [activityOf, untried] = await Promise.all([activityByEndpoint(prisma, [endpoint]), untriedUrls(prisma, [id])]);
+  return { ...endpoint, activity: activityOf(id), url_untried: untried.has(id) };
 }
 
 /** The tenant of an endpoint that the caller can see. A deleted one counts, since it keeps its history. */

@@ -69,6 +69,8 @@ export const diagnosisMessages = defineMessages({
       "The URL, or a redirect from it, leads to an address that is not public. Use a public one, or have the operator add its network to CHASQUI_ALLOW_NETWORKS.",
     plain_http:
       "The URL, or a redirect from it, uses plain http. Use https, or have the operator set CHASQUI_ALLOW_HTTP or add the network to CHASQUI_ALLOW_NETWORKS.",
+    backlog_full_erased:
+      "Nothing was sent, because the endpoint had as many pending deliveries as its policy allows (max_pending).",
   },
   es: {
     sent: "No hay un resultado registrado: la petición sigue en curso o su worker se detuvo. El receptor pudo haberla recibido, así que debe descartar duplicados por id de evento.",
@@ -138,5 +140,7 @@ export const diagnosisMessages = defineMessages({
       "La URL, o una redirección suya, lleva a una dirección que no es pública. Usa una pública o pide al operador que añada su red a CHASQUI_ALLOW_NETWORKS.",
     plain_http:
       "La URL, o una redirección suya, usa http sin cifrar. Usa https o pide al operador que active CHASQUI_ALLOW_HTTP o añada la red a CHASQUI_ALLOW_NETWORKS.",
+    backlog_full_erased:
+      "No se envió nada porque el endpoint ya tenía tantas entregas pendientes como permite su política (max_pending).",
   },
 });

@@ -11,6 +11,7 @@ export const deliveryStatusMessages = defineMessages({
       delivered: "Delivered",
       failed: "Failed",
       skipped: "Skipped",
+      resolved: "Resolved",
     },
     trigger: { automatic: "Automatic", replay: "Replay", test: "Test" },
     error: {
@@ -45,6 +46,7 @@ export const deliveryStatusMessages = defineMessages({
         "It expired after waiting 30 days for an endpoint that was inactive, had its circuit open, or kept asking us to wait.",
       endpoint_inactive: "The endpoint was inactive when the event was published.",
       before_activation: "The event occurred before the endpoint was activated.",
+      resolved: "A replay has since delivered this event.",
     },
     caveat: {
       circuit:
@@ -58,6 +60,13 @@ export const deliveryStatusMessages = defineMessages({
       delivered: "That says nothing about what it did with the event afterwards.",
       failed: "Nothing more is sent by itself. An attempt that failed may still have reached the receiver.",
       unsent: "Nothing was sent, and nothing will be by itself. The event is kept.",
+      resolved: "How this delivery itself ended: {ending}",
+      unsentErased: "Nothing was sent, and nothing can be: the payload was erased.",
+    },
+    earlierUrl: {
+      tag: "Earlier URL",
+      changed: "The endpoint’s URL has changed since.",
+      then: "The URL at the time, which has changed since:",
     },
   },
   es: {
@@ -69,6 +78,7 @@ export const deliveryStatusMessages = defineMessages({
       delivered: "Entregada",
       failed: "Fallida",
       skipped: "Omitida",
+      resolved: "Resuelta",
     },
     trigger: { automatic: "Automática", replay: "Reenvío", test: "Prueba" },
     error: {
@@ -103,6 +113,7 @@ export const deliveryStatusMessages = defineMessages({
         "Caducó tras esperar 30 días a un endpoint inactivo, con el circuito abierto o que no dejaba de pedir espera.",
       endpoint_inactive: "El endpoint estaba inactivo cuando se publicó el evento.",
       before_activation: "El evento ocurrió antes de que se activara el endpoint.",
+      resolved: "Un reenvío ya entregó este evento.",
     },
     caveat: {
       circuit:
@@ -116,6 +127,13 @@ export const deliveryStatusMessages = defineMessages({
       delivered: "Eso no dice nada de lo que hizo después con el evento.",
       failed: "No se envía nada más de forma automática. Un intento fallido pudo llegar igualmente al receptor.",
       unsent: "No se envió nada ni se enviará de forma automática. El evento se conserva.",
+      resolved: "Así terminó esta entrega: {ending}",
+      unsentErased: "No se envió nada ni se puede enviar: el contenido se borró.",
+    },
+    earlierUrl: {
+      tag: "URL anterior",
+      changed: "La URL del endpoint cambió después.",
+      then: "La URL de entonces, que cambió después:",
     },
   },
 });

@@ -55,6 +55,7 @@ export const eventMessages = defineMessages({
       reason: "Reason",
       reasonHint: "Required. The audit log keeps it, so leave out the data that you are erasing.",
     },
+    noEndpointsErased: "It was not sent to any endpoint.",
   },
   es: {
     title: "Eventos",
@@ -110,5 +111,6 @@ export const eventMessages = defineMessages({
       reason: "Motivo",
       reasonHint: "Obligatorio. Queda en el registro de auditoría, así que no incluyas los datos que vas a borrar.",
     },
+    noEndpointsErased: "No se envió a ningún endpoint.",
   },
 });
