@@ -1,0 +1,1 @@
+ALTER TABLE "recovery" ADD COLUMN "replay_id" TEXT COLLATE "C";
