@@ -47,6 +47,9 @@ export const PROBLEM_STATUS = {
 } as const;
 export type ProblemCode = keyof typeof PROBLEM_STATUS;
 
+const keyEndingSchema = z.enum(["expired", "revoked"]);
+export type KeyEnding = z.infer<typeof keyEndingSchema>;
+
 export const problemSchema = z
   .object({
     type: z.string(),
@@ -55,6 +58,7 @@ export const problemSchema = z
     code: z.string().describe("Stable: branch on this."),
     detail: z.string().describe("For people, in English or Spanish by Accept-Language."),
     errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
+    reason: keyEndingSchema.optional().describe("With `unauthorized`: why the key or link ended, if that is known."),
   })
   .meta({ id: "Problem" });
 export type ProblemDocument = z.infer<typeof problemSchema>;
@@ -66,7 +70,7 @@ export const Problem = oncePerProcess(
     constructor(
       readonly code: ProblemCode,
       readonly values: Record<string, string | number> = {},
-      readonly extra: { issues?: readonly z.core.$ZodIssue[]; retryAfterSeconds?: number } = {},
+      readonly extra: { issues?: readonly z.core.$ZodIssue[]; retryAfterSeconds?: number; reason?: KeyEnding } = {},
     ) {
       super(code);
     }
