@@ -15,3 +15,12 @@ export const secretSchema = z
   .object({ secret: z.string(), signs_from: timeSchema, previous_expires_at: timeSchema.nullable() })
   .meta({ id: "Secret" });
 export type Secret = z.infer<typeof secretSchema>;
+
+export const signedRequestSchema = z
+  .object({
+    url: z.string(),
+    headers: z.record(z.string(), z.string()).describe("With custom headers and credentials in the clear."),
+    body: z.string().describe("The exact text that was signed."),
+  })
+  .meta({ id: "SignedRequest" });
+export type SignedRequest = z.infer<typeof signedRequestSchema>;

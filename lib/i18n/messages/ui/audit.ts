@@ -56,6 +56,7 @@ export const auditMessages = defineMessages({
         invitation_withdrawn: "withdrew an invitation",
         invited: "invited {email} as {role, select, admin {an admin} support {support staff} other {a viewer}}",
         joined: "joined as {role, select, admin {an admin} support {support staff} other {a viewer}}",
+        password_changed: "changed their own password",
         password_reset: "set a new password",
         removed: "removed the operator {name}",
         reset_requested: "created a link to reset a password",
@@ -70,6 +71,7 @@ export const auditMessages = defineMessages({
         opened: "created a {read_only, select, true {read-only portal} other {writable portal}} link for {name}",
       },
       secret: {
+        request_revealed: "revealed a signed request, with its endpoint’s headers",
         revealed: "revealed a signing secret",
         rotated:
           "rotated a signing secret, {overlap_seconds, select, 0 {revoking the old one} other {with an overlap}}",
@@ -139,7 +141,8 @@ export const auditMessages = defineMessages({
         invited:
           "invitó a {email} con el rol {role, select, admin {de administración} support {de soporte} other {de lectura}}",
         joined: "se unió con el rol {role, select, admin {de administración} support {de soporte} other {de lectura}}",
-        password_reset: "cambió su contraseña",
+        password_changed: "cambió su contraseña",
+        password_reset: "restableció su contraseña",
         removed: "quitó al operador {name}",
         reset_requested: "creó un enlace para restablecer una contraseña",
       },
@@ -154,6 +157,7 @@ export const auditMessages = defineMessages({
           "creó un enlace del portal {read_only, select, true {de solo lectura} other {con escritura}} para {name}",
       },
       secret: {
+        request_revealed: "reveló una petición firmada, con las cabeceras de su endpoint",
         revealed: "reveló un secreto de firma",
         rotated:
           "rotó un secreto de firma {overlap_seconds, select, 0 {y revocó el anterior} other {con un periodo de transición}}",
