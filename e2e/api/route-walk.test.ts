@@ -60,7 +60,7 @@ test("the document names each operation once, and declares its path's parameters
     const { parameters = [], security, operationId } = operationOf(document, route);
     const declared = parameters.filter((each: Json) => each.in === "path" && each.required);
     expect(declared.map(({ name }: Json) => `{${name}}`)).toEqual(route.match(/\{\w+\}/g) ?? []);
-    expect(security, route).toEqual(access === "open" ? [] : undefined);
+    expect(security, route).toEqual(["open", "session"].includes(access) ? [] : undefined);
     expect(operationId).toMatch(/^[a-z][A-Za-z]+$/);
     return operationId;
   });
@@ -78,7 +78,13 @@ test.each(Object.entries(CREDENTIALS))("%s can do what it should, and changes no
   const samples = samplesFor(own, await invite(app, "viewer"));
   const allowed = samples.filter(({ access }) => ALLOWED[access].includes(name));
   const refused = samples.filter((sample) => sample.access !== "open" && !allowed.includes(sample));
-  await expectRefused(client, refused, name === "nobody" ? [401, "unauthorized"] : [403, "forbidden"]);
+  const isUnknown = ({ access }: Sample) => name === "nobody" || access === "session";
+  await expectRefused(client, refused.filter(isUnknown), [401, "unauthorized"]);
+  await expectRefused(
+    client,
+    refused.filter((sample) => !isUnknown(sample)),
+    [403, "forbidden"],
+  );
   for (const sample of allowed) {
     const { status, text } = await call(client, sample);
     expect.soft(status, `${sample.route} ${text}`).toBeLessThan(300);

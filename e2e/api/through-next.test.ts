@@ -84,7 +84,7 @@ test.for<[string, OutgoingHttpHeaders?, string?]>([
 test("every route answers as the document says", async () => {
   const departures = createAnswerCheck(await api.ok("GET", "/v1/openapi.json"));
   const samples = samplesFor(walked, await invite(app, "viewer"));
-  for (const sample of samples) {
+  for (const sample of samples.filter(({ access }) => access !== "session")) {
     const answer = await callSample(api, sample);
     expect.soft(answer.status, `${sample.route} ${answer.text}`).toBeLessThan(300);
     expect.soft(departures(sample.route, answer)).toEqual([]);

@@ -15,6 +15,12 @@ const passwordSchema = text(PASSWORD_LENGTH.max).refine((password) => password.l
 export const signInSchema = z.strictObject({ email: emailSchema, password: text(PASSWORD_LENGTH.max) });
 export type SignInInput = z.infer<typeof signInSchema>;
 
+export const changePasswordSchema = z.strictObject({
+  current_password: text(PASSWORD_LENGTH.max),
+  new_password: passwordSchema,
+});
+export type ChangePasswordInput = z.infer<typeof changePasswordSchema>;
+
 export const setupSchema = z.object({ needs_operator: z.boolean() }).meta({ id: "Setup" });
 export type Setup = z.infer<typeof setupSchema>;
 

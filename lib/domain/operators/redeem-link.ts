@@ -10,6 +10,7 @@ import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transact } from "@/lib/domain/transact";
 import { findLink } from "./links";
+import { replacePassword } from "./password";
 
 function join(tx: Transaction, link: OperatorLink, input: RedeemLinkInput, password: string): Promise<Operator> {
   const email = link.email ?? input.email;
@@ -21,18 +22,6 @@ function join(tx: Transaction, link: OperatorLink, input: RedeemLinkInput, passw
   const account = { id, accountId: id, providerId: "credential", password, updatedAt };
   return tx.operator.create({
     data: { id, name: input.name, email, role: link.role, updatedAt, accounts: { create: account } },
-  });
-}
-
-function replacePassword(tx: Transaction, link: OperatorLink, password: string): Promise<Operator> {
-  const updatedAt = clock.date();
-  return tx.operator.update({
-    where: { email: link.email ?? "" },
-    data: {
-      updatedAt,
-      accounts: { updateMany: { where: {}, data: { password, updatedAt } } },
-      sessions: { deleteMany: {} },
-    },
   });
 }
 
@@ -48,7 +37,7 @@ export async function redeemLink(context: Context, input: RedeemLinkInput): Prom
     const link = await findLink(tx, input.token);
     const isReset = link.purpose === "password_reset";
     const { id, name, email, role } = await (isReset
-      ? replacePassword(tx, link, password)
+      ? replacePassword(tx, link.email ?? "", password)
       : join(tx, link, input, password));
     await tx.operatorLink.deleteMany({ where: { OR: [{ email }, { purpose: "setup" }] } });
     const asThemselves: Context = { ...context, actor: { type: "operator", id, name } };
