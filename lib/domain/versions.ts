@@ -8,11 +8,9 @@ export function versionOf(data: unknown): string {
 }
 
 /**
- * Refuses a change whose `If-Match` does not name the `current` version, which is null for what does not exist. Call it
- * under the lock that the change takes. A proxy that compresses may weaken a tag or add to it, so the version need only
- * be somewhere in the header.
+ * Refuses a change whose `If-Match` does not name the `current` version. Call it under the lock that the change takes.
+ * A proxy that compresses may weaken a tag or add to it, so the version need only be somewhere in the header.
  */
-export function requireVersion({ ifMatch }: Context, current: string | null): void {
-  if (ifMatch === undefined || (current !== null && (ifMatch === "*" || ifMatch.includes(current)))) return;
-  throw new Problem("precondition_failed");
+export function requireVersion({ ifMatch = "*" }: Context, current: string): void {
+  if (ifMatch !== "*" && !ifMatch.includes(current)) throw new Problem("precondition_failed");
 }

@@ -73,8 +73,9 @@ export function createFront(services: Services, app: App): RequestListener {
     const { actor, tenantId, permissions } = await identify(services, request, route);
     try {
       const idempotencyKey = readIdempotencyKey(request, route);
+      const ifMatch = route.version && request.headers["if-match"];
       const answer = await route.handle({
-        context: { actor, tenantId, permissions, services, idempotencyKey, locale: readLocale(request) },
+        context: { actor, tenantId, permissions, services, idempotencyKey, ifMatch, locale: readLocale(request) },
         params: route.params && parseOrRefuse(route.params, params),
         query: readQuery(query, route),
         body: await readBody(request, route, settings, ticket),

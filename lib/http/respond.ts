@@ -68,6 +68,7 @@ export function successOf(route: Route, answer: unknown, ticket: Ticket): Outgoi
   const status = (answer instanceof Reply && answer.status) || statusOf(route);
   if (status === 204 && !(answer instanceof Reply)) return outgoing(status, {});
   const { body, headers } = answer instanceof Reply ? answer : jsonReply(route, answer);
+  if (route.version) headers.etag = `"${route.version(answer)}"`;
   // Only a read can still be refused: anything else has been done.
   if (route.method === "GET" && typeof body === "string" && isLong(body)) ticket.hold(Buffer.byteLength(body));
   return outgoing(status, headers, body);

@@ -59,6 +59,8 @@ export interface Operation<Params = unknown, Query = unknown, Body = unknown, An
   /** Honours `Prefer: wait`. */
   waits?: true;
   idempotencyKey?: "accepted" | "required";
+  /** The answer's `ETag`. A change that has one also takes `If-Match`, which its verb passes to `requireVersion`. */
+  version?(answer: NoInfer<Answer>): string;
   /** 200 by default, or 204 where there is no `response`. */
   status?: number;
   response?: z.ZodType<Answer>;

@@ -1,5 +1,6 @@
 import { changePortalSettingsSchema, portalSettingsSchema } from "@/lib/contracts/access/portal";
 import { changePortalSettings, getPortalSettings } from "@/lib/domain/portal/settings";
+import { versionOf } from "@/lib/domain/versions";
 import { defineHandler } from "@/lib/http/handler";
 
 export const GET = defineHandler({
@@ -7,6 +8,7 @@ export const GET = defineHandler({
   summary: "Get the portal's settings",
   permission: "manage_installation",
   response: portalSettingsSchema,
+  version: versionOf,
   handle: ({ context }) => getPortalSettings(context.services),
 });
 
@@ -17,5 +19,6 @@ export const PATCH = defineHandler({
   permission: "manage_installation",
   body: changePortalSettingsSchema,
   response: portalSettingsSchema,
+  version: versionOf,
   handle: ({ context, body }) => changePortalSettings(context, body),
 });

@@ -39,7 +39,8 @@ const customHeadersSchema = z
       .string()
       .max(LIMITS.headerValueLength)
       .regex(/^[\t -~]*$/, "header_value")
-      .trim(),
+      .trim()
+      .min(1, "empty_header_value"),
   )
   .refine((headers) => Object.keys(headers).length <= LIMITS.customHeaders, {
     error: "too_many_items",

@@ -4,8 +4,10 @@ import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";
 import { transact } from "@/lib/domain/transact";
+import { requireVersion, versionOf } from "@/lib/domain/versions";
 import { clock } from "@/lib/platform/clock";
 import type { EventType } from "@/lib/platform/database/generated/client";
+import { takeTurn } from "@/lib/platform/database/sql";
 import { getEventType, presentEntry } from "./read";
 
 type Columns = Partial<Pick<EventType, "description" | "schema" | "example">>;
@@ -38,9 +40,14 @@ export async function changeEventType(
   name: string,
   input: ChangeEventTypeInput,
 ): Promise<CatalogueEntry> {
-  await getEventType(context, name);
+  const listed = await getEventType(context, name);
   const columns = columnsOf(input);
   return transact(context.services, async (tx) => {
+    await takeTurn(tx, "event type", name);
+    const row = await tx.eventType.findUnique({ where: { name } });
+    // It was deleted a moment ago.
+    if (!row && listed.declared) throw new Problem("not_found");
+    requireVersion(context, versionOf(row ? presentEntry(row) : listed));
     await recordAudit(tx, context, "event_type.changed", name, { fields: Object.keys(input) });
     return presentEntry(
       await tx.eventType.upsert({

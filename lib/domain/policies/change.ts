@@ -8,6 +8,7 @@ import {
   type PolicyChanges,
 } from "@/lib/contracts/policies/policy";
 import { invalidField, parseOrRefuse } from "@/lib/contracts/common/problems";
+import { requireVersion, versionOf } from "@/lib/domain/versions";
 import type { Cipher } from "@/lib/platform/cipher";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { canSignWith } from "@/lib/protocol/secrets";
@@ -17,7 +18,7 @@ import { isReservedForIdempotency } from "@/lib/domain/endpoints/destination";
 import { liveSecrets } from "@/lib/domain/endpoints/stored";
 import { transact } from "@/lib/domain/transact";
 import { applyPolicy } from "./apply";
-import { lockCustomPolicy, presentPolicy } from "./stored";
+import { lockCustomPolicy, policyIn, presentPolicy } from "./stored";
 
 async function checkSecrets(tx: Transaction, cipher: Cipher, name: string, policy: Policy): Promise<void> {
   const secrets = await tx.endpointSecret.findMany({ where: { endpoint: { policy: name }, ...liveSecrets() } });
@@ -45,7 +46,9 @@ async function checkHeaders(tx: Transaction, name: string, policy: Policy): Prom
 export function changePolicy(context: Context, name: string, changes: PolicyChanges): Promise<NamedPolicy> {
   const { cipher } = context.services;
   return transact(context.services, async (tx) => {
-    const policy = parseOrRefuse(policySchema, extendPolicy(await lockCustomPolicy(tx, name), changes));
+    const stored = await lockCustomPolicy(tx, name);
+    requireVersion(context, versionOf(presentPolicy(stored)));
+    const policy = parseOrRefuse(policySchema, extendPolicy(policyIn(stored), changes));
     if (changes.signature) await checkSecrets(tx, cipher, name, policy);
     if (changes.headers) await checkHeaders(tx, name, policy);
     const row = await applyPolicy(tx, name, policy);

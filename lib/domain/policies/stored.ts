@@ -38,9 +38,10 @@ export async function holdPolicy(tx: Transaction, name: string, field: string): 
 }
 
 /** Waits for everything that holds the policy, in order to change or delete it. */
-export async function lockCustomPolicy(tx: Transaction, name: string): Promise<Policy> {
-  const [row] = await tx.$queryRaw<(StoredPolicy & { built_in: boolean })[]>`
-    select definition, replay_after_expiry, built_in from chasqui.delivery_policy where name = ${name} for update`;
+export async function lockCustomPolicy(tx: Transaction, name: string): Promise<DeliveryPolicy> {
+  const [row] = await tx.$queryRaw<
+    DeliveryPolicy[]
+  >`select * from chasqui.delivery_policy where name = ${name} for update`;
   if (row?.built_in) throw new Problem("policy_read_only", { name });
-  return policyIn(found(row));
+  return found(row);
 }

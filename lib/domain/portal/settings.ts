@@ -2,10 +2,13 @@ import type { Branding, ChangePortalSettingsInput, PortalSettings } from "@/lib/
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { transact } from "@/lib/domain/transact";
+import { requireVersion, versionOf } from "@/lib/domain/versions";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { takeTurn } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
 
-export async function getPortalSettings({ db }: Services): Promise<PortalSettings> {
-  const row = await db.prisma.installation.findFirstOrThrow();
+export async function getPortalSettings({ db }: Services, tx: Transaction = db.prisma): Promise<PortalSettings> {
+  const row = await tx.installation.findFirstOrThrow();
   return { name: row.portal_name, logo: row.portal_logo, color: row.portal_color, origins: row.portal_origins };
 }
 
@@ -15,12 +18,11 @@ export async function getBranding(services: Services): Promise<Branding> {
   return { name, logo, color };
 }
 
-export async function changePortalSettings(
-  context: Context,
-  input: ChangePortalSettingsInput,
-): Promise<PortalSettings> {
+export function changePortalSettings(context: Context, input: ChangePortalSettingsInput): Promise<PortalSettings> {
   const { name, logo, color, origins } = input;
-  await transact(context.services, async (tx) => {
+  return transact(context.services, async (tx) => {
+    await takeTurn(tx, "portal settings");
+    requireVersion(context, versionOf(await getPortalSettings(context.services, tx)));
     await tx.installation.updateMany({
       data: {
         portal_name: name,
@@ -30,6 +32,6 @@ export async function changePortalSettings(
       },
     });
     await recordAudit(tx, context, "portal.changed", "portal", { fields: Object.keys(input), origins });
+    return getPortalSettings(context.services, tx);
   });
-  return getPortalSettings(context.services);
 }

@@ -4,6 +4,7 @@ import type { Tenant, TenantChange } from "@/lib/contracts/access/tenants";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { transact } from "@/lib/domain/transact";
+import { requireVersion, versionOf } from "@/lib/domain/versions";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Prisma } from "@/lib/platform/database/generated/client";
 import { databaseNow } from "@/lib/platform/database/sql";
@@ -12,6 +13,7 @@ import { presentTenant } from "./read";
 
 async function applyChange(tx: Transaction, context: Context, id: string, change: TenantChange): Promise<Tenant> {
   const tenant = found(await tx.tenant.findUnique({ where: { id } }));
+  requireVersion(context, versionOf(presentTenant(context, tenant)));
   const { name = tenant.name, metadata = tenant.metadata } = change;
   const renamed = name !== tenant.name;
   const annotated = !isDeepStrictEqual(metadata, tenant.metadata);
@@ -23,6 +25,7 @@ async function applyChange(tx: Transaction, context: Context, id: string, change
 }
 
 export async function putTenant(context: Context, id: string, change: TenantChange): Promise<Tenant> {
+  if (context.ifMatch !== undefined) return changeTenant(context, id, change);
   visibleTenant(context, id);
   return await transact(context.services, async (tx) => {
     await ensureTenant(tx, id);

@@ -27,11 +27,19 @@ function accessOf(route: Route): string {
   return `Needs the \`${permission}\` permission: an ${anyOf(scopes)} key${untied}.`;
 }
 
-function headersOf({ idempotencyKey, waits }: Route): z.ZodObject {
+function takesIfMatch(route: Route): boolean {
+  return route.version !== undefined && route.method !== "GET";
+}
+
+function headersOf(route: Route): z.ZodObject {
+  const { idempotencyKey, waits } = route;
   const key = idempotencyKey === "required" ? idempotencyKeySchema : idempotencyKeySchema.optional();
   const prefer = `\`wait=N\` waits up to N seconds, at most ${LIMITS.waitSeconds}, and shows how the first attempts went.`;
   return z.object({
     ...(idempotencyKey && { "Idempotency-Key": key.describe("Your own. A repeat with it gets the first answer.") }),
+    ...(takesIfMatch(route) && {
+      "If-Match": z.string().optional().describe("The `ETag` that you read. Nothing is saved if it has changed since."),
+    }),
     ...(waits && { Prefer: z.string().optional().describe(prefer) }),
   });
 }
@@ -58,7 +66,8 @@ function successesOf(route: Route): [number, object][] {
       answer.status === status && schema ? [[type, { schema: named(schema) }] as const] : [],
     );
     const content = bodies.length > 0 ? Object.fromEntries(bodies) : undefined;
-    return [status, { description: STATUS_CODES[status], content }];
+    const headers = route.version && z.object({ ETag: z.string().describe("Send it as `If-Match` with a change.") });
+    return [status, { description: STATUS_CODES[status], headers, content }];
   });
 }
 
@@ -71,6 +80,7 @@ function refusalsOf(route: Route): [number, object][] {
     // A filter or a body can name what is another tenant's.
     ["not_found", params ?? (isOpenToTenants(route) && (query ?? body))],
     ["idempotency_conflict", idempotencyKey],
+    ["precondition_failed", takesIfMatch(route)],
     ["invalid_request", body ?? params ?? (permission !== "public" && query)],
   ];
   const codes = [...usual.filter(([, applies]) => applies).map(([code]) => code), ...refusals];

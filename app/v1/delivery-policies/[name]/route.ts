@@ -3,6 +3,7 @@ import { policyChangesSchema } from "@/lib/contracts/policies/policy";
 import { changePolicy } from "@/lib/domain/policies/change";
 import { deletePolicy } from "@/lib/domain/policies/delete";
 import { getPolicy } from "@/lib/domain/policies/read";
+import { versionOf } from "@/lib/domain/versions";
 import { defineHandler } from "@/lib/http/handler";
 
 export const GET = defineHandler({
@@ -11,6 +12,7 @@ export const GET = defineHandler({
   permission: "read",
   params: policyParamsSchema,
   response: namedPolicySchema,
+  version: versionOf,
   handle: ({ context, params }) => getPolicy(context, params.name),
 });
 
@@ -24,6 +26,7 @@ export const PATCH = defineHandler({
   params: policyParamsSchema,
   body: policyChangesSchema,
   response: namedPolicySchema,
+  version: versionOf,
   handle: ({ context, params, body }) => changePolicy(context, params.name, body),
 });
 

@@ -5,6 +5,7 @@ import {
 } from "@/lib/contracts/history/event-types";
 import { getEventType } from "@/lib/domain/event-types/read";
 import { changeEventType, deleteEventType } from "@/lib/domain/event-types/write";
+import { versionOf } from "@/lib/domain/versions";
 import { defineHandler } from "@/lib/http/handler";
 
 export const GET = defineHandler({
@@ -14,6 +15,7 @@ export const GET = defineHandler({
   params: eventTypeParamsSchema,
   verbatim: ["schema", "example"],
   response: catalogueEntrySchema,
+  version: versionOf,
   handle: ({ context, params }) => getEventType(context, params.name),
 });
 
@@ -26,6 +28,7 @@ export const PATCH = defineHandler({
   verbatim: ["schema", "example"],
   body: changeEventTypeSchema,
   response: catalogueEntrySchema,
+  version: versionOf,
   handle: ({ context, params, body }) => changeEventType(context, params.name, body),
 });
 

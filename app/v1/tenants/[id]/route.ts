@@ -2,6 +2,7 @@ import { putTenantSchema, tenantParamsSchema, tenantSchema } from "@/lib/contrac
 import { eraseTenant } from "@/lib/domain/tenants/erase";
 import { putTenant } from "@/lib/domain/tenants/put";
 import { getTenant } from "@/lib/domain/tenants/read";
+import { versionOf } from "@/lib/domain/versions";
 import { defineHandler } from "@/lib/http/handler";
 
 export const PUT = defineHandler({
@@ -12,6 +13,7 @@ export const PUT = defineHandler({
   params: tenantParamsSchema,
   body: putTenantSchema,
   response: tenantSchema,
+  version: versionOf,
   handle: ({ context, params, body }) => putTenant(context, params.id, body),
 });
 
@@ -21,6 +23,7 @@ export const GET = defineHandler({
   permission: "read",
   params: tenantParamsSchema,
   response: tenantSchema,
+  version: versionOf,
   handle: ({ context, params }) => getTenant(context, params.id),
 });
 

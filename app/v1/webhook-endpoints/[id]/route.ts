@@ -3,6 +3,7 @@ import { changeEndpointSchema, endpointDetailQuerySchema, endpointSchema } from 
 import { changeEndpoint } from "@/lib/domain/endpoints/change";
 import { deleteEndpoint } from "@/lib/domain/endpoints/delete";
 import { getEndpoint, getEndpointWithActivity } from "@/lib/domain/endpoints/get";
+import { endpointVersion } from "@/lib/domain/endpoints/stored";
 import { defineHandler } from "@/lib/http/handler";
 
 export const GET = defineHandler({
@@ -12,6 +13,7 @@ export const GET = defineHandler({
   params: idParamsSchema,
   query: endpointDetailQuerySchema,
   response: endpointSchema,
+  version: endpointVersion,
   handle: ({ context, params, query }) =>
     (query.include_activity ? getEndpointWithActivity : getEndpoint)(context, params.id),
 });
@@ -26,6 +28,7 @@ export const PATCH = defineHandler({
   params: idParamsSchema,
   body: changeEndpointSchema,
   response: endpointSchema,
+  version: endpointVersion,
   handle: ({ context, params, body }) => changeEndpoint(context, params.id, body),
 });
 
