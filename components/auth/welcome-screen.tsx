@@ -1,5 +1,6 @@
 "use client";
 
+import type { Body } from "@/lib/client/requests/operations";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
@@ -9,7 +10,7 @@ import { FormError } from "@/components/ui/form-error";
 import { ErrorState, LoadingState } from "@/components/ui/states";
 import { useFragment } from "@/lib/client/browser/browser-state";
 import { useApi } from "@/lib/client/requests/api-provider";
-import { useAction } from "@/lib/client/requests/use-action";
+import { isRefusal, useCustomAction, type Action } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import { authMessages } from "@/lib/i18n/messages/ui/auth";
 import { AuthCard } from "./auth-layout";
@@ -25,6 +26,21 @@ function UnusableLink({ why }: { why: "expired" | "incomplete" }): ReactNode {
   );
 }
 
+/** Uses the link up, and signs in. */
+function useRedeem(): Action<Body<"POST /v1/operator-links/redeem">, void> {
+  return useCustomAction([], async (api, fields, _key, isInDoubt) => {
+    await api.send("POST /v1/operator-links/redeem", {}, fields).catch((error: unknown) => {
+      // The try that got no answer may be what used it up.
+      if (!isInDoubt || !isRefusal(error, "link_expired")) throw error;
+    });
+    // The link is spent by now, so if signing in fails, the way on is the sign-in page.
+    await api.send("POST /api/auth/sign-in/email", {}, { email: fields.email ?? "", password: fields.password }).then(
+      () => location.replace("/"),
+      () => location.replace("/sign-in"),
+    );
+  });
+}
+
 function LinkForm({ token }: { token: string }): ReactNode {
   const t = useMessages(authMessages);
   const api = useApi();
@@ -33,21 +49,14 @@ function LinkForm({ token }: { token: string }): ReactNode {
     queryFn: () => api.send("POST /v1/operator-links/inspect", {}, { token }),
     staleTime: "static",
   });
-  const redeem = useAction([], "POST /v1/operator-links/redeem", {});
-  const signIn = useAction([], "POST /api/auth/sign-in/email", {});
+  const redeem = useRedeem();
 
   if ((redeem.error ?? link.error)?.problem?.code === "link_expired") return <UnusableLink why="expired" />;
   if (!link.data) return link.error ? <ErrorState error={link.error} onRetry={link.refetch} /> : <LoadingState />;
   const { purpose, role, email: knownEmail } = link.data;
 
   function submit({ name, email, password = "" }: Record<string, string>): void {
-    // The link is spent by now, so if signing in fails, the way on is the sign-in page.
-    const enter = (account: { email: string }): void =>
-      signIn.mutate(
-        { email: account.email, password },
-        { onSettled: (_, error) => location.replace(error ? "/sign-in" : "/") },
-      );
-    redeem.mutate({ token, name, email, password }, { onSuccess: enter });
+    redeem.mutate({ token, name, email, password });
   }
 
   return (

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Field, TextareaField, VERBATIM } from "@/components/ui/field";
+import { EditConflict } from "@/components/ui/edit-conflict";
+import { bound, Field, TextareaField, VERBATIM } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { JsonField, useJsonInput } from "@/components/ui/json-field";
-import { useSaveEventType, type EventTypeText } from "@/lib/client/api/event-types";
+import { JsonField } from "@/components/ui/json-field";
+import { useCreateEventType, useEventTypeEdit, type EventTypeText } from "@/lib/client/api/event-types";
 import { useMessages } from "@/lib/client/use-messages";
 import { eventTypeMessages } from "@/lib/i18n/messages/ui/event-types";
 
@@ -14,41 +15,44 @@ interface EventTypeDialogProps {
   onClose: () => void;
 }
 
+const BLANK: EventTypeText = { name: "", declared: false, description: "", schema: null, example: null };
+
 export function EventTypeDialog({ entry, onSaved, onClose }: EventTypeDialogProps): ReactNode {
   const t = useMessages(eventTypeMessages);
-  const save = useSaveEventType();
-  const example = useJsonInput(entry?.example ?? "", { optional: true });
-  const schema = useJsonInput(entry?.schema ?? "", { optional: true });
-  const taken = save.error?.problem?.code === "event_type_exists" && !entry ? save.error.message : undefined;
+  const edit = useEventTypeEdit(entry ?? BLANK);
+  const create = useCreateEventType();
+  const { draft, set } = edit;
+  const taken = create.error?.problem?.code === "event_type_exists" ? create.error.message : undefined;
 
-  function submit({ name = "", description = "" }: Record<string, string>): void {
-    if (!example.check() || !schema.check()) return;
-    const texts = { example: example.text.trim() || null, schema: schema.text.trim() || null };
-    save.mutate(
-      { name: entry?.name ?? name.trim(), declared: entry?.declared ?? false, description, ...texts },
-      {
-        onSuccess(saved): void {
-          onClose();
-          onSaved?.(saved.name);
-        },
-      },
-    );
+  function finish({ name }: { name: string }): void {
+    onClose();
+    onSaved?.(name);
+  }
+
+  function submit({ name = "" }: Record<string, string>): void {
+    if (entry) edit.save(() => finish(entry));
+    else create.mutate({ ...draft, name: name.trim() }, { onSuccess: finish });
   }
 
   return (
     <Dialog wide title={entry ? t("editTitle", { name: entry.name }) : t("add")} onClose={onClose}>
-      <Form error={save.error} onSubmit={submit}>
+      <Form error={create.error ?? edit.error} onSubmit={submit}>
         {!entry && <Field name="name" label={t("name")} hint={t("nameHint")} {...VERBATIM} error={taken} />}
-        <TextareaField
-          name="description"
-          rows={2}
-          label={t("description")}
-          hint={t("descriptionHint")}
-          defaultValue={entry?.description}
-        />
-        <JsonField {...example.field} rows={6} label={t("example")} hint={t("exampleHint")} name="example" />
-        <JsonField {...schema.field} rows={6} label={t("schema")} hint={t("schemaHint")} name="schema" />
-        <DialogActions busy={save.isPending}>{t("save")}</DialogActions>
+        <TextareaField {...bound(edit, "description")} rows={2} label={t("description")} hint={t("descriptionHint")} />
+        {(["example", "schema"] as const).map((part) => (
+          <JsonField
+            key={part}
+            optional
+            rows={6}
+            name={part}
+            label={t(part)}
+            hint={t(`${part}Hint`)}
+            value={draft[part]}
+            onChange={(text) => set({ [part]: text })}
+          />
+        ))}
+        <EditConflict edit={edit} describe={(name, theirs) => [t(name), theirs[name]]} />
+        <DialogActions busy={create.isPending || edit.isSaving}>{t("save")}</DialogActions>
       </Form>
     </Dialog>
   );

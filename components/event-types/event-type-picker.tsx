@@ -1,14 +1,19 @@
-import { Plus, X } from "lucide-react";
-import { useState, type FocusEvent, type KeyboardEvent, type ReactNode } from "react";
+import { flushSync } from "react-dom";
+import { Plus, TriangleAlert, X } from "lucide-react";
+import { useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Choice } from "@/components/ui/choices";
 import { Input, Labelled, VERBATIM } from "@/components/ui/field";
+import { goToField } from "@/components/ui/form";
 import { MoreButton } from "@/components/ui/more-button";
 import { ErrorNote } from "@/components/ui/states";
+import { Callout } from "@/components/ui/status";
+import { useSubmitCheck } from "@/components/ui/submit-check";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
-import { useEventTypes } from "@/lib/client/api/event-types";
+import { useEventTypes, useKnownTypes } from "@/lib/client/api/event-types";
 import { useMessages } from "@/lib/client/use-messages";
 import { eventTypeMessages } from "@/lib/i18n/messages/ui/event-types";
+import { mayBeSearch, typedFilters, unmatchedFilters, type KnownTypes } from "./typed-filters";
 import { useAlertTypes } from "./use-alert-types";
 
 interface EventTypePickerProps {
@@ -23,16 +28,22 @@ function prefixesOf(type: string): string[] {
   return Array.from(type.matchAll(/[.:/]/g), ({ index }) => `${type.slice(0, index + 1)}*`);
 }
 
-/** Chooses from the catalogue, by type or by prefix, and takes any type or filter that is typed. */
+/**
+ * Chooses from the catalogue, by type or by prefix, and takes any type or filter that is typed. Text that is still in the
+ * box when the form is sent is added too. If it may be only a search, the form waits for the user to say which.
+ */
 export function EventTypePicker({ label, value, onChange, tenantId }: EventTypePickerProps): ReactNode {
   const t = useMessages(eventTypeMessages);
-  const [text, setText] = useState("");
+  const input = useRef<HTMLInputElement>(null);
+  // `used`: something was chosen from what the text found. `asked`: it has held the form back.
+  const [{ text, stage }, setBox] = useState<{ text: string; stage?: "used" | "asked" }>({ text: "" });
   const typed = text.trim();
   const search = typed.replace(/^\*|\*$/g, "");
   const catalogue = useEventTypes(search, tenantId?.trim());
-  const alertTypes = useAlertTypes().filter(({ name }) => name.includes(search));
+  const knownTypes = useKnownTypes();
+  const alertTypes = useAlertTypes();
   const isForAlerts = tenantId === OPERATOR_TENANT;
-  const types = isForAlerts ? alertTypes : catalogue.data;
+  const types = isForAlerts ? alertTypes.filter(({ name }) => name.includes(search)) : catalogue.data;
   const options = new Map(
     types?.flatMap(({ name, description }) => [
       ...prefixesOf(name).map((prefix) => [prefix, t("picker.prefix", { start: prefix.slice(0, -1) })] as const),
@@ -40,15 +51,39 @@ export function EventTypePicker({ label, value, onChange, tenantId }: EventTypeP
     ]),
   );
 
+  const knownIn = (page: typeof knownTypes.data): KnownTypes =>
+    isForAlerts
+      ? { types: alertTypes, complete: true }
+      : { types: page?.data ?? [], complete: page?.next_cursor === null };
+  const known = knownIn(knownTypes.data);
+  const isSpent = stage === "used" && value.length > 0;
+  const withTyped = [...value, ...new Set(typedFilters(text).filter((filter) => !value.includes(filter)))];
+  const saved = isSpent || mayBeSearch(text, known) ? value : withTyped;
+  const unmatched = unmatchedFilters(saved, known);
+
   function toggle(filter: string): void {
     onChange(value.includes(filter) ? value.filter((other) => other !== filter) : [...value, filter]);
-    if (filter === typed) setText("");
+  }
+
+  function choose(option: string): void {
+    toggle(option);
+    setBox(option === typed ? { text: "" } : { text, stage: "used" });
   }
 
   function addTyped(): void {
-    onChange([...new Set([...value, ...typed.split(/\s*,\s*/).filter(Boolean)])]);
-    setText("");
+    if (typed) onChange(withTyped);
+    setBox({ text: "" });
   }
+
+  useSubmitCheck(async () => {
+    if (!typed || isSpent) return true;
+    const isSearch = mayBeSearch(text, knownIn(knownTypes.data ?? (await knownTypes.refetch()).data));
+    if (isSearch) {
+      setBox({ text, stage: "asked" });
+      goToField(input.current);
+    } else flushSync(addTyped);
+    return !isSearch;
+  });
 
   function addOnEnter(event: KeyboardEvent): void {
     if (event.key !== "Enter") return;
@@ -56,18 +91,17 @@ export function EventTypePicker({ label, value, onChange, tenantId }: EventTypeP
     addTyped();
   }
 
-  // A type that was typed and left there would otherwise be saved as "every type".
-  function addOnLeaving(event: FocusEvent): void {
-    const left = event.relatedTarget !== null && !event.currentTarget.contains(event.relatedTarget);
-    if (left && value.length === 0 && /\*|[_.:/ -]\w/.test(typed)) addTyped();
-  }
-
   return (
-    <Labelled label={label} name="event_types" hint={t("picker.hint")}>
+    <Labelled
+      label={label}
+      name="event_types"
+      hint={t("picker.hint")}
+      error={stage === "asked" ? t("picker.notAdded", { text: typed }) : undefined}
+    >
       {(control) => (
-        <div onBlur={addOnLeaving} className="grid grid-cols-1 rounded-md border">
+        <div className="grid grid-cols-1 rounded-md border">
           <div className="flex flex-wrap gap-1 px-2 pt-2">
-            {value.length === 0 && <span className="px-0.5 leading-6 text-muted">{t("picker.all")}</span>}
+            {saved.length === 0 && <span className="px-0.5 leading-6 text-muted">{t("picker.all")}</span>}
             {value.map((filter) => (
               <button
                 key={filter}
@@ -80,6 +114,14 @@ export function EventTypePicker({ label, value, onChange, tenantId }: EventTypeP
                 <X className="size-3" />
               </button>
             ))}
+            {saved.slice(value.length).map((filter) => (
+              <code
+                key={filter}
+                className="max-w-full truncate rounded-sm border border-dashed border-accent px-1.5 text-xs leading-5.5 text-accent"
+              >
+                {filter}
+              </code>
+            ))}
           </div>
           <div className="p-2">
             <Input
@@ -87,9 +129,17 @@ export function EventTypePicker({ label, value, onChange, tenantId }: EventTypeP
               placeholder={t("picker.placeholder")}
               {...VERBATIM}
               value={text}
-              onChange={(event) => setText(event.target.value)}
+              ref={input}
+              onChange={(event) => setBox({ text: event.target.value })}
               onKeyDown={addOnEnter}
             />
+            <div aria-live="polite">
+              {unmatched.length > 0 && (
+                <Callout tone="warning" icon={TriangleAlert} className="mt-2">
+                  {t("picker.unmatched", { count: unmatched.length, filters: unmatched.join(", ") })}
+                </Callout>
+              )}
+            </div>
           </div>
           <div tabIndex={-1} className="grid h-36 content-start gap-1.5 overflow-y-auto border-t p-2.5 outline-none">
             <ErrorNote error={catalogue.error} />
@@ -98,7 +148,7 @@ export function EventTypePicker({ label, value, onChange, tenantId }: EventTypeP
                 key={name}
                 type="checkbox"
                 checked={value.includes(name)}
-                onChange={() => toggle(name)}
+                onChange={() => choose(name)}
                 label={
                   <>
                     <code className="mr-1 text-xs">{name}</code>{" "}

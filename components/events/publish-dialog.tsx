@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, VERBATIM } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { JsonField, useJsonInput } from "@/components/ui/json-field";
+import { JsonField } from "@/components/ui/json-field";
 import { TimeField } from "@/components/ui/time-field";
 import { useEventType, useEventTypes } from "@/lib/client/api/event-types";
 import { usePublish } from "@/lib/client/api/events";
@@ -28,7 +28,7 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
   const [tenantId, setTenantId] = useState(initial.tenantId);
   const [typed, setTyped] = useState(initial.type);
   const type = typed.trim();
-  const payload = useJsonInput("");
+  const [payload, setPayload] = useState("");
   const suggestions = useEventTypes(type.slice(0, LIMITS.nameLength)).data;
   const { data: entry } = useEventType(
     suggestions?.find(({ name, example }) => name === type && example)?.name ?? null,
@@ -36,11 +36,10 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
   const example = entry?.example;
 
   function submit(values: Record<string, string>): void {
-    if (!payload.check()) return;
     const channels = values.channels?.split(",").flatMap((channel) => channel.trim() || []) ?? [];
     const occurred_at = typedTime(values.occurred_at);
     publish.mutate(
-      { tenant_id: tenantId.trim(), type, channels, occurred_at, payload: payload.text },
+      { tenant_id: tenantId.trim(), type, channels, occurred_at, payload },
       { onSuccess: ({ id }) => onPublished(id) },
     );
   }
@@ -49,7 +48,7 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
     <Dialog wide title={t("publish.title")} description={t("publish.description")} onClose={onClose}>
       <Form error={publish.error} onSubmit={submit}>
         <div className="grid gap-4 sm:grid-cols-2">
-          <TenantField label={t("tenant")} value={tenantId} onChange={setTenantId} />
+          <TenantField label={t("tenant")} value={tenantId} onChange={setTenantId} locked={publish.isInDoubt} />
           <Field
             label={t("type")}
             placeholder="invoice.paid"
@@ -66,18 +65,19 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
           </datalist>
         </div>
         <div className="relative">
-          {example && example !== payload.text && (
+          {example && example !== payload && (
             <Button
               size="sm"
               variant="ghost"
-              onClick={() => payload.setText(example)}
+              onClick={() => setPayload(example)}
               className="absolute -top-1 right-0 h-6 text-accent"
             >
               {t("publish.useExample")}
             </Button>
           )}
           <JsonField
-            {...payload.field}
+            value={payload}
+            onChange={setPayload}
             label={t("payload")}
             placeholder='{"invoice": "F-1042"}'
             hint={t("publish.payloadHint")}

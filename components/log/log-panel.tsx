@@ -27,7 +27,16 @@ export function LogPanel<Item>({ id, rows, onSelect, title, query, t, children }
   const steps = (["newer", "older"] as const).map((direction) => {
     const [icon, row] = direction === "newer" ? [ChevronUp, rows[place - 1]] : [ChevronDown, rows[place + 1]];
     const go = (): void => row && onSelect(row.id);
-    return <IconButton key={direction} icon={icon} label={t(direction)} disabled={place === -1 || !row} onClick={go} />;
+    return (
+      <IconButton
+        key={direction}
+        repeats
+        icon={icon}
+        label={t(direction)}
+        disabled={place === -1 || !row}
+        onClick={go}
+      />
+    );
   });
 
   function content(): ReactNode {

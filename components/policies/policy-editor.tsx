@@ -1,13 +1,18 @@
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { EditConflict } from "@/components/ui/edit-conflict";
 import { Field, SelectField, VERBATIM } from "@/components/ui/field";
 import { Form, goToComplaint } from "@/components/ui/form";
-import { usePolicies, useSavePolicy } from "@/lib/client/api/policies";
+import { usePolicies } from "@/lib/client/api/policies";
+import { useAction } from "@/lib/client/requests/use-action";
+import { readVersioned, useEdit, type Edit } from "@/lib/client/requests/use-edit";
 import { useMessages } from "@/lib/client/use-messages";
 import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
 import { policyMessages } from "@/lib/i18n/messages/ui/policies";
-import { draftOf, readDraft, type PolicyDraft, type ReadDraft } from "./policy-draft";
+import { policyFieldMessages } from "@/lib/i18n/messages/ui/policy-fields";
+import { CHOICES, draftOf, readDraft, type ChoiceName, type PolicyDraft, type ReadDraft } from "./policy-draft";
 import { PolicyFields } from "./policy-fields";
+import { fieldLabel, optionLabel } from "./policy-traits";
 
 export interface PolicyEdit {
   policy: NamedPolicy;
@@ -20,35 +25,61 @@ interface PolicyEditorProps extends PolicyEdit {
   onClose: () => void;
 }
 
+function usePolicyEdit(policy: NamedPolicy): Edit<PolicyDraft> {
+  const { name } = policy;
+  return useEdit(policy, {
+    nouns: ["policies"],
+    draftOf,
+    fieldsOf: (draft) => readDraft(draft).fields,
+    read: (api) => readVersioned(api, "GET /v1/delivery-policies/{name}", { name }),
+    write: (api, changes, ifMatch) => api.send("PATCH /v1/delivery-policies/{name}", { name }, changes, { ifMatch }),
+  });
+}
+
 export function PolicyEditor({ policy, extending, onSaved, onClose }: PolicyEditorProps): ReactNode {
   const t = useMessages(policyMessages);
+  const fieldText = useMessages(policyFieldMessages);
   const policies = usePolicies().data ?? [];
-  const save = useSavePolicy(extending ? undefined : policy.name);
   const form = useRef<HTMLFormElement>(null);
   const [base, setBase] = useState(policy);
-  // Kept apart from the base, so that choosing another base loses nothing that was typed.
-  const [edits, setEdits] = useState<Partial<PolicyDraft>>({});
+  // Edits are kept apart from the base, so choosing another base loses nothing that was typed.
+  const edit = usePolicyEdit(base);
+  const create = useAction(["policies"], "POST /v1/delivery-policies", {});
   const [faults, setFaults] = useState<ReadDraft["faults"]>({});
-  const draft = { ...draftOf(base), ...edits };
+  const { draft } = edit;
   const read = readDraft(draft);
-  const taken = save.error?.problem?.code === "policy_exists" ? save.error.message : undefined;
+  const error = create.error ?? edit.error;
+  const taken = error?.problem?.code === "policy_exists" ? error.message : undefined;
 
-  useEffect(() => goToComplaint(form.current), [faults, save.error]);
+  useEffect(() => goToComplaint(form.current), [faults, error]);
+
+  /** A part of a schedule or a signature counts only under its kind, so someone else's change of kind conflicts with it. */
+  function change(changes: Partial<PolicyDraft>): void {
+    const kind = (["retry", "signature"] as const).find((group) => Object.keys(changes)[0]?.startsWith(`${group}.`));
+    edit.set({ ...(kind && { [kind]: draft[kind] }), ...changes });
+  }
+
+  function describe(name: keyof PolicyDraft, theirs: PolicyDraft): [string, string] {
+    const value = name in CHOICES ? optionLabel(fieldText, name as ChoiceName, theirs[name]) : theirs[name];
+    return [fieldLabel(fieldText, name), value];
+  }
 
   function errorOf(name: keyof PolicyDraft): string | undefined {
     const fault = name in faults && read.faults[name as keyof typeof faults];
     if (fault) return t(`fault.${fault}`);
     // These two also begin the names of other fields.
-    if (name !== "retry" && name !== "signature") return save.error?.messageFor(name);
-    return save.error?.problem?.errors?.find(({ field }) => field === name)?.message;
+    if (name !== "retry" && name !== "signature") return error?.messageFor(name);
+    return error?.problem?.errors?.find(({ field }) => field === name)?.message;
   }
 
   function submit({ name = "" }: Record<string, string>): void {
-    save.reset();
     setFaults(read.faults);
     if (Object.keys(read.faults).length > 0) return;
-    const body = extending ? { name: name.trim(), extends: base.name, ...read.fields } : read.fields;
-    save.mutate(body, { onSuccess: (saved) => onSaved(saved.name) });
+    if (!extending) return edit.save(() => onSaved(policy.name));
+    create.mutate(
+      { name: name.trim(), extends: base.name, ...read.fields },
+      { onSuccess: (saved) => onSaved(saved.name) },
+    );
   }
 
   return (
@@ -58,7 +89,7 @@ export function PolicyEditor({ policy, extending, onSaved, onClose }: PolicyEdit
       description={t(extending ? "addEffect" : "editEffect")}
       onClose={onClose}
     >
-      <Form error={save.error} ref={form} onSubmit={submit}>
+      <Form error={error} ref={form} onSubmit={submit}>
         {extending && (
           <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
             <Field name="name" label={t("name")} hint={t("nameHint")} {...VERBATIM} error={taken} />
@@ -74,13 +105,9 @@ export function PolicyEditor({ policy, extending, onSaved, onClose }: PolicyEdit
             </SelectField>
           </div>
         )}
-        <PolicyFields
-          base={base}
-          draft={draft}
-          onChange={(changes) => setEdits({ ...edits, ...changes })}
-          errorOf={errorOf}
-        />
-        <DialogActions busy={save.isPending}>{t(extending ? "create" : "save")}</DialogActions>
+        <PolicyFields base={base} draft={draft} onChange={change} errorOf={errorOf} />
+        <EditConflict edit={edit} describe={describe} />
+        <DialogActions busy={create.isPending || edit.isSaving}>{t(extending ? "create" : "save")}</DialogActions>
       </Form>
     </Dialog>
   );

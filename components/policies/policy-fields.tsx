@@ -5,7 +5,7 @@ import { policySchema, type Policy } from "@/lib/contracts/policies/policy";
 import { policyFieldMessages } from "@/lib/i18n/messages/ui/policy-fields";
 import { CHOICES, HEADER_ROLES, readDraft, type ChoiceName, type PolicyDraft, type TextName } from "./policy-draft";
 import { RetrySchedule } from "./retry-schedule";
-import { optionLabel } from "./policy-traits";
+import { fieldLabel, optionLabel } from "./policy-traits";
 
 interface PolicyFieldsProps {
   base: Policy;
@@ -30,13 +30,10 @@ export function PolicyFields({ base, draft, onChange, errorOf }: PolicyFieldsPro
   const t = useMessages(policyFieldMessages);
   const { retry, jitter } = readDraft(draft).fields;
 
-  const labelOf = (name: keyof PolicyDraft): string =>
-    t(name === "retry" || name === "signature" ? `label.${name}.kind` : `label.${name}`);
-
   const text = (name: TextName, hint?: string): ReactNode => (
     <Field
       key={name}
-      label={labelOf(name)}
+      label={fieldLabel(t, name)}
       hint={hint}
       error={errorOf(name)}
       {...VERBATIM}
@@ -48,7 +45,7 @@ export function PolicyFields({ base, draft, onChange, errorOf }: PolicyFieldsPro
 
   const choice = (name: ChoiceName, hint?: string): ReactNode => (
     <SelectField
-      label={labelOf(name)}
+      label={fieldLabel(t, name)}
       hint={hint}
       error={errorOf(name)}
       value={draft[name]}

@@ -3,9 +3,13 @@ import { formatSpan } from "@/lib/client/text/time-span";
 import { useMessages, type Translate } from "@/lib/client/use-messages";
 import { signatureRecipe, type Policy } from "@/lib/contracts/policies/policy";
 import { policyFieldMessages } from "@/lib/i18n/messages/ui/policy-fields";
-import { draftOf, HEADER_ROLES, type ChoiceName } from "./policy-draft";
+import { draftOf, HEADER_ROLES, type ChoiceName, type PolicyDraft } from "./policy-draft";
 
 type TranslateField = Translate<typeof policyFieldMessages.en>;
+
+export function fieldLabel(t: TranslateField, name: keyof PolicyDraft): string {
+  return t(name === "retry" || name === "signature" ? `label.${name}.kind` : `label.${name}`);
+}
 
 export function optionLabel(t: TranslateField, name: ChoiceName, option: string): string {
   // A recipe's options are the names of algorithms and encodings.

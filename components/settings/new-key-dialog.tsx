@@ -7,10 +7,30 @@ import { Form } from "@/components/ui/form";
 import { ShownOnce } from "@/components/ui/shown-once";
 import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
-import type { ApiKey } from "@/lib/contracts/access/api-keys";
+import type { ApiKey, CreatedApiKey } from "@/lib/contracts/access/api-keys";
 import { settingsMessages } from "@/lib/i18n/messages/ui/settings";
+import { KeyDetails } from "./key-summary";
 
 const SCOPES: ApiKey["scope"][] = ["publish", "read", "admin"];
+
+/** It says what the key is for, since after a lost answer that may not be what the form last showed. */
+function CreatedKey({
+  created: { key, ...described },
+  onDone,
+}: {
+  created: CreatedApiKey;
+  onDone: () => void;
+}): ReactNode {
+  const t = useMessages(settingsMessages);
+  return (
+    <>
+      <p className="wrap-anywhere text-muted">
+        <span className="font-medium text-ink">{described.name}</span> · <KeyDetails {...described} />
+      </p>
+      <ShownOnce value={key} note={t("keys.once")} copyLabel={t("keys.copy")} onDone={onDone} />
+    </>
+  );
+}
 
 export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
   const t = useMessages(settingsMessages);
@@ -20,14 +40,20 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog title={t("keys.create")} onClose={onClose}>
       {create.data ? (
-        <ShownOnce value={create.data.key} note={t("keys.once")} copyLabel={t("keys.copy")} onDone={onClose} />
+        <CreatedKey created={create.data} onDone={onClose} />
       ) : (
         <Form
           error={create.error}
           onSubmit={({ name = "" }) => create.mutate({ name, scope, tenant_id: tenantId.trim() || undefined })}
         >
           <Field label={t("keys.name")} name="name" autoComplete="off" hint={t("keys.nameHint")} />
-          <TenantField label={t("keys.tenant")} value={tenantId} onChange={setTenantId} hint={t("keys.tenantHint")} />
+          <TenantField
+            label={t("keys.tenant")}
+            value={tenantId}
+            onChange={setTenantId}
+            hint={t("keys.tenantHint")}
+            locked={create.isInDoubt}
+          />
           <Radios label={t("keys.scope")} options={SCOPES} value={scope} onChange={setScope}>
             {(option) => [t(`keys.scopes.${option}`), t(`keys.scopeHints.${option}`)]}
           </Radios>

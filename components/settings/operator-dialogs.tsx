@@ -61,20 +61,25 @@ export function RoleDialog({ operator, onClose }: { operator: Operator; onClose:
   // After changing their own role, the caller may no longer be allowed the list.
   const stale: Noun[] = isCaller ? ["me"] : ["me", "operators", "api-keys"];
   const change = useAction(stale, "PATCH /v1/operators/{id}", { id: operator.id });
-  const [role, setRole] = useState(operator.role);
+  const [chosen, setChosen] = useState<OperatorRole>();
+  const role = chosen ?? operator.role;
   const [keys, setKeys] = useState<string[]>([]);
   const demotes = operator.role === "admin" && role !== "admin";
+
+  function submit(): void {
+    // Sending a role that nobody chose here could undo someone else's change.
+    if (role === operator.role) return onClose();
+    change.mutate({ role, revoke_keys: demotes ? keys : [] }, { onSuccess: onClose });
+  }
+
   return (
     <Dialog
       title={t("operators.changeTitle", { name: operator.name })}
       description={t(isCaller ? "operators.changeOwn" : "operators.changeOther")}
       onClose={onClose}
     >
-      <Form
-        error={change.error}
-        onSubmit={() => change.mutate({ role, revoke_keys: demotes ? keys : [] }, { onSuccess: onClose })}
-      >
-        <RoleChoices value={role} onChange={setRole} />
+      <Form error={change.error} onSubmit={submit}>
+        <RoleChoices value={role} onChange={setChosen} />
         {demotes && (
           <>
             <p>{t("operators.linksEnd")}</p>

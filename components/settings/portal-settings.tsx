@@ -1,11 +1,12 @@
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Field, TextareaField } from "@/components/ui/field";
+import { EditConflict } from "@/components/ui/edit-conflict";
+import { bound, Field, TextareaField } from "@/components/ui/field";
 import { Form, SavedNote } from "@/components/ui/form";
 import { FormError } from "@/components/ui/form-error";
 import { LoadingOrError } from "@/components/ui/states";
-import { useAction } from "@/lib/client/requests/use-action";
+import { readVersioned, useEdit } from "@/lib/client/requests/use-edit";
 import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
 import type { PortalSettings } from "@/lib/contracts/access/portal";
@@ -30,38 +31,38 @@ function settingsOf({ name, logo, color, origins }: Draft): PortalSettings {
 
 function Editor({ saved }: { saved: PortalSettings }): ReactNode {
   const t = useMessages(settingsMessages);
-  const save = useAction(["portal"], "PATCH /v1/portal-settings", {});
-  const [draft, setDraft] = useState(() => draftOf(saved));
+  const edit = useEdit(saved, {
+    nouns: ["portal"],
+    draftOf,
+    fieldsOf: settingsOf,
+    read: (api) => readVersioned(api, "GET /v1/portal-settings", {}),
+    write: (api, changes, ifMatch) => api.send("PATCH /v1/portal-settings", {}, changes, { ifMatch }),
+  });
+  const { draft, set } = edit;
   const settings = settingsOf(draft);
-
-  const edit =
-    (field: keyof Draft) =>
-    (value: string): void => {
-      setDraft((current) => ({ ...current, [field]: value }));
-      if (save.isSuccess) save.reset();
-    };
+  const [sentOrigins, setSentOrigins] = useState<string[]>([]);
 
   // The API names a bad origin by its place in the list.
-  const complaint = save.error?.problem?.errors?.find(({ field }) => field.startsWith("origins"));
-  const badOrigin = save.variables?.origins?.[Number(complaint?.field.match(/\d+/)?.[0])];
+  const complaint = edit.error?.problem?.errors?.find(({ field }) => field.startsWith("origins"));
+  const badOrigin = sentOrigins[Number(complaint?.field.match(/\d+/)?.[0])];
+
+  function submit(): void {
+    setSentOrigins(settings.origins);
+    edit.save();
+  }
+
+  function describe(name: keyof Draft, theirs: Draft): [string, string] {
+    return [t(`portal.${name}`), name === "logo" && theirs.logo ? t("portal.otherLogo") : theirs[name]];
+  }
 
   return (
-    <Form
-      error={save.error}
-      onSubmit={() => save.mutate(settings, { onSuccess: (stored) => setDraft(draftOf(stored)) })}
-    >
+    <Form error={edit.error} onSubmit={submit}>
       <Card title={t("portal.branding")} description={t("portal.brandingDescription")}>
         <div className="grid grid-cols-1 gap-x-10 gap-y-4 md:grid-cols-2">
           <div className="grid grid-cols-1 gap-4">
-            <Field
-              label={t("portal.name")}
-              value={draft.name}
-              onChange={(event) => edit("name")(event.target.value)}
-              name="name"
-              autoComplete="off"
-            />
-            <LogoField value={draft.logo} onChange={edit("logo")} />
-            <ColorField value={draft.color} onChange={edit("color")} />
+            <Field {...bound(edit, "name")} label={t("portal.name")} autoComplete="off" />
+            <LogoField value={draft.logo} onChange={(logo) => set({ logo })} />
+            <ColorField value={draft.color} onChange={(color) => set({ color })} />
           </div>
           <BrandPreview {...settings} />
         </div>
@@ -75,24 +76,24 @@ function Editor({ saved }: { saved: PortalSettings }): ReactNode {
           spellCheck={false}
           className="font-mono"
           value={draft.origins}
-          onChange={(event) => edit("origins")(event.target.value)}
+          onChange={(event) => set({ origins: event.target.value })}
           error={badOrigin ? `${badOrigin}: ${complaint?.message}` : complaint?.message}
         />
       </Card>
+      <EditConflict edit={edit} describe={describe} />
       <FormError />
       <div className="flex items-center gap-3">
-        <Button type="submit" variant="primary" busy={save.isPending}>
+        <Button type="submit" variant="primary" busy={edit.isSaving}>
           {t("save")}
         </Button>
-        <SavedNote shown={save.isSuccess} />
+        <SavedNote shown={edit.isSaved} />
       </div>
     </Form>
   );
 }
 
 export function PortalSettingsForm(): ReactNode {
-  // A form starts from these, so it never gets an old copy.
-  const { data, error, refetch } = useRead("portal", "GET /v1/portal-settings", {}, { gcTime: 0 });
+  const { data, error, refetch } = useRead("portal", "GET /v1/portal-settings", {});
   const waiting = <LoadingOrError error={error} onRetry={refetch} />;
   return <SettingsColumn>{data ? <Editor saved={data} /> : waiting}</SettingsColumn>;
 }

@@ -1,8 +1,10 @@
 import { useState, type ReactNode } from "react";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Field, VERBATIM } from "@/components/ui/field";
+import { EditConflict } from "@/components/ui/edit-conflict";
+import { bound, Field, VERBATIM } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { useAction } from "@/lib/client/requests/use-action";
+import { readVersioned, useEdit } from "@/lib/client/requests/use-edit";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Tenant } from "@/lib/contracts/access/tenants";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
@@ -15,12 +17,20 @@ export interface TenantDialogProps {
 
 export function RenameDialog({ tenant, onClose }: TenantDialogProps): ReactNode {
   const t = useMessages(tenantMessages);
-  const rename = useAction(["tenants", "endpoints"], "PUT /v1/tenants/{id}", { id: tenant.id });
+  const { id } = tenant;
+  const edit = useEdit(tenant, {
+    nouns: ["tenants", "endpoints"],
+    draftOf: ({ name }) => ({ name }),
+    fieldsOf: (draft) => draft,
+    read: (api) => readVersioned(api, "GET /v1/tenants/{id}", { id }),
+    write: (api, changes, ifMatch) => api.send("PUT /v1/tenants/{id}", { id }, changes, { ifMatch }),
+  });
   return (
     <Dialog title={t("rename.title")} description={t("rename.description")} onClose={onClose}>
-      <Form error={rename.error} onSubmit={({ name }) => rename.mutate({ name }, { onSuccess: onClose })}>
-        <Field label={t("name")} name="name" defaultValue={tenant.name} />
-        <DialogActions busy={rename.isPending}>{t("rename.action")}</DialogActions>
+      <Form error={edit.error} onSubmit={() => edit.save(onClose)}>
+        <Field {...bound(edit, "name")} label={t("name")} />
+        <EditConflict edit={edit} describe={(_, theirs) => [t("name"), theirs.name]} />
+        <DialogActions busy={edit.isSaving}>{t("rename.action")}</DialogActions>
       </Form>
     </Dialog>
   );

@@ -20,18 +20,20 @@ export interface ButtonProps extends ComponentProps<"button"> {
   icon?: LucideIcon;
   /** Shows a spinner in the icon's place and ignores clicks, but keeps the focus. */
   busy?: boolean;
+  /** Takes both clicks of a double click. Otherwise the second could repeat a deed, or hit what took the first one's place. */
+  repeats?: boolean;
   /** Styles the one child, such as a link, instead of a button. */
   asChild?: boolean;
 }
 
 export function Button(props: ButtonProps): ReactNode {
-  const { variant, size, icon: Icon, busy, asChild, className, children, onClick, ...rest } = props;
+  const { variant, size, icon: Icon, busy, repeats, asChild, className, children, onClick, ...rest } = props;
   const Element = asChild ? Slot.Root : "button";
   return (
     <Element
       type={asChild ? undefined : "button"}
       aria-disabled={busy || undefined}
-      onClick={busy ? (event): void => event.preventDefault() : onClick}
+      onClick={(event) => (busy || (event.detail > 1 && !repeats) ? event.preventDefault() : onClick?.(event))}
       className={cn(
         "inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap",
         "disabled:pointer-events-none disabled:opacity-45",

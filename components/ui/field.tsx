@@ -1,5 +1,6 @@
 import { CircleAlert } from "lucide-react";
-import { useId, type ComponentProps, type ReactNode } from "react";
+import { useId, type ChangeEvent, type ComponentProps, type ReactNode } from "react";
+import type { Drafting } from "@/lib/client/requests/use-edit";
 import { cn } from "./cn";
 import { useComplaint } from "./form-error";
 
@@ -84,4 +85,14 @@ export function TextareaField(props: Labelling & ComponentProps<"textarea">): Re
       {(control) => <textarea rows={3} className={cn(CONTROL, "py-2", className)} {...control} {...textarea} />}
     </Labelled>
   );
+}
+
+type TextControl = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+
+/** Ties a field to the part of a draft that has its name. */
+export function bound<Name extends string>(
+  { draft, set }: Drafting<Record<NoInfer<Name>, string>>,
+  name: Name,
+): { name: Name; value: string; onChange: (event: ChangeEvent<TextControl>) => void } {
+  return { name, value: draft[name], onChange: (event) => set({ [name]: event.target.value } as Record<Name, string>) };
 }

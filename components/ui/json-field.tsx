@@ -3,39 +3,31 @@ import { findJsonFault, type JsonFault } from "@/lib/client/text/json-text";
 import { useMessages } from "@/lib/client/use-messages";
 import { jsonFieldMessages } from "@/lib/i18n/messages/ui/json-field";
 import { TextareaField, VERBATIM } from "./field";
+import { goToField } from "./form";
+import { useSubmitCheck } from "./submit-check";
 
-interface JsonInput {
-  text: string;
-  setText: (text: string) => void;
-  /** Whether the text may be sent. If not, the field says why and its cursor goes to the fault. */
-  check: () => boolean;
-  field: ComponentProps<"textarea"> & { fault: JsonFault | null };
+interface JsonFieldProps extends Omit<ComponentProps<typeof TextareaField>, "onChange"> {
+  value: string;
+  onChange: (text: string) => void;
+  optional?: boolean;
+  objectOnly?: boolean;
 }
 
-/** The state of a `JsonField`. The text is checked but never rewritten. */
-export function useJsonInput(initial: string, { optional = false, objectOnly = false } = {}): JsonInput {
-  const ref = useRef<HTMLTextAreaElement>(null);
-  const [text, keepText] = useState(initial);
-  const [fault, setFault] = useState<JsonFault | null>(null);
-
-  function setText(changed: string): void {
-    keepText(changed);
-    setFault(null);
-  }
-
-  function check(): boolean {
-    const found = optional && text.trim() === "" ? null : findJsonFault(text, { objectOnly });
-    setFault(found);
-    if (found?.kind === "syntax") ref.current?.setSelectionRange(found.offset, found.offset);
-    if (found) ref.current?.focus();
-    return found === null;
-  }
-
-  return { text, setText, check, field: { ref, fault, value: text, onChange: (event) => setText(event.target.value) } };
-}
-
-export function JsonField({ fault, ...field }: ComponentProps<typeof TextareaField> & JsonInput["field"]): ReactNode {
+/** Its text is checked but never rewritten. A fault holds the form back, and the cursor goes to it. */
+export function JsonField({ value, onChange, optional, objectOnly, ...field }: JsonFieldProps): ReactNode {
   const t = useMessages(jsonFieldMessages);
+  const area = useRef<HTMLTextAreaElement>(null);
+  const [checked, setChecked] = useState<{ text: string; fault: JsonFault | null }>();
+  const fault = checked?.text === value ? checked.fault : null;
+
+  useSubmitCheck(() => {
+    const found = optional && value.trim() === "" ? null : findJsonFault(value, { objectOnly });
+    setChecked({ text: value, fault: found });
+    if (found?.kind === "syntax") area.current?.setSelectionRange(found.offset, found.offset);
+    if (found) goToField(area.current);
+    return found === null;
+  });
+
   const complaint =
     fault?.kind === "syntax" ? t("syntax", { line: fault.line, column: fault.column }) : fault && t(fault.kind);
   return (
@@ -46,6 +38,9 @@ export function JsonField({ fault, ...field }: ComponentProps<typeof TextareaFie
       className="font-mono text-xs leading-5"
       error={complaint ?? undefined}
       {...field}
+      ref={area}
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
     />
   );
 }

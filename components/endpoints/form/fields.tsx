@@ -1,28 +1,31 @@
-import { useState, type ComponentProps, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useRateLimitText } from "@/components/endpoints/use-rate-limit-text";
+import { EventTypePicker } from "@/components/event-types/event-type-picker";
 import { RetrySchedule } from "@/components/policies/retry-schedule";
-import { Field, SelectField, TextareaField, VERBATIM } from "@/components/ui/field";
+import { bound, Field, SelectField, TextareaField, VERBATIM } from "@/components/ui/field";
 import { ErrorNote } from "@/components/ui/states";
-import type { EndpointFields } from "@/lib/client/api/endpoints";
 import { usePolicies } from "@/lib/client/api/policies";
-import { typedNumber } from "@/lib/client/text/typed-values";
+import type { Drafting } from "@/lib/client/requests/use-edit";
+import { typedLines, typedNumber } from "@/lib/client/text/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
+import type { EndpointDraft } from "./endpoint-draft";
+import { HeaderEditor } from "./header-editor";
 
 /** The fields that a new endpoint and a stored one share. */
 interface FieldProps {
+  form: Drafting<EndpointDraft>;
   endpoint?: Endpoint;
 }
 
-export function UrlField(input: ComponentProps<"input">): ReactNode {
+export function UrlField({ form }: FieldProps): ReactNode {
   const t = useMessages(endpointFormMessages);
   return (
     <Field
       {...VERBATIM}
-      {...input}
+      {...bound(form, "url")}
       label="URL"
-      name="url"
       inputMode="url"
       placeholder="https://example.com/webhooks"
       hint={t("urlHint")}
@@ -31,27 +34,37 @@ export function UrlField(input: ComponentProps<"input">): ReactNode {
   );
 }
 
-export function DescriptionField({ endpoint }: FieldProps): ReactNode {
+export function GeneralFields({ form, tenantId }: FieldProps & { tenantId: string }): ReactNode {
   const t = useMessages(endpointFormMessages);
-  return <Field label={t("description")} name="description" autoComplete="off" defaultValue={endpoint?.description} />;
+  return (
+    <>
+      <Field {...bound(form, "description")} label={t("description")} autoComplete="off" />
+      <EventTypePicker
+        label={t("eventTypes")}
+        value={form.draft.event_types}
+        onChange={(event_types) => form.set({ event_types })}
+        tenantId={tenantId}
+      />
+    </>
+  );
 }
 
-export function PolicyField({ endpoint }: FieldProps): ReactNode {
+export function PolicyField({ form, endpoint }: FieldProps): ReactNode {
   const t = useMessages(endpointFormMessages);
-  const [name, setName] = useState(endpoint?.policy ?? "standard");
+  const name = form.draft.policy;
   const policies = usePolicies();
   const policy = policies.data?.find((each) => each.name === name);
+  // A select would show its first option in place of a policy that is newer than the list.
+  const names = new Set([...(policies.data ?? []).map((each) => each.name), name]);
   return (
     <div className="grid grid-cols-1 gap-2">
       <SelectField
+        {...bound(form, "policy")}
         label={t("policy")}
-        name="policy"
-        value={name}
-        onChange={(event) => setName(event.target.value)}
         hint={t(endpoint && endpoint.policy !== name ? "policyChangeHint" : "policyHint")}
       >
-        {(policies.data ?? [{ name }]).map((each) => (
-          <option key={each.name}>{each.name}</option>
+        {[...names].map((each) => (
+          <option key={each}>{each}</option>
         ))}
       </SelectField>
       <ErrorNote error={policies.error} />
@@ -60,65 +73,42 @@ export function PolicyField({ endpoint }: FieldProps): ReactNode {
   );
 }
 
-export function ChannelsField({ endpoint }: FieldProps): ReactNode {
+export function ChannelsField({ form }: FieldProps): ReactNode {
   const t = useMessages(endpointFormMessages);
-  return (
-    <TextareaField
-      {...VERBATIM}
-      label={t("channels")}
-      name="channels"
-      rows={2}
-      defaultValue={endpoint?.channels.join("\n")}
-      hint={t("channelsHint")}
-    />
-  );
+  const withComma = typedLines(form.draft.channels).find((channel) => channel.includes(","));
+  const hint = withComma ? t("channelsComma", { channel: withComma }) : t("channelsHint");
+  return <TextareaField {...VERBATIM} {...bound(form, "channels")} label={t("channels")} rows={2} hint={hint} />;
 }
 
-export function readLimits(values: Record<string, string>): EndpointFields {
-  return {
-    max_concurrency: typedNumber(values.max_concurrency),
-    rate_limit_per_second: typedNumber(values.rate_limit_per_second),
-    idempotency_header: values.idempotency_header?.trim() || null,
-  };
+export function HeadersField({ form: { draft, set } }: FieldProps): ReactNode {
+  return <HeaderEditor rows={draft.headers.rows} onChange={(rows) => set({ headers: { ...draft.headers, rows } })} />;
 }
 
-function RateLimitField({ endpoint }: FieldProps): ReactNode {
+export function LimitFields({ form, endpoint }: FieldProps): ReactNode {
   const t = useMessages(endpointFormMessages);
   const rateLimitText = useRateLimitText();
-  const [text, setText] = useState(String(endpoint?.rate_limit_per_second ?? ""));
-  const rate = typedNumber(text);
+  const rate = typedNumber(form.draft.rate_limit_per_second);
   const meaning = typeof rate === "number" && rate > 0 ? rateLimitText(rate, endpoint?.activity?.pending) : t("noRate");
-  return (
-    <Field
-      {...VERBATIM}
-      label={t("rate")}
-      name="rate_limit_per_second"
-      inputMode="decimal"
-      value={text}
-      onChange={(event) => setText(event.target.value)}
-      hint={`${meaning} ${t("rateHint")}`}
-    />
-  );
-}
-
-export function LimitFields({ endpoint }: FieldProps): ReactNode {
-  const t = useMessages(endpointFormMessages);
   return (
     <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
       <Field
         {...VERBATIM}
+        {...bound(form, "max_concurrency")}
         label={t("concurrency")}
-        name="max_concurrency"
         inputMode="numeric"
-        defaultValue={endpoint?.max_concurrency}
         hint={t("concurrencyHint")}
       />
-      <RateLimitField endpoint={endpoint} />
       <Field
         {...VERBATIM}
+        {...bound(form, "rate_limit_per_second")}
+        label={t("rate")}
+        inputMode="decimal"
+        hint={`${meaning} ${t("rateHint")}`}
+      />
+      <Field
+        {...VERBATIM}
+        {...bound(form, "idempotency_header")}
         label={t("idempotency")}
-        name="idempotency_header"
-        defaultValue={endpoint?.idempotency_header ?? ""}
         hint={t("idempotencyHint")}
       />
     </div>

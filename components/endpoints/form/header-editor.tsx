@@ -1,70 +1,55 @@
 import { Plus, Trash2 } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useRef, type ReactNode } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Field, VERBATIM } from "@/components/ui/field";
+import { goToComplaint } from "@/components/ui/form";
 import { useRefusal } from "@/components/ui/form-error";
+import { useSubmitCheck } from "@/components/ui/submit-check";
 import { useMessages } from "@/lib/client/use-messages";
 import { LIMITS } from "@/lib/contracts/common/limits";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
-
-interface HeaderRow {
-  key: number;
-  name: string;
-  value: string;
-  /** Of a stored header. Sending it back keeps the stored value. */
-  mask?: string;
-}
-
-interface HeaderDraft {
-  rows: HeaderRow[];
-  /** Null goes back to the stored headers. */
-  setRows: (rows: HeaderRow[] | null) => void;
-  headers: Record<string, string>;
-  /** A JSON object cannot carry these to the API, so they are refused here. */
-  repeated: HeaderRow[];
-}
+import { filledRows, type HeaderRow } from "./endpoint-draft";
 
 /** As the API names it in a complaint. */
 function fieldOf(name: string): string {
   return /[^\w$]/.test(name) ? `headers[${JSON.stringify(name)}]` : `headers.${name}`;
 }
 
-export function useHeaderDraft(stored: Record<string, string> = {}): HeaderDraft {
-  const [edited, setRows] = useState<HeaderRow[] | null>(null);
-  const rows = edited ?? Object.entries(stored).map(([name, mask], key) => ({ key, name, value: "", mask }));
-  const filled = rows.filter(({ name, value }) => name.trim() || value);
-  const names = filled.map(({ name }) => name.trim());
-  return {
-    rows,
-    setRows,
-    headers: Object.fromEntries(filled.map(({ name, value, mask }) => [name.trim(), value || (mask ?? "")])),
-    repeated: filled.filter(({ name }, place) => names.indexOf(name.trim()) < place),
-  };
-}
-
 interface HeaderEditorProps {
-  draft: HeaderDraft;
-  onRemove?: () => void;
+  rows: HeaderRow[];
+  onChange: (rows: HeaderRow[]) => void;
+  /** Says what becomes of a stored header whose value is left empty, if it is not kept. */
+  ifLeftEmpty?: string;
 }
 
-export function HeaderEditor({ draft, onRemove }: HeaderEditorProps): ReactNode {
+export function HeaderEditor({ rows, onChange, ifLeftEmpty }: HeaderEditorProps): ReactNode {
   const t = useMessages(endpointFormMessages);
   const error = useRefusal();
-  const { rows, setRows, repeated } = draft;
+  const editor = useRef<HTMLDivElement>(null);
+  const names = filledRows(rows).map(({ name }) => name.trim());
+  const repeated = filledRows(rows).filter(({ name }, place) => names.indexOf(name.trim()) < place);
+
+  // A JSON object cannot carry a name twice, so the API would never hear of it.
+  useSubmitCheck(() => {
+    if (repeated.length > 0) goToComplaint(editor.current);
+    return repeated.length === 0;
+  });
+
   const change = (row: HeaderRow, changes: Partial<HeaderRow>): void =>
-    setRows(rows.map((each) => (each === row ? { ...row, ...changes } : each)));
-  const add = (): void => setRows([...rows, { key: (rows.at(-1)?.key ?? 0) + 1, name: "", value: "" }]);
+    onChange(rows.map((each) => (each === row ? { ...row, ...changes } : each)));
+  const add = (): void => onChange([...rows, { key: (rows.at(-1)?.key ?? 0) + 1, name: "", value: "" }]);
 
   // The API has one field for a header's name and its value.
   function complaintsAbout(row: HeaderRow): { name?: string; value?: string } {
     if (repeated.includes(row)) return { name: t("headers.repeated") };
     const message = error?.messageFor(fieldOf(row.name.trim()));
-    const isBadValue = /[^\t -~]/.test(row.value) || row.value.length > LIMITS.headerValueLength;
+    const isBlank = row.value.trim() === "" && row.name.trim() !== "";
+    const isBadValue = isBlank || /[^\t -~]/.test(row.value) || row.value.length > LIMITS.headerValueLength;
     return isBadValue ? { value: message } : { name: message };
   }
 
   return (
-    <div className="grid grid-cols-1 gap-3">
+    <div ref={editor} className="grid grid-cols-1 gap-3">
       {rows.map((row) => (
         <div key={row.key} className="grid grid-cols-[minmax(0,1fr)_minmax(0,1fr)_auto] items-start gap-2">
           <Field
@@ -81,7 +66,7 @@ export function HeaderEditor({ draft, onRemove }: HeaderEditorProps): ReactNode 
             {...VERBATIM}
             label={t("headers.value")}
             value={row.value}
-            placeholder={row.mask && t("headers.kept")}
+            placeholder={row.mask && (ifLeftEmpty ?? t("headers.kept"))}
             error={complaintsAbout(row).value}
             onChange={(event) => change(row, { value: event.target.value })}
             className="font-mono text-xs"
@@ -89,15 +74,12 @@ export function HeaderEditor({ draft, onRemove }: HeaderEditorProps): ReactNode 
           <IconButton
             icon={Trash2}
             label={t("headers.remove", { name: row.name })}
-            onClick={() => {
-              setRows(rows.filter((each) => each !== row));
-              onRemove?.();
-            }}
+            onClick={() => onChange(rows.filter((each) => each !== row))}
             className="mt-7.5"
           />
         </div>
       ))}
-      <Button icon={Plus} size="sm" onClick={add} className="justify-self-start">
+      <Button repeats icon={Plus} size="sm" onClick={add} className="justify-self-start">
         {t("headers.add")}
       </Button>
     </div>

@@ -2,7 +2,6 @@ import { ChevronRight } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { useEndpointLink } from "@/components/endpoints/links";
-import { EventTypePicker } from "@/components/event-types/event-type-picker";
 import { TenantField } from "@/components/tenants/tenant-field";
 import { Choice } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
@@ -10,20 +9,19 @@ import { Form, goToComplaint } from "@/components/ui/form";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useCreateEndpoint } from "@/lib/client/api/endpoints";
 import { useCaller, useCan } from "@/lib/client/caller";
-import { typedLines } from "@/lib/client/text/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { alertMessages } from "@/lib/i18n/messages/ui/alerts";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
+import { fieldsOf, NEW_ENDPOINT, type EndpointDraft } from "./endpoint-draft";
 import {
   BroughtSecretField,
   ChannelsField,
-  DescriptionField,
+  GeneralFields,
+  HeadersField,
   LimitFields,
   PolicyField,
-  readLimits,
   UrlField,
 } from "./fields";
-import { HeaderEditor, useHeaderDraft } from "./header-editor";
 
 export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | null; onClose: () => void }): ReactNode {
   const t = useMessages(endpointFormMessages);
@@ -34,28 +32,21 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
   const canRoute = useCan("route_endpoints");
   const isForAlerts = tenantId === OPERATOR_TENANT;
   const [tenant, setTenant] = useState(ownTenant ?? tenantId ?? "");
-  const [eventTypes, setEventTypes] = useState<string[]>([]);
-  const headerDraft = useHeaderDraft();
-  const form = useRef<HTMLFormElement>(null);
+  const [draft, setDraft] = useState(NEW_ENDPOINT);
+  const form = { draft, set: (changes: Partial<EndpointDraft>): void => setDraft((last) => ({ ...last, ...changes })) };
+  const element = useRef<HTMLFormElement>(null);
   const create = useCreateEndpoint();
   const { error } = create;
 
-  useEffect(() => goToComplaint(form.current), [error]);
+  useEffect(() => goToComplaint(element.current), [error]);
 
-  function submit(values: Record<string, string>): void {
-    if (headerDraft.repeated.length > 0) return goToComplaint(form.current);
+  function submit({ secret, inactive }: Record<string, string>): void {
     const fields = {
+      ...fieldsOf(draft),
       tenant_id: tenant.trim() || undefined,
-      url: values.url,
-      description: values.description,
-      event_types: eventTypes,
-      policy: values.policy,
-      channels: typedLines(values.channels),
-      headers: headerDraft.headers,
-      secret: values.secret || null,
-      active: !values.inactive,
-      ...readLimits(values),
-    } satisfies typeof create.variables;
+      secret: secret || null,
+      active: !inactive,
+    };
     create.mutate(fields, {
       onSuccess: ({ id }) => router.replace(linkTo(id, "overview", { created: "true" })),
     });
@@ -68,25 +59,26 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
       description={t("new.description")}
       onClose={onClose}
     >
-      <Form error={error} ref={form} onSubmit={submit} className="**:scroll-mb-24">
-        {ownTenant === null && !isForAlerts && <TenantField label={t("tenant")} value={tenant} onChange={setTenant} />}
-        <UrlField />
-        <DescriptionField />
-        <EventTypePicker label={t("eventTypes")} value={eventTypes} onChange={setEventTypes} tenantId={tenant} />
-        {canRoute && <PolicyField />}
+      <Form error={error} ref={element} onSubmit={submit} className="**:scroll-mb-24">
+        {ownTenant === null && !isForAlerts && (
+          <TenantField label={t("tenant")} value={tenant} onChange={setTenant} locked={create.isInDoubt} />
+        )}
+        <UrlField form={form} />
+        <GeneralFields form={form} tenantId={tenant} />
+        {canRoute && <PolicyField form={form} />}
         <details className="group/more border-t pt-3">
           <summary className="flex cursor-pointer list-none items-center gap-1.5 rounded-sm py-0.5 font-medium">
             <ChevronRight className="text-muted transition-transform group-open/more:rotate-90" />
             {t("new.more")}
           </summary>
           <div className="mt-3 grid grid-cols-1 gap-4">
-            {canRoute && !isForAlerts && <ChannelsField />}
+            {canRoute && !isForAlerts && <ChannelsField form={form} />}
             <fieldset className="min-w-0">
               <legend className="font-medium">{t("headers.title")}</legend>
               <p className="mb-2 text-xs text-muted">{t("headers.description")}</p>
-              <HeaderEditor draft={headerDraft} />
+              <HeadersField form={form} />
             </fieldset>
-            <LimitFields />
+            <LimitFields form={form} />
             <BroughtSecretField />
             <Choice type="checkbox" name="inactive" label={t("new.inactive")} hint={t("new.inactiveHint")} />
           </div>

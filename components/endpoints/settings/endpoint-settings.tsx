@@ -1,21 +1,18 @@
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import {
   ChannelsField,
-  DescriptionField,
+  GeneralFields,
+  HeadersField,
   LimitFields,
   PolicyField,
-  readLimits,
 } from "@/components/endpoints/form/fields";
-import { HeaderEditor, useHeaderDraft } from "@/components/endpoints/form/header-editor";
 import { useRateLimitText } from "@/components/endpoints/use-rate-limit-text";
-import { EventTypePicker } from "@/components/event-types/event-type-picker";
 import { RetrySchedule } from "@/components/policies/retry-schedule";
 import { Card } from "@/components/ui/card";
 import { DialogButton } from "@/components/ui/dialog";
 import { Fact, Facts } from "@/components/ui/page";
 import { useEndpointPolicy, type LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useCan } from "@/lib/client/caller";
-import { typedLines } from "@/lib/client/text/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
@@ -30,24 +27,10 @@ interface Props {
 
 function General({ endpoint }: Props): ReactNode {
   const t = useMessages(endpointFormMessages);
-  const [eventTypes, setEventTypes] = useState(endpoint.event_types);
   return (
     <Card title={t("general.title")} description={t("general.description")}>
-      <SettingsForm endpoint={endpoint} read={({ description }) => ({ description, event_types: eventTypes })}>
-        {(onEdit) => (
-          <>
-            <DescriptionField endpoint={endpoint} />
-            <EventTypePicker
-              label={t("eventTypes")}
-              value={eventTypes}
-              onChange={(types) => {
-                setEventTypes(types);
-                onEdit();
-              }}
-              tenantId={endpoint.tenant_id}
-            />
-          </>
-        )}
+      <SettingsForm endpoint={endpoint}>
+        {(form) => <GeneralFields form={form} tenantId={endpoint.tenant_id} />}
       </SettingsForm>
     </Card>
   );
@@ -60,9 +43,13 @@ function Routing({ endpoint }: Props): ReactNode {
   if (!canRoute) return <Card title={t("retries")}>{policy && <RetrySchedule policy={policy} />}</Card>;
   return (
     <Card title={t("routing")}>
-      <SettingsForm endpoint={endpoint} read={({ policy, channels }) => ({ policy, channels: typedLines(channels) })}>
-        <PolicyField endpoint={endpoint} />
-        <ChannelsField endpoint={endpoint} />
+      <SettingsForm endpoint={endpoint}>
+        {(form) => (
+          <>
+            <PolicyField form={form} endpoint={endpoint} />
+            <ChannelsField form={form} />
+          </>
+        )}
       </SettingsForm>
     </Card>
   );
@@ -70,16 +57,9 @@ function Routing({ endpoint }: Props): ReactNode {
 
 function CustomHeaders({ endpoint }: Props): ReactNode {
   const t = useMessages(endpointFormMessages);
-  const draft = useHeaderDraft(endpoint.headers);
   return (
     <Card title={t("headers.title")} description={t("headers.description")}>
-      <SettingsForm
-        endpoint={endpoint}
-        read={() => (draft.repeated.length > 0 ? null : { headers: draft.headers })}
-        onSaved={() => draft.setRows(null)}
-      >
-        {(onEdit) => <HeaderEditor draft={draft} onRemove={onEdit} />}
-      </SettingsForm>
+      <SettingsForm endpoint={endpoint}>{(form) => <HeadersField form={form} />}</SettingsForm>
     </Card>
   );
 }
@@ -132,9 +112,7 @@ export function EndpointSettings({ endpoint, onDeleting }: Props & { onDeleting:
       <Routing endpoint={endpoint} />
       <CustomHeaders endpoint={endpoint} />
       <Card title={t("limits")}>
-        <SettingsForm endpoint={endpoint} read={readLimits}>
-          <LimitFields endpoint={endpoint} />
-        </SettingsForm>
+        <SettingsForm endpoint={endpoint}>{(form) => <LimitFields form={form} endpoint={endpoint} />}</SettingsForm>
       </Card>
       <MetadataCard endpoint={endpoint} />
       <Card

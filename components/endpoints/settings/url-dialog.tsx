@@ -1,30 +1,45 @@
+import { draftOf, headersOf, type HeaderRow } from "@/components/endpoints/form/endpoint-draft";
 import { TriangleAlert } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Consequences } from "@/components/endpoints/consequences";
 import { UrlField } from "@/components/endpoints/form/fields";
+import { HeaderEditor } from "@/components/endpoints/form/header-editor";
 import { Radios } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import { Callout } from "@/components/ui/status";
-import { useChangeEndpoint, useEndpointPolicy, type LiveEndpoint } from "@/lib/client/api/endpoints";
+import { useEndpointPolicy, type LiveEndpoint } from "@/lib/client/api/endpoints";
 import { RECENT_DAYS, useMissed } from "@/lib/client/api/recovery";
 import { useMessages } from "@/lib/client/use-messages";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
 import { circuitMessages } from "@/lib/i18n/messages/ui/circuit";
 import { endpointFormMessages } from "@/lib/i18n/messages/ui/endpoint-form";
+import { EndpointConflict, useEndpointEdit } from "./endpoint-edit";
 
 const CHOICES = ["follow", "stop"] as const;
 
-function OriginWarning({ endpoint, url }: { endpoint: LiveEndpoint; url: string }): ReactNode {
+interface OtherOriginProps {
+  hadCredentials: boolean;
+  rows: HeaderRow[];
+  onChange: (rows: HeaderRow[]) => void;
+}
+
+const isLeftEmpty = ({ mask, value }: HeaderRow): boolean => mask !== undefined && value === "";
+
+/** No stored secret follows an endpoint to another origin. Typed here, they are saved with the URL, before any request leaves. */
+function OtherOrigin({ hadCredentials, rows, onChange }: OtherOriginProps): ReactNode {
   const t = useMessages(endpointFormMessages);
-  const [stored, typed] = [URL.parse(endpoint.url), URL.parse(url)];
-  const names = Object.keys(endpoint.headers);
-  if (!typed || typed.origin === stored?.origin || (names.length === 0 && !stored?.username)) return null;
+  const cleared = rows.filter(isLeftEmpty).map(({ name }) => name);
   return (
-    <Callout role="status" tone="warning" icon={TriangleAlert}>
-      {names.length > 0 && <p>{t("url.clearsHeaders", { count: names.length, names: names.join(", ") })}</p>}
-      {stored?.username && <p>{t("url.clearsCredentials")}</p>}
-    </Callout>
+    <>
+      {(cleared.length > 0 || hadCredentials) && (
+        <Callout role="status" tone="warning" icon={TriangleAlert}>
+          {cleared.length > 0 && <p>{t("url.clearsHeaders", { count: cleared.length, names: cleared.join(", ") })}</p>}
+          {hadCredentials && <p>{t("url.clearsCredentials")}</p>}
+        </Callout>
+      )}
+      <HeaderEditor rows={rows} onChange={onChange} ifLeftEmpty={t("url.typeAgain")} />
+    </>
   );
 }
 
@@ -32,18 +47,27 @@ export function UrlDialog({ endpoint, onClose }: { endpoint: LiveEndpoint; onClo
   const t = useMessages(endpointFormMessages);
   const subject = useMessages(activationMessages);
   const circuitText = useMessages(circuitMessages);
-  const [url, setUrl] = useState(endpoint.url);
   const [chosen, setChosen] = useState<(typeof CHOICES)[number]>();
+  const [typedRows, setRows] = useState<HeaderRow[]>();
   const { data: policy } = useEndpointPolicy(endpoint);
   const failed = useMissed(endpoint).data?.failed;
-  const change = useChangeEndpoint(endpoint.id);
-  const count = endpoint.activity.pending;
   const pending = chosen ?? policy?.on_url_change;
+  const rows = typedRows ?? draftOf(endpoint).headers.rows;
+  const stored = URL.parse(endpoint.url);
+  const isOtherOrigin = (url: unknown): boolean =>
+    URL.canParse(String(url)) && new URL(String(url)).origin !== stored?.origin;
+  const edit = useEndpointEdit(endpoint, ({ url }) => ({
+    pending,
+    headers: isOtherOrigin(url) ? headersOf(rows.filter((row) => !isLeftEmpty(row))) : undefined,
+  }));
+  const count = endpoint.activity.pending;
   return (
     <Dialog title={t("url.title")} description={t("url.description")} onClose={onClose}>
-      <Form error={change.error} onSubmit={() => change.mutate({ url, pending }, { onSuccess: onClose })}>
-        <UrlField value={url} onChange={(event) => setUrl(event.target.value)} />
-        <OriginWarning endpoint={endpoint} url={url} />
+      <Form error={edit.error} onSubmit={() => edit.save(onClose)}>
+        <UrlField form={edit} />
+        {isOtherOrigin(edit.draft.url) && (
+          <OtherOrigin hadCredentials={Boolean(stored?.username)} rows={rows} onChange={setRows} />
+        )}
         <Radios label={t("url.pending", { count })} options={CHOICES} value={pending} onChange={setChosen}>
           {(choice) => [t(`url.${choice}`), t(`url.${choice}Hint`)]}
         </Radios>
@@ -56,7 +80,8 @@ export function UrlDialog({ endpoint, onClose }: { endpoint: LiveEndpoint; onClo
             ],
           ]}
         />
-        <DialogActions busy={change.isPending}>{t("url.submit")}</DialogActions>
+        <EndpointConflict edit={edit} />
+        <DialogActions busy={edit.isSaving}>{t("url.submit")}</DialogActions>
       </Form>
     </Dialog>
   );

@@ -59,12 +59,6 @@ export function useCreateEndpoint(): Action<Typed<Body<"POST /v1/webhook-endpoin
   });
 }
 
-export function useChangeEndpoint(id: string): Action<EndpointFields, Endpoint> {
-  return useCustomAction(["endpoints"], (api, { metadata, ...fields }) =>
-    api.send("PATCH /v1/webhook-endpoints/{id}", { id }, asTyped(fields), { texts: { metadata } }),
-  );
-}
-
 /** The new secret is dropped from the answer, so that it is only ever read through `useRevealSecret`. */
 export function useRotateSecret(id: string): Action<RotateSecretInput, void> {
   return useCustomAction(["endpoints"], async (api, input, key) => {

@@ -1,8 +1,6 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useApi } from "@/lib/client/requests/api-provider";
-import { asTyped, type Body, type Typed } from "@/lib/client/requests/operations";
 import { readPages } from "@/lib/client/requests/read-pages";
-import { useCustomAction, type Action } from "@/lib/client/requests/use-action";
 import { DEFAULT_POLICY } from "@/lib/contracts/policies/built-in-policies";
 import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
 
@@ -19,13 +17,4 @@ export function usePolicies(): UseQueryResult<NamedPolicy[]> {
     queryFn: async ({ signal }) =>
       (await readPages(api, "GET /v1/delivery-policies", {}, { signal })).data.sort(inReadingOrder),
   });
-}
-
-/** Changes the policy of that name, or without a name makes one. */
-export function useSavePolicy(name?: string): Action<Typed<Body<"POST /v1/delivery-policies">>, NamedPolicy> {
-  return useCustomAction(["policies"], (api, fields, key) =>
-    name === undefined
-      ? api.send("POST /v1/delivery-policies", {}, asTyped(fields), { key })
-      : api.send("PATCH /v1/delivery-policies/{name}", { name }, asTyped(fields)),
-  );
 }

@@ -27,6 +27,17 @@ export const commonMessages = defineMessages({
       download: "Download",
       partial: "Showing {shown, number} of {total, number} characters",
     },
+    earlier: {
+      title: "Your first try was already created, but its answer was lost.",
+      description: "That one is shown here. What you edited afterwards was not saved.",
+      dismiss: "Got it",
+    },
+    conflict: {
+      title: "Not saved: someone else changed this while you were editing. It now says:",
+      empty: "(empty)",
+      next: "Your draft is kept. Save again to replace their change with it.",
+      takeTheirs: "Use theirs",
+    },
   },
   es: {
     loading: "Cargando",
@@ -52,6 +63,17 @@ export const commonMessages = defineMessages({
       copy: "Copiar los bytes exactos",
       download: "Descargar",
       partial: "Se muestran {shown, number} de {total, number} caracteres",
+    },
+    earlier: {
+      title: "Tu primer intento ya se había creado, pero su respuesta se perdió.",
+      description: "Es el que se muestra aquí. Lo que editaste después no se guardó.",
+      dismiss: "Entendido",
+    },
+    conflict: {
+      title: "No se guardó: alguien más cambió esto mientras editabas. Ahora dice:",
+      empty: "(vacío)",
+      next: "Tu borrador se conserva. Guarda de nuevo para reemplazar su cambio con él.",
+      takeTheirs: "Usar su versión",
     },
   },
 });

@@ -31,7 +31,7 @@ export const endpointFormMessages = defineMessages({
     secretHint: "Leave it empty to have one generated.",
     headers: {
       title: "Custom headers",
-      description: "Sent with every request. Their values are encrypted and never shown again.",
+      description: "Sent with every request. Their values are encrypted, and only Copy as curl reveals them.",
       name: "Header name",
       value: "Value",
       kept: "••• unchanged",
@@ -65,9 +65,10 @@ export const endpointFormMessages = defineMessages({
       pastFailed:
         "{count, plural, one {# event that failed in the last {days} days is} other {# events that failed in the last {days} days are}} not sent again until you use Recover.",
       clearsHeaders:
-        "This is another origin, so {count, plural, one {the custom header} other {the # custom headers}} will be cleared: {names}. Add what it needs in Settings.",
+        "This is another origin, so {count, plural, one {the custom header} other {the # custom headers}} will be cleared: {names}. To keep one, type its value again below.",
       clearsCredentials: "The stored user and password do not go to another origin. Type them again, or remove them.",
       submit: "Change URL",
+      typeAgain: "Type it again",
     },
     delete: {
       title: "Delete this endpoint",
@@ -79,6 +80,7 @@ export const endpointFormMessages = defineMessages({
       final: "Its secrets are destroyed. This cannot be undone.",
       submit: "Delete endpoint",
     },
+    channelsComma: "“{channel}” is one channel, comma included. For several, put each on its own line.",
   },
   es: {
     new: {
@@ -110,7 +112,7 @@ export const endpointFormMessages = defineMessages({
     secretHint: "Déjalo vacío para que se genere uno.",
     headers: {
       title: "Cabeceras propias",
-      description: "Van en cada petición. Sus valores se cifran y no se vuelven a mostrar.",
+      description: "Van en cada petición. Sus valores se cifran, y solo Copiar como curl los revela.",
       name: "Cabecera",
       value: "Valor",
       kept: "••• sin cambios",
@@ -145,9 +147,10 @@ export const endpointFormMessages = defineMessages({
       pastFailed:
         "{count, plural, one {# evento que falló en los últimos {days} días no se reenvía} other {# eventos que fallaron en los últimos {days} días no se reenvían}} hasta que uses Recuperar.",
       clearsHeaders:
-        "Es otro origen, así que {count, plural, one {se borrará la cabecera propia} other {se borrarán las # cabeceras propias}}: {names}. Añade en Ajustes las que necesite.",
+        "Es otro origen, así que {count, plural, one {se borrará la cabecera propia} other {se borrarán las # cabeceras propias}}: {names}. Para conservar una, escribe de nuevo su valor abajo.",
       clearsCredentials: "El usuario y la contraseña guardados no pasan a otro origen. Escríbelos de nuevo o quítalos.",
       submit: "Cambiar URL",
+      typeAgain: "Escríbelo de nuevo",
     },
     delete: {
       title: "Eliminar este endpoint",
@@ -159,5 +162,6 @@ export const endpointFormMessages = defineMessages({
       final: "Sus secretos se destruyen. No se puede deshacer.",
       submit: "Eliminar endpoint",
     },
+    channelsComma: "«{channel}» es un solo canal, con su coma. Para varios, pon cada uno en su línea.",
   },
 });

@@ -41,6 +41,9 @@ export const eventTypeMessages = defineMessages({
       remove: "Remove {name}",
       empty: "The catalogue is empty. Type any event type above.",
       more: "Show more",
+      notAdded: "“{text}” is not in the list yet. Tick a type, press Enter to add it as typed, or clear the box.",
+      unmatched:
+        "{filters} {count, plural, one {matches} other {match}} no known event type. Check the spelling, unless the type is still to come.",
     },
   },
   es: {
@@ -83,6 +86,10 @@ export const eventTypeMessages = defineMessages({
       remove: "Quitar {name}",
       empty: "El catálogo está vacío. Escribe arriba cualquier tipo.",
       more: "Mostrar más",
+      notAdded:
+        "«{text}» aún no está en la lista. Marca un tipo, pulsa Intro para añadirlo tal cual, o vacía el cuadro.",
+      unmatched:
+        "{filters} no {count, plural, one {coincide} other {coinciden}} con ningún tipo de evento conocido. Revisa cómo está escrito, salvo que el tipo aún no exista.",
     },
   },
 });

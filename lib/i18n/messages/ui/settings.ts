@@ -88,6 +88,7 @@ export const settingsMessages = defineMessages({
         "Only these sites can show the portal in an iframe. With none, it opens only in a tab of its own.",
       origins: "Allowed origins",
       originsHint: "One on each line. https://*.example.com allows every subdomain.",
+      otherLogo: "Another image",
     },
   },
   es: {
@@ -177,6 +178,7 @@ export const settingsMessages = defineMessages({
         "Solo estos sitios pueden mostrar el portal en un iframe. Si no hay ninguno, solo se abre en su propia pestaña.",
       origins: "Orígenes permitidos",
       originsHint: "Uno por línea. https://*.example.com permite todos los subdominios.",
+      otherLogo: "Otra imagen",
     },
   },
 });

@@ -66,9 +66,14 @@ export const tenantMessages = defineMessages({
     },
     picker: { label: "Name or id", none: "No tenant matches." },
     field: {
-      hint: "Search by name, or type the id of a new tenant.",
+      hint: "Search by name or id.",
       new: "No tenant has this id yet, so it will be created.",
       matches: "Matches",
+      create: "Create a new tenant with the id “{id}”",
+      unknown: "No tenant has this name or id. Choose one from the list, or choose to create it.",
+      ambiguous: "Several tenants have this name. Choose one from the list.",
+      unchecked: "This tenant could not be looked up. Try again.",
+      locked: "Your last try may have gone through for this tenant. Submit again to find out: nothing is done twice.",
     },
   },
   es: {
@@ -137,9 +142,15 @@ export const tenantMessages = defineMessages({
     },
     picker: { label: "Nombre o id", none: "Ningún cliente coincide." },
     field: {
-      hint: "Busca por nombre o escribe el id de un cliente nuevo.",
+      hint: "Busca por nombre o id.",
       new: "Ningún cliente tiene aún este id, así que se creará.",
       matches: "Coincidencias",
+      create: "Crear un cliente nuevo con el id «{id}»",
+      unknown: "Ningún cliente tiene este nombre o id. Elige uno de la lista, o elige crearlo.",
+      ambiguous: "Varios clientes tienen este nombre. Elige uno de la lista.",
+      unchecked: "No se pudo buscar este cliente. Inténtalo de nuevo.",
+      locked:
+        "Puede que tu último intento se haya aplicado a este cliente. Envíalo de nuevo para saberlo: nada se hace dos veces.",
     },
   },
 });

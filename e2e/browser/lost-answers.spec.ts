@@ -1,0 +1,82 @@
+import type { Page } from "@playwright/test";
+import { expect, expectAccessible, OPERATOR, test } from "./support/fixtures";
+
+const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).last();
+
+/** The next change at this path is cut off: after the server has done it, or else before it leaves. */
+function loseNext(page: Page, path: string, { reachesServer = true } = {}) {
+  let lost = false;
+  return page.route(path, async (route) => {
+    if (lost || route.request().method() === "GET") return route.fallback();
+    lost = true;
+    if (reachesServer) await route.fetch();
+    await route.abort();
+  });
+}
+
+test("after a lost answer, an edited form shows what the first try created, or creates it if there was none", async ({
+  dashboard: page,
+  site,
+  expectRefusals,
+}) => {
+  expectRefusals(404, 409, "ERR_FAILED");
+  const notice = page.getByText("Your first try was already created");
+  const noAnswer = page.getByRole("dialog").getByText("The server did not answer.");
+  await site.api.ok("PUT", "/v1/tenants/acme", {});
+
+  await page.goto("/endpoints?new=true&tenant_id=acme");
+  const url = page.getByLabel("URL", { exact: true });
+  for (const [path, reachesServer] of [
+    ["never", false],
+    ["first", true],
+  ] as const) {
+    await loseNext(page, "/v1/webhook-endpoints", { reachesServer });
+    await url.fill(`https://receiver.test/${path}`);
+    const failed = page.waitForEvent("requestfailed", (request) => request.method() === "POST");
+    await button(page, "Create endpoint").click();
+    await failed;
+    await expect(noAnswer).toBeVisible();
+  }
+  await expect(page.getByLabel("Tenant", { exact: true })).not.toBeEditable();
+  await url.fill("https://receiver.test/second");
+  await button(page, "Create endpoint").click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("https://receiver.test/first");
+  await expect(notice).toBeVisible();
+  expect(await site.api.all("/v1/webhook-endpoints")).toHaveLength(1);
+  await expectAccessible(page);
+  await button(page, "Got it").click();
+  await expect(notice).toBeHidden();
+
+  await page.goto("/settings?tab=keys");
+  await button(page, "Create key").click();
+  await loseNext(page, "/v1/api-keys", { reachesServer: false });
+  await page.getByLabel("Name", { exact: true }).fill("Unsent");
+  await button(page, "Create key").click();
+  await expect(noAnswer).toBeVisible();
+  await page.getByLabel("Name", { exact: true }).fill("Edited");
+  await button(page, "Create key").click();
+  await expect(page.getByRole("dialog")).toContainText(/Edited.*chq_/);
+  await expect(notice).toBeHidden();
+});
+
+test("set-up survives a lost answer, a double click and a second Enter", async ({ page, site, expectRefusals }) => {
+  expectRefusals(410, "ERR_FAILED");
+  const redeemed: string[] = [];
+  page.on("request", (request) => request.url().endsWith("/redeem") && redeemed.push(request.url()));
+  await page.goto(site.setupLink);
+  await page.getByLabel("Name").fill(OPERATOR.name);
+  await page.getByLabel("E-mail").fill(OPERATOR.email);
+  await page.getByLabel("Password").fill(OPERATOR.password);
+  await loseNext(page, "/v1/operator-links/redeem");
+  await button(page, "Create account").dblclick();
+  await expect(page.getByText("The server did not answer.")).toBeVisible();
+  expect(redeemed).toHaveLength(1);
+
+  await page.locator("form").evaluate(async (form: HTMLFormElement) => {
+    form.requestSubmit();
+    await new Promise((resolve) => setTimeout(resolve));
+    form.requestSubmit();
+  });
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Overview");
+  expect(redeemed).toHaveLength(2);
+});
