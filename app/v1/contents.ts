@@ -23,7 +23,10 @@ function under(folder: string, ...subfolders: string[]): string[] {
 /** The reference's sections, and the order of each: all that the folder tree cannot say. A test keeps it complete. */
 const SECTIONS = {
   Events: await section("webhook-events", ...under("webhook-events", "batch", "[id]", "[id]/payload", "[id]/attempts")),
-  Deliveries: await section("deliveries", ...under("deliveries", "[id]", "[id]/retry", "[id]/cancel")),
+  Deliveries: await section(
+    "deliveries",
+    ...under("deliveries", "[id]", "[id]/retry", "[id]/cancel", "[id]/signed-request"),
+  ),
   Endpoints: await section("webhook-endpoints", ...under("webhook-endpoints", "[id]", "[id]/test", "[id]/retry")),
   Activation: await section(
     ...under("webhook-endpoints/[id]", "activate", "deactivate", "schedule", "activation-windows"),

@@ -35,7 +35,7 @@ export function Button(props: ButtonProps): ReactNode {
       aria-disabled={busy || undefined}
       onClick={(event) => (busy || (event.detail > 1 && !repeats) ? event.preventDefault() : onClick?.(event))}
       className={cn(
-        "inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap",
+        "tap-target inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap",
         "disabled:pointer-events-none disabled:opacity-45",
         VARIANTS[variant ?? "secondary"],
         SIZES[size ?? "md"],

@@ -9,6 +9,7 @@ const STAFF_READERS = [...ADMINS, "read", "support", "viewer"];
 /** Who may do what, written from the documented rules and not from the code's own table. */
 export const ALLOWED = {
   open: ["nobody"],
+  session: ["support", "viewer"],
   identify: [...STAFF_READERS, "portal", "read-only portal", "publish"],
   read: [...STAFF_READERS, "portal", "read-only portal"],
   audit: STAFF_READERS,
@@ -45,6 +46,7 @@ export function samplesFor(own: Furnished, link = { token: "unknown", email: new
     ["POST /v1/operator-links/inspect", "open", { body: { token: link.token } }],
     ["POST /v1/operator-links/redeem", "open", { body: { token: link.token, name: "Staff", password: PASSWORD } }],
     ["POST /api/auth/sign-in/email", "open", { body: { email: link.email, password: PASSWORD } }],
+    ["POST /api/auth/change-password", "session", { body: { current_password: PASSWORD, new_password: PASSWORD } }],
     ["POST /api/auth/sign-out", "open"],
     ["GET /v1/me", "identify"],
     ["GET /metrics", "metrics"],
@@ -61,6 +63,7 @@ export function samplesFor(own: Furnished, link = { token: "unknown", email: new
     [`PATCH ${ENDPOINT}`, "endpoints", { param: endpoint, body: { description: "Orders" } }],
     [`POST ${ENDPOINT}/test`, "endpoints", { param: endpoint, body: {} }],
     [`GET ${ENDPOINT}/secret`, "endpoints", { param: endpoint }],
+    ["GET /v1/deliveries/{id}/signed-request", "endpoints", { param: delivery }],
     [`POST ${ENDPOINT}/secret/rotate`, "endpoints", { param: endpoint, body: {} }],
     [`POST ${ENDPOINT}/deactivate`, "endpoints", { param: endpoint, body: { reason } }],
     [`POST ${ENDPOINT}/activate`, "endpoints", { param: endpoint, body: {} }],

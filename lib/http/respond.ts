@@ -88,7 +88,7 @@ export function describeProblem(locale: Locale, { code, values, extra }: Problem
     .map(({ field, message }) => (field ? `${field}: ${message}` : message))
     .join(" ");
   const detail = translate(locale, code, { ...values, issues });
-  return { type: "about:blank", title: STATUS_CODES[status] ?? "", status, code, detail, errors };
+  return { type: "about:blank", title: STATUS_CODES[status] ?? "", status, code, detail, errors, reason: extra.reason };
 }
 
 /** The query is left out: a search for a payload's text would be in it. */

@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useApi } from "@/lib/client/requests/api-provider";
-import { asTyped, type Body, type Typed } from "@/lib/client/requests/operations";
+import { asTyped, type Body, type Params, type Typed } from "@/lib/client/requests/operations";
 import { readPages } from "@/lib/client/requests/read-pages";
 import { liveUnlessRefused, SUMMARY } from "@/lib/client/requests/live";
 import { useCustomAction, type Action } from "@/lib/client/requests/use-action";
@@ -21,7 +21,7 @@ export type EndpointFields = Typed<Body<"PATCH /v1/webhook-endpoints/{id}">> & {
   metadata?: string | null;
 };
 
-export function useEndpoints(filters: { tenant_id?: string | null; q?: string | null }): PagedList<LiveEndpoint> {
+export function useEndpoints(filters: Params<"GET /v1/webhook-endpoints">): PagedList<LiveEndpoint> {
   const params = { ...filters, include_activity: true };
   return usePagedList("endpoints", "GET /v1/webhook-endpoints", params, SUMMARY) as PagedList<LiveEndpoint>;
 }

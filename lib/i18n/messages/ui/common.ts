@@ -18,6 +18,7 @@ export const commonMessages = defineMessages({
       unreachable: "The server did not answer.",
       unexpected: "The server answered with an unexpected error ({status}).",
       retry: "Try again",
+      accessEnded: "Your access had ended, so this was not done. Try again.",
     },
     json: {
       view: "View",
@@ -55,6 +56,7 @@ export const commonMessages = defineMessages({
       unreachable: "El servidor no respondió.",
       unexpected: "El servidor respondió con un error inesperado ({status}).",
       retry: "Intentar de nuevo",
+      accessEnded: "Tu acceso había terminado, así que esto no se hizo. Inténtalo de nuevo.",
     },
     json: {
       view: "Vista",
