@@ -23,6 +23,8 @@ async function expectNamed(sample: Sample, field: string) {
   const { status, body } = await callSample(app.api, sample);
   const named = body?.errors?.some((error: Json) => error.field.startsWith(field));
   expect.soft([status, named], JSON.stringify(sample).slice(0, 300)).toEqual([422, true]);
+  // Neither a validator's own words, nor the ones that are left for a check that nobody has worded.
+  expect.soft(body?.detail ?? "", field).not.toMatch(/Invalid \w|Too (big|small)|This value is not allowed/);
 }
 
 test("a bad value in any field of any body is refused by name", async () => {
@@ -67,7 +69,9 @@ test("the earliest and latest times are taken, or refused by name", async () => 
       for (const time of EXTREME_TIMES) {
         const part = filters.includes(name) ? "query" : "body";
         const { status, body } = await callSample(app.api, { ...sample, [part]: { ...sample[part], [name]: time } });
-        if (status >= 300)
+        // This time names a scheduled change, and there is none then.
+        if (sample.route.endsWith("/schedule")) expect.soft(status, time).toBe(404);
+        else if (status >= 300)
           expect.soft([status, body.errors?.[0].field], `${sample.route} ${time}`).toEqual([422, name]);
       }
     }

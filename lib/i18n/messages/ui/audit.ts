@@ -83,6 +83,8 @@ export const auditMessages = defineMessages({
         named: "named a tenant {name}",
       },
     },
+    until: ", until {time}",
+    scheduledFor: ", set for {time}",
   },
   es: {
     title: "Auditoría",
@@ -169,5 +171,7 @@ export const auditMessages = defineMessages({
         named: "puso el nombre {name} a un cliente",
       },
     },
+    until: ", hasta el {time}",
+    scheduledFor: ", previsto para el {time}",
   },
 });
