@@ -39,7 +39,12 @@ null. \`limit\` may be up to ${LIMITS.pageSize}. Events and deliveries come newe
 
 Send an \`Idempotency-Key\` of your own with a publish, a creation, a test or a rotation, and it is safe to repeat. A replay
 requires one. A repeat gets the first answer, and the same key with other content gets 409 \`idempotency_conflict\`. Keys are
-per tenant and operation, and a refusal is not remembered.`;
+per tenant and operation, and a refusal is not remembered.
+
+## Concurrent changes
+
+Send a read's \`ETag\` as \`If-Match\` with a change. If someone has changed the thing since, nothing is saved and the answer is
+412 \`precondition_failed\`.`;
 
 /** By the names of the sections in app/v1/contents.ts. */
 export const TAG_DESCRIPTIONS: Record<string, string> = {
