@@ -32,3 +32,17 @@ test("what cannot be read is named, and hidden fields are ignored", () => {
     "signature.content": "escape",
   });
 });
+
+test("every number takes a decimal comma, and one that has two readings is asked about", () => {
+  const read = (typed: object) => readDraft({ ...draftOf(homeMade), ...typed });
+  expect(read({ "retry.delays_seconds": "1,5 h", jitter: "2,5", timeout_seconds: "7,25" }).fields).toMatchObject({
+    retry: { delays_seconds: [5400] },
+    jitter: 0.025,
+    timeout_seconds: 7.25,
+  });
+  expect(read({ "retry.delays_seconds": "30,60", max_pending: "1.000", timeout_seconds: "1,500 s" }).faults).toEqual({
+    "retry.delays_seconds": "comma",
+    max_pending: "thousands",
+    timeout_seconds: "thousands",
+  });
+});

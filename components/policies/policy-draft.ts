@@ -1,4 +1,5 @@
-import { parseSpan, spanText } from "@/lib/client/text/time-span";
+import { parseSpan, spanText, splitSpans } from "@/lib/client/text/time-span";
+import { mayGroupThousands, typedNumber } from "@/lib/client/text/typed-values";
 import { signatureRecipe, type Policy, type PolicyChanges } from "@/lib/contracts/policies/policy";
 
 export const HEADER_ROLES = [
@@ -93,7 +94,7 @@ export function draftOf(policy: Policy): PolicyDraft {
   };
 }
 
-type DraftFault = "span" | "spans" | "number" | "percent" | "escape";
+type DraftFault = "span" | "spans" | "number" | "percent" | "escape" | "comma" | "thousands";
 
 export interface ReadDraft {
   /** They mean nothing while there are faults. */
@@ -110,9 +111,18 @@ export function readDraft(draft: PolicyDraft): ReadDraft {
     return NaN;
   }
 
+  function unreadable(name: TextName, fault: DraftFault): number {
+    return refuse(name, mayGroupThousands(draft[name]) ? "thousands" : fault);
+  }
+
   function number(name: TextName): number {
-    const value = draft[name].trim() === "" ? NaN : Number(draft[name]);
-    return Number.isFinite(value) ? value : refuse(name, "number");
+    const value = typedNumber(draft[name]);
+    return typeof value === "number" ? value : unreadable(name, "number");
+  }
+
+  function spans(name: TextName): number[] {
+    const pieces = splitSpans(draft[name]);
+    return pieces?.map((piece) => parseSpan(piece) ?? unreadable(name, "spans")) ?? [refuse(name, "comma")];
   }
 
   function unescaped(name: TextName): string {
@@ -123,14 +133,13 @@ export function readDraft(draft: PolicyDraft): ReadDraft {
     }
   }
 
-  const span = (name: TextName): number => parseSpan(draft[name]) ?? refuse(name, "span");
-  const delays = draft["retry.delays_seconds"].split(",").filter((piece) => piece.trim() !== "");
+  const span = (name: TextName): number => parseSpan(draft[name]) ?? unreadable(name, "span");
   const percent = number("jitter");
 
   const fields: ReadDraft["fields"] = {
     retry:
       draft.retry === "delays"
-        ? { delays_seconds: delays.map((piece) => parseSpan(piece) ?? refuse("retry.delays_seconds", "spans")) }
+        ? { delays_seconds: spans("retry.delays_seconds") }
         : {
             first_seconds: span("retry.first_seconds"),
             factor: number("retry.factor"),

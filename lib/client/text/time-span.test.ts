@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatRoughSpan, formatSpan, formatWait, parseSpan, spanText } from "./time-span";
+import { formatRoughSpan, formatSpan, formatWait, parseSpan, spanText, splitSpans } from "./time-span";
 
 test("any number of seconds is written so that it reads back the same", () => {
   const seconds = fc.oneof(fc.nat(2_592_000), fc.double({ min: 1e-9, max: 2_592_000, noNaN: true }));
@@ -12,7 +12,26 @@ test("any number of seconds is written so that it reads back the same", () => {
 
 test("times are read in any unit, and nothing else is", () => {
   expect(["90", " 1.1 H", "5m", "5 min", ".5s", "3d"].map(parseSpan)).toEqual([90, 3960, 300, 300, 0.5, 259_200]);
-  for (const text of ["", "-1", "1,5 h", "1 h 30 min", "5 ms", "1e3"]) expect(parseSpan(text)).toBeNull();
+  for (const text of ["", "-1", "1,500 s", "1.000", "1 h 30 min", "5 ms", "1e3"]) expect(parseSpan(text)).toBeNull();
+});
+
+test("a comma in a list is read as it was meant, or not at all", () => {
+  const read = (text: string) => splitSpans(text)?.map(parseSpan);
+  expect(read("1,5 h")).toEqual([5400]);
+  expect(read("30,60,120")).toEqual([30, 60, 120]);
+  expect(read("30 s,5 min,1,5 h; 0,25 s, 7,")).toEqual([30, 300, 5400, 0.25, 7]);
+  expect(read(" ")).toEqual([]);
+  for (const text of ["30,60", "30,60 s", "1,500 s", "1,000,000", "1,5,30 min"]) expect(splitSpans(text)).toBeNull();
+});
+
+test("any list of spans reads back, with or without spaces after its commas", () => {
+  const seconds = fc.nat(100_000).map((eighths) => eighths / 8);
+  fc.assert(
+    fc.property(fc.array(seconds), fc.constantFrom(",", ", "), (list, comma) => {
+      expect(splitSpans(list.map(spanText).join(comma))?.map(parseSpan)).toEqual(list);
+    }),
+    { seed: 1 },
+  );
 });
 
 test("a span shows its two largest units", () => {

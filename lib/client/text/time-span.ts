@@ -1,3 +1,5 @@
+import { typedNumber } from "./typed-values";
+
 const UNITS = { d: 86_400, h: 3600, min: 60, s: 1 };
 
 /** Such as "26 h 35 min": the two largest units, which are written alike in both languages. */
@@ -38,13 +40,26 @@ export function formatWait(locale: string, seconds: number): string {
   );
 }
 
-/** The seconds in "90", "1.5 min" or "2h", or null. */
+/** The seconds in "90", "1.5 min", "1,5 min" or "2h", or null. */
 export function parseSpan(text: string): number | null {
-  const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?|\.\d+) *(d|h|min|m|s)?$/.exec(text.trim().toLowerCase()) ?? [];
-  if (amount === undefined) return null;
-  const seconds = Number(amount) * { ...UNITS, m: UNITS.min }[unit as keyof typeof UNITS];
+  const [, digits, unit = "s"] = /^([\d.,]+) *(d|h|min|m|s)?$/.exec(text.trim().toLowerCase()) ?? [];
+  const amount = typedNumber(digits);
+  if (typeof amount !== "number") return null;
+  const seconds = amount * { ...UNITS, m: UNITS.min }[unit as keyof typeof UNITS];
   // 1.1 h is 3960.0000000000005 s in floating point.
   return unit === "s" ? seconds : Number(seconds.toPrecision(15));
+}
+
+/** Such as "1,5 h" or "0,25 s", which nobody means as two spans. */
+const DECIMAL_COMMA = /^(\d+,\d|0,\d+) *[a-z]+$/i;
+/** Such as "30,60,120", which has too many commas for a decimal, and no group of thousands such as "000". */
+const BARE_LIST = /^\d+(,[1-9]\d*){2,}$/;
+
+/** The text of each span in a list. Null if a comma may be either a decimal one or between two spans, as in "30,60". */
+export function splitSpans(text: string): string[] | null {
+  const pieces = text.split(/;|(?<!\d),|,(?!\d)/).map((piece) => piece.trim());
+  const spans = pieces.flatMap((piece) => (BARE_LIST.test(piece) ? piece.split(",") : piece || []));
+  return spans.every((span) => !span.includes(",") || DECIMAL_COMMA.test(span)) ? spans : null;
 }
 
 /** The text that `parseSpan` reads back as exactly these seconds. */

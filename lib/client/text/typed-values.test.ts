@@ -11,6 +11,14 @@ test("any rate limit reads back from the text that its field starts with", () =>
 });
 
 test("a comma is a decimal point unless it may group thousands, and what is no number stays text", () => {
-  expect([" 8 ", ".5", "0,5", "0,125", "2,25", ""].map(typedNumber)).toEqual([8, 0.5, 0.5, 0.125, 2.25, null]);
-  for (const text of ["1,500", "1,000,000", "1e999", "-1", "5/s", "."]) expect(typedNumber(text)).toBe(text);
+  expect([" 8 ", ".5", "0,5", "0,125", "2,25", "-1", ""].map(typedNumber)).toEqual([
+    8,
+    0.5,
+    0.5,
+    0.125,
+    2.25,
+    -1,
+    null,
+  ]);
+  for (const text of ["1,500", "1,000,000", "1.000", "1e999", "5/s", "."]) expect(typedNumber(text)).toBe(text);
 });

@@ -1,10 +1,15 @@
-/** "1,500" may mean either of two numbers. Any other comma is a decimal one, which is all that some keypads have. */
-const THOUSANDS = /^[1-9]\d{0,2},\d{3}$/;
+/**
+ * "1,500" and "1.500" may each mean either of two numbers. Any other comma is a decimal one, which is all that some keypads
+ * have. "1.125" is a decimal too, since that is how a field shows one; but it never shows a last zero.
+ */
+export function mayGroupThousands(text: string): boolean {
+  return /(?<![\d.,])[1-9]\d{0,2}(,\d{3}|\.\d\d0)(?![\d.,])/.test(text);
+}
 
 /** Anything but a plain number goes as text, for the API to refuse: NaN would travel as null, and clear the field. */
 export function typedNumber(text = ""): number | string | null {
   const trimmed = text.trim();
-  const isNumber = /^(\d{1,15}|\d{0,15}[.,]\d{1,25})$/.test(trimmed) && !THOUSANDS.test(trimmed);
+  const isNumber = /^-?(\d{1,15}|\d{0,15}[.,]\d+)$/.test(trimmed) && !mayGroupThousands(trimmed);
   return isNumber ? Number(trimmed.replace(",", ".")) : trimmed || null;
 }
 

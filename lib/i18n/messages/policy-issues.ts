@@ -8,7 +8,7 @@ export const policyIssueMessages = defineMessages({
     policy_signature_header_required: "A policy needs a header for its signature.",
     policy_retry_shape:
       "Must have either delays_seconds (a list of numbers), or the numbers first_seconds, factor, max_seconds and give_up_seconds.",
-    policy_max_below_first: "Must be at least first_seconds.",
+    policy_max_below_first: "The longest wait cannot be shorter than the first.",
     policy_signature_shape:
       "Must be standard, timestamped, body, or an object with algorithm (sha1, sha256, sha512), key (text, base64, hex), content, encoding (hex, base64) and format.",
     policy_content_characters: "Must not contain NUL or an unpaired surrogate.",
@@ -25,7 +25,7 @@ export const policyIssueMessages = defineMessages({
     policy_signature_header_required: "Una política necesita una cabecera para su firma.",
     policy_retry_shape:
       "Debe tener delays_seconds (una lista de números), o bien los números first_seconds, factor, max_seconds y give_up_seconds.",
-    policy_max_below_first: "No puede ser menor que first_seconds.",
+    policy_max_below_first: "La espera máxima no puede ser menor que la primera.",
     policy_signature_shape:
       "Debe ser standard, timestamped, body o un objeto con algorithm (sha1, sha256, sha512), key (text, base64, hex), content, encoding (hex, base64) y format.",
     policy_content_characters: "No puede contener NUL ni un sustituto Unicode sin pareja.",

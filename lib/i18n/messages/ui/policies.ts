@@ -39,6 +39,9 @@ export const policyMessages = defineMessages({
       number: "Must be a number, such as 2 or 1.5.",
       percent: "Must be a number from 0 to 100.",
       escape: "A backslash starts an escape, as in JSON. Double it for a plain one.",
+      comma:
+        "A comma between digits can be read in two ways. For a decimal write 1.25; for two waits, leave a space after the comma.",
+      thousands: "This can be read as thousands or as a decimal. Write it like 1500, or like 1.5.",
     },
   },
   es: {
@@ -80,6 +83,9 @@ export const policyMessages = defineMessages({
       number: "Debe ser un número, como 2 o 1.5.",
       percent: "Debe ser un número de 0 a 100.",
       escape: "La barra invertida inicia un escape, como en JSON. Duplícala para escribir una.",
+      comma:
+        "Una coma entre cifras se puede leer de dos formas. Para un decimal escribe 1.25; para dos esperas, deja un espacio tras la coma.",
+      thousands: "Se puede leer como miles o como decimal. Escríbelo como 1500 o como 1,5.",
     },
   },
 });
