@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import type { Json } from "@/e2e/support/api-client";
 import { attemptsOf, deliveryOnce, eventIdsAt, invalid, refusal, useInstallation } from "@/e2e/support/scenario";
 import { skipToRetry } from "@/e2e/support/time-travel";
+import { LIMITS } from "@/lib/contracts/common/limits";
 import { auditOf, HOURLY, inSeconds, newSubject, type Subject } from "./steps";
 
 const app = await useInstallation();
@@ -124,6 +126,57 @@ test("a schedule can be moved, overtaken and called off", async () => {
   expect(await subject.post("deactivate")).toMatchObject({ active: false, ...unscheduled });
   await subject.post("activate", { at: later });
   expect(await subject.post("activate")).toMatchObject({ active: true, ...unscheduled });
+});
+
+const hour = (number: number) => new Date(Date.UTC(2099, 0, 1, number)).toISOString();
+const gap = (from: number, until: number) => [
+  { action: "deactivate", at: hour(from) },
+  { action: "activate", at: hour(until) },
+];
+
+test("each gap is scheduled, moved and called off by itself, and keeps its reason", async () => {
+  const subject = await newSubject(app);
+  const callOff = (at: string) => app.api.send("DELETE", `${subject.path}/schedule?at=${at}`);
+  for (const { action, at } of [...gap(10, 12), ...gap(34, 36)]) await subject.post(action, { at, reason: at });
+  expect((await subject.post("activate", { at: hour(8) })).schedule).toEqual([...gap(10, 12), ...gap(34, 36)]);
+  expect(await auditOf(app, subject.endpoint.id, "endpoint.activated")).toHaveLength(2);
+  await subject.post("activate", { at: hour(13) });
+  const { schedule } = await subject.post("deactivate", { at: hour(1), until: hour(2), reason: "First" });
+  expect(schedule).toEqual([...gap(1, 2), ...gap(10, 13), ...gap(34, 36)]);
+  expect((await historyOf(subject)).data.map((each: Json) => [each.opened_reason, each.closed_reason])).toEqual([
+    [hour(36), null],
+    [null, hour(34)],
+    ["First", hour(10)],
+    [null, "First"],
+  ]);
+
+  expect(refusal(await callOff(""))).toEqual(invalid("at"));
+  expect(refusal(await callOff(hour(11)))).toEqual([404, "not_found"]);
+  expect((await callOff(hour(10))).body.schedule).toEqual([...gap(1, 2), ...gap(34, 36)]);
+  expect(await auditOf(app, subject.endpoint.id, "endpoint.unscheduled")).toMatchObject([
+    { details: { scheduled_for: hour(10) } },
+  ]);
+
+  expect(await subject.post("deactivate", { until: hour(3) })).toMatchObject({
+    active: false,
+    schedule: [{ at: hour(3) }, ...gap(34, 36)],
+  });
+  expect(await subject.post("activate")).toMatchObject({ active: true, schedule: gap(34, 36) });
+  await deliveryOnce(app, await subject.publish(), { status: "delivered" });
+  expect(await subject.post("deactivate")).toMatchObject({ active: false, schedule: [] });
+});
+
+test("gaps that are scheduled at once are all kept, up to the limit, and each must end after it begins", async () => {
+  const subject = await newSubject(app);
+  const schedule = (from: number, until: number) =>
+    app.api.send("POST", `${subject.path}/deactivate`, { at: hour(from), until: hour(until) });
+  expect(refusal(await schedule(5, 5))).toEqual(invalid("until"));
+  const starts = Array.from({ length: LIMITS.scheduledChanges / 2 }, (_, place) => 2 * place);
+  for (let place = 0; place < starts.length; place += 5) {
+    await Promise.all(starts.slice(place, place + 5).map((start) => schedule(start, start + 1)));
+  }
+  expect((await schedule(500, 501)).body.detail).toContain("at most 100 scheduled changes");
+  expect((await app.api.ok("GET", subject.path)).schedule).toEqual(starts.flatMap((start) => gap(start, start + 1)));
 });
 
 test.each(["activate", "deactivate"])("%s refuses a time that is past or has no offset", async (action) => {

@@ -14,8 +14,8 @@ export function readQuery(queryString: string, route: Route): unknown {
   if (!route.query && queryString === "") return undefined;
   const values = new Map<string, string>();
   for (const [name, value] of new URLSearchParams(queryString)) {
-    // A form sends its empty fields too. An empty id is more likely a bug, and must not widen the list.
-    if (value === "" && !name.endsWith("_id") && name !== "ids") continue;
+    // A form sends its empty fields too. One that names a thing is more likely a bug, and must not widen the call to all.
+    if (value === "" && !name.endsWith("_id") && name !== "ids" && name !== "at") continue;
     if (values.has(name)) throw invalidField([name], "repeated_field");
     // URLSearchParams puts this in place of bytes that are not UTF-8.
     if (value.includes("\uFFFD") && !/%EF%BF%BD/i.test(queryString)) throw invalidField([name], "unstorable_text");

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { Consequences } from "@/components/endpoints/consequences";
 import { Radios } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
@@ -6,37 +6,55 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { ErrorNote, LoadingState } from "@/components/ui/states";
 import { TimeField } from "@/components/ui/time-field";
-import { useActivationHistory, type ActivationVerb } from "@/lib/client/api/activation";
+import { useActivationHistory } from "@/lib/client/api/activation";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
+import { useNow } from "@/lib/client/browser/browser-state";
 import { useAction } from "@/lib/client/requests/use-action";
 import { typedTime } from "@/lib/client/text/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
+import { changesNothing, planChange, type ActivationVerb } from "@/lib/contracts/endpoints/schedule";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
 import { circuitMessages } from "@/lib/i18n/messages/ui/circuit";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
+import { PlanPreview } from "./plan-preview";
+
+/** Stands for now in a preview, since the browser's clock may be ahead of a change that is still to come. */
+const BEFORE_ALL = new Date(0).toISOString();
 
 interface ActivationDialogProps {
   endpoint: LiveEndpoint;
   verb: ActivationVerb;
+  /** Leaves out the choice of doing it now. */
+  laterOnly?: boolean;
   onClose: () => void;
 }
 
-export function ActivationDialog({ endpoint, verb, onClose }: ActivationDialogProps): ReactNode {
+export function ActivationDialog({ endpoint, verb, laterOnly = false, onClose }: ActivationDialogProps): ReactNode {
   const t = useMessages(activationMessages);
   const common = useMessages(commonMessages);
   const circuitText = useMessages(circuitMessages);
-  // Such as the end of a maintenance gap that has not begun.
-  const [laterOnly] = useState(endpoint.active === (verb === "activate"));
   const [later, setLater] = useState(laterOnly);
   const [timeMissing, setTimeMissing] = useState(false);
   const history = useActivationHistory(endpoint.id);
   const change = useAction(["endpoints"], `POST /v1/webhook-endpoints/{id}/${verb}`, { id: endpoint.id });
-  const callsOff = verb === "deactivate" && !later && endpoint.activates_at !== null;
+  const [typed, setTyped] = useState({ at: "", until: "" });
+  const preview = useRef<HTMLDivElement>(null);
+  const at = later ? typedTime(typed.at) : null;
+  const until = typedTime(typed.until) ?? undefined;
+  const now = new Date(useNow()).toISOString();
+  // The API refuses times that are past or out of order, and says why.
+  const isPlausible = (!later || (at !== null && at > now)) && (until === undefined || until > (at ?? now));
+  // Once the change is made the endpoint shows it, and making it again would change nothing.
+  const isSent = change.isPending || change.isSuccess;
+  const plan =
+    isPlausible && !isSent
+      ? planChange(endpoint, { action: verb, at: at ?? BEFORE_ALL, immediate: !later, until })
+      : null;
 
   function submit(values: Record<string, string>): void {
-    const at = later ? typedTime(values.at) : null;
     setTimeMissing(later && at === null);
-    if (!later || at) change.mutate({ at, reason: values.reason?.trim() || null }, { onSuccess: onClose });
+    if (plan && changesNothing(endpoint, plan)) return preview.current?.focus();
+    if (!later || at) change.mutate({ at, until, reason: values.reason?.trim() || null }, { onSuccess: onClose });
   }
 
   return (
@@ -55,7 +73,7 @@ export function ActivationDialog({ endpoint, verb, onClose }: ActivationDialogPr
         {!history.data && (history.error ? <ErrorNote error={history.error} /> : <LoadingState lines={3} />)}
         {!laterOnly && (
           <Radios label={t("when")} options={[false, true]} value={later} onChange={setLater}>
-            {(isLater) => (isLater ? [t("later")] : [t("now"), callsOff && t("deactivate.callsOff")])}
+            {(isLater) => [t(isLater ? "later" : "now")]}
           </Radios>
         )}
         {later && (
@@ -63,9 +81,22 @@ export function ActivationDialog({ endpoint, verb, onClose }: ActivationDialogPr
             name="at"
             label={t("at")}
             hint={t("atHint")}
-            error={timeMissing ? common("time.missing") : undefined}
+            error={timeMissing && at === null ? common("time.missing") : undefined}
+            defaultValue={typed.at}
+            onChange={(event) => setTyped({ ...typed, at: event.target.value })}
           />
         )}
+        {verb === "deactivate" && (
+          <TimeField
+            name="until"
+            label={t("until")}
+            hint={t("untilHint")}
+            onChange={(event) => setTyped({ ...typed, until: event.target.value })}
+          />
+        )}
+        <div ref={preview} role="status" tabIndex={-1} className="rounded-md empty:absolute">
+          {plan && <PlanPreview timetable={endpoint} plan={plan} verb={verb} />}
+        </div>
         <Field name="reason" label={t("reason")} hint={t("reasonHint")} autoComplete="off" />
         <DialogActions busy={change.isPending}>{t(later ? `${verb}.schedule` : `${verb}.submit`)}</DialogActions>
       </Form>

@@ -9,11 +9,12 @@ import { MoreButton } from "@/components/ui/more-button";
 import { LoadingOrError } from "@/components/ui/states";
 import { Tag, TONES } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
-import { useActivationHistory, type ActivationVerb } from "@/lib/client/api/activation";
+import { useActivationHistory } from "@/lib/client/api/activation";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useNow } from "@/lib/client/browser/browser-state";
 import { useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
+import type { ActivationVerb } from "@/lib/contracts/endpoints/schedule";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
 import { ActivationDialog } from "./activation-dialog";
 import { periodsOf, type Period } from "./periods";
@@ -110,16 +111,13 @@ export function ActivationTimeline({ endpoint }: { endpoint: LiveEndpoint }): Re
   const { data, error, refetch, hasNextPage } = history;
   if (!data) return <LoadingOrError error={error} onRetry={refetch} />;
   const periods = periodsOf(endpoint, { ...data, complete: !hasNextPage });
-  // The header offers the opposite of the present state. This is for the change after that one.
-  const follower = endpoint.active ? endpoint.deactivates_at && "activate" : endpoint.activates_at && "deactivate";
+  const buttons = (["deactivate", "activate"] as const).map((verb) => (
+    <Button key={verb} onClick={() => setScheduling(verb)}>
+      {t(`${verb}.schedule`)}
+    </Button>
+  ));
   return (
-    <Card
-      title={t("title")}
-      description={t("description")}
-      actions={
-        canManage && follower && <Button onClick={() => setScheduling(follower)}>{t(`${follower}.schedule`)}</Button>
-      }
-    >
+    <Card title={t("title")} description={t("description")} actions={canManage && buttons}>
       <Strip periods={periods} />
       <ol>
         {periods.map((period) => (
@@ -129,7 +127,9 @@ export function ActivationTimeline({ endpoint }: { endpoint: LiveEndpoint }): Re
       <MoreButton list={history} size="sm" className="mt-4 ml-8">
         {t("earlier")}
       </MoreButton>
-      {scheduling && <ActivationDialog endpoint={endpoint} verb={scheduling} onClose={() => setScheduling(null)} />}
+      {scheduling && (
+        <ActivationDialog endpoint={endpoint} verb={scheduling} laterOnly onClose={() => setScheduling(null)} />
+      )}
     </Card>
   );
 }

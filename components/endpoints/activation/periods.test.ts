@@ -4,7 +4,9 @@ import { periodsOf } from "./periods";
 
 const day = (number: number) => `2026-03-0${number}T00:00:00.000Z`;
 const actor = { type: "operator", id: null, name: "Operator" } as const;
-const endpoint = { created_at: day(1), activates_at: null, deactivates_at: null };
+const endpoint = { created_at: day(1), schedule: [] };
+const off = { action: "deactivate", at: day(2) } as const;
+const on = { action: "activate", at: day(3) } as const;
 
 function window(from: number, until: number | null, skipped_before = 0): ActivationWindow {
   const closing = { ended_at: until ? day(until) : null, closed_by: until ? actor : null, closed_reason: null };
@@ -32,7 +34,7 @@ test("each gap has its own count, the one before the first window too", () => {
 
 test("a maintenance gap that has not begun is scheduled", () => {
   const history = { windows: [window(3, null), window(1, 2)], skippedSince: 0, complete: true };
-  expect(outline({ ...endpoint, deactivates_at: day(2), activates_at: day(3) }, history)).toEqual([
+  expect(outline({ ...endpoint, schedule: [off, on] }, history)).toEqual([
     "scheduled window",
     "scheduled gap 0",
     "current window",
@@ -41,6 +43,6 @@ test("a maintenance gap that has not begun is scheduled", () => {
 
 test("the gap before a scheduled activation counts what it has skipped so far", () => {
   const history = { windows: [window(3, null)], skippedSince: 4, complete: true };
-  expect(outline({ ...endpoint, activates_at: day(3) }, history)).toEqual(["scheduled window", "current gap 4"]);
+  expect(outline({ ...endpoint, schedule: [on] }, history)).toEqual(["scheduled window", "current gap 4"]);
   expect(outline(endpoint, { ...history, windows: [] })).toEqual(["current gap 4"]);
 });

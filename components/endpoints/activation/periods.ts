@@ -14,7 +14,7 @@ export interface Period {
   tense: "past" | "current" | "scheduled";
 }
 
-type EndpointTimes = Pick<Endpoint, "created_at" | "activates_at" | "deactivates_at">;
+type EndpointTimes = Pick<Endpoint, "created_at" | "schedule">;
 
 interface History {
   /** Newest first. */
@@ -26,7 +26,7 @@ interface History {
 
 /** Newest first. What is still to come is told by the endpoint, so that the browser's clock has no say. */
 export function periodsOf(endpoint: EndpointTimes, { windows, skippedSince, complete }: History): Period[] {
-  const firstScheduled = [endpoint.activates_at, endpoint.deactivates_at].filter((time) => time !== null).sort()[0];
+  const firstScheduled = endpoint.schedule[0]?.at;
   const isAhead = (time: string): boolean => firstScheduled !== undefined && time >= firstScheduled;
 
   function tenseOf(from: string, until: string | null): Period["tense"] {

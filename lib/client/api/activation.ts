@@ -5,8 +5,6 @@ import type { ActivationWindow } from "@/lib/contracts/endpoints/activation";
 
 const WINDOWS_PER_PAGE = 10;
 
-export type ActivationVerb = "activate" | "deactivate";
-
 /** Newest first. */
 export function useActivationHistory(
   id: string,

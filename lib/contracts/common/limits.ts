@@ -25,6 +25,7 @@ export const LIMITS = {
   occurredAheadSeconds: 300,
   waitSeconds: 30,
   pageSize: 250,
+  scheduledChanges: 100,
   liveSecrets: 10,
   overlapSeconds: 30 * 86_400,
   portalSessionSeconds: 7 * 86_400,

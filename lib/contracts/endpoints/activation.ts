@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { actorSchema, givenTimeSchema, omittable, reasonSchema, timeSchema } from "@/lib/contracts/common/fields";
+import {
+  actorSchema,
+  givenTimeSchema,
+  omittable,
+  reasonSchema,
+  timeInputSchema,
+  timeSchema,
+} from "@/lib/contracts/common/fields";
 import { pageSchema } from "@/lib/contracts/common/pages";
 
 export const activationChangeSchema = z.strictObject({
@@ -7,6 +14,15 @@ export const activationChangeSchema = z.strictObject({
   reason: omittable(reasonSchema),
 });
 export type ActivationChange = z.infer<typeof activationChangeSchema>;
+
+export const deactivationSchema = activationChangeSchema.extend({
+  until: omittable(timeInputSchema).describe("When to activate it again. Other gaps stay as they are scheduled."),
+});
+export type Deactivation = z.infer<typeof deactivationSchema>;
+
+export const unscheduleQuerySchema = z.strictObject({
+  at: timeInputSchema.optional().describe("The time of the one change to call off. Left out, all are."),
+});
 
 const activationWindowSchema = z
   .object({

@@ -1,17 +1,20 @@
-import type { ActivationChange } from "@/lib/contracts/endpoints/activation";
+import { invalidField } from "@/lib/contracts/common/problems";
+import type { Deactivation } from "@/lib/contracts/endpoints/activation";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
-import { recordAudit } from "@/lib/domain/audit/record";
+import { planChange } from "@/lib/contracts/endpoints/schedule";
 import type { Context } from "@/lib/domain/context";
-import { changeWindows, closeWindows } from "./windows";
+import { changeWindows } from "./windows";
 
-/** Now, it also calls off a scheduled activation. For later, it sets the end of the last window to start before then. */
-export function deactivateEndpoint(context: Context, id: string, input: ActivationChange): Promise<Endpoint> {
-  return changeWindows(context, id, input.at, async (tx, { endpoint, at, immediate, current, next }) => {
-    const closing = { closed_by: context.actor, closed_reason: input.reason ?? null };
-    const ending = next && (immediate || next.started_at < at) ? next : current;
-    if (!ending) return;
-    if (immediate) await closeWindows(tx, id, at, closing);
-    else await tx.activationWindow.update({ where: { id: ending.id }, data: { ended_at: at, ...closing } });
-    await recordAudit(tx, context, "endpoint.deactivated", endpoint, { reason: input.reason, at: at.toISOString() });
+/** Begins a gap, and with `until` also ends it. Now and with no end, it calls off all that is scheduled. */
+export function deactivateEndpoint(context: Context, id: string, input: Deactivation): Promise<Endpoint> {
+  const until = input.until?.toISOString();
+  return changeWindows(context, id, input, (timetable, when) => {
+    if (until !== undefined && until <= when.at) {
+      throw invalidField(["until"], when.immediate ? "in_the_past" : "not_after_since");
+    }
+    return {
+      plan: planChange(timetable, { action: "deactivate", ...when, until }),
+      audit: ["endpoint.deactivated", { reason: input.reason, at: when.at, until }],
+    };
   });
 }

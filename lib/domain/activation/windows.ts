@@ -1,18 +1,28 @@
 import { setTimeout } from "node:timers/promises";
+import type { AuditAction } from "@/lib/contracts/access/audit";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import type { ActivationChange } from "@/lib/contracts/endpoints/activation";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import type { Actor } from "@/lib/contracts/common/fields";
-import type { GivenTime } from "@/lib/contracts/common/given-time";
 import { invalidField } from "@/lib/contracts/common/problems";
+import {
+  changesNothing,
+  type ScheduledChange,
+  type Timetable,
+  type WantedChange,
+} from "@/lib/contracts/endpoints/schedule";
+import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { getEndpoint } from "@/lib/domain/endpoints/get";
-import { lockEndpoint, type LockedEndpoint } from "@/lib/domain/endpoints/lock";
+import { lockEndpoint } from "@/lib/domain/endpoints/lock";
 import { notEndedBy } from "@/lib/domain/endpoints/stored";
 import { transact } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
-import type { ActivationWindow } from "@/lib/platform/database/generated/client";
 import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
 import { probeSoon } from "@/lib/queue/circuits/probes";
 import { wakeEndpoint } from "@/lib/queue/dispatch/wake-endpoint";
+import { presentSchedule } from "./present-schedule";
+import { storePlan } from "./store-plan";
 
 /**
  * "Now" is this far ahead, and the call returns once it has come. The change has committed by then, so a publish that
@@ -22,21 +32,17 @@ const LEAD_MS = 60;
 /** A caller's own "now" is a little old when it arrives. */
 const PAST_TOLERANCE_MS = 1000;
 
-export interface Schedule {
-  endpoint: LockedEndpoint["endpoint"];
-  /** When the change takes effect. */
-  at: Date;
-  immediate: boolean;
-  current: ActivationWindow | undefined;
-  next: ActivationWindow | undefined;
-}
+type Planner = (
+  timetable: Timetable,
+  when: Pick<WantedChange, "at" | "immediate">,
+) => { plan: ScheduledChange[]; audit: [action: AuditAction, details: Record<string, string | undefined>] };
 
-/** Changes an endpoint's windows, of which at most two have not ended: the current one and a scheduled one. */
+/** Plans an endpoint's changes to come anew, under its lock. A plan that changes nothing is not stored or audited. */
 export async function changeWindows(
   context: Context,
   id: string,
-  wanted: GivenTime | undefined,
-  change: (tx: Transaction, schedule: Schedule) => Promise<void>,
+  { at: wanted, reason }: ActivationChange,
+  planner: Planner,
 ): Promise<Endpoint> {
   const { services } = context;
   const endpoint = await transact(services, async (tx) => {
@@ -44,9 +50,19 @@ export async function changeWindows(
     if (wanted && wanted.last.getTime() < now.getTime() - PAST_TOLERANCE_MS) throw invalidField(["at"], "in_the_past");
     const soonest = new Date(now.getTime() + LEAD_MS);
     const at = wanted && wanted.first > soonest ? wanted.first : soonest;
-    const windows = await tx.activationWindow.findMany({ where: { endpoint_id: id, ...notEndedBy(soonest) } });
+    const windows = await tx.activationWindow.findMany({
+      where: { endpoint_id: id, ...notEndedBy(soonest) },
+      orderBy: { started_at: "asc" },
+    });
     const current = windows.find((window) => window.started_at <= soonest);
-    await change(tx, { endpoint, at, immediate: at === soonest, current, next: windows.find((w) => w !== current) });
+    const timetable = { active: current !== undefined, schedule: presentSchedule(windows, soonest) };
+    const { plan, audit } = planner(timetable, { at: at.toISOString(), immediate: at === soonest });
+    if (changesNothing(timetable, plan)) return endpoint;
+    if (plan.length > LIMITS.scheduledChanges) {
+      throw invalidField([], "too_many_scheduled", { limit: LIMITS.scheduledChanges });
+    }
+    await storePlan(tx, { endpoint, windows, current, by: context.actor, reason: reason ?? null }, plan);
+    await recordAudit(tx, context, audit[0], endpoint, audit[1]);
     return endpoint;
   });
   await setTimeout(LEAD_MS + 1);

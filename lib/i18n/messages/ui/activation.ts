@@ -19,9 +19,15 @@ export const activationMessages = defineMessages({
       noneSkipped: "No event skipped",
     },
     schedule: {
-      activates_at: "Activates",
-      deactivates_at: "Deactivates",
-      callOff: "{count, plural, one {Call it off} other {Call both off}}",
+      callOff: "Call it off",
+      title: "Scheduled changes",
+      activate: "Activates",
+      deactivate: "Deactivates",
+      callOffTitle: "Call off two changes?",
+      callOffBoth: "Call both off",
+      all: "Show all {count, number}",
+      fewer: "Show fewer",
+      replaces: "{count, plural, one {This replaces a scheduled change:} other {This replaces # scheduled changes:}}",
     },
     subject: { new: "New events", pending: "Pending", past: "Past events" },
     activate: {
@@ -32,6 +38,8 @@ export const activationMessages = defineMessages({
       past: "{count, plural, =0 {No history is sent.} one {# skipped event is not sent. Recover can replay it.} other {# skipped events are not sent. Recover can replay them.}}",
       submit: "Activate",
       schedule: "Schedule activation",
+      nothing: "This would change nothing: the endpoint is active at that time anyway.",
+      takesAlong: "Without the activation of {at} the endpoint stays inactive, so the deactivation of {next} goes too.",
     },
     deactivate: {
       title: "Deactivate this endpoint",
@@ -39,9 +47,10 @@ export const activationMessages = defineMessages({
       pending:
         "{count, plural, =0 {There are none now.} one {# delivery is held until reactivation, for up to 30 days.} other {# deliveries are held until reactivation, for up to 30 days.}} A request already on its way may still arrive.",
       past: "They stay in the log. None can be replayed while it is inactive.",
-      callsOff: "This also calls off the scheduled activation.",
       submit: "Deactivate",
       schedule: "Schedule deactivation",
+      nothing: "This would change nothing: the endpoint is inactive at that time anyway.",
+      takesAlong: "Without the deactivation of {at} the endpoint stays active, so the activation of {next} goes too.",
     },
     when: "When",
     now: "Now",
@@ -50,6 +59,8 @@ export const activationMessages = defineMessages({
     atHint: "In your time zone. The counts above are those of this moment.",
     reason: "Reason",
     reasonHint: "Optional. It shows on the timeline, in the portal too.",
+    until: "Until",
+    untilHint: "Optional. It is activated again at this time, and other gaps stay as scheduled.",
   },
   es: {
     title: "Historial de activación",
@@ -69,9 +80,15 @@ export const activationMessages = defineMessages({
       noneSkipped: "Ningún evento omitido",
     },
     schedule: {
-      activates_at: "Se activa el",
-      deactivates_at: "Se desactiva el",
-      callOff: "{count, plural, one {Anular el cambio} other {Anular ambos}}",
+      callOff: "Anular",
+      title: "Cambios programados",
+      activate: "Se activa el",
+      deactivate: "Se desactiva el",
+      callOffTitle: "¿Anular dos cambios?",
+      callOffBoth: "Anular ambos",
+      all: "Mostrar los {count, number}",
+      fewer: "Mostrar menos",
+      replaces: "{count, plural, one {Sustituye a un cambio programado:} other {Sustituye a # cambios programados:}}",
     },
     subject: { new: "Eventos nuevos", pending: "Pendientes", past: "Eventos pasados" },
     activate: {
@@ -82,6 +99,9 @@ export const activationMessages = defineMessages({
       past: "{count, plural, =0 {No se envía nada anterior.} one {# evento omitido no se envía. Puedes reenviarlo con Recuperar.} other {# eventos omitidos no se envían. Puedes reenviarlos con Recuperar.}}",
       submit: "Activar",
       schedule: "Programar activación",
+      nothing: "No cambiaría nada: en ese momento el endpoint ya está activo.",
+      takesAlong:
+        "Sin la activación del {at} el endpoint sigue inactivo, así que también se anula la desactivación del {next}.",
     },
     deactivate: {
       title: "Desactivar este endpoint",
@@ -89,9 +109,11 @@ export const activationMessages = defineMessages({
       pending:
         "{count, plural, =0 {Ahora no hay ninguna.} one {# entrega queda retenida hasta la reactivación, 30 días como máximo.} other {# entregas quedan retenidas hasta la reactivación, 30 días como máximo.}} Una petición ya en camino aún puede llegar.",
       past: "Siguen en el registro. No se pueden reenviar mientras esté inactivo.",
-      callsOff: "También anula la activación programada.",
       submit: "Desactivar",
       schedule: "Programar desactivación",
+      nothing: "No cambiaría nada: en ese momento el endpoint ya está inactivo.",
+      takesAlong:
+        "Sin la desactivación del {at} el endpoint sigue activo, así que también se anula la activación del {next}.",
     },
     when: "Cuándo",
     now: "Ahora",
@@ -100,5 +122,7 @@ export const activationMessages = defineMessages({
     atHint: "En tu zona horaria. Las cifras de arriba son las de este momento.",
     reason: "Motivo",
     reasonHint: "Opcional. Se muestra en el historial, también en el portal.",
+    until: "Hasta",
+    untilHint: "Opcional. A esa hora se vuelve a activar, y las demás pausas siguen programadas.",
   },
 });
