@@ -45,7 +45,12 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
               )}
             </div>
             {children}
-            <IconButton icon={X} label={t("close")} onClick={onClose} className="absolute top-4 right-4" />
+            <IconButton
+              icon={X}
+              label={t("close")}
+              onClick={onClose}
+              className="absolute top-4 right-4 tap:top-2.5 tap:right-2.5"
+            />
           </Primitive.Content>
         </Primitive.Overlay>
       </Primitive.Portal>
