@@ -36,9 +36,9 @@ test("a tenant's developer sees why deliveries wait, probes, and the notice clea
 
   await button("Recover").click();
   const dialog = page.getByRole("dialog");
-  await expect(dialog).toContainText("Its 3 pending deliveries need no recovery");
-  await expect(dialog.getByRole("checkbox")).toHaveCount(2);
-  await expect(button("Nothing to recover")).toBeDisabled();
+  await expect(dialog).toContainText("A recovery sends one delivery as a probe");
+  await expect(dialog.getByLabel("1 waiting to retry")).toBeChecked();
+  await expect(button("Recover 1 event")).toBeEnabled();
   await expectAccessible(page);
   await button("Cancel").click();
 

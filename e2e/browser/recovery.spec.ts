@@ -67,10 +67,9 @@ test("a tenant's developer, in a framed portal, mends a refusing receiver and re
   await dialog.getByLabel("Reason").fill("Fixed the receiver");
   await button("Recover 5 events").dblclick();
   await expect(dialog.getByRole("progressbar")).toHaveAttribute("aria-valuenow", "0");
-  await expect(dialog).toContainText("2 retries were brought forward");
+  await expect(dialog).toContainText("5 pending");
   await site.startWorker();
-  await expect(dialog).toContainText("All 3 replayed events were delivered");
-  await expect(dialog).toContainText("Nothing is pending");
+  await expect(dialog).toContainText("All 5 events were delivered");
   await expectAccessible(page);
   expect(accepted.sort()).toEqual(missed.map(({ id }) => id).sort());
   await button("Done").click();
@@ -154,7 +153,51 @@ test("a half-typed time holds a recovery back, and closing its dialog early does
   await submit.click();
   await close.click();
   await expect(dialog).toBeHidden();
-  const retried = page.waitForResponse(/\/retry$/);
+  const started = page.waitForResponse((response) => response.status() === 202);
   release();
-  expect(await (await retried).json()).toMatchObject({ retried: 1 });
+  expect(await (await started).json()).toMatchObject({ total: 1, retried: 1 });
+});
+
+test("a recovery acts on how things stand at the press, and ends with what happened and why", async ({
+  dashboard: page,
+  site,
+}) => {
+  const count = async (status: string) => (await site.api.all(`/v1/deliveries?status=${status}`)).length;
+  await site.api.ok("POST", POLICIES, { ...NO_RETRIES, retry: { delays_seconds: [3600] }, replay_cooldown_seconds: 0 });
+  const { id, receiver } = await site.endpoint(500, { policy: "brief" });
+  await site.startWorker();
+  const [refused] = await Promise.all([1, 2, 3].map(() => site.publish("invoice.paid")));
+  await expect.poll(() => count("retrying")).toBe(3);
+
+  await page.goto(`/endpoints/${id}`);
+  const dialog = page.getByRole("dialog");
+  const button = (name: string) => page.getByRole("button", { name, exact: true });
+  await button("Recover").click();
+  await expect(dialog.getByLabel("3 waiting to retry")).toBeChecked();
+  await expect(dialog.getByLabel("0 failed")).toBeChecked();
+  // No newer count reaches the page, so the button is pressed on stale ones.
+  await page.route("**/replays", (route) => (route.request().postDataJSON()?.dry_run ? undefined : route.continue()));
+  await site.api.ok("POST", `/v1/webhook-endpoints/${id}/retry`);
+  await expect.poll(() => count("failed")).toBe(3);
+  await site.api.ok("PATCH", `${POLICIES}/brief`, { retry: { delays_seconds: [] } });
+  receiver.respondWith(({ headers }, response) =>
+    response.writeHead(headers["webhook-id"] === refused.id ? 401 : 200).end(),
+  );
+  await expect(dialog.getByLabel("3 waiting to retry")).toBeChecked();
+  await button("Recover 3 events").dblclick();
+  await expect(dialog).toContainText("1 of 3 events was not delivered");
+  await expect(dialog).toContainText(/2 delivered.*1 failed.*1 event: The receiver refused the request with 401/);
+  await page.unrouteAll();
+  await button("Done").click();
+
+  await button("Recover").click();
+  await expect(dialog.getByLabel("1 failed")).toBeChecked();
+  await dialog.getByLabel("From").fill("2999-01-01T00:00");
+  await expect(dialog).toContainText("1 older failure lies outside this range.");
+  await button("Widen the range").click();
+  await expect(dialog.getByLabel("From")).toBeFocused();
+  await expect(button("Recover 1 event")).toBeEnabled();
+  receiver.respondWith(500);
+  await site.publish("invoice.paid");
+  await expect(button("Recover 2 events")).toBeEnabled();
 });

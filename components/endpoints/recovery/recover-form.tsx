@@ -1,57 +1,74 @@
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
 import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { LoadingState } from "@/components/ui/states";
 import { TimeField } from "@/components/ui/time-field";
-import type { ApiError } from "@/lib/client/requests/api-client";
-import { recentStart, useRecoveryPreview, type ReplayRange } from "@/lib/client/api/recovery";
+import { recentStart, useRecoveryPreview, type Recovery } from "@/lib/client/api/recovery";
+import type { Action } from "@/lib/client/requests/use-action";
 import { toLocalInput, typedTime } from "@/lib/client/text/typed-values";
 import { useMessages } from "@/lib/client/use-messages";
+import type { BulkReplay, BulkReplayPreview } from "@/lib/contracts/history/replays";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
 import { LeftOutList } from "./left-out-list";
 
-export interface Recovery {
-  replay: (ReplayRange & { reason: string }) | null;
-  retry: boolean;
-}
-
 interface RecoverFormProps {
   endpointId: string;
-  /** Behind an open circuit, a retry that is brought forward would only wait. */
-  offersRetry: boolean;
-  busy: boolean;
-  error: ApiError | null;
-  onSubmit: (recovery: Recovery) => void;
+  start: Action<Recovery, BulkReplay>;
 }
 
-export function RecoverForm({ endpointId, offersRetry, busy, error, onSubmit }: RecoverFormProps): ReactNode {
+/**
+ * A plain retry needs no explaining, so if only waiting deliveries are counted at first, a reason is offered. It stays when the
+ * counts change, since those deliveries may fail for good just before the button is pressed.
+ */
+function useOfferedReason(counts: BulkReplayPreview | undefined): string {
+  const t = useMessages(recoveryMessages);
+  const [first, setFirst] = useState(counts);
+  if (counts && !first) setFirst(counts);
+  return first && first.waiting > 0 && first.failed === 0 ? t("offeredReason") : "";
+}
+
+export function RecoverForm({ endpointId, start }: RecoverFormProps): ReactNode {
   const t = useMessages(recoveryMessages);
   const common = useMessages(commonMessages);
   const [sinceText, setSinceText] = useState(() => toLocalInput(recentStart()));
+  const sinceField = useRef<HTMLInputElement>(null);
   const [untilText, setUntilText] = useState("");
   // A half-typed time reads as an empty one, which would widen the range.
   const [untilPartial, setUntilPartial] = useState(false);
   const [wanted, setWanted] = useState({ waiting: true, failed: true, skipped: false });
   const since = typedTime(sinceText);
-  // The API replays skipped events only along with failed ones.
   const range = since && !untilPartial ? { since, until: typedTime(untilText), outside_window: wanted.skipped } : null;
   const preview = useRecoveryPreview(endpointId, range);
   const counts = preview.data;
-  const toReplay = counts && (wanted.failed || (wanted.skipped && counts.skipped > 0)) ? counts.total : 0;
-  const toRetry = counts && offersRetry && wanted.waiting ? counts.waiting : 0;
-  const refusal = preview.error ?? error;
+  const [typedReason, setTypedReason] = useState<string>();
+  const offeredReason = useOfferedReason(counts);
+  const reason = typedReason ?? offeredReason;
+  // The API replays skipped events only along with failed ones.
+  const ticked = { ...wanted, failed: wanted.failed || wanted.skipped };
+  const count = counts ? (ticked.failed ? counts.total : 0) + (ticked.waiting ? counts.waiting : 0) : 0;
+  const oldest = counts?.oldest_occurred_at;
 
-  function submit({ reason = "" }: Record<string, string>): void {
-    onSubmit({ replay: range && toReplay > 0 ? { ...range, reason } : null, retry: toRetry > 0 });
+  function widen(to: string): void {
+    setSinceText(toLocalInput(to));
+    // The button that has the focus is about to go.
+    sinceField.current?.focus();
+  }
+
+  // Only the ticks are sent. The counts may be stale by now.
+  function submit(): void {
+    const retries = ticked.failed ? "include" : "only";
+    if (range) start.mutate({ ...range, reason, retries: ticked.waiting ? retries : undefined });
   }
 
   return (
-    <Form error={refusal} onSubmit={submit}>
+    <Form error={preview.error ?? start.error} onSubmit={submit}>
       <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
         <TimeField
+          ref={sinceField}
           label={t("since")}
           value={sinceText}
           onChange={(event) => setSinceText(event.target.value)}
@@ -71,34 +88,46 @@ export function RecoverForm({ endpointId, offersRetry, busy, error, onSubmit }: 
           name="until"
         />
       </div>
-      {preview.isPending && <LoadingState lines={3} />}
+      {preview.isLoading && <LoadingState lines={3} />}
       {counts && (
         <div aria-busy={preview.isPlaceholderData} className="grid gap-3 rounded-md border bg-sunken p-3">
           <ChoiceGroup label={t("what")}>
-            {(["waiting", "failed", "skipped"] as const).map((kind) => {
-              if (kind === "waiting" && !offersRetry) return null;
-              const implied = kind === "failed" && wanted.skipped && counts.skipped > 0;
-              return (
-                <Choice
-                  key={kind}
-                  type="checkbox"
-                  checked={counts[kind] > 0 && (wanted[kind] || implied)}
-                  disabled={counts[kind] === 0 || implied}
-                  onChange={(event) => setWanted({ ...wanted, [kind]: event.target.checked })}
-                  label={t(`${kind}.label`, { count: counts[kind] })}
-                  hint={t(`${kind}.hint`)}
-                />
-              );
-            })}
+            {(["waiting", "failed", "skipped"] as const).map((kind) => (
+              <Choice
+                key={kind}
+                type="checkbox"
+                checked={ticked[kind]}
+                disabled={kind === "failed" && wanted.skipped}
+                onChange={(event) => setWanted({ ...wanted, [kind]: event.target.checked })}
+                label={t(`${kind}.label`, { count: counts[kind] })}
+                hint={t(`${kind}.hint`)}
+              />
+            ))}
           </ChoiceGroup>
           <LeftOutList leftOut={counts.left_out} />
+          {oldest && (
+            <div className="flex flex-wrap items-center justify-between gap-2">
+              <p>{t("older.count", { count: counts.older })}</p>
+              <Button size="sm" onClick={() => widen(oldest)}>
+                {t("older.widen")}
+              </Button>
+            </div>
+          )}
         </div>
       )}
-      <div hidden={counts != null && toReplay === 0}>
-        <Field name="reason" label={t("reason")} hint={t("reasonHint")} autoComplete="off" />
-      </div>
-      <DialogActions busy={busy || preview.isPlaceholderData} disabled={toReplay + toRetry === 0}>
-        {t("submit", { count: toReplay + toRetry })}
+      <Field
+        name="reason"
+        label={t("reason")}
+        hint={t("reasonHint")}
+        autoComplete="off"
+        value={reason}
+        onChange={(event) => setTypedReason(event.target.value)}
+      />
+      <DialogActions
+        busy={start.isPending || (preview.isPlaceholderData && preview.isFetching)}
+        disabled={!range || count === 0}
+      >
+        {t("submit", { count })}
       </DialogActions>
     </Form>
   );

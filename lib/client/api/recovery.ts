@@ -1,6 +1,7 @@
-import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { keepPreviousData, skipToken, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { ApiClient } from "@/lib/client/requests/api-client";
 import { useApi } from "@/lib/client/requests/api-provider";
+import { costlyLive } from "@/lib/client/requests/costly";
 import { liveUnlessRefused } from "@/lib/client/requests/live";
 import { DELIVERY_NOUNS } from "@/lib/client/requests/nouns";
 import type { Body } from "@/lib/client/requests/operations";
@@ -9,7 +10,7 @@ import { useRead } from "@/lib/client/requests/use-read";
 import type { EndpointRetry, Delivery } from "@/lib/contracts/history/deliveries";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import type { Page } from "@/lib/contracts/common/pages";
-import type { BulkReplay, BulkReplayPreview } from "@/lib/contracts/history/replays";
+import type { BulkReplay, BulkReplayPreview, BulkReplayOutcome } from "@/lib/contracts/history/replays";
 
 /** How far back a recovery looks, unless it is told otherwise. */
 export const RECENT_DAYS = 7;
@@ -19,6 +20,9 @@ const BULK_REPLAY = "POST /v1/webhook-endpoints/{id}/replays";
 
 export type ReplayRange = Pick<Body<typeof BULK_REPLAY>, "since" | "until" | "outside_window">;
 
+/** What the user wants recovered. Which deliveries that means is the server's to decide, when it is asked. */
+export type Recovery = Omit<Body<typeof BULK_REPLAY>, "dry_run">;
+
 export function recentStart(): string {
   return new Date(Date.now() - RECENT_DAYS * 86_400_000).toISOString();
 }
@@ -27,20 +31,20 @@ function preview(api: ApiClient, id: string, range: ReplayRange): Promise<BulkRe
   return api.send(BULK_REPLAY, { id }, { ...range, dry_run: true }) as Promise<BulkReplayPreview>;
 }
 
-export function useRecoveryPreview(id: string, range: ReplayRange | null): UseQueryResult<BulkReplayPreview | null> {
+/** What a recovery would send now. While the range is not whole, the last counts stay, so that the form does not jump. */
+export function useRecoveryPreview(id: string, range: ReplayRange | null): UseQueryResult<BulkReplayPreview> {
   const api = useApi();
   return useQuery({
     queryKey: ["recovery-preview", id, range],
-    queryFn: () => range && preview(api, id, range),
+    ...(range ? costlyLive(() => preview(api, id, range)) : { queryFn: skipToken }),
     placeholderData: keepPreviousData,
-    refetchOnWindowFocus: false,
     gcTime: 0,
   });
 }
 
 /**
- * What an active endpoint has missed lately. Counting is costly, so it is not live: it is repeated when it is enabled
- * again, when the endpoint is changed, and after a recovery.
+ * What an active endpoint has missed lately. It is live while that is anything. Otherwise it is counted again only when it is
+ * enabled again, when the endpoint is changed, and after a recovery.
  */
 export function useMissed(
   { id, active }: Endpoint,
@@ -49,7 +53,10 @@ export function useMissed(
   const api = useApi();
   return useQuery({
     queryKey: ["endpoints", "missed", id, lastRecoveryId],
-    queryFn: () => preview(api, id, { since: recentStart() }),
+    ...costlyLive(
+      () => preview(api, id, { since: recentStart() }),
+      ({ failed, waiting }) => failed + waiting > 0,
+    ),
     refetchOnWindowFocus: false,
     gcTime: 0,
     enabled: enabled && active,
@@ -62,7 +69,20 @@ export function useBulkReplays(id: string): UseQueryResult<BulkReplay[]> {
   return useRead("bulk-replays", "GET /v1/webhook-endpoints/{id}/replays", { id, limit: 10 }, options);
 }
 
-export function useStartBulkReplay(id: string): Action<ReplayRange & { reason: string }, BulkReplay> {
+/** What became of a bulk replay's events. It is live until they are all over. */
+export function useReplayOutcome({ id, status }: BulkReplay): UseQueryResult<BulkReplayOutcome> {
+  const api = useApi();
+  return useQuery({
+    queryKey: ["bulk-replays", "outcome", id, status],
+    ...costlyLive(
+      async (signal) => (await api.get("GET /v1/bulk-replays/{id}", { id }, signal)).outcome,
+      ({ pending, retrying }) => pending + retrying > 0,
+    ),
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function useStartBulkReplay(id: string): Action<Recovery, BulkReplay> {
   return useCustomAction(
     ["bulk-replays", "endpoints"],
     (api, input, key) => api.send(BULK_REPLAY, { id }, input, { key }) as Promise<BulkReplay>,

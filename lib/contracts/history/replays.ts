@@ -7,6 +7,7 @@ import {
   timeInputSchema,
   timeSchema,
 } from "@/lib/contracts/common/fields";
+import { deliveryReasonSchema } from "./deliveries";
 
 export const replaySchema = z.strictObject({
   endpoint_id: idSchema,
@@ -43,6 +44,9 @@ export const startBulkReplaySchema = z
     ...replayRangeSchema.shape,
     reason: omittable(reasonSchema).describe("Required, except for a dry run."),
     outside_window: omittable(z.boolean()),
+    retries: omittable(z.enum(["include", "only"])).describe(
+      "Also makes the endpoint's waiting retries due, whatever the range. With `only`, nothing is replayed.",
+    ),
     dry_run: omittable(z.boolean()),
   })
   .refine(({ reason, dry_run }) => dry_run || reason !== undefined, { error: "required", path: ["reason"] })
@@ -67,12 +71,34 @@ export const bulkReplaySchema = z
     actor: actorSchema,
     total: z.int().describe("The events to replay, as counted at the start."),
     replayed: z.int().describe("How many of them have been queued."),
+    retried: z.int().describe("The deliveries that were waiting to retry, and that `retries` took in."),
     left_out: leftOutSchema,
     created_at: timeSchema,
     finished_at: timeSchema.nullable(),
   })
   .meta({ id: "BulkReplay" });
 export type BulkReplay = z.infer<typeof bulkReplaySchema>;
+
+const failureCauseSchema = z.object({
+  count: z.int(),
+  reason: deliveryReasonSchema.nullable().describe("Set when they were ended by something other than their attempts."),
+  diagnosis: z.string().nullable().describe("Otherwise, that of their last attempts."),
+});
+export type FailureCause = z.infer<typeof failureCauseSchema>;
+
+const outcomeSchema = z.object({
+  delivered: z.int(),
+  failed: z.int().describe("Given up on, or delivered without a body."),
+  retrying: z.int().describe("Failed again, with attempts left."),
+  pending: z.int().describe("With no result yet."),
+  causes: z.array(failureCauseSchema).describe("The commonest among the failed and the retrying."),
+});
+export type BulkReplayOutcome = z.infer<typeof outcomeSchema>;
+
+export const bulkReplayWithOutcomeSchema = bulkReplaySchema
+  .extend({ outcome: outcomeSchema.describe("What became of the events that it replayed or retried.") })
+  .meta({ id: "BulkReplayWithOutcome" });
+export type BulkReplayWithOutcome = z.infer<typeof bulkReplayWithOutcomeSchema>;
 
 export const bulkReplayPreviewSchema = z
   .object({
@@ -84,7 +110,9 @@ export const bulkReplayPreviewSchema = z
     left_out: leftOutSchema,
     failed: z.int().describe("Failed events that can be replayed."),
     skipped: z.int().describe("Skipped events that outside_window adds to them."),
-    waiting: z.int().describe("The endpoint's scheduled retries, of any time, which only need a retry now."),
+    waiting: z.int().describe("Deliveries that are retrying, of any time, which `retries` adds."),
+    older: z.int().describe("Lost events that occurred before `since`."),
+    oldest_occurred_at: timeSchema.nullable().describe("The `since` that would take in all of those."),
   })
   .meta({ id: "BulkReplayPreview" });
 export type BulkReplayPreview = z.infer<typeof bulkReplayPreviewSchema>;

@@ -1,5 +1,6 @@
 import type { LeftOut } from "@/lib/contracts/history/replays";
 import { IS_SUPERSEDED } from "@/lib/domain/deliveries/latest";
+import { IS_TEST } from "@/lib/domain/deliveries/lost";
 import { earliestPublish } from "@/lib/domain/events/list";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { sql } from "@/lib/platform/database/sql";
@@ -17,7 +18,7 @@ export interface Candidate {
   id: string;
   event_id: string;
   skipped: boolean;
-  /** Null when it is out of the range, or is not its event's latest delivery to the endpoint. */
+  /** Null when it is out of the range, is a test, or is not its event's latest delivery to the endpoint. */
   verdict: "replay" | keyof LeftOut | null;
 }
 
@@ -28,7 +29,7 @@ export function findCandidates(tx: Transaction, scope: Scope, after: string, lim
   return tx.$queryRaw<Candidate[]>`
     select d.id, d.event_id, d.status = 'skipped' as skipped,
       case when coalesce(e.occurred_by, e.occurred_at) < ${since} or e.occurred_at >= ${until}::timestamptz
-          or greatest(d.created_at, d.last_attempt_at) > ${now} or ${IS_SUPERSEDED} then null
+          or greatest(d.created_at, d.last_attempt_at) > ${now} or ${IS_TEST} or ${IS_SUPERSEDED} then null
         when d.reason = 'cancelled' then coalesce(nullif(e.bar, 'cooling_down'), 'cancelled')
         else coalesce(e.bar, 'replay') end as verdict
     from (

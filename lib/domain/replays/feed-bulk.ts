@@ -4,6 +4,7 @@ import { transact } from "@/lib/domain/transact";
 import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Services } from "@/lib/platform/services";
+import { probeSoon } from "@/lib/queue/circuits/probes";
 import { countInBackground, enqueueReplays, roomBelow } from "@/lib/queue/publishing/enqueue-replays";
 import { findCandidates } from "./candidates";
 import { cancelRunning, type BulkReplayRow } from "./stored";
@@ -57,6 +58,8 @@ async function feed(tx: Transaction, job: BulkReplayRow, locked: LockedEndpoint)
       ...(finished && { status: "done", finished_at: now }),
     },
   });
+  // Behind an open circuit, the first deliveries would otherwise wait up to an hour for its next probe.
+  if (job.replayed === 0 && queued.length > 0) await probeSoon(tx, endpoint.id);
   if (queued.length > 0) return "fed";
   return finished ? "over" : "searching";
 }

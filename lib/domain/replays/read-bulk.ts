@@ -1,17 +1,24 @@
 import type { Page, PageQuery } from "@/lib/contracts/common/pages";
 import { found } from "@/lib/contracts/common/problems";
-import type { BulkReplay } from "@/lib/contracts/history/replays";
+import type { BulkReplay, BulkReplayWithOutcome } from "@/lib/contracts/history/replays";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
 import { BY_ID, paginateRows } from "@/lib/domain/pagination";
-import { presentBulkReplay } from "./stored";
+import { countOutcome } from "./outcome";
+import { presentBulkReplay, type BulkReplayRow } from "./stored";
+
+async function findBulkReplay(context: Context, id: string): Promise<BulkReplayRow> {
+  const where = { id, tenant_id: visibleTenant(context) };
+  return found(await context.services.db.prisma.bulkReplay.findFirst({ where, include: { replay: true } }));
+}
 
 export async function getBulkReplay(context: Context, id: string): Promise<BulkReplay> {
-  const row = await context.services.db.prisma.bulkReplay.findFirst({
-    where: { id, tenant_id: visibleTenant(context) },
-    include: { replay: true },
-  });
-  return presentBulkReplay(found(row));
+  return presentBulkReplay(await findBulkReplay(context, id));
+}
+
+export async function getBulkReplayWithOutcome(context: Context, id: string): Promise<BulkReplayWithOutcome> {
+  const row = await findBulkReplay(context, id);
+  return { ...presentBulkReplay(row), outcome: await countOutcome(context, row) };
 }
 
 export async function listBulkReplays(

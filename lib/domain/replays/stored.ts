@@ -41,6 +41,7 @@ export function presentBulkReplay({ replay, ...row }: BulkReplayRow): BulkReplay
     actor: replay.actor as Actor,
     total: row.total,
     replayed: row.replayed,
+    retried: row.retried,
     left_out: row.left_out as LeftOut,
     created_at: replay.created_at.toISOString(),
     finished_at: row.finished_at?.toISOString() ?? null,

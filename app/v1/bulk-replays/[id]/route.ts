@@ -1,13 +1,14 @@
 import { idParamsSchema } from "@/lib/contracts/common/fields";
-import { bulkReplaySchema } from "@/lib/contracts/history/replays";
-import { getBulkReplay } from "@/lib/domain/replays/read-bulk";
+import { bulkReplayWithOutcomeSchema } from "@/lib/contracts/history/replays";
+import { getBulkReplayWithOutcome } from "@/lib/domain/replays/read-bulk";
 import { defineHandler } from "@/lib/http/handler";
 
 export const GET = defineHandler({
   operationId: "getBulkReplay",
   summary: "Get a bulk replay",
+  description: "With its outcome so far: how many events were delivered, how many failed, and why.",
   permission: "read",
   params: idParamsSchema,
-  response: bulkReplaySchema,
-  handle: ({ context, params }) => getBulkReplay(context, params.id),
+  response: bulkReplayWithOutcomeSchema,
+  handle: ({ context, params }) => getBulkReplayWithOutcome(context, params.id),
 });

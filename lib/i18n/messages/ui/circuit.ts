@@ -22,7 +22,7 @@ export const circuitMessages = defineMessages({
     recover: {
       title: "This endpoint’s circuit is open.",
       effect:
-        "{count, plural, =0 {Deliveries wait for the first success. } one {Its pending delivery needs no recovery, and goes out at the first success. } other {Its # pending deliveries need no recovery, and go out at the first success. }}What you replay here waits for it too.",
+        "A recovery sends one delivery as a probe. At the first success, all the rest go out, and so does everything else that is pending.",
     },
     onUrlChange: {
       follow: "A new URL closes it, and everything pending goes out right away.",
@@ -57,7 +57,7 @@ export const circuitMessages = defineMessages({
     recover: {
       title: "El circuito de este endpoint está abierto.",
       effect:
-        "{count, plural, =0 {Las entregas esperan al primer éxito. } one {Su entrega pendiente no necesita recuperarse: sale con el primer éxito. } other {Sus # entregas pendientes no necesitan recuperarse: salen con el primer éxito. }}Lo que reenvíes aquí también espera a ese éxito.",
+        "Una recuperación envía una entrega como sondeo. Con el primer éxito salen las demás, y también todo lo que esté pendiente.",
     },
     onUrlChange: {
       follow: "Una URL nueva lo cierra, y todo lo pendiente sale de inmediato.",

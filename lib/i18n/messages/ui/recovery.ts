@@ -16,7 +16,7 @@ export const recoveryMessages = defineMessages({
     sinceHint: "When they occurred, in local time.",
     until: "Until",
     untilHint: "Empty means up to now.",
-    what: "What to send",
+    what: "What to send (never test events)",
     waiting: { label: "{count, number} waiting to retry", hint: "Retried now, whatever the range." },
     failed: { label: "{count, number} failed", hint: "Replayed, each with a full set of attempts." },
     skipped: {
@@ -31,31 +31,37 @@ export const recoveryMessages = defineMessages({
       cooling_down: "{count, number} replayed too recently",
     },
     reason: "Reason",
-    reasonHint: "Required. It shows on each delivery, in the portal too, and in the audit log.",
+    reasonHint: "Required. It shows on each replayed delivery, in the portal too, and in the audit log.",
     submit: "{count, plural, =0 {Nothing to recover} one {Recover # event} other {Recover # events}}",
     running: "Recovery in progress",
     latest: "Last recovery",
     progress: {
-      label: "Events queued",
+      label: "Events with a result",
       running: "Queued {replayed, number} of {total, number}…",
       paused: "Paused at {replayed, number} of {total, number} while the endpoint is inactive",
-      done: "Queued {replayed, number} of {total, number}",
       cancelled: "Cancelled after {replayed, number} of {total, number}. What was queued still goes out.",
-      delivered: "{count, plural, one {The replayed event was delivered} other {All # replayed events were delivered}}",
+      delivered:
+        "{all, plural, =0 {There was nothing left to recover} one {The event was delivered} other {All # events were delivered}}",
       cancel: "Cancel the rest",
+      sending: "{delivered, number} of {all, number} delivered so far…",
+      undelivered:
+        "{all, plural, one {The event was} other {{missing, number} of # events {missing, plural, one {was} other {were}}}} not delivered",
     },
     outcome: {
       delivered: "{count, number} delivered",
       pending: "{count, number} pending",
       failed: "{count, number} failed",
-      newest: "of the newest {counted, number}",
       see: "See the deliveries",
+      retrying: "{count, number} failed again, will retry",
+      cause: "{count, plural, one {# event} other {# events}}: {why}",
     },
-    retried: "{count, plural, one {# retry was} other {# retries were}} brought forward.",
-    stillPending:
-      "{count, plural, =0 {Nothing is} one {# delivery is still} other {# deliveries are still}} pending here.",
     carriesOn: "Closing this stops nothing.",
     done: "Done",
+    older: {
+      count: "{count, plural, one {# older failure lies} other {# older failures lie}} outside this range.",
+      widen: "Widen the range",
+    },
+    offeredReason: "Recovering missed events",
   },
   es: {
     offer: {
@@ -72,7 +78,7 @@ export const recoveryMessages = defineMessages({
     sinceHint: "Cuándo ocurrieron, en tu zona horaria.",
     until: "Hasta",
     untilHint: "Vacío significa hasta ahora.",
-    what: "Qué enviar",
+    what: "Qué enviar (nunca eventos de prueba)",
     waiting: {
       label: "{count, number} en espera de reintento",
       hint: "Se reintentan ahora, sin importar el intervalo.",
@@ -93,30 +99,39 @@ export const recoveryMessages = defineMessages({
       cooling_down: "{count, plural, one {# reenviado} other {# reenviados}} hace muy poco",
     },
     reason: "Motivo",
-    reasonHint: "Obligatorio. Se muestra en cada entrega, también en el portal, y en el registro de auditoría.",
+    reasonHint:
+      "Obligatorio. Se muestra en cada entrega reenviada, también en el portal, y en el registro de auditoría.",
     submit: "{count, plural, =0 {Nada que recuperar} one {Recuperar # evento} other {Recuperar # eventos}}",
     running: "Recuperación en curso",
     latest: "Última recuperación",
     progress: {
-      label: "Eventos puestos en cola",
+      label: "Eventos con resultado",
       running: "En cola: {replayed, number} de {total, number}…",
       paused: "En pausa en {replayed, number} de {total, number} mientras el endpoint esté inactivo",
-      done: "Puestos en cola: {replayed, number} de {total, number}",
       cancelled: "Cancelada tras {replayed, number} de {total, number}. Lo que ya estaba en cola se envía igual.",
-      delivered: "{count, plural, one {Se entregó el evento reenviado} other {Se entregaron los # eventos reenviados}}",
+      delivered:
+        "{all, plural, =0 {No quedaba nada que recuperar} one {Se entregó el evento} other {Se entregaron los # eventos}}",
       cancel: "Cancelar el resto",
+      sending: "Entregados hasta ahora: {delivered, number} de {all, number}…",
+      undelivered:
+        "{all, plural, one {No se entregó el evento} other {No se {missing, plural, one {entregó} other {entregaron}} {missing, number} de # eventos}}",
     },
     outcome: {
       delivered: "{count, plural, one {# entregado} other {# entregados}}",
       pending: "{count, plural, one {# pendiente} other {# pendientes}}",
       failed: "{count, plural, one {# fallido} other {# fallidos}}",
-      newest: "de los {counted, number} más recientes",
       see: "Ver las entregas",
+      retrying:
+        "{count, plural, one {# volvió a fallar, se reintentará} other {# volvieron a fallar, se reintentarán}}",
+      cause: "{count, plural, one {# evento} other {# eventos}}: {why}",
     },
-    retried: "{count, plural, one {Se adelantó # reintento} other {Se adelantaron # reintentos}}.",
-    stillPending:
-      "{count, plural, =0 {No queda nada pendiente} one {Queda # entrega pendiente} other {Quedan # entregas pendientes}} aquí.",
     carriesOn: "Cerrar esta ventana no detiene nada.",
     done: "Listo",
+    older: {
+      count:
+        "{count, plural, one {# fallo anterior queda} other {# fallos anteriores quedan}} fuera de este intervalo.",
+      widen: "Ampliar el intervalo",
+    },
+    offeredReason: "Recuperación de eventos perdidos",
   },
 });

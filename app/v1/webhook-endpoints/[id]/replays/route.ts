@@ -10,9 +10,9 @@ export const POST = defineHandler({
   operationId: "startBulkReplay",
   summary: "Start a bulk replay",
   description:
-    "Replays each event of a range whose latest delivery to this endpoint failed. It needs an `Idempotency-Key`, except with `dry_run`, which only counts and answers 200.",
+    "Replays each event of a range whose latest delivery to this endpoint failed, and with `retries` makes the waiting ones due. Test events are left out. It needs an `Idempotency-Key`, except with `dry_run`, which only counts and answers 200.",
   example: { since: "2026-01-15T00:00:00Z", reason: "The receiver was down", dry_run: true },
-  refusals: ["idempotency_key_required", "endpoint_inactive"],
+  refusals: ["idempotency_key_required", "endpoint_inactive", "retry_cooldown"],
   permission: "replay",
   params: idParamsSchema,
   idempotencyKey: "accepted",

@@ -1,0 +1,63 @@
+import type { DeliveryReason } from "@/lib/contracts/history/deliveries";
+import type { FailureCause, BulkReplayOutcome } from "@/lib/contracts/history/replays";
+import type { Context } from "@/lib/domain/context";
+import type { Locale } from "@/lib/i18n/locales";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { diagnose, type DiagnosedAttempt } from "@/lib/protocol/diagnosis";
+import { coveredBy } from "./covered";
+import type { BulkReplayRow } from "./stored";
+
+const MOST_CAUSES = 3;
+
+/** Events that stand alike. The fields of an attempt are those of the last one, and null for a success. */
+interface Group extends Omit<DiagnosedAttempt, "status"> {
+  standing: Exclude<keyof BulkReplayOutcome, "causes">;
+  reason: DeliveryReason | null;
+  status: DiagnosedAttempt["status"] | null;
+  count: number;
+  /** How many of them were replayed rather than retried. */
+  replayed: number;
+}
+
+function groupEvents(tx: Transaction, { replay, retried }: BulkReplayRow): Promise<Group[]> {
+  // A retry that failed for good just as the bulk replay began was then replayed too, so only each event's last delivery counts.
+  return tx.$queryRaw<Group[]>`
+    select
+      case when d.status = 'delivered' and not d.body_dropped then 'delivered'
+        when d.status in ('delivered', 'failed') then 'failed'
+        when a.ended_at >= ${replay.created_at} then 'retrying'
+        else 'pending' end as standing,
+      nullif(d.reason, 'exhausted')::text as reason, a.status::text, a.cause, d.last_error::text as error,
+      d.last_response_status as "responseStatus", d.body_dropped as "bodyDropped",
+      count(*)::int, count(*) filter (where d.replay_id = ${replay.id})::int as replayed
+    from (
+      select distinct on (event_id) id, replay_id, status, reason, attempts, last_error, last_response_status, body_dropped
+      from chasqui.delivery d where ${coveredBy(replay, retried)} order by event_id, id desc
+    ) d
+    left join lateral (
+      select status, cause, started_at + coalesce(duration_ms, 0) * interval '1 millisecond' as ended_at from chasqui.attempt
+      where (d.status <> 'delivered' or d.body_dropped) and delivery_id = d.id and number = d.attempts limit 1
+    ) a on true
+    group by 1, 2, 3, 4, 5, 6, 7`;
+}
+
+function commonestCauses(locale: Locale, groups: Group[]): FailureCause[] {
+  const causes = new Map<string | null, FailureCause>();
+  for (const { standing, reason, status, count, ...attempt } of groups) {
+    if (standing !== "failed" && standing !== "retrying") continue;
+    const diagnosis = reason === null && status !== null ? diagnose(locale, { ...attempt, status }) : null;
+    const key = reason ?? diagnosis;
+    causes.set(key, { count: count + (causes.get(key)?.count ?? 0), reason, diagnosis });
+  }
+  return [...causes.values()].sort((a, b) => b.count - a.count).slice(0, MOST_CAUSES);
+}
+
+/** What has become of the events that a bulk replay covers. */
+export async function countOutcome({ services, locale }: Context, job: BulkReplayRow): Promise<BulkReplayOutcome> {
+  const groups = await groupEvents(services.db.prisma, job);
+  const queued = groups.reduce((sum, { replayed }) => sum + replayed, 0);
+  const unqueued = job.status === "running" ? Math.max(job.total - queued, 0) : 0;
+  const counts = { delivered: 0, failed: 0, retrying: 0, pending: unqueued };
+  for (const { standing, count } of groups) counts[standing] += count;
+  return { ...counts, causes: commonestCauses(locale, groups) };
+}
