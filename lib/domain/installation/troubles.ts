@@ -10,6 +10,7 @@ import { ownFailuresOfWorkers } from "@/lib/domain/statistics/workers";
 import { outageOf } from "@/lib/platform/database/errors";
 import { readingBy } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import { sharedReadings } from "@/lib/platform/shared-readings";
 import type { OwnFailure } from "@/lib/protocol/own-failure";
 
 /**
@@ -28,20 +29,16 @@ const PATIENCE_MS = 1000;
 const DISK_FULL_REMEMBERED_MS = 10_000;
 
 const trialOf = sharedPerProcess(({ db }) => {
-  let trial = Promise.resolve<DatabaseTrouble | undefined>(undefined);
+  const share = sharedReadings<DatabaseTrouble | undefined>(() => TRIAL_KEPT_MS);
   let latest: DatabaseTrouble | undefined;
-  let keptUntil = -Infinity;
 
   async function tryWriting(): Promise<DatabaseTrouble | undefined> {
     const outage = await db.pool.query(TRIAL_WRITE).then(() => null, outageOf);
-    keptUntil = performance.now() + TRIAL_KEPT_MS;
     return (latest = databaseTroubleSchema.safeParse(outage).data);
   }
 
-  return (): Promise<DatabaseTrouble | undefined> => {
-    if (performance.now() >= keptUntil) [keptUntil, trial] = [Infinity, tryWriting()];
-    return Promise.race([trial, setTimeout(PATIENCE_MS, latest, { ref: false })]);
-  };
+  return (): Promise<DatabaseTrouble | undefined> =>
+    Promise.race([share(tryWriting), setTimeout(PATIENCE_MS, latest, { ref: false })]);
 });
 
 export async function findDatabaseTrouble(services: Services): Promise<DatabaseTrouble | undefined> {

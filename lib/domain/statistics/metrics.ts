@@ -5,6 +5,7 @@ import { databaseUpReading, isReady } from "@/lib/domain/installation/check-read
 import { troublesReading } from "@/lib/domain/installation/troubles";
 import { reading, readingBy, renderMetrics } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import { sharedReadings } from "@/lib/platform/shared-readings";
 import { measureWorkload } from "@/lib/queue/measures/workload";
 import { countOpenCircuits } from "@/lib/queue/circuits/circuit";
 import { measureOutbox } from "@/lib/queue/publishing/outbox";
@@ -31,27 +32,16 @@ async function readInstallation({ db: { prisma } }: Services): Promise<Gauge[]> 
 
 /** Scrapes that come together, or soon after one another, share their readings. */
 const installationReaderOf = sharedPerProcess((services) => {
-  let readings = Promise.resolve<Gauge[]>([]);
-  let keptUntil = -Infinity;
-
-  async function read(startedAt: number): Promise<Gauge[]> {
-    const gauges = await readInstallation(services).catch((err: unknown) => {
+  const share = sharedReadings<Gauge[]>((costMs, gauges) => {
+    const earnedMs = gauges.length === 0 ? 0 : costMs * KEEP.timesTheirCost;
+    return Math.min(Math.max(earnedMs, KEEP.shortestMs), KEEP.longestMs) - costMs;
+  });
+  const read = (): Promise<Gauge[]> =>
+    readInstallation(services).catch((err: unknown) => {
       services.log.warn({ err }, "Cannot measure the backlog");
       return [];
     });
-    const keepMs = gauges.length === 0 ? 0 : (performance.now() - startedAt) * KEEP.timesTheirCost;
-    keptUntil = startedAt + Math.min(Math.max(keepMs, KEEP.shortestMs), KEEP.longestMs);
-    return gauges;
-  }
-
-  return (): Promise<Gauge[]> => {
-    const now = performance.now();
-    if (now >= keptUntil) {
-      keptUntil = now + KEEP.longestMs;
-      readings = read(now);
-    }
-    return Promise.race([readings, setTimeout(PATIENCE_MS, [], { ref: false })]);
-  };
+  return (): Promise<Gauge[]> => Promise.race([share(read), setTimeout(PATIENCE_MS, [], { ref: false })]);
 });
 
 /** The metrics of this process and, as far as the database answers, of the whole installation. */
