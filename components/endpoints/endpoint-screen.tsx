@@ -1,26 +1,22 @@
 "use client";
 
-import { Unplug } from "lucide-react";
 import dynamic from "next/dynamic";
 import { useParams } from "next/navigation";
 import { parseAsBoolean, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { useState, type ReactNode } from "react";
 import { DeliveryLog } from "@/components/deliveries/delivery-log";
 import { useLogAddress } from "@/components/deliveries/use-log-address";
-import { LinkButton } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page";
-import { EmptyState, LoadingOrError, LoadingState } from "@/components/ui/states";
-import { useBasePath } from "@/lib/client/requests/api-provider";
+import { LoadingOrError, LoadingState } from "@/components/ui/states";
 import { useEndpoint, type LiveEndpoint } from "@/lib/client/api/endpoints";
-import { useMessages } from "@/lib/client/use-messages";
-import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { ActivationTimeline } from "./activation/activation-timeline";
 import { EndpointHeader } from "./endpoint-header";
 import { EndpointNotices } from "./endpoint-notices";
 import { EndpointOverview } from "./endpoint-overview";
 import { EndpointTabs } from "./endpoint-tabs";
 import { TABS, type EndpointTab } from "./links";
+import { MissingEndpoint } from "./missing-endpoint";
 import { RecoverDialog } from "./recovery/recover-dialog";
 import { SecretCard } from "./secret/secret-card";
 import { EndpointSettings } from "./settings/endpoint-settings";
@@ -71,8 +67,6 @@ function EndpointPage({ endpoint, onDeleting }: EndpointPageProps): ReactNode {
 }
 
 export function EndpointScreen(): ReactNode {
-  const t = useMessages(endpointMessages);
-  const basePath = useBasePath();
   const { id } = useParams<{ id: string }>();
   const [deleting, setDeleting] = useState(false);
   const { data: endpoint, error, refetch } = useEndpoint(id, { live: !deleting });
@@ -81,12 +75,7 @@ export function EndpointScreen(): ReactNode {
   return (
     <>
       <PageHeader title="Endpoint" />
-      {isGone && (
-        <EmptyState icon={Unplug} title={t("gone.title")} description={t("gone.description")}>
-          <LinkButton href={`${basePath}/endpoints`}>{t("gone.back")}</LinkButton>
-        </EmptyState>
-      )}
-      {!isGone && <LoadingOrError error={error} onRetry={refetch} className="px-6" />}
+      {isGone ? <MissingEndpoint id={id} /> : <LoadingOrError error={error} onRetry={refetch} className="px-6" />}
     </>
   );
 }

@@ -3,11 +3,8 @@
 import { Plus, SearchX, Webhook } from "lucide-react";
 import { parseAsBoolean, parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
-import { TenantPicker } from "@/components/tenants/tenant-picker";
-import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
-import { FilterChip } from "@/components/ui/filter-chip";
 import { PageHeader } from "@/components/ui/page";
 import { PagedList } from "@/components/ui/paged-list";
 import { FilterBar, SearchBox } from "@/components/ui/search";
@@ -16,32 +13,37 @@ import { useEndpoints } from "@/lib/client/api/endpoints";
 import { useCan, useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
+import { ENDPOINT_FILTERS, EndpointFilters } from "./endpoint-filters";
 import { EndpointTable } from "./endpoint-table";
 import { NewEndpointDialog } from "./form/new-endpoint-dialog";
 
-const ADDRESS = { q: parseAsString.withDefault(""), tenant_id: parseAsString, new: parseAsBoolean.withDefault(false) };
+const ADDRESS = { q: parseAsString.withDefault(""), ...ENDPOINT_FILTERS, new: parseAsBoolean.withDefault(false) };
 
 export function EndpointsScreen(): ReactNode {
   const t = useMessages(endpointMessages);
   const [address, setAddress] = useQueryStates(ADDRESS);
   const seesAllTenants = useSeesAllTenants();
   const canManage = useCan("manage_endpoints");
-  const filters = { q: address.q.trim() || null, tenant_id: (seesAllTenants && address.tenant_id) || null };
+  const filters = {
+    q: address.q.trim() || null,
+    tenant_id: (seesAllTenants && address.tenant_id) || null,
+    active: address.active,
+    health: address.health,
+    policy: address.policy || null,
+  };
   const list = useEndpoints(filters);
-  const tenantName = useTenantName();
   const listedName = list.data?.find(({ tenant_id }) => tenant_id === filters.tenant_id)?.tenant_name;
   const openForm = (): void => void setAddress({ new: true });
 
-  const empty =
-    filters.q || filters.tenant_id ? (
-      <EmptyState icon={SearchX} title={t("noMatch.title")} description={t("noMatch.description")}>
-        <Button onClick={() => void setAddress(null)}>{t("noMatch.clear")}</Button>
-      </EmptyState>
-    ) : (
-      <EmptyState icon={Webhook} title={t("empty.title")} description={t("empty.description")}>
-        {canManage && <Button onClick={openForm}>{t("empty.add")}</Button>}
-      </EmptyState>
-    );
+  const empty = Object.values(filters).some((filter) => filter !== null) ? (
+    <EmptyState icon={SearchX} title={t("noMatch.title")} description={t("noMatch.description")}>
+      <Button onClick={() => void setAddress(null)}>{t("noMatch.clear")}</Button>
+    </EmptyState>
+  ) : (
+    <EmptyState icon={Webhook} title={t("empty.title")} description={t("empty.description")}>
+      {canManage && <Button onClick={openForm}>{t("empty.add")}</Button>}
+    </EmptyState>
+  );
 
   return (
     <>
@@ -59,15 +61,7 @@ export function EndpointsScreen(): ReactNode {
           value={address.q}
           onChange={(q) => void setAddress({ q })}
         />
-        {seesAllTenants && (
-          <FilterChip
-            label={t("column.tenant")}
-            value={filters.tenant_id && tenantName(filters.tenant_id, listedName)}
-            onChange={(tenant_id: string | null) => void setAddress({ tenant_id })}
-          >
-            {(apply) => <TenantPicker onPick={apply} />}
-          </FilterChip>
-        )}
+        <EndpointFilters filters={filters} tenantName={listedName} onChange={(changes) => void setAddress(changes)} />
       </FilterBar>
       <PagedList list={list} empty={empty}>
         {(endpoints) => <EndpointTable endpoints={endpoints} showTenant={seesAllTenants} />}

@@ -13,13 +13,7 @@ import { useMessages } from "@/lib/client/use-messages";
 import type { Statistics } from "@/lib/contracts/history/statistics";
 import { overviewMessages } from "@/lib/i18n/messages/ui/overview";
 
-/** Each stage of the backlog, with the status that the log lists it under. */
-const STAGES = [
-  ["due", "queued"],
-  ["sending", "sending"],
-  ["retrying", "retrying"],
-  ["held", "held"],
-] as const;
+const STATUSES = ["queued", "sending", "retrying", "held"] as const;
 
 const LINE = "flex h-8 items-center justify-between gap-3";
 
@@ -35,10 +29,11 @@ function Backlog({ backlog, live_workers }: Statistics): ReactNode {
         <Figure name={t("backlog.oldest")}>{backlog.oldest_at && <Age since={backlog.oldest_at} />}</Figure>
       </dl>
       <ul className="-mx-2 -mb-2 tabular-nums">
-        {STAGES.map(([stage, status]) => (
-          <li key={stage}>
+        {STATUSES.map((status) => (
+          <li key={status}>
             <Link href={logLink({ status })} className={`${LINE} rounded-md px-2 hover:bg-hover`}>
-              <span className="text-muted">{t(`backlog.${stage}`)}</span> {backlog[stage].toLocaleString(locale)}
+              <span className="text-muted">{t(`backlog.${status}`)}</span>{" "}
+              {backlog.by_status[status].toLocaleString(locale)}
             </Link>
           </li>
         ))}

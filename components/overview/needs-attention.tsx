@@ -1,33 +1,57 @@
 import { CircleCheck } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
+import { EarlierUrl } from "@/components/deliveries/attempted-url";
 import { useLogLink } from "@/components/deliveries/use-log-address";
 import { EndpointHealth } from "@/components/endpoints/endpoint-health";
+import { EndpointState } from "@/components/endpoints/endpoint-state";
 import { useEndpointLink } from "@/components/endpoints/links";
+import { LostLink } from "@/components/statistics/lost-link";
 import { dayTotals, Sparkline } from "@/components/statistics/sparkline";
 import { useTenantName } from "@/components/tenants/use-tenant-name";
+import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { LoadingOrError } from "@/components/ui/states";
+import { useFailingEndpoints } from "@/lib/client/api/statistics";
 import { useSeesAllTenants } from "@/lib/client/caller";
-import { SUMMARY } from "@/lib/client/requests/live";
-import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
+import { LIMITS } from "@/lib/contracts/common/limits";
 import type { FailingEndpoints } from "@/lib/contracts/endpoints/listing";
+import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
 import { overviewMessages } from "@/lib/i18n/messages/ui/overview";
+import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
 
-function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): ReactNode {
+type Entry = FailingEndpoints["data"][number];
+
+function Losses({ endpoint, lost, lost_by_reason }: Entry): ReactNode {
+  const t = useMessages(statisticsMessages);
+  const statusText = useMessages(deliveryStatusMessages);
+  return (
+    <div className="mt-1.5">
+      <LostLink count={lost} scope={{ endpoint_id: endpoint.id }} />
+      {lost_by_reason.map(({ reason, count }) => (
+        <p key={reason} className="text-muted">
+          {count < lost && t("ofThem", { count })} {statusText(`proves.${reason}`)}
+        </p>
+      ))}
+    </div>
+  );
+}
+
+function Trouble(entry: Entry): ReactNode {
   const t = useMessages(overviewMessages);
   const linkTo = useEndpointLink();
   const logLink = useLogLink();
   const isOperator = useSeesAllTenants();
   const tenantName = useTenantName();
+  const { endpoint, last_failure, lost } = entry;
   const { activity } = endpoint;
   const owner = isOperator ? tenantName(endpoint.tenant_id, endpoint.tenant_name) : endpoint.description;
   return (
     <li className="relative flex flex-wrap gap-x-6 gap-y-2 border-t px-4 py-3 hover:bg-sunken md:px-5">
       <div className="min-w-0 flex-1 basis-72">
         <div className="flex items-start gap-2">
-          <EndpointHealth endpoint={endpoint} />
+          {endpoint.active ? <EndpointHealth endpoint={endpoint} /> : <EndpointState endpoint={endpoint} />}
           <Link
             href={linkTo(endpoint.id)}
             className="flex min-w-0 flex-wrap items-baseline gap-x-2 rounded-sm after:absolute after:inset-0"
@@ -36,6 +60,7 @@ function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): 
             <code className="truncate text-xs">{endpoint.url}</code>
           </Link>
         </div>
+        {lost > 0 && <Losses {...entry} />}
         {last_failure?.diagnosis && (
           <p className="mt-1.5 wrap-anywhere text-muted">
             {last_failure.diagnosis}{" "}
@@ -45,6 +70,7 @@ function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): 
             >
               {t("attention.lastFailure")}
             </Link>
+            <EarlierUrl delivery={last_failure} />
           </p>
         )}
       </div>
@@ -60,7 +86,8 @@ function Trouble({ endpoint, last_failure }: FailingEndpoints["data"][number]): 
 
 function Troubles(): ReactNode {
   const t = useMessages(overviewMessages);
-  const { data, error, refetch } = useRead("statistics", "GET /v1/stats/failing-endpoints", {}, SUMMARY);
+  const [limit, setLimit] = useState<number>();
+  const { data, error, refetch } = useFailingEndpoints({ limit });
   if (!data) return <LoadingOrError error={error} onRetry={refetch} className="px-5" />;
   if (data.data.length === 0) {
     return (
@@ -71,11 +98,23 @@ function Troubles(): ReactNode {
     );
   }
   return (
-    <ol>
-      {data.data.map((trouble) => (
-        <Trouble key={trouble.endpoint.id} {...trouble} />
-      ))}
-    </ol>
+    <>
+      <ol>
+        {data.data.map((trouble) => (
+          <Trouble key={trouble.endpoint.id} {...trouble} />
+        ))}
+      </ol>
+      {data.more > 0 && (
+        <p className="flex items-center gap-3 border-t px-4 py-3 text-muted md:px-5">
+          {t("attention.more", { count: data.more })}
+          {!limit && (
+            <Button size="sm" onClick={() => setLimit(LIMITS.pageSize)}>
+              {t("attention.showMore")}
+            </Button>
+          )}
+        </p>
+      )}
+    </>
   );
 }
 

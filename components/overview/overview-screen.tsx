@@ -30,11 +30,11 @@ export function OverviewScreen(): ReactNode {
       <PageHeader title={t("title")} />
       <div className="grid grid-cols-1 gap-4 px-4 pb-8 md:px-6">
         {maySetUp && <GettingStarted />}
-        <Traffic />
         <div className="grid grid-cols-1 items-start gap-4 md:grid-cols-[minmax(0,1fr)_18rem]">
           <NeedsAttention />
           <BacklogCard />
         </div>
+        <Traffic />
       </div>
     </>
   );

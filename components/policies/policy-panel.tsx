@@ -1,6 +1,9 @@
+import Link from "next/link";
 import { CopyPlus, Pencil } from "lucide-react";
 import type { ReactNode } from "react";
+import { TEXT_LINK } from "@/components/endpoints/links";
 import { Button } from "@/components/ui/button";
+import { cn } from "@/components/ui/cn";
 import { IN_PANEL, Removal } from "@/components/ui/removal";
 import { Section } from "@/components/ui/page";
 import { Sheet } from "@/components/ui/sheet";
@@ -8,6 +11,7 @@ import { useCan } from "@/lib/client/caller";
 import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import type { NamedPolicy } from "@/lib/contracts/policies/named-policy";
+import { endpointMessages } from "@/lib/i18n/messages/ui/endpoints";
 import { policyMessages } from "@/lib/i18n/messages/ui/policies";
 import type { PolicyEdit } from "./policy-editor";
 import { useTraits } from "./policy-traits";
@@ -22,6 +26,7 @@ interface PolicyPanelProps {
 
 export function PolicyPanel({ policy, onEdit, onClose }: PolicyPanelProps): ReactNode {
   const t = useMessages(policyMessages);
+  const endpointText = useMessages(endpointMessages);
   const groups = useTraits()(policy);
   const mayEdit = useCan("manage_installation");
   const remove = useAction(["policies"], "DELETE /v1/delivery-policies/{name}", { name: policy.name });
@@ -33,6 +38,12 @@ export function PolicyPanel({ policy, onEdit, onClose }: PolicyPanelProps): Reac
             {policy.built_in ? t("readOnly") : t("madeFrom", { name: policy.extends ?? "" })}
           </p>
           <RetrySchedule policy={policy} />
+          <Link
+            href={`/endpoints?${new URLSearchParams({ policy: policy.name })}`}
+            className={cn(TEXT_LINK, "justify-self-start")}
+          >
+            {endpointText("ofPolicy")}
+          </Link>
           {mayEdit && (
             <div className="flex flex-wrap gap-1.5">
               {!policy.built_in && (

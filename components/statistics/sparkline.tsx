@@ -3,21 +3,25 @@ import { Tooltip } from "@/components/ui/tooltip";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Activity } from "@/lib/contracts/history/statistics";
 import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
+import type { Outcomes } from "./success-rate";
 
 const HEIGHT = 20;
 const STEP = 4;
 /** One failure among thousands still shows. */
 const SHORTEST_BAR = 1;
 
-export function dayTotals({ delivered, failed }: Activity): { delivered: number; failed: number } {
+export function dayTotals({ delivered, failed, turned_away }: Activity): Outcomes {
   const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
-  return { delivered: sum(delivered), failed: sum(failed) };
+  return { delivered: sum(delivered), failed: sum(failed), turned_away: sum(turned_away) };
 }
 
-/** A bar for each of the last 24 hours, with the failures on top. */
+/** A bar for each of the last 24 hours, with what failed or was turned away on top. */
 export function Sparkline({ activity }: { activity: Activity }): ReactNode {
   const t = useMessages(statisticsMessages);
-  const hours = activity.delivered.map((delivered, hour) => ({ delivered, failed: activity.failed[hour] ?? 0 }));
+  const hours = activity.delivered.map((delivered, hour) => ({
+    delivered,
+    failed: (activity.failed[hour] ?? 0) + (activity.turned_away[hour] ?? 0),
+  }));
   const busiest = Math.max(...hours.map(({ delivered, failed }) => delivered + failed));
   const heightOf = (count: number): number =>
     count && Math.max(SHORTEST_BAR, (count / busiest) * (HEIGHT - SHORTEST_BAR));

@@ -16,17 +16,21 @@ function BucketDetails({ bucket }: { bucket: Statistics["series"][number] }): Re
   const values = {
     delivered: bucket.delivered.toLocaleString(locale),
     failed: bucket.failed.toLocaleString(locale),
+    turned_away: bucket.turned_away > 0 && bucket.turned_away.toLocaleString(locale),
     meanLatency: bucket.mean_ms === null ? "–" : formatDuration(locale, Math.round(bucket.mean_ms)),
   };
   return (
     <div className={`${FLOATING} px-3 py-2`}>
       <p className="font-semibold">{formatTime(locale, bucket.started_at, "short")}</p>
       <p className="mb-1 text-muted">{formatUtc(bucket.started_at.replace(".000", ""))}</p>
-      {(["delivered", "failed", "meanLatency"] as const).map((name) => (
-        <p key={name} className="flex justify-between gap-6">
-          {t(name)} <span className="font-medium">{values[name]}</span>
-        </p>
-      ))}
+      {(["delivered", "failed", "turned_away", "meanLatency"] as const).map(
+        (name) =>
+          values[name] && (
+            <p key={name} className="flex justify-between gap-6">
+              {t(name)} <span className="font-medium">{values[name]}</span>
+            </p>
+          ),
+      )}
     </div>
   );
 }
@@ -99,6 +103,7 @@ export function TrafficChart(props: { statistics: Statistics; kind: "requests" |
         <>
           <Bar {...STILL} dataKey="delivered" stackId="requests" fill="var(--color-chart-success)" />
           <Bar {...STILL} dataKey="failed" stackId="requests" fill="var(--color-chart-danger)" />
+          <Bar {...STILL} dataKey="turned_away" stackId="requests" fill="var(--color-warning)" />
         </>
       )}
     </ComposedChart>

@@ -3,13 +3,15 @@ import { useState, type ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Segments } from "@/components/ui/segments";
 import { LoadingOrError } from "@/components/ui/states";
-import { useStatistics } from "@/lib/client/api/statistics";
+import { useFailingEndpoints, useStatistics } from "@/lib/client/api/statistics";
 import { formatDuration } from "@/lib/client/text/format";
 import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Range, Statistics } from "@/lib/contracts/history/statistics";
 import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
 import { Figure } from "./figure";
+import { LostLink } from "./lost-link";
+import { formatSuccessRate } from "./success-rate";
 
 /** The largest script of all, so the page does not wait for it. Not `dynamic`, whose fallback React holds for 300 ms. */
 function useChartLibrary(): typeof import("./traffic-chart") | undefined {
@@ -38,10 +40,8 @@ function Plot({ statistics, kind }: { statistics: Statistics; kind: "requests" |
 function Measures({ statistics }: { statistics: Statistics }): ReactNode {
   const t = useMessages(statisticsMessages);
   const { locale } = usePreferences();
-  const { delivered, failed, success_rate, mean_ms, longest_ms } = statistics.totals;
+  const { delivered, failed, turned_away, mean_ms, longest_ms } = statistics.totals;
   const duration = (ms: number | null): string | null => (ms === null ? null : formatDuration(locale, Math.round(ms)));
-  // Rounded down, so that 100% means that nothing failed.
-  const rate = success_rate === null ? null : Math.floor((1000 * delivered) / (delivered + failed)) / 1000;
   return (
     <div className="@container">
       <div className="grid grid-cols-1 gap-x-10 gap-y-6 @2xl:grid-cols-[minmax(0,5fr)_minmax(0,3fr)]">
@@ -53,9 +53,12 @@ function Measures({ statistics }: { statistics: Statistics }): ReactNode {
             <Figure name={t("failed")} swatch="bg-chart-danger">
               {failed.toLocaleString(locale)}
             </Figure>
-            <Figure name={t("successRate")}>
-              {rate?.toLocaleString(locale, { style: "percent", maximumFractionDigits: 1 })}
-            </Figure>
+            {turned_away > 0 && (
+              <Figure name={t("turned_away")} swatch="bg-warning">
+                {turned_away.toLocaleString(locale)}
+              </Figure>
+            )}
+            <Figure name={t("successRate")}>{formatSuccessRate(locale, statistics.totals)}</Figure>
           </dl>
           <Plot statistics={statistics} kind="requests" />
         </div>
@@ -77,7 +80,9 @@ function Measures({ statistics }: { statistics: Statistics }): ReactNode {
 export function Traffic({ tenantId, endpointId }: { tenantId?: string; endpointId?: string }): ReactNode {
   const t = useMessages(statisticsMessages);
   const [range, setRange] = useState(DEFAULT_RANGE);
-  const { data, error, refetch } = useStatistics({ range, tenant_id: tenantId, endpoint_id: endpointId });
+  const scope = { tenant_id: tenantId, endpoint_id: endpointId };
+  const { data, error, refetch } = useStatistics({ range, ...scope });
+  const lost = useFailingEndpoints(scope).data?.lost ?? 0;
   // Fetched beside the statistics, not after them.
   useChartLibrary();
   const waiting = <LoadingOrError error={error} onRetry={refetch} lines={6} className="h-60" />;
@@ -92,6 +97,11 @@ export function Traffic({ tenantId, endpointId }: { tenantId?: string; endpointI
   );
   return (
     <Card title={t("traffic")} description={t("trafficNote")} actions={picker}>
+      {lost > 0 && (
+        <p className="mb-3">
+          <LostLink count={lost} scope={scope} /> <span className="text-muted">{t("lostAnyPeriod")}</span>
+        </p>
+      )}
       {data ? <Measures statistics={data} /> : waiting}
     </Card>
   );

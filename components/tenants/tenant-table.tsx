@@ -1,10 +1,12 @@
 import type { ReactNode } from "react";
 import { HealthBadge } from "@/components/statistics/health-badge";
 import { dayTotals, Sparkline } from "@/components/statistics/sparkline";
+import { formatSuccessRate } from "@/components/statistics/success-rate";
 import { Cell, Row, Table } from "@/components/ui/table";
 import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Tenant } from "@/lib/contracts/access/tenants";
+import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
 import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
 import { TenantName } from "./tenant-name";
 
@@ -15,6 +17,8 @@ const COUNTS = [
   { name: "pending", className: "w-28 text-right @max-xl:hidden" },
 ] as const;
 
+const RATE = "w-20 text-right @max-lg:hidden";
+
 interface TenantTableProps {
   tenants: Tenant[];
   selectedId: string | null;
@@ -23,11 +27,13 @@ interface TenantTableProps {
 
 export function TenantTable({ tenants, selectedId, onSelect }: TenantTableProps): ReactNode {
   const t = useMessages(tenantMessages);
+  const statisticsText = useMessages(statisticsMessages);
   const { locale } = usePreferences();
   const columns = [
     { label: t("column.name") },
     { label: t("column.health"), className: "w-29" },
     { label: t("column.activity"), className: "w-30 @max-md:hidden" },
+    { label: statisticsText("success"), className: RATE },
     ...COUNTS.map(({ name, className }) => ({ label: t(`column.${name}`), className })),
   ];
   return (
@@ -44,6 +50,7 @@ export function TenantTable({ tenants, selectedId, onSelect }: TenantTableProps)
             </Cell>
             <Cell>{activity && <HealthBadge health={activity.health} />}</Cell>
             <Cell className="@max-md:hidden">{activity && <Sparkline activity={activity} />}</Cell>
+            <Cell className={RATE}>{activity && formatSuccessRate(locale, dayTotals(activity))}</Cell>
             {COUNTS.map(({ name, className }) => (
               <Cell key={name} className={counts[name] ? className : `${className} text-muted`}>
                 {counts[name]?.toLocaleString(locale)}

@@ -3,12 +3,15 @@ import type { Json } from "@/e2e/support/api-client";
 import { portalOf } from "@/e2e/support/furnished-tenant";
 import { startInstallation, type Installation } from "@/e2e/support/installation";
 import {
+  BATCH,
   deliveryOnce,
   ENDPOINTS,
   holdingReceiver,
+  idsOf,
   newTenant,
   publishMany,
   query,
+  sampleEvent,
   times,
   WAIT,
 } from "@/e2e/support/scenario";
@@ -119,6 +122,13 @@ describe.each(["UTC", "America/Caracas"])("with the database in %s", (timeZone) 
       { health: "healthy", last_delivered_at },
       { health: "idle", failed: times(24, () => 0) },
     ]);
+    const filtered = async (filters: string) =>
+      idsOf(await app.api.all(`${ENDPOINTS}?tenant_id=${tenant_id}&limit=1&${filters}`));
+    for (const [health, endpoint] of Object.entries({ failing, flaky, healthy, idle })) {
+      expect(await filtered(`active=true&health=${health}`)).toEqual([endpoint.id]);
+    }
+    expect(await filtered("active=false")).toEqual([paused.id]);
+    expect(await filtered("health=failing")).toHaveLength(2);
     const { data } = await app.api.ok("GET", `/v1/stats/failing-endpoints?tenant_id=${tenant_id}`);
     expect(data.map(({ endpoint }: Json) => endpoint.id)).toEqual([failing.id, flaky.id]);
     expect(await app.api.all(`/v1/tenants?q=${tenant_id}&include_activity=true`)).toMatchObject([
@@ -151,5 +161,14 @@ describe.each(["UTC", "America/Caracas"])("with the database in %s", (timeZone) 
     expect(await stats(`tenant_id=${tenant_id}`)).toMatchObject({
       backlog: { pending: 5, due: 2, sending: 1, retrying: 1, held: 1, oldest_at: waiting.created_at },
     });
+    // Of two retries, one is on its way and the other is due, and so waits with the new deliveries.
+    const twice = await app.policy({ retry: { delays_seconds: [0] }, adaptive: false });
+    const stalling = await holdingReceiver(app);
+    await app.endpoint(stalling.url, { tenant_id, policy: twice, event_types: ["stalls"], max_concurrency: 1 });
+    await app.api.ok("POST", BATCH, { events: times(2, () => sampleEvent(tenant_id, { type: "stalls" })) });
+    for (const count of [1, 2]) await stalling.waitForRequests(count).then(() => stalling.answerOldest(500));
+    await expect
+      .poll(async () => (await stats(`tenant_id=${tenant_id}`)).backlog)
+      .toMatchObject({ due: 3, by_status: { queued: 2, sending: 2, retrying: 2, held: 1 } });
   });
 });

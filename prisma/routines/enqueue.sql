@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.enqueue_d3aae217(
+create function chasqui.enqueue_b97d4971(
   p_id text,
   p_minted_at text,
   p_tenant_id text,
@@ -211,13 +211,16 @@ begin
     into now, deliveries, v_lost_ids
     from (select id, event_id, endpoint_id, reason from decided) d;
 
-    -- Note for the alerts what found no room.
+    -- Note for the alerts and the statistics what found no room. It made no request, so its tally has no outcome.
     if v_lost_ids is not null then
       insert into chasqui.loss (endpoint_id, tenant_id, reason, count, delivery_ids)
       select d.endpoint_id, d.tenant_id, d.reason, count(*), (array_agg(d.id order by d.id))[:10]
       from unnest(v_lost_ids) as lost(id) join chasqui.delivery d on d.id = any(array[lost.id])
       where d.tenant_id <> '_operator' and exists (select from chasqui.endpoint where tenant_id = '_operator' and deleted_at is null)
       group by 1, 2, 3;
+      insert into chasqui.tally (created_at, endpoint_ids, acknowledged, durations_ms)
+      select v_now, array_agg(d.endpoint_id), array_agg(null::boolean), array_agg(null::int)
+      from json_to_recordset(deliveries) as d(endpoint_id text, reason text) where d.reason = 'backlog_full';
     end if;
     return next;
   end;

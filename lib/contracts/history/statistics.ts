@@ -4,17 +4,16 @@ import { idSchema, tenantIdSchema, timeSchema } from "@/lib/contracts/common/fie
 export const rangeSchema = z.enum(["1h", "24h", "7d", "30d"]).meta({ id: "StatisticsRange" });
 export type Range = z.infer<typeof rangeSchema>;
 
-export const tenantFilterSchema = z.strictObject({ tenant_id: tenantIdSchema.optional() });
+export const scopeSchema = z.strictObject({ tenant_id: tenantIdSchema.optional(), endpoint_id: idSchema.optional() });
+export type Scope = z.infer<typeof scopeSchema>;
 
-export const statisticsQuerySchema = tenantFilterSchema.extend({
-  endpoint_id: idSchema.optional(),
-  range: rangeSchema.default("24h"),
-});
+export const statisticsQuerySchema = scopeSchema.extend({ range: rangeSchema.default("24h") });
 export type StatisticsQuery = z.infer<typeof statisticsQuerySchema>;
 
 const countsSchema = z.object({
   delivered: z.int().describe("Requests that were acknowledged."),
   failed: z.int().describe("Requests that failed, whether or not a retry followed."),
+  turned_away: z.int().describe("Deliveries that ended as `backlog_full`, with no request."),
   mean_ms: z.number().nullable(),
   longest_ms: z.int().nullable(),
 });
@@ -27,6 +26,9 @@ const backlogSchema = z
     sending: z.int(),
     retrying: z.int().describe("Waiting for the time of their retry."),
     held: z.int(),
+    by_status: z
+      .object({ queued: z.int(), sending: z.int(), retrying: z.int(), held: z.int() })
+      .describe("The same deliveries by their status, as the list of deliveries filters them."),
     oldest_at: timeSchema.nullable().describe("When the oldest one that is not held was created."),
   })
   .meta({ id: "Backlog" });
@@ -37,7 +39,9 @@ export const statisticsSchema = z
     range: rangeSchema,
     bucket_seconds: z.int(),
     series: z.array(countsSchema.extend({ started_at: timeSchema })).describe("Oldest first, with no gaps."),
-    totals: countsSchema.extend({ success_rate: z.number().nullable() }),
+    totals: countsSchema.extend({
+      success_rate: z.number().nullable().describe("`delivered` out of `delivered`, `failed` and `turned_away`."),
+    }),
     backlog: backlogSchema,
     live_workers: z.int(),
   })
@@ -47,7 +51,7 @@ export type Statistics = z.infer<typeof statisticsSchema>;
 export const healthSchema = z
   .enum(["failing", "flaky", "healthy", "idle"])
   .describe(
-    "Over 24 hours. failing: requests have failed with no success in the 30 s before the last. flaky: over 5% of those in its last busy hour did. idle: there was none. A tenant has its worst active endpoint's.",
+    "Over 24 hours. failing: requests have failed with no success in the 30 s before the last. flaky: over 5% of those in its last busy hour failed or were turned away. idle: there was none. A tenant has its worst active endpoint's.",
   )
   .meta({ id: "Health" });
 export type Health = z.infer<typeof healthSchema>;
@@ -58,6 +62,7 @@ export const activitySchema = z
     pending: z.int(),
     delivered: z.array(z.int()).describe("Requests in each of the last 24 hours, oldest first."),
     failed: z.array(z.int()),
+    turned_away: z.array(z.int()).describe("Deliveries that ended as `backlog_full`, with no request."),
     last_delivered_at: timeSchema.nullable().describe("Within 24 hours."),
     last_failed_at: timeSchema.nullable().describe("Within 24 hours."),
   })

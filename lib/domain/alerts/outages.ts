@@ -14,7 +14,8 @@ export const SUSPECTS = sql`
   select endpoint_id, opened_at, opened_at as failed_at from ${OPEN_CIRCUITS} c
   union all
   select endpoint_id, null, last_failed_at from chasqui.statistic
-  where seconds = ${MINUTE} and started_at > now() - interval '3 minutes' and delivered = 0 and endpoint_id <> ${EVERYONE}`;
+  where seconds = ${MINUTE} and started_at > now() - interval '3 minutes' and delivered = 0 and failed > 0
+    and endpoint_id <> ${EVERYONE}`;
 
 /** The last success of the endpoint of the row `state`. */
 const LAST_SUCCESS = sql`

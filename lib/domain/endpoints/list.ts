@@ -1,19 +1,21 @@
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import type { Page, ReversibleQuery } from "@/lib/contracts/common/pages";
 import type { EndpointQuery } from "@/lib/contracts/endpoints/listing";
-import { allOf, databaseNow, sql } from "@/lib/platform/database/sql";
+import { healthOf } from "@/lib/domain/statistics/health";
+import { allOf, databaseNow, raw, sql } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { BY_ID, paginate } from "@/lib/domain/pagination";
-import { activityByEndpoint } from "@/lib/domain/statistics/activity";
+import { activeSince } from "@/lib/queue/fragments";
 import { findEndpointIds } from "./search";
 import { endpointRelations, presentEndpoint, type EndpointRow } from "./stored";
+import { withActivity } from "./with-activity";
 
 export async function listEndpoints(
   context: Context,
   query: EndpointQuery & ReversibleQuery & { ids?: string[] },
 ): Promise<Page<Endpoint>> {
   const { prisma } = context.services.db;
-  const { q, ids, policy, reversed } = query;
+  const { q, ids, policy, active, health, reversed } = query;
   const now = await databaseNow(prisma);
   const tenantId = visibleTenant(context, query.tenant_id);
   const where = allOf([
@@ -21,6 +23,8 @@ export async function listEndpoints(
     ids && sql`ep.id = any(${ids})`,
     tenantId && sql`ep.tenant_id = ${tenantId}`,
     policy && sql`ep.policy = ${policy}`,
+    active !== undefined && sql`(${raw(activeSince("ep.id", "statement_timestamp()"))} is not null) = ${active}`,
+    health && sql`${healthOf(sql`ep.id`)} = ${health}`,
   ]);
   const fetch = async (after: string | undefined, take: number): Promise<EndpointRow[]> =>
     prisma.endpoint.findMany({
@@ -29,7 +33,5 @@ export async function listEndpoints(
       include: endpointRelations(now),
     });
   const page = await paginate(context, query, BY_ID, fetch, (row) => presentEndpoint(context, row, now));
-  if (!query.include_activity) return page;
-  const activityOf = await activityByEndpoint(prisma, page.data);
-  return { ...page, data: page.data.map((endpoint) => ({ ...endpoint, activity: activityOf(endpoint.id) })) };
+  return query.include_activity ? { ...page, data: await withActivity(prisma, page.data) } : page;
 }

@@ -1,27 +1,21 @@
 import type { Activity, Health } from "@/lib/contracts/history/statistics";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { countPending } from "@/lib/queue/measures/backlog";
+import { HEALTH, LAST_DAY, worstHealth } from "./health";
 import { HOUR } from "./periods";
 
 const HOURS = 24;
-const FLAKY_SHARE = 0.05;
-/** Failures this soon after a success may be flakiness, and calling them an outage would make the badge flicker. */
-export const OUTAGE_SECONDS = 30;
-const WORST_FIRST: Health[] = ["failing", "flaky", "healthy", "idle"];
 
 interface Hour {
   endpoint_id: string;
+  /** Of the whole day. */
+  health: Health;
   hours_ago: number;
   delivered: number;
   failed: number;
+  turned_away: number;
   last_delivered_at: Date | null;
   last_failed_at: Date | null;
-}
-
-function healthOf({ delivered, failed, last_failed_at }: Hour, lastDeliveredAt: string | null): Health {
-  const failingForMs = (last_failed_at?.getTime() ?? 0) - new Date(lastDeliveredAt ?? 0).getTime();
-  if (failingForMs > OUTAGE_SECONDS * 1000) return "failing";
-  return failed > (delivered + failed) * FLAKY_SHARE ? "flaky" : "healthy";
 }
 
 function noActivity(): Activity {
@@ -31,6 +25,7 @@ function noActivity(): Activity {
     pending: 0,
     delivered: zeros(),
     failed: zeros(),
+    turned_away: zeros(),
     last_delivered_at: null,
     last_failed_at: null,
   };
@@ -40,11 +35,11 @@ function noActivity(): Activity {
 export async function activityByEndpoint(tx: Transaction, of: { id: string }[]): Promise<(id: string) => Activity> {
   const ids = of.map(({ id }) => id);
   const hours = await tx.$queryRaw<Hour[]>`
-    select endpoint_id, delivered, failed, last_delivered_at, last_failed_at,
+    select endpoint_id, health, delivered, failed, turned_away, last_delivered_at, last_failed_at,
       floor(date_part('epoch', now() - started_at) / ${HOUR})::int as hours_ago
-    from chasqui.statistic
-    where endpoint_id = any(${ids}) and seconds = ${HOUR}
-      and started_at > now() - make_interval(hours => ${HOURS}) and started_at <= now()
+    from (select s.* from ${LAST_DAY} and s.endpoint_id = any(${ids})) hours
+    join (select endpoint_id, ${HEALTH} as health from ${LAST_DAY} and s.endpoint_id = any(${ids}) group by 1) days
+      using (endpoint_id)
     order by started_at`;
   const pending = await countPending(tx, ids);
   const activities = new Map(ids.map((id) => [id, { ...noActivity(), pending: pending.get(id) ?? 0 }]));
@@ -52,9 +47,10 @@ export async function activityByEndpoint(tx: Transaction, of: { id: string }[]):
     const activity = activities.get(hour.endpoint_id) ?? noActivity();
     activity.delivered[HOURS - 1 - hour.hours_ago] = hour.delivered;
     activity.failed[HOURS - 1 - hour.hours_ago] = hour.failed;
+    activity.turned_away[HOURS - 1 - hour.hours_ago] = hour.turned_away;
     activity.last_delivered_at = hour.last_delivered_at?.toISOString() ?? activity.last_delivered_at;
     activity.last_failed_at = hour.last_failed_at?.toISOString() ?? activity.last_failed_at;
-    activity.health = healthOf(hour, activity.last_delivered_at);
+    activity.health = hour.health;
   }
   return (id) => activities.get(id) ?? noActivity();
 }
@@ -70,9 +66,10 @@ export function combineActivity(parts: { activity: Activity; counts: boolean }[]
       pending: sum.pending + activity.pending,
       delivered: add(sum.delivered, activity.delivered),
       failed: add(sum.failed, activity.failed),
+      turned_away: add(sum.turned_away, activity.turned_away),
       last_delivered_at: later(sum.last_delivered_at, activity.last_delivered_at),
       last_failed_at: later(sum.last_failed_at, activity.last_failed_at),
     }),
-    { ...noActivity(), health: WORST_FIRST.find((health) => healths.includes(health)) ?? "idle" },
+    { ...noActivity(), health: worstHealth(healths) },
   );
 }

@@ -1,51 +1,80 @@
-import type { FailingEndpoints } from "@/lib/contracts/endpoints/listing";
+import type { FailingEndpoints, FailingQuery } from "@/lib/contracts/endpoints/listing";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { recentFailures } from "@/lib/domain/deliveries/recent-failures";
+import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
 import { endpointRelations, presentEndpoint } from "@/lib/domain/endpoints/stored";
+import { withActivity } from "@/lib/domain/endpoints/with-activity";
+import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, databaseNow, raw, sql } from "@/lib/platform/database/sql";
 import { activeSince } from "@/lib/queue/fragments";
 import { OPEN_CIRCUITS } from "@/lib/queue/circuits/circuit";
-import { activityByEndpoint, OUTAGE_SECONDS } from "./activity";
-import { EVERYONE, HOUR } from "./periods";
+import { HEALTH, LAST_DAY } from "./health";
+import { countLost, type LostCount } from "./lost-counts";
+import { EVERYONE } from "./periods";
 
-const EXAMINED = 100;
-const LISTED = 20;
+function total(counts: LostCount[]): number {
+  return counts.reduce((sum, { count }) => sum + count, 0);
+}
 
 /**
- * The active endpoints with an open circuit, then those that are failing, then the flaky ones. Of each, those with most
- * failures in 24 hours come first.
+ * First the endpoints with an open circuit, then the failing ones, those with lost deliveries, and the flaky ones. Within
+ * each kind, those where most went wrong come first. An inactive endpoint is there only for what it has lost.
  */
-export async function listFailingEndpoints(context: Context, askedTenant?: string): Promise<FailingEndpoints> {
-  const { prisma } = context.services.db;
-  const tenantId = visibleTenant(context, askedTenant);
-  const suspects = await prisma.$queryRaw<{ id: string; circuit_open: boolean }[]>`
-    select endpoint_id as id, bool_or(circuit_open) as circuit_open from (
-      select endpoint_id, failed, last_failed_at, last_delivered_at, false as circuit_open from chasqui.statistic
-      where seconds = ${HOUR} and started_at > now() - interval '24 hours' and endpoint_id <> ${EVERYONE}
+function selectWorst(
+  tx: Transaction,
+  { tenant_id, endpoint_id, limit }: FailingQuery,
+  lost: LostCount[],
+): Promise<{ id: string; out_of: number }[]> {
+  const inScope = allOf([
+    tenant_id && sql`endpoint_id = any(array(select id from chasqui.endpoint where tenant_id = ${tenant_id}))`,
+    endpoint_id && sql`endpoint_id = ${endpoint_id}`,
+  ]);
+  return tx.$queryRaw`
+    with unwell as (
+      select endpoint_id, 1 as rank, 0 as weight from ${OPEN_CIRCUITS} c where ${inScope}
       union all
-      select endpoint_id, 0, null, null, true from ${OPEN_CIRCUITS} c
-    ) s
-    where ${allOf([tenantId && sql`endpoint_id = any(array(select id from chasqui.endpoint where tenant_id = ${tenantId}))`])}
-    group by endpoint_id
-    having (sum(failed) > 0 or bool_or(circuit_open)) and ${raw(activeSince("s.endpoint_id", "now()"))} is not null
-    order by 2 desc,
-      (max(last_failed_at) - max(last_delivered_at) > make_interval(secs => ${OUTAGE_SECONDS})) is not false desc,
-      sum(failed) desc, 1
-    limit ${EXAMINED}`;
-  const activityOf = await activityByEndpoint(prisma, suspects);
-  const ids = suspects
-    .filter(({ id, circuit_open }) => circuit_open || activityOf(id).health !== "healthy")
-    .map(({ id }) => id)
-    .slice(0, LISTED);
+      select endpoint_id, case ${HEALTH} when 'failing' then 2 else 4 end, sum(failed + turned_away)
+      from ${LAST_DAY} and endpoint_id in (
+        select endpoint_id from ${LAST_DAY} and failed + turned_away > 0 and endpoint_id <> ${EVERYONE} and ${inScope})
+      group by 1 having ${HEALTH} <> 'healthy'
+    )
+    select endpoint_id as id, count(*) over ()::int as out_of from (
+      select * from unwell where ${raw(activeSince("unwell.endpoint_id", "now()"))} is not null
+      union all
+      select endpoint_id, 3, count
+      from unnest(${lost.map((row) => row.endpoint_id)}::text[], ${lost.map((row) => row.count)}::int[]) as lost(endpoint_id, count)
+    ) troubled
+    group by endpoint_id order by min(rank), sum(weight) desc, endpoint_id limit ${limit}`;
+}
+
+export async function listFailingEndpoints(context: Context, query: FailingQuery): Promise<FailingEndpoints> {
+  const { prisma } = context.services.db;
+  const visible = { ...query, tenant_id: visibleTenant(context, query.tenant_id) };
+  if (query.endpoint_id !== undefined) await requireEndpointTenant(context, query.endpoint_id);
+  const lost = await countLost(context.services, visible);
+  const worst = await selectWorst(prisma, visible, lost);
+  const ids = worst.map(({ id }) => id);
 
   const now = await databaseNow(prisma);
-  const endpoints = await prisma.endpoint.findMany({ where: { id: { in: ids } }, include: endpointRelations(now) });
+  const rows = await prisma.endpoint.findMany({
+    where: { id: { in: ids }, deleted_at: null },
+    include: endpointRelations(now),
+  });
+  const endpoints = await withActivity(
+    prisma,
+    rows.map((row) => presentEndpoint(context, row, now)),
+  );
   const failures = await recentFailures(prisma, context, ids);
   const data = endpoints
     .toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
-    .map((row) => ({
-      endpoint: { ...presentEndpoint(context, row, now), activity: activityOf(row.id) },
-      last_failure: failures.get(row.id) ?? null,
-    }));
-  return { data };
+    .map((endpoint) => {
+      const own = lost.filter(({ endpoint_id }) => endpoint_id === endpoint.id);
+      return {
+        endpoint,
+        last_failure: failures.get(endpoint.id) ?? null,
+        lost: total(own),
+        lost_by_reason: own.map(({ reason, count }) => ({ reason, count })),
+      };
+    });
+  return { data, more: (worst[0]?.out_of ?? 0) - worst.length, lost: total(lost) };
 }

@@ -16,17 +16,19 @@ const RANGES: Record<Range, { buckets: number; seconds: number; stored: number }
 interface Sums {
   delivered: number;
   failed: number;
+  turned_away: number;
   total_ms: number;
   longest_ms: number | null;
 }
 
-function presentCounts({ delivered, failed, total_ms, longest_ms }: Sums): Counts {
+function presentCounts({ delivered, failed, turned_away, total_ms, longest_ms }: Sums): Counts {
   const requests = delivered + failed;
   return {
     delivered,
     failed,
+    turned_away,
     mean_ms: requests === 0 ? null : Math.round((10 * total_ms) / requests) / 10,
-    longest_ms,
+    longest_ms: requests === 0 ? null : longest_ms,
   };
 }
 
@@ -54,19 +56,21 @@ export async function getStatistics(context: Context, query: StatisticsQuery): P
       from make_interval(secs => ${seconds}) as length, generate_series(0, ${buckets - 1}::int) as back
     )
     select b.started_at, coalesce(sum(delivered), 0)::float8 as delivered, coalesce(sum(failed), 0)::float8 as failed,
-      coalesce(sum(total_ms), 0) as total_ms, max(longest_ms) as longest_ms
+      coalesce(sum(turned_away), 0)::float8 as turned_away, coalesce(sum(total_ms), 0) as total_ms, max(longest_ms) as longest_ms
     from bucket b left join chasqui.statistic s
       on date_bin(make_interval(secs => ${seconds}), s.started_at, 'epoch') = b.started_at
       and s.endpoint_id = any(${endpointIds ?? [EVERYONE]}) and s.seconds = ${stored}
       and s.started_at >= now() - make_interval(secs => ${seconds * buckets})
     group by rollup (b.started_at) order by 1`;
-  const totals = presentCounts(rows.pop() ?? { delivered: 0, failed: 0, total_ms: 0, longest_ms: null });
-  const requests = totals.delivered + totals.failed;
+  const totals = presentCounts(
+    rows.pop() ?? { delivered: 0, failed: 0, turned_away: 0, total_ms: 0, longest_ms: null },
+  );
+  const all = totals.delivered + totals.failed + totals.turned_away;
   return {
     range: query.range,
     bucket_seconds: seconds,
     series: rows.map((row) => ({ started_at: row.started_at?.toISOString() ?? "", ...presentCounts(row) })),
-    totals: { ...totals, success_rate: requests === 0 ? null : totals.delivered / requests },
+    totals: { ...totals, success_rate: all === 0 ? null : totals.delivered / all },
     backlog: await measureBacklog(prisma, endpointIds),
     live_workers: await countLiveWorkers(prisma),
   };

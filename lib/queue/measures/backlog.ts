@@ -3,6 +3,9 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, onlyRow, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { activeSince, LEASED_ATTEMPTS } from "@/lib/queue/fragments";
 
+/** The attempt `leased` has no result yet. */
+const STILL_SENDING = sql`(select attempts from chasqui.delivery where id = leased.delivery_id) = number - 1`;
+
 /** The pending deliveries of some endpoints, or of all, as a count and the oldest id for each endpoint and stage. */
 function pendingByStage(endpointIds: string[] | null): Sql {
   const ofEndpoints = allOf([endpointIds && sql`endpoint_id = any(${endpointIds})`]);
@@ -13,7 +16,7 @@ function pendingByStage(endpointIds: string[] | null): Sql {
     select 'retrying', ${counted} from chasqui.later where ${ofEndpoints} group by endpoint_id
     union all
     select 'sending', ${counted} from ${raw(LEASED_ATTEMPTS)} leased
-    where ${ofEndpoints} and (select attempts from chasqui.delivery where id = leased.delivery_id) = number - 1
+    where ${ofEndpoints} and ${STILL_SENDING}
     group by endpoint_id)`;
 }
 
@@ -32,17 +35,39 @@ export function sumOf(stage: string): Sql {
   return sql`coalesce(sum(count) filter (where stage = ${stage}), 0)::int as ${raw(stage)}`;
 }
 
+/**
+ * How many of the deliveries that wait in `staged` have the status `retrying`. Where one waits does not tell: a retry that is
+ * due waits with the new deliveries, and behind an open circuit it may do so for long.
+ */
+const WITH_STATUS_RETRYING = sql`(
+  select coalesce(sum((
+    select count(*) from chasqui.delivery d
+    where d.endpoint_id = waiting.endpoint_id and d.unusual_status = 'retrying' and d.id not in (
+      select delivery_id from ${raw(LEASED_ATTEMPTS)} leased where ${STILL_SENDING}))), 0)::int
+  from (select distinct endpoint_id from staged where stage in ('due', 'retrying')) waiting)`;
+
+type Measured = Omit<Backlog, "oldest_at" | "by_status"> & { oldest_at: Date | null; with_status_retrying: number };
+
 export async function measureBacklog(tx: Transaction, endpointIds: string[] | null): Promise<Backlog> {
-  const { oldest_at, ...counts } = onlyRow(
-    await tx.$queryRaw<(Omit<Backlog, "oldest_at"> & { oldest_at: Date | null })[]>`
+  const {
+    oldest_at,
+    with_status_retrying: retrying,
+    ...stages
+  } = onlyRow(
+    await tx.$queryRaw<Measured[]>`
       with staged as materialized (${pendingOrHeld(endpointIds)})
       select coalesce(sum(count), 0)::int as pending, ${sumOf("due")}, ${sumOf("sending")},
-        ${sumOf("retrying")}, ${sumOf("held")},
+        ${sumOf("retrying")}, ${sumOf("held")}, ${WITH_STATUS_RETRYING} as with_status_retrying,
         (select created_at from chasqui.delivery
          where id = (select min(oldest_id) from staged where stage <> 'held')) as oldest_at
       from staged`,
   );
-  return { ...counts, oldest_at: oldest_at?.toISOString() ?? null };
+  const { pending, sending, held } = stages;
+  return {
+    ...stages,
+    by_status: { queued: pending - sending - retrying - held, sending, retrying, held },
+    oldest_at: oldest_at?.toISOString() ?? null,
+  };
 }
 
 export async function countPending(tx: Transaction, endpointIds: string[]): Promise<Map<string, number>> {

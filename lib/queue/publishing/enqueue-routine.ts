@@ -194,9 +194,12 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
       into now, deliveries, v_lost_ids
       from (select id, event_id, endpoint_id, reason from decided) d;
 
-      -- Note for the alerts what found no room.
+      -- Note for the alerts and the statistics what found no room. It made no request, so its tally has no outcome.
       if v_lost_ids is not null then
         ${insertLosses("v_lost_ids")};
+        insert into chasqui.tally (created_at, endpoint_ids, acknowledged, durations_ms)
+        select v_now, array_agg(d.endpoint_id), array_agg(null::boolean), array_agg(null::int)
+        from json_to_recordset(deliveries) as d(endpoint_id text, reason text) where d.reason = 'backlog_full';
       end if;
       return next;
     end`,

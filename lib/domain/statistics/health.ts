@@ -1,0 +1,29 @@
+import type { Health } from "@/lib/contracts/history/statistics";
+import { raw, sql, type Sql } from "@/lib/platform/database/sql";
+import { HOUR } from "./periods";
+
+/** The statistics `s` of the last 24 hours, a row for each endpoint and hour. */
+export const LAST_DAY = raw(`chasqui.statistic s
+  where s.seconds = ${HOUR} and s.started_at > now() - interval '24 hours' and s.started_at <= now()`);
+
+/**
+ * One endpoint's health, as an aggregate of its rows of `LAST_DAY`. Failures within 30 seconds of a success may be flakiness,
+ * and calling them an outage would make the badge flicker. It is flaky if over 5% went wrong in its last busy hour.
+ */
+export const HEALTH = raw(`case
+  when count(*) = 0 then 'idle'
+  when max(s.last_failed_at) > coalesce(max(s.last_delivered_at), '-infinity') + interval '30 seconds' then 'failing'
+  when max(s.started_at) = max(s.started_at) filter (
+    where s.failed + s.turned_away > 0.05::float8 * (s.delivered + s.failed + s.turned_away)) then 'flaky'
+  else 'healthy' end`);
+
+/** The health of the endpoint with this id, which is an SQL expression. */
+export function healthOf(endpointId: Sql): Sql {
+  return sql`(select ${HEALTH} from ${LAST_DAY} and s.endpoint_id = ${endpointId})`;
+}
+
+const WORST_FIRST: Health[] = ["failing", "flaky", "healthy"];
+
+export function worstHealth(healths: Health[]): Health {
+  return WORST_FIRST.find((health) => healths.includes(health)) ?? "idle";
+}
