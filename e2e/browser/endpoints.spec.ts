@@ -244,5 +244,5 @@ test("an endpoint is found, changed without losing its masked headers, and delet
   await dialog.getByRole("button", { name: "Delete endpoint" }).click();
   await expect(page.locator("tbody tr")).toHaveText([/other/]);
   await page.goto(`/endpoints/${id}`);
-  await expect(page.getByText("This endpoint does not exist")).toBeVisible();
+  await expect(page.getByText("This endpoint was deleted")).toBeVisible();
 });

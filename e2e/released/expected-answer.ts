@@ -66,9 +66,19 @@ const PORTALS_SEE_NO_METADATA: Difference = {
   rewrite: (body) => ({ ...body, metadata: expect.toSatisfy((metadata) => JSON.stringify(metadata) === "{}") }),
 };
 
+const LOSSES_NEED_ATTENTION: Difference = {
+  appliesTo: ({ path }) => path === "/v1/stats/failing-endpoints",
+  rewrite: ({ data }) => ({ data: [...data, { lost_by_reason: [{ reason: "backlog_full", count: 1 }] }] }),
+};
+
 /** By release. Each one is a change that users will notice, so it belongs in the changelog too. */
 const DIFFERENCES: Record<string, Difference[]> = {
-  "3a5735e": [builtInPoliciesChanged("standard", "svix"), URL_TOKENS_ARE_MASKED, PORTALS_SEE_NO_METADATA],
+  "3a5735e": [
+    builtInPoliciesChanged("standard", "svix"),
+    URL_TOKENS_ARE_MASKED,
+    PORTALS_SEE_NO_METADATA,
+    LOSSES_NEED_ATTENTION,
+  ],
 };
 
 /** What today's answer must hold. It may have further fields. */

@@ -45,10 +45,9 @@ export function useEndpointPolicy({ policy }: Endpoint): UseQueryResult<NamedPol
   return useRead("policies", "GET /v1/delivery-policies/{name}", { name: policy });
 }
 
-export function useLastFailure({ id, tenant_id }: Endpoint): UseQueryResult<Delivery | null> {
-  const select = ({ data }: FailingEndpoints): Delivery | null =>
-    data.find(({ endpoint }) => endpoint.id === id)?.last_failure ?? null;
-  return useRead("endpoints", "GET /v1/stats/failing-endpoints", { tenant_id }, { ...SUMMARY, select });
+export function useLastFailure({ id }: Endpoint): UseQueryResult<Delivery | null> {
+  const select = ({ data }: FailingEndpoints): Delivery | null => data[0]?.last_failure ?? null;
+  return useRead("endpoints", "GET /v1/stats/failing-endpoints", { endpoint_id: id }, { ...SUMMARY, select });
 }
 
 export function useCreateEndpoint(): Action<Typed<Body<"POST /v1/webhook-endpoints">>, { id: string }> {
