@@ -43,7 +43,7 @@ export const eventTypeMessages = defineMessages({
       more: "Show more",
       notAdded: "“{text}” is not in the list yet. Tick a type, press Enter to add it as typed, or clear the box.",
       unmatched:
-        "{filters} {count, plural, one {matches} other {match}} no known event type. Check the spelling, unless the type is still to come.",
+        "{filters} {count, plural, one {matches no} other {match no}} known event type. Check the spelling, unless the type is still to come.",
     },
   },
   es: {
@@ -89,7 +89,7 @@ export const eventTypeMessages = defineMessages({
       notAdded:
         "«{text}» aún no está en la lista. Marca un tipo, pulsa Intro para añadirlo tal cual, o vacía el cuadro.",
       unmatched:
-        "{filters} no {count, plural, one {coincide} other {coinciden}} con ningún tipo de evento conocido. Revisa cómo está escrito, salvo que el tipo aún no exista.",
+        "{filters} {count, plural, one {no coincide} other {no coinciden}} con ningún tipo de evento conocido. Revisa cómo está escrito, salvo que el tipo aún no exista.",
     },
   },
 });
