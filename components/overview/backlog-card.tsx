@@ -31,7 +31,7 @@ function Backlog({ backlog, live_workers }: Statistics): ReactNode {
       <ul className="-mx-2 -mb-2 tabular-nums">
         {STATUSES.map((status) => (
           <li key={status}>
-            <Link href={logLink({ status })} className={`${LINE} rounded-md px-2 hover:bg-hover`}>
+            <Link href={logLink({ status })} className={`${LINE} tap-target rounded-md px-2 hover:bg-hover`}>
               <span className="text-muted">{t(`backlog.${status}`)}</span>{" "}
               {backlog.by_status[status].toLocaleString(locale)}
             </Link>

@@ -17,21 +17,18 @@ import { useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import { LIMITS } from "@/lib/contracts/common/limits";
 import type { FailingEndpoints } from "@/lib/contracts/endpoints/listing";
-import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
 import { overviewMessages } from "@/lib/i18n/messages/ui/overview";
-import { statisticsMessages } from "@/lib/i18n/messages/ui/statistics";
 
 type Entry = FailingEndpoints["data"][number];
 
 function Losses({ endpoint, lost, lost_by_reason }: Entry): ReactNode {
-  const t = useMessages(statisticsMessages);
-  const statusText = useMessages(deliveryStatusMessages);
+  const t = useMessages(overviewMessages);
   return (
     <div className="mt-1.5">
       <LostLink count={lost} scope={{ endpoint_id: endpoint.id }} />
       {lost_by_reason.map(({ reason, count }) => (
         <p key={reason} className="text-muted">
-          {count < lost && t("ofThem", { count })} {statusText(`proves.${reason}`)}
+          {t("attention.cause", { reason, count })}
         </p>
       ))}
     </div>
@@ -75,9 +72,9 @@ function Trouble(entry: Entry): ReactNode {
         )}
       </div>
       {activity && (
-        <div className="flex items-center gap-x-3 gap-y-1 text-xs text-muted tabular-nums xl:w-48 xl:flex-col xl:items-end">
+        <div className="flex items-center gap-x-3 gap-y-1 text-xs text-muted tabular-nums xl:w-48 xl:flex-col xl:items-end xl:text-right">
           <Sparkline activity={activity} />
-          {t("attention.counts", { failed: dayTotals(activity).failed, pending: activity.pending })}
+          {t("attention.counts", { ...dayTotals(activity), pending: activity.pending })}
         </div>
       )}
     </li>

@@ -13,9 +13,9 @@ export function LostLink({ count, scope }: { count: number; scope: Scope }): Rea
   return (
     <Link
       href={logLink({ ...scope, lost: "true" })}
-      className="relative inline-flex items-start gap-1.5 font-medium text-danger underline underline-offset-2"
+      className="tap-target relative inline-flex items-center gap-1.5 font-medium text-danger underline underline-offset-2"
     >
-      <CircleAlert className="mt-0.75" />
+      <CircleAlert />
       {t("lost", { count })}
     </Link>
   );

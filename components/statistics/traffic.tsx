@@ -98,7 +98,7 @@ export function Traffic({ tenantId, endpointId }: { tenantId?: string; endpointI
   return (
     <Card title={t("traffic")} description={t("trafficNote")} actions={picker}>
       {lost > 0 && (
-        <p className="mb-3">
+        <p className="mb-3 flex flex-wrap items-center gap-x-1.5">
           <LostLink count={lost} scope={scope} /> <span className="text-muted">{t("lostAnyPeriod")}</span>
         </p>
       )}

@@ -17,7 +17,7 @@ const COUNTS = [
   { name: "pending", className: "w-28 text-right @max-xl:hidden" },
 ] as const;
 
-const RATE = "w-20 text-right @max-lg:hidden";
+const RATE = "w-20 text-right";
 
 interface TenantTableProps {
   tenants: Tenant[];
@@ -44,7 +44,10 @@ export function TenantTable({ tenants, selectedId, onSelect }: TenantTableProps)
           <Row key={id} selected={id === selectedId} onClick={() => onSelect(id)}>
             <Cell>
               {/* Its click reaches the row. */}
-              <button type="button" className="flex w-full items-baseline gap-2 font-medium outline-none">
+              <button
+                type="button"
+                className="flex w-full items-baseline gap-2 tap:items-center font-medium outline-none"
+              >
                 <TenantName id={id} name={name} />
               </button>
             </Cell>

@@ -8,9 +8,12 @@ export const overviewMessages = defineMessages({
       description: "Endpoints that are failing, or have deliveries that were given up on, worst first.",
       none: "No endpoint is failing, and nothing is left to recover.",
       lastFailure: "See the delivery",
-      counts: "{failed, number} failed · {pending, number} pending",
+      counts:
+        "{failed, number} failed{turned_away, plural, =0 {} other { · # turned away}} · {pending, number} pending",
       more: "{count, plural, one {And # more endpoint.} other {And # more endpoints.}}",
       showMore: "Show more",
+      cause:
+        "{reason, select, backlog_full {{count, number} found the backlog full: the endpoint had too many pending deliveries.} expired {{count, number} expired after waiting 30 days.} url_changed {{count, number} stopped when the URL changed.} other {{count, number} used every attempt.}}",
     },
     backlog: {
       title: "Backlog",
@@ -62,9 +65,11 @@ export const overviewMessages = defineMessages({
       none: "Ningún endpoint está fallando y no queda nada por recuperar.",
       lastFailure: "Ver la entrega",
       counts:
-        "{failed, plural, one {# fallida} other {# fallidas}} · {pending, plural, one {# pendiente} other {# pendientes}}",
+        "{failed, plural, one {# fallida} other {# fallidas}}{turned_away, plural, =0 {} other { · # sin cabida}} · {pending, plural, one {# pendiente} other {# pendientes}}",
       more: "{count, plural, one {Y # endpoint más.} other {Y # endpoints más.}}",
       showMore: "Mostrar más",
+      cause:
+        "{reason, select, backlog_full {{count, plural, one {# no cupo} other {# no cupieron}} en la cola: el endpoint tenía demasiadas entregas pendientes.} expired {{count, plural, one {# caducó} other {# caducaron}} tras esperar 30 días.} url_changed {{count, plural, one {# se detuvo} other {# se detuvieron}} al cambiar la URL.} other {{count, plural, one {# agotó} other {# agotaron}} sus intentos.}}",
     },
     backlog: {
       title: "Cola",

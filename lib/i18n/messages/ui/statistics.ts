@@ -27,7 +27,6 @@ export const statisticsMessages = defineMessages({
     turned_away: "Turned away",
     lost: "{count, number} given up, not recovered",
     lostAnyPeriod: "(whatever the period)",
-    ofThem: "{count, number} of them:",
   },
   es: {
     health: { failing: "Fallando", flaky: "Inestable", healthy: "Saludable", idle: "Sin tráfico" },
@@ -55,6 +54,5 @@ export const statisticsMessages = defineMessages({
     turned_away: "Sin cabida",
     lost: "{count, plural, one {# abandonada} other {# abandonadas}}, sin recuperar",
     lostAnyPeriod: "(de cualquier periodo)",
-    ofThem: "{count, number} de ellas:",
   },
 });
