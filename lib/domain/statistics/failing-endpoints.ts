@@ -34,8 +34,8 @@ function selectWorst(
       select endpoint_id, 1 as rank, 0 as weight from ${OPEN_CIRCUITS} c where ${inScope}
       union all
       select endpoint_id, case ${HEALTH} when 'failing' then 2 else 4 end, sum(failed + turned_away)
-      from ${LAST_DAY} and endpoint_id in (
-        select endpoint_id from ${LAST_DAY} and failed + turned_away > 0 and endpoint_id <> ${EVERYONE} and ${inScope})
+      from ${LAST_DAY} and endpoint_id = any(array(
+        select distinct endpoint_id from ${LAST_DAY} and failed + turned_away > 0 and endpoint_id <> ${EVERYONE} and ${inScope}))
       group by 1 having ${HEALTH} <> 'healthy'
     )
     select endpoint_id as id, count(*) over ()::int as out_of from (
