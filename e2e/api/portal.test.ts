@@ -5,6 +5,7 @@ import { ENDPOINTS, idsOf, invalid, newTenant, query, refusal, useInstallation }
 const app = await useInstallation({ worker: false });
 const SETTINGS = "/v1/portal-settings";
 const open = (tenant: string, fields = {}) => app.api.ok("POST", `/v1/tenants/${tenant}/portal-sessions`, fields);
+const refusalFor = async (token: string) => (await app.as(token).send("GET", "/v1/me")).body;
 const statusFor = async (token: string) => (await app.as(token).send("GET", "/v1/me")).status;
 
 test("a session has its token in the link's fragment, and ends when it says", async () => {
@@ -15,7 +16,10 @@ test("a session has its token in the link's fragment, and ends when it says", as
   expect(Date.parse(expires_at) - 600_000).toSatisfy((opened: number) => opened >= start && opened <= Date.now());
   expect(await app.as(token).ok("GET", "/v1/me")).toMatchObject({ tenant_id: tenant, expires_at });
   await query(app, "update chasqui.api_key set expires_at = now() - interval '1 second' where id = $1", id);
+  expect(await refusalFor(token)).toMatchObject({ status: 401, code: "unauthorized", reason: "expired" });
+  await query(app, "delete from chasqui.api_key where id = $1", id);
   expect(await statusFor(token)).toBe(401);
+  expect(await refusalFor(token)).not.toHaveProperty("reason");
 });
 
 test("a session is not listed as a key, but is revoked like one, alone", async () => {
@@ -24,6 +28,7 @@ test("a session is not listed as a key, but is revoked like one, alone", async (
   expect(await app.api.all(`/v1/api-keys?tenant_id=${tenant}`)).toEqual([]);
   await app.api.ok("DELETE", `/v1/api-keys/${first.id}`);
   expect([await statusFor(first.token), await statusFor(second.token)]).toEqual([401, 200]);
+  expect(await refusalFor(first.token)).toMatchObject({ code: "unauthorized", reason: "revoked" });
 });
 
 test("the audit log names the session's user, and filters by action, target and time", async () => {

@@ -1,3 +1,4 @@
+import { Problem } from "@/lib/contracts/common/problems";
 import { LRUCache } from "lru-cache";
 import { permissionsOf } from "@/lib/contracts/access/permissions";
 import { clock } from "@/lib/platform/clock";
@@ -11,12 +12,14 @@ const ADMIN_FROM_SETTINGS: Identity = {
   permissions: permissionsOf("admin", null),
 };
 
-/** Who holds an API key or a portal token; null when it is unknown, expired or revoked. */
+/** Who holds an API key or a portal token; null when it is unknown. One that has ended is refused with the reason. */
 export async function identifyKey({ db, settings }: Services, key: string): Promise<Identity | null> {
   const hash = hashToken(key);
   if (settings.adminKey !== undefined && hash === hashToken(settings.adminKey)) return ADMIN_FROM_SETTINGS;
   const row = await db.prisma.apiKey.findUnique({ where: { hash } });
-  if (!row || row.revoked_at || (row.expires_at && row.expires_at <= clock.date())) return null;
+  if (!row) return null;
+  if (row.revoked_at) throw new Problem("unauthorized", {}, { reason: "revoked" });
+  if (row.expires_at && row.expires_at <= clock.date()) throw new Problem("unauthorized", {}, { reason: "expired" });
   return {
     actor: { type: row.scope.startsWith("portal") ? "portal" : "api_key", id: row.id, name: row.name },
     tenantId: row.tenant_id,
