@@ -26,7 +26,7 @@ function Breadcrumb({ endpoint }: { endpoint: LiveEndpoint }): ReactNode {
   const list = `${useBasePath()}/endpoints`;
   const seesAllTenants = useSeesAllTenants();
   return (
-    <nav aria-label={t("breadcrumb")} className="flex h-7 items-center gap-1 text-muted">
+    <nav aria-label={t("breadcrumb")} className="flex min-h-7 items-center gap-1 text-muted">
       <Link href={list} className="hover:text-ink">
         {t("title")}
       </Link>
@@ -67,7 +67,9 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
             <h1 className="line-clamp-3 text-base leading-7 font-semibold wrap-anywhere sm:text-lg">
               {breakableAtSlashes(endpoint.url)}
             </h1>
-            {canManage && <IconButton icon={Pencil} label={t("changeUrl")} onClick={() => setDialog("url")} />}
+            {canManage && (
+              <IconButton icon={Pencil} label={t("changeUrl")} onClick={() => setDialog("url")} className="tap:-my-2" />
+            )}
           </div>
           <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted">
             <EndpointState endpoint={endpoint} />

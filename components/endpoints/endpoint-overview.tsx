@@ -27,7 +27,10 @@ export function EndpointOverview({ endpoint, isNew }: { endpoint: LiveEndpoint; 
       {canManage && (
         <div className="grid grid-cols-1 gap-4 xl:grid-cols-2">
           <SecretCard endpoint={endpoint}>
-            <Link href={linkTo(endpoint.id, "secret")} className={cn(TEXT_LINK, "justify-self-start")}>
+            <Link
+              href={linkTo(endpoint.id, "secret")}
+              className={cn(TEXT_LINK, "tap-target content-center justify-self-start")}
+            >
               {t("howToVerify")}
             </Link>
           </SecretCard>

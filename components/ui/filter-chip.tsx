@@ -30,12 +30,12 @@ export function FilterChip<Value>({ label, value, onChange, children }: FilterCh
   return (
     <div
       className={cn(
-        "flex h-7 max-w-full items-center rounded-md border text-xs font-medium",
+        "flex min-h-7 max-w-full items-center rounded-md border text-xs font-medium",
         value ? "border-accent/30 bg-accent-soft" : "text-muted hover:bg-hover hover:text-ink",
       )}
     >
       <Popover.Root open={open} onOpenChange={setOpen}>
-        <Popover.Trigger className="flex h-full min-w-0 items-center gap-1.5 rounded-md px-2 whitespace-nowrap">
+        <Popover.Trigger className="flex min-w-0 items-center self-stretch gap-1.5 rounded-md px-2 whitespace-nowrap">
           {label}{" "}
           {value ? <span className="max-w-72 truncate text-accent">{value}</span> : <ChevronDown className="size-3" />}
         </Popover.Trigger>

@@ -32,7 +32,7 @@ export function Section({ title, children }: { title: string; children: ReactNod
 }
 
 export function Facts({ children }: { children: ReactNode }): ReactNode {
-  return <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-4 sm:gap-x-8">{children}</dl>;
+  return <dl className="grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-4 sm:gap-x-8">{children}</dl>;
 }
 
 export function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {

@@ -48,5 +48,5 @@ export function Row({ selected, className, ...props }: ComponentProps<"tr"> & { 
 }
 
 export function Cell({ className, ...props }: ComponentProps<"td">): ReactNode {
-  return <td className={cn(CELL, "h-9", className)} {...props} />;
+  return <td className={cn(CELL, "h-9 tap:h-11", className)} {...props} />;
 }
