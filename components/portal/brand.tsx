@@ -1,3 +1,4 @@
+import { accentsOf } from "@/lib/client/brand-colors";
 import { Webhook } from "lucide-react";
 import type { ReactNode } from "react";
 import { useMessages } from "@/lib/client/use-messages";
@@ -19,4 +20,18 @@ export function Brand({ name, logo }: Partial<Branding>): ReactNode {
       <span className="truncate">{name ?? t("name")}</span>
     </span>
   );
+}
+
+const NEUTRAL = "#64615c";
+
+function plainIcon(color: string): string {
+  const tile = `<rect width="24" height="24" rx="6" fill="${accentsOf(color, "light").accent}"/>`;
+  const arrow = `<path d="M6 12h12m-5-5 5 5-5 5" fill="none" stroke="#fff" stroke-width="2" stroke-linecap="round"/>`;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">${tile}${arrow}</svg>`;
+  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
+}
+
+/** The tab's icon. It is grey until the brand is known. */
+export function BrandIcon({ logo, color }: Partial<Branding>): ReactNode {
+  return <link rel="icon" href={logo ?? plainIcon(color ?? NEUTRAL)} />;
 }

@@ -1,41 +1,64 @@
 "use client";
 
-import { useCallback, useState, type ReactNode } from "react";
-import { ErrorState, LoadingState } from "@/components/ui/states";
-import { ApiProvider } from "@/lib/client/requests/api-provider";
-import { CallerContext } from "@/lib/client/caller";
-import { savePortalPreference, usePortalLink } from "@/lib/client/browser/portal-link";
+import { useCallback, useEffect, useState, type ReactNode } from "react";
+import { LoadingState } from "@/components/ui/states";
+import { acceptLink, askForNewLink, savePortalPreference, usePortalLink } from "@/lib/client/browser/portal-link";
 import { PreferencesScope, usePreferences } from "@/lib/client/browser/preferences";
-import { useRead } from "@/lib/client/requests/use-read";
-import { PortalFrame } from "./portal-frame";
-import { UnusableLink } from "./unusable-link";
+import { BrandIcon } from "./brand";
+import { Entrance, type Admission } from "./entrance";
+import { patienceMs, Session } from "./session";
+import { UnusableLink, type WhyUnusable } from "./unusable-link";
 
-const LOADING = <LoadingState className="p-6" />;
-
-function Entrance({ children }: { children: ReactNode }): ReactNode {
-  const me = useRead("me", "GET /v1/me", {});
-  const branding = useRead("portal", "GET /v1/branding", {}, { staleTime: Infinity });
-  if (me.data && me.data.actor.type !== "portal") return <UnusableLink why="missing" />;
-  if (!me.data || !branding.data) {
-    const error = me.error ?? branding.error;
-    const retry = (): unknown => Promise.all([me.refetch(), branding.refetch()]);
-    return <main>{error ? <ErrorState error={error} onRetry={retry} /> : LOADING}</main>;
-  }
-  return (
-    <CallerContext value={me.data}>
-      <PortalFrame branding={branding.data}>{children}</PortalFrame>
-    </CallerContext>
-  );
+/** True from when a token has ended until it is no longer worth waiting for the next. */
+function useIsAwaitingRenewal(endedToken: string | undefined): boolean {
+  const [givenUp, setGivenUp] = useState<string>();
+  useEffect(() => {
+    if (endedToken === undefined) return;
+    const timer = setTimeout(() => setGivenUp(endedToken), patienceMs());
+    return (): void => clearTimeout(timer);
+  }, [endedToken]);
+  return endedToken !== undefined && endedToken !== givenUp;
 }
 
-function Session({ token, children }: { token: string; children: ReactNode }): ReactNode {
-  const [expired, setExpired] = useState(false);
-  const expire = useCallback(() => setExpired(true), []);
-  if (expired) return <UnusableLink why="expired" />;
+/** `token` is that of the current link, and `admission` is of the last link that worked. */
+function Access({ token, children }: { token: string | undefined; children: ReactNode }): ReactNode {
+  const [admission, setAdmission] = useState<Admission>();
+  const [refusals, setRefusals] = useState<ReadonlyMap<string, WhyUnusable>>(new Map());
+
+  const admit = useCallback((admitted: Admission) => {
+    acceptLink(admitted.tenant);
+    setAdmission(admitted);
+  }, []);
+  const refuse = useCallback((refused: string, why: WhyUnusable) => {
+    setRefusals((known) => (known.has(refused) ? known : new Map(known).set(refused, why)));
+  }, []);
+
+  const why = token === undefined ? "missing" : refusals.get(token);
+  useEffect(() => {
+    if (why) askForNewLink();
+  }, [token, why]);
+
+  const isAwaitingRenewal = useIsAwaitingRenewal(
+    admission && refusals.has(admission.token) ? admission.token : undefined,
+  );
+  const showsScreens = isAwaitingRenewal || (!why && token === admission?.token);
   return (
-    <ApiProvider token={token} basePath="/portal" onUnauthorized={expire}>
-      <Entrance>{children}</Entrance>
-    </ApiProvider>
+    <>
+      <BrandIcon {...admission?.branding} />
+      {why && !showsScreens && <UnusableLink why={why} />}
+      {token && !why && <Entrance token={token} quiet={showsScreens} onAdmitted={admit} onRefused={refuse} />}
+      {admission && (
+        // The key drops all that was loaded or typed for another tenant, or with other rights.
+        <Session
+          key={JSON.stringify([admission.tenant, admission.caller.permissions])}
+          admission={admission}
+          hidden={!showsScreens}
+          onRefused={refuse}
+        >
+          {children}
+        </Session>
+      )}
+    </>
   );
 }
 
@@ -43,18 +66,18 @@ function Session({ token, children }: { token: string; children: ReactNode }): R
 export function Portal({ children }: { children: ReactNode }): ReactNode {
   const browser = usePreferences();
   const link = usePortalLink();
-  if (!link) return LOADING;
+  if (!link) {
+    return (
+      <>
+        <BrandIcon />
+        <LoadingState className="p-6" />
+      </>
+    );
+  }
   const { token, locale = browser.locale, theme = browser.theme } = link;
   return (
     <PreferencesScope locale={locale} theme={theme} choose={savePortalPreference}>
-      {/* The key drops all that was loaded with an earlier link. */}
-      {token ? (
-        <Session key={token} token={token}>
-          {children}
-        </Session>
-      ) : (
-        <UnusableLink why="missing" />
-      )}
+      <Access token={token}>{children}</Access>
     </PreferencesScope>
   );
 }

@@ -1,26 +1,27 @@
 import { Unlink } from "lucide-react";
-import { useEffect, type ReactNode } from "react";
+import type { ReactNode } from "react";
+import { isFramed } from "@/lib/client/browser/portal-link";
+import type { ApiError } from "@/lib/client/requests/api-client";
+import type { KeyEnding } from "@/lib/contracts/common/problems";
 import { useMessages } from "@/lib/client/use-messages";
 import { portalMessages } from "@/lib/i18n/messages/ui/portal";
+import { DeadEnd } from "./dead-ends";
 
-export function UnusableLink({ why }: { why: "expired" | "missing" }): ReactNode {
+export type WhyUnusable = KeyEnding | "ended" | "missing";
+
+/** The server soon forgets an expired link, and then only a page that had it open knows when it was to end. */
+export function whyRefused({ problem }: ApiError, expiresAt?: string | null): WhyUnusable {
+  return problem?.reason ?? (expiresAt && Date.parse(expiresAt) <= Date.now() ? "expired" : "ended");
+}
+
+export function UnusableLink({ why }: { why: WhyUnusable }): ReactNode {
   const t = useMessages(portalMessages);
-  const isFramed = window.parent !== window;
-
-  // The page around the frame can answer with a new link. The message holds nothing private.
-  useEffect(() => {
-    if (isFramed) window.parent.postMessage({ type: "chasqui.portal.link_needed" }, "*");
-  }, [isFramed]);
-
   return (
-    <main className="mx-auto flex max-w-md flex-col items-center px-4 pt-[16vh] pb-8 text-center text-pretty">
+    <main>
       <title>{t(`${why}.title`)}</title>
-      <span className="mb-3 rounded-lg border bg-sunken p-2.5 text-muted">
-        <Unlink className="size-5" strokeWidth={1.5} />
-      </span>
-      <h1 className="text-lg font-semibold">{t(`${why}.title`)}</h1>
-      <p className="mt-1 text-muted">{t(`${why}.description`)}</p>
-      <p className="mt-3 font-medium">{t(isFramed ? "reloadPage" : "openAgain")}</p>
+      <DeadEnd icon={Unlink} title={t(`${why}.title`)} description={t(`${why}.description`)}>
+        <p className="font-medium">{t(isFramed() ? "reloadPage" : "openAgain")}</p>
+      </DeadEnd>
     </main>
   );
 }

@@ -3,23 +3,20 @@
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { AuthCard, AuthFrame, AuthLayout } from "@/components/auth/auth-layout";
-import { Brand } from "@/components/portal/brand";
+import { Brand, BrandIcon } from "@/components/portal/brand";
 import { Button } from "@/components/ui/button";
 import { SiteNameContext } from "@/components/ui/page";
 import { useMessages } from "@/lib/client/use-messages";
 import { portalMessages } from "@/lib/i18n/messages/ui/portal";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 
-function useIsInPortal(): boolean {
-  return usePathname().split("/")[1] === "portal";
-}
-
-/** A tenant is the operator's customer, and is never shown Chasqui's name. */
+/** Reached from a portal only if its own frame has crashed. Even then a tenant is not shown Chasqui's name. */
 function Frame({ children }: { children: ReactNode }): ReactNode {
   const t = useMessages(portalMessages);
-  if (!useIsInPortal()) return <AuthLayout>{children}</AuthLayout>;
+  if (usePathname().split("/")[1] !== "portal") return <AuthLayout>{children}</AuthLayout>;
   return (
     <SiteNameContext value={t("name")}>
+      <BrandIcon />
       <AuthFrame logo={<Brand />}>{children}</AuthFrame>
     </SiteNameContext>
   );
@@ -27,15 +24,14 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
 
 export function NotFoundScreen(): ReactNode {
   const t = useMessages(shellMessages);
-  const home = useIsInPortal() ? "/portal" : "/";
   return (
-    <Frame>
+    <AuthLayout>
       <AuthCard title={t("notFound.title")} description={t("notFound.description")}>
         <Button asChild size="lg">
-          <a href={home}>{t("notFound.action")}</a>
+          <a href="/">{t("notFound.action")}</a>
         </Button>
       </AuthCard>
-    </Frame>
+    </AuthLayout>
   );
 }
 

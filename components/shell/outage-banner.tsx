@@ -3,12 +3,13 @@ import { History, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/status";
-import { useIsReachable } from "@/lib/client/requests/api-provider";
+import { useBasePath, useIsReachable } from "@/lib/client/requests/api-provider";
 import { showEarlierAnswer, useIsEarlierAnswerShown } from "@/lib/client/requests/earlier-answer";
 import { LIVE_INTERVAL_MS } from "@/lib/client/requests/live";
 import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
+import { portalMessages } from "@/lib/i18n/messages/ui/portal";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 
 const FLOATING_NOTICE =
@@ -16,11 +17,13 @@ const FLOATING_NOTICE =
 
 function Reconnecting(): ReactNode {
   const t = useMessages(shellMessages);
+  const portal = useMessages(portalMessages);
+  const isPortal = useBasePath() !== "";
   // Keeps asking, so that the end of an outage is noticed on a page that is not live.
   useRead("service", "GET /readyz", {}, { refetchInterval: 2 * LIVE_INTERVAL_MS });
   return (
     <Callout role="alert" tone="warning" icon={Unplug} className={FLOATING_NOTICE}>
-      {t("outage")}
+      {isPortal ? portal("outage") : t("outage")}
     </Callout>
   );
 }

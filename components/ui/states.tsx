@@ -31,6 +31,8 @@ export function EmptyState({ icon: Icon, title, description, children }: EmptySt
 function ErrorText({ error }: { error: ApiError }): ReactNode {
   const t = useMessages(commonMessages);
   if (!error.problem) return error.isOutage ? t("error.unreachable") : t("error.unexpected", { status: error.status });
+  // The API's own words are about API keys. This is read in a form that was kept while a portal's link was renewed.
+  if (error.problem.code === "unauthorized") return t("error.accessEnded");
   if (!error.problem.errors?.length) return error.problem.detail;
   return error.problem.errors.map(({ field, message }) => (
     <p key={field}>

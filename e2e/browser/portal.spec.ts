@@ -114,11 +114,62 @@ test("a frame that is denied storage still works, and asks its page for a new li
   await reloadFrame(page);
   await expect(portal.getByRole("banner")).toContainText("andes");
   await site.api.ok("DELETE", `/v1/api-keys/${session.id}`);
-  await expect(heading).toHaveText("This link has expired");
+  await expect(heading).toHaveText("This link was revoked");
   await expect(portal.getByText("Reload this page to get a new link.")).toBeVisible();
   await expect(page).toHaveTitle("chasqui.portal.link_needed");
 
   await show(await site.portalLink());
   await portal.getByRole("link", { name: "Deliveries" }).click();
   await expect(heading).toHaveText("Deliveries");
+});
+
+test("in a tab, a form waits behind the ended link for a new one, however long that takes", async ({
+  page,
+  site,
+  expectRefusals,
+}) => {
+  expectRefusals(401);
+  const { id } = await site.endpoint();
+  const path = `/v1/webhook-endpoints/${id}`;
+  const open = () => site.api.ok("POST", "/v1/tenants/acme/portal-sessions", {});
+  const heading = page.getByRole("heading", { level: 1 });
+  const description = page.getByLabel("Description");
+  const [first, second, third] = [await open(), await open(), await open()];
+  await page.clock.install();
+  await page.goto(first.url);
+  await expect(heading).toHaveText("Overview");
+  await page.goto(`/portal/endpoints/${id}?tab=settings`);
+  await description.fill("Half typed");
+  await page.route(`**${path}`, async (route) => {
+    if (route.request().method() === "PATCH") await site.api.ok("DELETE", `/v1/api-keys/${first.id}`);
+    await route.continue();
+  });
+  await description.press("Enter");
+  await expect(heading).toHaveText("This link was revoked");
+  await expect(page).toHaveTitle("This link was revoked");
+  await expect(description).toBeHidden();
+  await page.unrouteAll({ behavior: "wait" });
+
+  // Long enough for answers that no screen shows to be dropped.
+  await page.clock.fastForward("10:00");
+  await page.goto("/portal#token=chqp_cut_short");
+  await expect(heading).toHaveText("This link does not work");
+  await page.goto(second.url);
+  await expect(description).toHaveValue("Half typed");
+  await expect(page).toHaveURL(`/portal/endpoints/${id}?tab=settings`);
+  await expect(page.getByText("Your access had ended, so this was not done.")).toBeVisible();
+  expect(await site.api.ok("GET", path)).not.toMatchObject({ description: "Half typed" });
+  await description.press("Enter");
+  await expect.poll(() => site.api.ok("GET", path)).toMatchObject({ description: "Half typed" });
+
+  // A reload loses the form, but not the place.
+  await site.api.ok("DELETE", `/v1/api-keys/${second.id}`);
+  await expect(heading).toHaveText("This link was revoked");
+  const asked = page.waitForResponse("**/v1/me");
+  await page.reload({ waitUntil: "commit" });
+  await asked;
+  await expect(heading).toHaveText("This link was revoked");
+  await expect(page).toHaveURL("/portal");
+  await page.goto(third.url);
+  await expect(description).toHaveValue("Half typed");
 });

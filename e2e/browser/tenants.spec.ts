@@ -94,5 +94,5 @@ test("an operator finds a tenant, renames it, opens its portal, revokes links an
   await expect(page.getByRole("heading", { name: "No tenant matches" })).toBeVisible();
   expect(await site.api.all("/v1/tenants")).toMatchObject([{ id: "acme" }]);
   await portal.bringToFront();
-  await expect(portal.getByRole("heading", { name: "This link has expired" })).toBeVisible();
+  await expect(portal.getByRole("heading", { name: "This link does not work" })).toBeVisible();
 });

@@ -69,10 +69,14 @@ export interface ApiClient {
   ): Promise<Answer<R>>;
 }
 
+/** Resolves to the token to repeat a refused request with, or to null if none comes. `signal` is the request's own. */
+export type Renew = (refused: string, error: ApiError, signal?: AbortSignal | null) => Promise<string | null>;
+
 interface ApiClientOptions {
   locale: Locale;
   /** Sent as a bearer token. Without one, the session cookie is used. */
   token?: string;
+  renew?: Renew;
   /** Hears how each request ended: null for a success. */
   onOutcome: (error: ApiError | null) => void;
 }
@@ -89,21 +93,27 @@ function addressOf(route: Route, params: object): string {
   return query.toString() ? `${path}?${query}` : path;
 }
 
+type Outgoing = RequestInit & { headers?: Record<string, string> };
+
 function parse<Parsed>(text: string): Parsed {
   return (text === "" ? undefined : JSON.parse(text)) as Parsed;
 }
 
-export function createApiClient({ locale, token, onOutcome }: ApiClientOptions): ApiClient {
-  const headers = { "accept-language": locale, ...(token && { authorization: `Bearer ${token}` }) };
-
+export function createApiClient({ locale, token, renew, onOutcome }: ApiClientOptions): ApiClient {
   async function exchange<Read>(
     target: string,
-    init: RequestInit,
+    init: Outgoing,
     read: (response: Response) => Promise<Read>,
+    bearer = token,
   ): Promise<Read> {
+    const headers = {
+      ...init.headers,
+      "accept-language": locale,
+      ...(bearer && { authorization: `Bearer ${bearer}` }),
+    };
     let failure: ApiError;
     try {
-      const response = await fetch(target, { headers, credentials: token ? "omit" : "same-origin", ...init });
+      const response = await fetch(target, { ...init, headers, credentials: bearer ? "omit" : "same-origin" });
       if (response.ok) {
         const body = await read(response);
         onOutcome(null);
@@ -116,11 +126,14 @@ export function createApiClient({ locale, token, onOutcome }: ApiClientOptions):
       if (init.signal?.aborted) throw error;
       failure = new ApiError(0);
     }
+    // A request that was refused for its token has done nothing, so it is safe to repeat.
+    const renewed = failure.status === 401 && bearer && (await renew?.(bearer, failure, init.signal));
+    if (renewed) return exchange(target, init, read, renewed);
     onOutcome(failure);
     throw failure;
   }
 
-  const request = (route: Route, params: object, init: RequestInit): Promise<string> =>
+  const request = (route: Route, params: object, init: Outgoing): Promise<string> =>
     exchange(addressOf(route, params), init, (response) => response.text());
 
   return {
@@ -143,7 +156,6 @@ export function createApiClient({ locale, token, onOutcome }: ApiClientOptions):
         await request(route, params, {
           method: route.split(" ")[0],
           headers: {
-            ...headers,
             "content-type": "application/json",
             ...(key && { "idempotency-key": key }),
             ...(ifMatch && { "if-match": ifMatch }),

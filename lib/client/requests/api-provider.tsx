@@ -2,16 +2,17 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { createContext, useEffect, useMemo, useState, type ReactNode } from "react";
-import { createApiClient, type ApiClient } from "./api-client";
+import { createApiClient, type ApiClient, type ApiError, type Renew } from "./api-client";
 import { usePreferences } from "@/lib/client/browser/preferences";
 import { useProvided } from "@/lib/client/use-provided";
 
 interface ApiProviderProps {
   /** A portal's bearer token. Without one, requests carry the operator's cookie. */
   token?: string;
+  renew?: Renew;
   /** Where these screens are mounted, such as `/portal`. */
   basePath?: string;
-  onUnauthorized?: () => void;
+  onUnauthorized?: (error: ApiError) => void;
   children: ReactNode;
 }
 
@@ -31,7 +32,7 @@ function createQueryClient(): QueryClient {
 }
 
 /** All that differs between the dashboard and a portal, as far as a screen is concerned. */
-export function ApiProvider({ token, basePath = "", onUnauthorized, children }: ApiProviderProps): ReactNode {
+export function ApiProvider({ token, renew, basePath = "", onUnauthorized, children }: ApiProviderProps): ReactNode {
   const { locale } = usePreferences();
   const [queryClient] = useState(createQueryClient);
   const [reachable, setReachable] = useState(true);
@@ -40,13 +41,14 @@ export function ApiProvider({ token, basePath = "", onUnauthorized, children }: 
     const api = createApiClient({
       locale,
       token,
+      renew,
       onOutcome(error): void {
         setReachable(!error?.isOutage);
-        if (error?.status === 401) onUnauthorized?.();
+        if (error?.status === 401) onUnauthorized?.(error);
       },
     });
     return { api, basePath };
-  }, [locale, token, basePath, onUnauthorized]);
+  }, [locale, token, renew, basePath, onUnauthorized]);
 
   // Answers hold translated text, and after an outage any of them may be old or missing.
   useEffect(() => {

@@ -14,6 +14,12 @@ export const portalMessages = defineMessages({
     },
     reloadPage: "Reload this page to get a new link.",
     openAgain: "Open the portal again from your account, or ask whoever sent you the link for a new one.",
+    revoked: {
+      title: "This link was revoked",
+      description: "Whoever provides this portal has withdrawn it. Your webhooks are not affected.",
+    },
+    ended: { title: "This link does not work", description: "It is no longer valid, or it was not copied whole." },
+    outage: "The server is not answering. What you see may be out of date. Reconnecting…",
   },
   es: {
     name: "Webhooks",
@@ -28,5 +34,11 @@ export const portalMessages = defineMessages({
     },
     reloadPage: "Recarga esta página para obtener un enlace nuevo.",
     openAgain: "Vuelve a abrir el portal desde tu cuenta o pide un enlace nuevo a quien te lo envió.",
+    revoked: {
+      title: "Este enlace fue revocado",
+      description: "Quien ofrece este portal lo retiró. Tus webhooks no se ven afectados.",
+    },
+    ended: { title: "Este enlace no funciona", description: "Ya no es válido o no se copió completo." },
+    outage: "El servidor no responde. Lo que ves puede estar desactualizado. Reconectando…",
   },
 });

@@ -1,0 +1,1 @@
+export { PortalNotFound as default } from "@/components/portal/dead-ends";

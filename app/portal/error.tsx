@@ -1,0 +1,3 @@
+"use client";
+
+export { PortalCrash as default } from "@/components/portal/dead-ends";
