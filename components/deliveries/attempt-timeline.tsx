@@ -100,7 +100,7 @@ function AttemptItem({ attempt, previous, delivery, wait }: AttemptItemProps): R
             <ChevronRight className="mt-0.75 text-muted transition-transform group-aria-expanded/trigger:rotate-90" />
           </Collapsible.Trigger>
           <Collapsible.Content className="pt-1 pb-1">
-            <AttemptExchange attempt={attempt} />
+            <AttemptExchange attempt={attempt} erased={delivery.payload_erased} />
           </Collapsible.Content>
         </Collapsible.Root>
       )}

@@ -1,6 +1,4 @@
-import { execFile } from "node:child_process";
 import { readFile } from "node:fs/promises";
-import { promisify } from "node:util";
 import type { Page } from "@playwright/test";
 import type { Json } from "@/e2e/support/api-client";
 import { expect, expectAccessible, readClipboard, test } from "./support/fixtures";
@@ -96,19 +94,4 @@ test("markup in a name, a payload or a response stays text", async ({ dashboard:
   await expect(panel.getByRole("tabpanel", { name: "Response" })).toContainText(`x-note: ${markup}`);
   await expect(payloadOf(page)).toContainText(markup);
   await expect(page.locator("#injected")).toHaveCount(0);
-});
-
-test("the copied curl command repeats the request exactly, envelope included", async ({ dashboard: page, site }) => {
-  await site.startWorker();
-  const payload = `{"quote":"it's $HOME \`echo x\` \\\\ 100%",\r\n\t"n":1152921506151679042}`;
-  for (const policy of ["standard", "cobrix"]) {
-    const { receiver } = await site.endpoint(200, { tenant_id: policy, policy });
-    const panel = await openPanel(page, await site.publish("invoice.paid", { payload, tenant: policy }));
-    await panel.getByRole("button", { name: "Copy as curl" }).click();
-    await promisify(execFile)("sh", ["-c", await readClipboard(page)], { env: { PATH: process.env.PATH } });
-    const [sent, repeated] = await receiver.waitForRequests(2);
-    const { connection, ...headers } = sent!.headers;
-    expect(repeated?.body.toString()).toBe(sent?.body.toString());
-    expect(repeated).toMatchObject({ method: "POST", path: sent?.path, headers });
-  }
 });

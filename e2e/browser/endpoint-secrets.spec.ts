@@ -11,10 +11,10 @@ test("what a viewer copies from a delivery holds no token of its URL", async ({ 
   const page = await signInAs("viewer");
   await page.goto(`/deliveries?delivery=${deliveries[0].id}`);
   await page.getByRole("tab", { name: "Request" }).first().click();
-  for (const name of ["Copy as curl", "Copy summary"]) {
+  for (const [name, blank] of Object.entries({ "Copy as curl": "FILL_IN", "Copy summary": "***" })) {
     await page.evaluate(() => navigator.clipboard.writeText(""));
     await page.getByRole("button", { name }).first().click();
-    await expect.poll(() => readClipboard(page)).toContain(`${receiver.url}/hooks/***?sig=***`);
+    await expect.poll(() => readClipboard(page)).toContain(`${receiver.url}/hooks/${blank}?sig=${blank}`);
   }
 });
 

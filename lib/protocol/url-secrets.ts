@@ -1,7 +1,7 @@
+import { URL_MASK } from "@/lib/contracts/common/masks";
 import { unescape } from "node:querystring";
 
-/** Unlike brackets, asterisks are legal anywhere in a URL, so a client that parses strictly still reads a masked one. */
-export const URL_MASK = "***";
+export { URL_MASK };
 
 const SHORTEST_TOKEN = 8;
 

@@ -1,7 +1,8 @@
+import { attemptMessages } from "@/lib/i18n/messages/ui/attempt";
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { curlCommand } from "./curl";
+import { curlCommand, curlTemplate } from "./curl";
 
 /** Runs a command in a real shell, where `curl` is a function that prints its arguments and then its input. */
 function run(command: string) {
@@ -31,3 +32,23 @@ test("a body too long for an argument is piped, and an empty header is still sen
   expect(command).toMatch(/--data-binary @-$/);
   expect(run(command)).toEqual({ url: "https://example.com/", header: "empty;", body });
 });
+
+test.each([
+  ["GET", undefined, "curl --globoff --url 'u'"],
+  ["POST", undefined, "curl --globoff --request POST --url 'u'"],
+  ["DELETE", "{}", "curl --globoff --request DELETE --url 'u' \\\n  --data-raw '{}'"],
+])("%s with the body %s names its method only if curl would use another", (method, body, command) => {
+  expect(curlCommand({ method, url: "u", headers: {}, body })).toBe(command);
+});
+
+test.each(Object.entries(attemptMessages))(
+  "in %s, a template's comments are plain words that name its blanks",
+  (_, { curl }) => {
+    const body = '"[masked] ***"';
+    const command = curlTemplate({ url: "https://example.com/***", headers: { token: "[masked]" }, body }, curl.notes);
+    expect(run(command)).toEqual({ url: "https://example.com/FILL_IN", header: "token: FILL_IN", body });
+    expect(command).toMatch(/^(# [\p{L}\d_ ,.]+\n)+curl /u);
+    expect(command.split("\n")[0]).toContain("FILL_IN");
+    expect(curlTemplate({ url: "https://example.com/", headers: {}, body }, curl.notes)).not.toContain("FILL_IN");
+  },
+);

@@ -1,7 +1,10 @@
+import { MASK, URL_MASK } from "@/lib/contracts/common/masks";
+
 interface CurlRequest {
+  method?: string;
   url: string;
   headers: Record<string, string>;
-  body: string;
+  body?: string;
 }
 
 /** Linux refuses an argument over 128 KiB, and a character takes up to three bytes. */
@@ -25,16 +28,35 @@ function joinLines(lines: string[]): string {
   return lines.join(" \\\n  ");
 }
 
-/** A command that posts exactly these bytes. A body that cannot be an argument comes from the shell's own printf. */
-export function curlCommand({ url, headers, body }: CurlRequest): string {
-  const piped = body.length > LONGEST_ARGUMENT || body.search(CONTROLS) !== -1;
-  const command = joinLines([
-    `curl --globoff --url ${shellQuote(url)}`,
+/** A command that sends exactly these bytes. A body that cannot be an argument comes from the shell's own printf. */
+export function curlCommand({ method = "POST", url, headers, body }: CurlRequest): string {
+  const impliedMethod = body === undefined ? "GET" : "POST";
+  const lines = [
+    `curl --globoff ${method === impliedMethod ? "" : `--request ${method} `}--url ${shellQuote(url)}`,
     // curl drops a header written as `name:`, and sends `name;` as an empty one.
     ...Object.entries(headers).map(([name, value]) => `-H ${shellQuote(value ? `${name}: ${value}` : `${name};`)}`),
-    piped ? "--data-binary @-" : `--data-raw ${shellQuote(body)}`,
-  ]);
-  return piped ? `printf -- ${shellQuote(printfFormat(body))} | ${command}` : command;
+  ];
+  if (body === undefined) return joinLines(lines);
+  const piped = body.length > LONGEST_ARGUMENT || body.search(CONTROLS) !== -1;
+  return piped
+    ? `printf -- ${shellQuote(printfFormat(body))} | ${joinLines([...lines, "--data-binary @-"])}`
+    : joinLines([...lines, `--data-raw ${shellQuote(body)}`]);
+}
+
+const FILL_IN = "FILL_IN";
+
+/**
+ * The command for a recorded request, with `FILL_IN` for each masked part, under comments that say what to do. Some shells
+ * run a pasted comment as a command, so the `notes` must be fixed text, in plain words.
+ */
+export function curlTemplate(request: CurlRequest, notes: { fillIn: string; signature: string }): string {
+  const url = request.url.replaceAll(URL_MASK, FILL_IN);
+  const headers = Object.entries(request.headers).map(
+    ([name, value]) => [name, value === MASK ? FILL_IN : value] as const,
+  );
+  const hasBlanks = url !== request.url || Object.values(request.headers).includes(MASK);
+  const comments = (hasBlanks ? `${notes.fillIn}\n${notes.signature}` : notes.signature).replace(/^/gm, "# ");
+  return `${comments}\n${curlCommand({ ...request, url, headers: Object.fromEntries(headers) })}`;
 }
 
 /** A call to Chasqui's own API, with `key`, or else the one that `npm start` has the newcomer export. */
