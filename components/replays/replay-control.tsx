@@ -5,6 +5,7 @@ import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { ErrorNote } from "@/components/ui/states";
 import { mayChange } from "@/lib/client/api/deliveries";
+import { useEvent } from "@/lib/client/api/events";
 import { useRetryNow } from "@/lib/client/api/recovery";
 import { useCan } from "@/lib/client/caller";
 import { usePreferences } from "@/lib/client/browser/preferences";
@@ -42,15 +43,16 @@ function Controls({ target, className, children }: ReplayControlProps): ReactNod
   const t = useMessages(replayMessages);
   const whyId = useId();
   const [open, setOpen] = useState(false);
+  const event = useEvent(target.eventId, false).data;
+  const erased = [event, ...target.history].some((known) => known?.payload_erased);
   // Live, so a cooldown counts down on the server's clock. A deleted endpoint gives a 404.
   const params = { id: target.eventId, endpoint_id: target.endpointId };
   const options = { refetchInterval: liveUnlessRefused, gcTime: 0 };
   const check = useRead("replay-checks", "GET /v1/webhook-events/{id}/replay-check", params, options);
   const retry = useRetryNow(target.endpointId);
-  const deleted = check.error?.status === 404;
-  const refusal = deleted
-    ? { code: "not_found", detail: t("deleted"), retry_after_seconds: null }
-    : check.data?.refusal;
+  const forGood = (code: string, detail: string): Refusal => ({ code, detail, retry_after_seconds: null });
+  const ofEvent = erased ? forGood("payload_erased", t("erased")) : check.data?.refusal;
+  const refusal = check.error?.status === 404 ? forGood("not_found", t("deleted")) : ofEvent;
   const outsideWindow = check.data?.outside_window ?? false;
   const pending = target.history.find(mayChange);
   const refusalLabel = useRefusalLabel(refusal, pending !== undefined);
@@ -96,7 +98,7 @@ function Controls({ target, className, children }: ReplayControlProps): ReactNod
           {t("retry.done", { count: retry.data.retried })}
         </p>
       )}
-      {open && <ReplayDialog target={target} outsideWindow={outsideWindow} onClose={() => setOpen(false)} />}
+      {open && !erased && <ReplayDialog target={target} outsideWindow={outsideWindow} onClose={() => setOpen(false)} />}
     </div>
   );
 }

@@ -46,6 +46,7 @@ export const replayMessages = defineMessages({
         "No more attempts are made, though a request already on its way may still arrive. The event can be replayed later.",
       keep: "Keep trying",
     },
+    erased: "This event’s payload was erased, so there is nothing left to send.",
   },
   es: {
     open: "Reenviar",
@@ -93,5 +94,6 @@ export const replayMessages = defineMessages({
         "No habrá más intentos, aunque una petición ya en camino aún puede llegar. El evento se puede reenviar después.",
       keep: "Seguir intentando",
     },
+    erased: "El contenido de este evento fue borrado, así que no queda nada que enviar.",
   },
 });
