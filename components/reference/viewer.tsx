@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import { referenceMessages } from "@/lib/i18n/messages/ui/reference";
+import { keepJsonExact } from "./exact-json";
 import "./viewer.css";
 
 export function Viewer({ documentPath }: { documentPath: string }): ReactNode {
@@ -11,6 +12,7 @@ export function Viewer({ documentPath }: { documentPath: string }): ReactNode {
   const { locale, theme } = usePreferences();
   return (
     <rapi-doc
+      ref={keepJsonExact}
       lang="en"
       spec-url={documentPath}
       color-scheme={theme}

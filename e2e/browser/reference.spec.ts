@@ -1,3 +1,4 @@
+import { paste } from "@/e2e/support/shell";
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./support/fixtures";
@@ -61,6 +62,26 @@ test.describe("at another address than the public one", () => {
     await expect(page.getByRole("heading", { name: "Publish an event" })).toBeVisible();
     await expect(page.getByText("None Applied")).toBeVisible();
   });
+});
+
+test("its curl command repeats the request that was tried, and no number is rounded", async ({ page, site }) => {
+  const BIG = "1152921506151679042";
+  const { key } = await site.api.ok("POST", "/v1/api-keys", { name: "Trial", scope: "admin" });
+  const shownCommand = async () => (await page.locator("code.language-shell").textContent()) ?? "";
+  await page.goto("/reference");
+  await setKey(page, key);
+  await open(page, "Publish a batch");
+  const body = page.locator(".request-body-param-user-input");
+  await body.fill((await body.inputValue()).replace('"payload": {', `"payload": { "n": ${BIG},`));
+  expect(await tryRequest(page, "/v1/webhook-events/batch")).toBe(202);
+  const [event] = await site.api.all("/v1/webhook-events");
+  expect(JSON.parse(await paste(await shownCommand()))).toMatchObject({ data: [{ id: event.id }] });
+
+  await open(page, "Get an event");
+  await page.locator("input[data-pname=id]").fill(event.id);
+  expect(await tryRequest(page, `/v1/webhook-events/${event.id}`)).toBe(200);
+  await expect(page.getByText(`"n": ${BIG},`)).toBeVisible();
+  expect(await paste(await shownCommand())).toContain(BIG);
 });
 
 test("the dashboard links to it without loading it, and lends it no session", async ({
