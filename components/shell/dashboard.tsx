@@ -8,6 +8,7 @@ import { ErrorState, LoadingState } from "@/components/ui/states";
 import { ApiProvider } from "@/lib/client/requests/api-provider";
 import { CallerContext } from "@/lib/client/caller";
 import { signInAddress } from "@/lib/client/browser/sign-in-address";
+import { SUMMARY } from "@/lib/client/requests/live";
 import { useRead } from "@/lib/client/requests/use-read";
 import { useMessages } from "@/lib/client/use-messages";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
@@ -15,6 +16,7 @@ import { AccountMenu } from "./account-menu";
 import { Logo } from "./logo";
 import { Navigation } from "./navigation";
 import { OutageBanner } from "./outage-banner";
+import { RoleScope } from "./role-scope";
 import { SkipLink } from "./skip-link";
 import { ServiceBanner } from "./service-banner";
 
@@ -25,7 +27,7 @@ function goToSignIn(): void {
 function Frame({ children }: { children: ReactNode }): ReactNode {
   const t = useMessages(shellMessages);
   const [menuOpen, setMenuOpen] = useState(false);
-  const { data: caller, error, refetch } = useRead("me", "GET /v1/me", {});
+  const { data: caller, error, refetch } = useRead("me", "GET /v1/me", {}, SUMMARY);
   const account = caller && <AccountMenu />;
   const waiting =
     error && error.status !== 401 ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState className="p-6" />;
@@ -51,7 +53,7 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
       )}
       <main id="content" className="lg:pl-54">
         {caller && <ServiceBanner />}
-        {caller ? children : waiting}
+        {caller ? <RoleScope>{children}</RoleScope> : waiting}
         <OutageBanner />
       </main>
     </CallerContext>

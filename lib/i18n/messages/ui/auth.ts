@@ -42,6 +42,13 @@ export const authMessages = defineMessages({
       title: "This link is incomplete",
       description: "The part after # is missing. Copy the whole link and open it again.",
     },
+    change: {
+      title: "Change password",
+      description: "You stay signed in here, and are signed out everywhere else.",
+      current: "Current password",
+      new: "New password",
+      done: "Your password has been changed.",
+    },
   },
   es: {
     name: "Nombre",
@@ -83,6 +90,13 @@ export const authMessages = defineMessages({
     incomplete: {
       title: "Este enlace está incompleto",
       description: "Falta la parte que sigue a #. Copia el enlace entero y ábrelo de nuevo.",
+    },
+    change: {
+      title: "Cambiar contraseña",
+      description: "Tu sesión sigue abierta aquí y se cierra en los demás lugares.",
+      current: "Contraseña actual",
+      new: "Contraseña nueva",
+      done: "Tu contraseña se cambió.",
     },
   },
 });

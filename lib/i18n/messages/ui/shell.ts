@@ -51,6 +51,7 @@ export const shellMessages = defineMessages({
       action: "Go to the overview",
     },
     crash: { title: "This page stopped working", description: "Deliveries are not affected.", action: "Reload" },
+    roleChanged: "Your role has changed. This page shows what the new one allows.",
   },
   es: {
     navigation: "Principal",
@@ -103,5 +104,6 @@ export const shellMessages = defineMessages({
     outage: "Chasqui no responde. Lo que ves puede estar desactualizado. Reconectando…",
     notFound: { title: "Página no encontrada", description: "No hay nada en esta dirección.", action: "Ir al resumen" },
     crash: { title: "Esta página dejó de funcionar", description: "No afecta a las entregas.", action: "Recargar" },
+    roleChanged: "Tu rol cambió. Esta página muestra lo que permite el nuevo.",
   },
 });
