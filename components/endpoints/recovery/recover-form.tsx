@@ -1,4 +1,4 @@
-import { useRef, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { DialogActions } from "@/components/ui/dialog";
@@ -35,7 +35,6 @@ export function RecoverForm({ endpointId, start }: RecoverFormProps): ReactNode 
   const t = useMessages(recoveryMessages);
   const common = useMessages(commonMessages);
   const [sinceText, setSinceText] = useState(() => toLocalInput(recentStart()));
-  const sinceField = useRef<HTMLInputElement>(null);
   const [untilText, setUntilText] = useState("");
   // A half-typed time reads as an empty one, which would widen the range.
   const [untilPartial, setUntilPartial] = useState(false);
@@ -52,10 +51,10 @@ export function RecoverForm({ endpointId, start }: RecoverFormProps): ReactNode 
   const count = counts ? (ticked.failed ? counts.total : 0) + (ticked.waiting ? counts.waiting : 0) : 0;
   const oldest = counts?.oldest_occurred_at;
 
-  function widen(to: string): void {
+  function widen(to: string, form: HTMLFormElement | null): void {
     setSinceText(toLocalInput(to));
     // The button that has the focus is about to go.
-    sinceField.current?.focus();
+    form?.querySelector<HTMLElement>("[name=since]")?.focus();
   }
 
   // Only the ticks are sent. The counts may be stale by now.
@@ -68,7 +67,6 @@ export function RecoverForm({ endpointId, start }: RecoverFormProps): ReactNode 
     <Form error={preview.error ?? start.error} onSubmit={submit}>
       <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
         <TimeField
-          ref={sinceField}
           label={t("since")}
           value={sinceText}
           onChange={(event) => setSinceText(event.target.value)}
@@ -108,7 +106,7 @@ export function RecoverForm({ endpointId, start }: RecoverFormProps): ReactNode 
           {oldest && (
             <div className="flex flex-wrap items-center justify-between gap-2">
               <p>{t("older.count", { count: counts.older })}</p>
-              <Button size="sm" onClick={() => widen(oldest)}>
+              <Button size="sm" onClick={(event) => widen(oldest, event.currentTarget.form)}>
                 {t("older.widen")}
               </Button>
             </div>

@@ -45,7 +45,7 @@ export const recoveryMessages = defineMessages({
       cancel: "Cancel the rest",
       sending: "{delivered, number} of {all, number} delivered so far…",
       undelivered:
-        "{all, plural, one {The event was} other {{missing, number} of # events {missing, plural, one {was} other {were}}}} not delivered",
+        "{all, plural, one {The event was not delivered} other {{missing, plural, one {# of {all, number} events was} other {# of {all, number} events were}} not delivered}}",
     },
     outcome: {
       delivered: "{count, number} delivered",
@@ -114,7 +114,7 @@ export const recoveryMessages = defineMessages({
       cancel: "Cancelar el resto",
       sending: "Entregados hasta ahora: {delivered, number} de {all, number}…",
       undelivered:
-        "{all, plural, one {No se entregó el evento} other {No se {missing, plural, one {entregó} other {entregaron}} {missing, number} de # eventos}}",
+        "{all, plural, one {No se entregó el evento} other {{missing, plural, one {No se entregó #} other {No se entregaron #}} de {all, number} eventos}}",
     },
     outcome: {
       delivered: "{count, plural, one {# entregado} other {# entregados}}",
