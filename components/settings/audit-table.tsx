@@ -35,6 +35,8 @@ function Sentence({ entry }: { entry: AuditEntry }): ReactNode {
   const { locale } = usePreferences();
   const address = targetAddress(entry, useCan("manage_installation"));
   const at = detailOf(entry, "at");
+  const until = entry.action === "endpoint.deactivated" && detailOf(entry, "until");
+  const scheduledFor = detailOf(entry, "scheduled_for");
   const isScheduled = Date.parse(at) - Date.parse(entry.created_at) > AT_ONCE_MS;
   const deed = t(`deeds.${entry.action}`, {
     ...Object.fromEntries(DETAILS.map((name) => [name, detailOf(entry, name)])),
@@ -56,6 +58,8 @@ function Sentence({ entry }: { entry: AuditEntry }): ReactNode {
         deed
       )}
       {isScheduled && t("scheduled", { time: formatTime(locale, at, "short") })}
+      {until && t("until", { time: formatTime(locale, until, "short") })}
+      {scheduledFor && t("scheduledFor", { time: formatTime(locale, scheduledFor, "short") })}
     </p>
   );
 }
