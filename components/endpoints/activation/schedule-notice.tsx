@@ -16,7 +16,7 @@ import { activationMessages } from "@/lib/i18n/messages/ui/activation";
 import { ChangeText } from "./plan-preview";
 
 /** The notice is above every tab, so a long schedule starts folded. */
-const SHOWN_AT_FIRST = 6;
+const SHOWN_AT_FIRST = 4;
 
 function ChangeItem({ endpoint, change }: { endpoint: LiveEndpoint; change: ScheduledChange }): ReactNode {
   const t = useMessages(activationMessages);
@@ -29,7 +29,7 @@ function ChangeItem({ endpoint, change }: { endpoint: LiveEndpoint; change: Sche
   const [, follower] = missingFrom(planCancellation(endpoint, change.at), endpoint.schedule);
   const close = (): void => setAsking(false);
   return (
-    <li className="grid grid-cols-1 gap-1">
+    <li className="grid grid-cols-1 gap-1 py-1">
       <div className="flex items-center gap-4">
         <p id={textId} className="min-w-0 flex-1">
           <ChangeText change={change} />{" "}
@@ -73,7 +73,7 @@ export function ScheduleNotice({ endpoint }: { endpoint: LiveEndpoint }): ReactN
   if (schedule.length === 0) return null;
   return (
     <Notice tone="neutral" icon={CalendarClock} action={null}>
-      <ol aria-label={t("schedule.title")} className="grid grid-cols-1 gap-1.5">
+      <ol aria-label={t("schedule.title")} className="-my-1 divide-y divide-line-strong/40">
         {schedule.slice(0, unfolded ? undefined : SHOWN_AT_FIRST).map((change) => (
           <ChangeItem key={change.at} endpoint={endpoint} change={change} />
         ))}

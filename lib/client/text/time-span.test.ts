@@ -52,4 +52,5 @@ test("a rough span and a wait change unit at one and a half of the next, and are
   expect(seconds.map((each) => formatWait("en", each)).join()).toBe(
     "now,in 89 sec.,in 2 min.,in 90 min.,in 2 hr.,in 48 hr.",
   );
+  expect(formatWait("en", 32 * 86_400)).toBe("in 32 days");
 });

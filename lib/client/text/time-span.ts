@@ -32,8 +32,8 @@ export function formatRoughSpan(locale: string, seconds: number): string {
 /** Such as "in 5 min". */
 export function formatWait(locale: string, seconds: number): string {
   const whole = Math.max(0, Math.floor(seconds));
-  const unit = roughUnit(whole);
-  const name = ({ s: "second", min: "minute", h: "hour" } as const)[unit];
+  const unit = whole > 3 * UNITS.d ? "d" : roughUnit(whole);
+  const name = ({ s: "second", min: "minute", h: "hour", d: "day" } as const)[unit];
   return new Intl.RelativeTimeFormat(locale, { style: "short", numeric: "auto" }).format(
     Math.round(whole / UNITS[unit]),
     name,
