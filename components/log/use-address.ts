@@ -1,5 +1,6 @@
 import { useQueryState, useQueryStates, type parseAsString } from "nuqs";
 import { useCallback } from "react";
+import { canStepBack, stepBackTo } from "@/lib/client/browser/history-steps";
 import type { Filters } from "@/lib/client/requests/use-live-log";
 
 export interface Address {
@@ -14,9 +15,21 @@ export interface Address {
 /** What a side panel shows, kept in the address under `name`. */
 export function useSelection(name: string): Pick<Address, "selectedId" | "select"> {
   const [selectedId, setSelection] = useQueryState(name);
-  // Opening the panel is one step in the browser's history; walking from row to row adds none.
-  const history = selectedId ? "replace" : "push";
-  const select = useCallback((id: string | null) => void setSelection(id, { history }), [setSelection, history]);
+  const isOpen = Boolean(selectedId);
+  // Opening the panel is one step in the browser's history, and closing it takes that step back. Walking from row to row
+  // adds none. Where the step could not be taken back, it is not made.
+  const select = useCallback(
+    (id: string | null): void => {
+      if (id !== null) return void setSelection(id, { history: !isOpen && canStepBack() ? "push" : "replace" });
+      if (!isOpen) return;
+      const closed = new URL(location.href);
+      closed.searchParams.delete(name);
+      void stepBackTo(closed).then((went) => {
+        if (!went) void setSelection(null);
+      });
+    },
+    [name, isOpen, setSelection],
+  );
   return { selectedId: selectedId || null, select };
 }
 

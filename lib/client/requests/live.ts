@@ -13,3 +13,6 @@ export function liveUnlessRefused({ state }: { state: { error: ApiError | null }
 
 /** The options of a query for totals. */
 export const SUMMARY = { refetchInterval: SUMMARY_INTERVAL_MS };
+
+/** How long the pages of a list outlast its screen, so that Back finds them. */
+export const KEPT_FOR_BACK_MS = 30 * 60_000;

@@ -1,5 +1,4 @@
 import { useMutation, useQueries, useQuery, type QueryFunctionContext } from "@tanstack/react-query";
-import { useState } from "react";
 import type { SearchPage } from "@/lib/contracts/common/pages";
 import type { ApiClient, ApiError } from "./api-client";
 import { useApi } from "./api-provider";
@@ -7,6 +6,7 @@ import { useCaller } from "@/lib/client/caller";
 import { LIVE_INTERVAL_MS, liveUnlessRefused } from "./live";
 import type { Noun } from "./nouns";
 import type { Item, Params } from "./operations";
+import { useRemembered } from "./use-remembered";
 
 export type Filters = Partial<Record<string, string | null>>;
 
@@ -33,14 +33,10 @@ interface LogSource<R extends LogRoute, Row> {
   refresh?: (api: ApiClient, rows: Row[]) => Promise<Row[]>;
 }
 
-interface Held<Row> {
-  filterKey: string;
-  pages: SearchPage<Row>[];
-}
-
 /**
  * The newest rows, live. While `inUse` is set or older pages are open, no row comes or moves, but each still shows its
- * current state. A payload search is costly, so it runs once and its rows are always held.
+ * current state. A payload search is costly, so it runs once and its rows are always held. Back and Forward
+ * find the rows that were held.
  */
 export function useLiveLog<R extends LogRoute>(
   { noun, route, refresh }: LogSource<R, Item<NoInfer<R>>>,
@@ -55,7 +51,6 @@ export function useLiveLog<R extends LogRoute>(
   const searching = Boolean(filters.q);
   const needsTenant = searching && !withinOneTenant;
   const hold = inUse || searching;
-  const filterKey = JSON.stringify(filters);
   const newest = useQuery({
     queryKey: [noun, "newest", filters],
     queryFn: ({ signal }) => api.page(route, params, null, signal),
@@ -65,12 +60,13 @@ export function useLiveLog<R extends LogRoute>(
     gcTime: 0,
   });
 
-  const [held, setHeld] = useState<Held<Row> | null>(null);
-  if (held && (held.filterKey !== filterKey || (!hold && held.pages.length === 1))) setHeld(null);
-  if (!held && hold && newest.data?.data.length) setHeld({ filterKey, pages: [newest.data] });
+  const [held, setHeld] = useRemembered<SearchPage<Row>[]>([noun, "held-pages", filters]);
+  // After Back, a single page stays until the newest one comes, so that the browser can scroll to where the reader was.
+  if (held?.length === 1 && !hold && newest.data) setHeld(null);
+  if (!held && hold && newest.data?.data.length) setHeld([newest.data]);
 
   const heldRows = useQueries({
-    queries: (held?.pages ?? [])
+    queries: (held ?? [])
       .filter((page) => page.data.length > 0)
       .map(({ data: rows }) => ({
         queryKey: [noun, "held", filters, rows.map((row) => row.id)],
@@ -84,13 +80,9 @@ export function useLiveLog<R extends LogRoute>(
     combine: (results) => results.flatMap((result) => result.data ?? []),
   });
 
-  const pages = held?.pages ?? (newest.data ? [newest.data] : []);
+  const pages = held ?? (newest.data ? [newest.data] : []);
   const older = useMutation({
-    mutationFn: async (from: Held<Row>): Promise<Held<Row>> => {
-      const page = await api.page(route, params, from.pages.at(-1)?.next_cursor);
-      return { ...from, pages: [...from.pages, page] };
-    },
-    onSuccess: setHeld,
+    mutationFn: async (from: SearchPage<Row>[]) => [...from, await api.page(route, params, from.at(-1)?.next_cursor)],
   });
 
   const heldIds = new Set(heldRows.map((row) => row.id));
@@ -109,7 +101,7 @@ export function useLiveLog<R extends LogRoute>(
       exist: Boolean(pages.at(-1)?.next_cursor),
       loading: older.isPending,
       error: older.error,
-      load: () => older.mutate({ filterKey, pages }),
+      load: () => older.mutate(pages, { onSuccess: setHeld }),
     },
     search: filters.q ? { text: filters.q, needsTenant, running: newest.isFetching, cutShort } : null,
     retry: () => void newest.refetch().then(() => setHeld(null)),

@@ -1,5 +1,6 @@
 import { keepPreviousData, useInfiniteQuery, type UseInfiniteQueryResult } from "@tanstack/react-query";
 import { useApi } from "./api-provider";
+import { KEPT_FOR_BACK_MS } from "./live";
 import type { Noun } from "./nouns";
 import type { Item, ListRoute, OnlyParams, Params } from "./operations";
 
@@ -21,5 +22,6 @@ export function usePagedList<R extends ListRoute, Passed extends Params<R>>(
     select: ({ pages }) => pages.flatMap((page) => page.data),
     placeholderData: keepPreviousData,
     refetchInterval,
+    gcTime: KEPT_FOR_BACK_MS,
   });
 }
