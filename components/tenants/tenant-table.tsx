@@ -17,7 +17,7 @@ const COUNTS = [
   { name: "pending", className: "w-28 text-right @max-xl:hidden" },
 ] as const;
 
-const RATE = "w-20 text-right";
+const RATE = "w-22 text-right @max-xl:pr-4";
 
 interface TenantTableProps {
   tenants: Tenant[];

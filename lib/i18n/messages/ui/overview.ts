@@ -9,7 +9,7 @@ export const overviewMessages = defineMessages({
       none: "No endpoint is failing, and nothing is left to recover.",
       lastFailure: "See the delivery",
       counts:
-        "{failed, number} failed{turned_away, plural, =0 {} other { · # turned away}} · {pending, number} pending",
+        "{failed, number} failed{turned_away, plural, =0 {} other { · #\u00a0turned\u00a0away}} · {pending, number}\u00a0pending",
       more: "{count, plural, one {And # more endpoint.} other {And # more endpoints.}}",
       showMore: "Show more",
       cause:
@@ -65,7 +65,7 @@ export const overviewMessages = defineMessages({
       none: "Ningún endpoint está fallando y no queda nada por recuperar.",
       lastFailure: "Ver la entrega",
       counts:
-        "{failed, plural, one {# fallida} other {# fallidas}}{turned_away, plural, =0 {} other { · # sin cabida}} · {pending, plural, one {# pendiente} other {# pendientes}}",
+        "{failed, plural, one {# fallida} other {# fallidas}}{turned_away, plural, =0 {} other { · #\u00a0sin\u00a0cabida}} · {pending, plural, one {#\u00a0pendiente} other {#\u00a0pendientes}}",
       more: "{count, plural, one {Y # endpoint más.} other {Y # endpoints más.}}",
       showMore: "Mostrar más",
       cause:
