@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Logo } from "@/components/shell/logo";
-import { OutageBanner } from "@/components/shell/outage-banner";
+import { FloatingNotices } from "@/components/shell/floating-notices";
 import { PreferencesMenu } from "@/components/shell/preferences-menu";
 import { DocumentTitle } from "@/components/ui/page";
 import { ApiProvider } from "@/lib/client/requests/api-provider";
@@ -24,7 +24,7 @@ export function AuthFrame({ logo, children }: { logo: ReactNode; children: React
         <main className="mx-auto max-w-108 px-4 pt-4 pb-8 sm:pt-[12vh]">
           <div className="rounded-xl border bg-surface p-6 shadow-xs sm:p-8">{children}</div>
           <Quipu />
-          <OutageBanner />
+          <FloatingNotices />
         </main>
       </div>
     </ApiProvider>

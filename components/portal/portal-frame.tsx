@@ -1,6 +1,6 @@
 import { Eye } from "lucide-react";
 import { useLayoutEffect, type ReactNode } from "react";
-import { OutageBanner } from "@/components/shell/outage-banner";
+import { FloatingNotices } from "@/components/shell/floating-notices";
 import { PreferencesMenu } from "@/components/shell/preferences-menu";
 import { useScreens } from "@/components/shell/screens";
 import { SkipLink } from "@/components/shell/skip-link";
@@ -56,7 +56,7 @@ export function PortalFrame({ branding, children }: { branding: Branding; childr
           </Callout>
         )}
         {children}
-        <OutageBanner />
+        <FloatingNotices />
       </main>
     </SiteNameContext>
   );

@@ -15,7 +15,7 @@ import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 import { AccountMenu } from "./account-menu";
 import { Logo } from "./logo";
 import { Navigation } from "./navigation";
-import { OutageBanner } from "./outage-banner";
+import { FloatingNotices } from "./floating-notices";
 import { RoleScope } from "./role-scope";
 import { SkipLink } from "./skip-link";
 import { ServiceBanner } from "./service-banner";
@@ -54,7 +54,7 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
       <main id="content" className="lg:pl-54">
         {caller && <ServiceBanner />}
         {caller ? <RoleScope>{children}</RoleScope> : waiting}
-        <OutageBanner />
+        <FloatingNotices />
       </main>
     </CallerContext>
   );

@@ -1,7 +1,5 @@
 import { MASK } from "@/lib/contracts/common/masks";
 
-export { MASK };
-
 /** Shorter values turn up in any text by chance, and masking them would both garble it and give them away. */
 const MIN_MASKED_LENGTH = 4;
 

@@ -1,6 +1,7 @@
 import { isReservedHeader, type Policy } from "@/lib/contracts/policies/policy";
 import { headerSecrets } from "./header-secrets";
-import { echoesOf, MASK } from "./masking";
+import { MASK } from "@/lib/contracts/common/masks";
+import { echoesOf } from "./masking";
 import { signingKey, withoutSecretPrefix } from "./secrets";
 import { createSigner, type Signer } from "./signature";
 import type { SigningSecret } from "./stamp";

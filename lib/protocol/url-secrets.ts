@@ -1,8 +1,6 @@
 import { URL_MASK } from "@/lib/contracts/common/masks";
 import { unescape } from "node:querystring";
 
-export { URL_MASK };
-
 const SHORTEST_TOKEN = 8;
 
 /** What people write between separators: `orders`, `IPN`, `v2`, `k8s`, `onInvoicePaid`, or a number such as an id. */

@@ -1,4 +1,5 @@
-import { maskCutEcho, maskEchoes, MASK } from "@/lib/protocol/masking";
+import { MASK } from "@/lib/contracts/common/masks";
+import { maskCutEcho, maskEchoes } from "@/lib/protocol/masking";
 import type { ResponseHead } from "./response-head";
 
 /** A response as it arrives. */

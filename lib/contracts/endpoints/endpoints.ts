@@ -167,7 +167,7 @@ export const endpointSchema = z
     url_untried: z
       .boolean()
       .optional()
-      .describe("With include_activity, on one endpoint: its URL has changed, and no request has gone there yet."),
+      .describe("With include_activity: its URL has changed, and no request has gone there yet."),
   })
   .meta({ id: "Endpoint" });
 export type Endpoint = z.infer<typeof endpointSchema>;

@@ -9,7 +9,7 @@ import { requireVersion } from "@/lib/domain/versions";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Prisma } from "@/lib/platform/database/generated/client";
 import type { Settings } from "@/lib/platform/settings";
-import { MASK } from "@/lib/protocol/masking";
+import { MASK } from "@/lib/contracts/common/masks";
 import { closeCircuits } from "@/lib/queue/circuits/circuit";
 import { startPacing } from "@/lib/queue/dispatch/pace";
 import { abandonPending } from "./abandon-pending";

@@ -6,7 +6,7 @@ import type { Endpoint as EndpointRow } from "@/lib/platform/database/generated/
 import type { Settings } from "@/lib/platform/settings";
 import { createAddressGuard } from "@/lib/protocol/address-guard";
 import { hasUnencodedCredentials, parseEndpointUrl, type EndpointUrl } from "@/lib/protocol/endpoint-url";
-import { MASK } from "@/lib/protocol/masking";
+import { MASK } from "@/lib/contracts/common/masks";
 import { canSignWith } from "@/lib/protocol/secrets";
 
 /** Where an endpoint's requests go and what they carry, in the clear. */

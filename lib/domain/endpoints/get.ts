@@ -3,9 +3,8 @@ import { found } from "@/lib/contracts/common/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { databaseNow } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
-import { activityByEndpoint } from "@/lib/domain/statistics/activity";
 import { endpointRelations, presentEndpoint } from "./stored";
-import { untriedUrls } from "./untried-url";
+import { withActivity } from "./with-activity";
 
 export async function getEndpoint(
   context: Context,
@@ -21,10 +20,8 @@ export async function getEndpoint(
 }
 
 export async function getEndpointWithActivity(context: Context, id: string): Promise<Endpoint> {
-  const endpoint = await getEndpoint(context, id);
-  const { prisma } = context.services.db;
-  const [activityOf, untried] = await Promise.all([activityByEndpoint(prisma, [endpoint]), untriedUrls(prisma, [id])]);
-  return { ...endpoint, activity: activityOf(id), url_untried: untried.has(id) };
+  const [endpoint] = await withActivity(context.services.db.prisma, [await getEndpoint(context, id)]);
+  return found(endpoint);
 }
 
 /** The tenant of an endpoint that the caller can see. A deleted one counts, since it keeps its history. */

@@ -1,10 +1,10 @@
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import { MASK, URL_MASK } from "@/lib/contracts/common/masks";
+import { presentSchedule } from "@/lib/domain/activation/present-schedule";
 import { shownMetadata, shownUrl, type Reader } from "@/lib/domain/disclosure";
 import { versionOf } from "@/lib/domain/versions";
 import { clock } from "@/lib/platform/clock";
 import type { Prisma } from "@/lib/platform/database/generated/client";
-import { MASK } from "@/lib/protocol/masking";
-import { URL_MASK } from "@/lib/protocol/url-secrets";
 import { WITH_CIRCUIT } from "@/lib/queue/circuits/circuit";
 
 export function liveSecrets(now = clock.date()): Prisma.EndpointSecretWhereInput {
@@ -55,15 +55,6 @@ function presentCircuit(circuit: EndpointRow["circuit"]): Endpoint["circuit"] {
     cause: circuit.gone ? "gone" : "failures",
     next_probe_at: circuit.next_probe_at.toISOString(),
   };
-}
-
-function presentSchedule(windows: EndpointRow["windows"], now: Date): Endpoint["schedule"] {
-  const ahead = (action: "activate" | "deactivate", at: Date | null): Endpoint["schedule"] =>
-    at && at > now ? [{ action, at: at.toISOString() }] : [];
-  return windows.flatMap((window) => [
-    ...ahead("activate", window.started_at),
-    ...ahead("deactivate", window.ended_at),
-  ]);
 }
 
 export function presentEndpoint(reader: Reader, row: EndpointRow, now: Date): Endpoint {

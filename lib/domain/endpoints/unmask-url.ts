@@ -1,6 +1,7 @@
 import { invalidField } from "@/lib/contracts/common/problems";
 import type { EndpointUrl } from "@/lib/protocol/endpoint-url";
-import { holdsUrlMask, maskUrl, URL_MASK } from "@/lib/protocol/url-secrets";
+import { URL_MASK } from "@/lib/contracts/common/masks";
+import { holdsUrlMask, maskUrl } from "@/lib/protocol/url-secrets";
 
 function refuseMask(): never {
   throw invalidField(["url"], "masked_value");

@@ -3,7 +3,7 @@ import { headersInSchema, headersPatchSchema, type HeadersPatch } from "@/lib/co
 import { endpointParamsSchema } from "@/lib/contracts/svix/fields";
 import { changeEndpoint } from "@/lib/domain/endpoints/change";
 import { getEndpoint } from "@/lib/domain/endpoints/get";
-import { MASK } from "@/lib/protocol/masking";
+import { MASK } from "@/lib/contracts/common/masks";
 import { endpointIdOf } from "./resolve";
 import { svixRoute } from "./route";
 

@@ -46,7 +46,7 @@ function EarlierAnswer(): ReactNode {
 }
 
 /** They float, so that nothing moves when they come and go. */
-export function OutageBanner(): ReactNode {
+export function FloatingNotices(): ReactNode {
   const isEarlierAnswer = useIsEarlierAnswerShown();
   return (
     <>
