@@ -69,8 +69,8 @@ test("the earliest and latest times are taken, or refused by name", async () => 
       for (const time of EXTREME_TIMES) {
         const part = filters.includes(name) ? "query" : "body";
         const { status, body } = await callSample(app.api, { ...sample, [part]: { ...sample[part], [name]: time } });
-        // This time names a scheduled change, and there is none then.
-        if (sample.route.endsWith("/schedule")) expect.soft(status, time).toBe(404);
+        // This time names a scheduled change, and the walk has scheduled one only in the future.
+        if (sample.route.endsWith("/schedule")) expect.soft(status, time).toBe(time.startsWith("9999") ? 200 : 404);
         else if (status >= 300)
           expect.soft([status, body.errors?.[0].field], `${sample.route} ${time}`).toEqual([422, name]);
       }
