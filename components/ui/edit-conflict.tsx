@@ -12,13 +12,18 @@ interface EditConflictProps<Draft> {
   describe: (name: keyof Draft, theirs: Draft) => [label: string, value: string];
 }
 
+/** A form can be sent from a field far above this. */
+function bringIntoView(notice: HTMLElement | null): void {
+  notice?.scrollIntoView({ block: "center" });
+}
+
 /** Why a save was held back: what someone else has stored in the same fields. */
 export function EditConflict<Draft extends object>({ edit, describe }: EditConflictProps<Draft>): ReactNode {
   const t = useMessages(commonMessages);
   const names = Object.keys(edit.theirs) as (keyof Draft)[];
   if (names.length === 0) return null;
   return (
-    <Callout role="alert" tone="warning" icon={Users}>
+    <Callout ref={bringIntoView} role="alert" tone="warning" icon={Users}>
       <p className="font-medium">{t("conflict.title")}</p>
       <dl className="my-1.5 grid gap-1">
         {names.map((name) => {

@@ -32,13 +32,14 @@ export function StatusBadge({ tone, icon: Icon, children }: StatusLook & { child
 
 interface CalloutProps extends StatusLook {
   role?: "alert" | "status";
+  ref?: Ref<HTMLDivElement>;
   className?: string;
   children: ReactNode;
 }
 
-export function Callout({ tone, icon: Icon, role, className, children }: CalloutProps): ReactNode {
+export function Callout({ tone, icon: Icon, role, ref, className, children }: CalloutProps): ReactNode {
   return (
-    <div role={role} className={cn("flex gap-2 rounded-md px-3 py-2", TONES[tone], className)}>
+    <div role={role} ref={ref} className={cn("flex gap-2 rounded-md px-3 py-2", TONES[tone], className)}>
       <Icon className="mt-0.75" />
       <div className="min-w-0 wrap-anywhere text-ink">{children}</div>
     </div>

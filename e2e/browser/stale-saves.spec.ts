@@ -100,6 +100,7 @@ test("so do the policy editor, the portal's settings, the catalogue and a rename
     await site.api.ok(opener === "Rename" ? "PUT" : "PATCH", path, { ...same, ...other });
     await save(form);
     await expect(form.getByRole("alert")).toContainText(label + shown);
+    await expect(form.getByRole("alert")).toBeInViewport();
     await expect(field).toHaveValue(typed);
     await save(form);
     await expect.poll(() => site.api.ok("GET", path)).toMatchObject({ ...other, ...mine });

@@ -150,7 +150,7 @@ export const endpointFormMessages = defineMessages({
         "Es otro origen, así que {count, plural, one {se borrará la cabecera propia} other {se borrarán las # cabeceras propias}}: {names}. Para conservar una, escribe de nuevo su valor abajo.",
       clearsCredentials: "El usuario y la contraseña guardados no pasan a otro origen. Escríbelos de nuevo o quítalos.",
       submit: "Cambiar URL",
-      typeAgain: "Escríbelo de nuevo",
+      typeAgain: "Otra vez",
     },
     delete: {
       title: "Eliminar este endpoint",
