@@ -13,7 +13,7 @@ import { UNTRIED_LOOK } from "./endpoint-health";
 import { Notice } from "./notice";
 import { TestAnswer } from "./test-card";
 
-/** After a change of URL. The test that it offers ends the notice, so the test's result stays on without it. */
+/** After a change of URL. The test that it offers ends the notice, so the test's result stays on, and takes the focus. */
 export function UntriedUrlNotice({ endpoint, onRecover }: { endpoint: Endpoint; onRecover: () => void }): ReactNode {
   const t = useMessages(untriedUrlMessages);
   const recoveryText = useMessages(recoveryMessages);
@@ -41,7 +41,10 @@ export function UntriedUrlNotice({ endpoint, onRecover }: { endpoint: Endpoint; 
       )}
       <ErrorNote error={test.error} />
       {deliveryId && (
-        <Card title={t("result")} actions={<IconButton icon={X} label={t("close")} onClick={() => test.reset()} />}>
+        <Card
+          title={t("result")}
+          actions={<IconButton autoFocus icon={X} label={t("close")} onClick={() => test.reset()} />}
+        >
           <TestAnswer key={deliveryId} deliveryId={deliveryId} />
         </Card>
       )}

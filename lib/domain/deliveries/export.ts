@@ -36,11 +36,8 @@ const COLUMNS = [
 
 function toCsv({ data }: Page<Delivery>, header: boolean): string {
   // A row pairs its URL with its last result, so that is the URL which the result came from.
-  const rows = data.map((delivery) => ({
-    ...delivery,
-    endpoint_url: delivery.last_attempt_url ?? delivery.endpoint_url,
-  }));
-  return stringify(rows, {
+  for (const row of data) row.endpoint_url = row.last_attempt_url ?? row.endpoint_url;
+  return stringify(data, {
     columns: COLUMNS,
     header,
     escape_formulas: true,

@@ -16,14 +16,15 @@ export const REPORTED_STATUS = raw(`(
     else d.status::text end)`);
 
 type Times = "created_at" | "last_attempt_at" | "next_retry_at" | "resolved_at";
-type Derived = "diagnosis" | "replay" | "last_attempt_url" | "url_changed_since" | Times;
+type Derived = "diagnosis" | "replay" | "url_changed_since" | Times;
 
 export interface DeliveryRow extends Omit<Delivery, Derived> {
   created_at: Date;
   last_attempt_at: Date | null;
   next_retry_at: Date | null;
   resolved_at: Date | null;
-  last_attempt: { status: AttemptStatus; cause: string | null; url: string } | null;
+  attempt_status: AttemptStatus | null;
+  cause: string | null;
   replay: { id: string; reason: string; actor: Actor; requested_at: string } | null;
 }
 
@@ -44,13 +45,14 @@ export function selectDeliveries(
       d.last_attempt_at, d.next_retry_at, d.payload_erased, resolver.id as resolved_by, resolver.last_attempt_at as resolved_at,
       coalesce((select name from chasqui.tenant where id = d.tenant_id), d.tenant_id) as tenant_name,
       coalesce((select url from chasqui.endpoint where id = d.endpoint_id), '') as endpoint_url,
-      case when d.attempts > 0 then (
-        select json_build_object('status', status, 'cause', cause, 'url', url) from chasqui.attempt
-        where delivery_id = d.id and number = d.attempts) end as last_attempt,
+      attempt.url as last_attempt_url, attempt.status::text as attempt_status, attempt.cause,
       case when d.replay_id is not null then (
         select json_build_object('id', id, 'reason', reason, 'actor', actor, 'requested_at', created_at)
         from chasqui.replay where id = d.replay_id) end as replay
     from (select * from ${source} d where ${condition} and ${NOT_ERASED} order by d.id desc limit ${limit}) d
+    left join lateral (
+      select url, status, cause from chasqui.attempt where delivery_id = d.id and number = d.attempts limit 1
+    ) attempt on true
     left join lateral (
       select later.id, later.last_attempt_at from ${LATER_DELIVERIES} and ${LATER_ARRIVED}
         and d.unusual_status in ('failed', 'skipped', 'delivered')
@@ -61,26 +63,27 @@ export function selectDeliveries(
 
 const STATUSES_WITH_REASON: DeliveryStatus[] = ["failed", "skipped"];
 
-export function withShownUrls(reader: Reader, delivery: Delivery): Delivery {
-  const { endpoint_url, last_attempt_url } = delivery;
+type Urls = Pick<Delivery, "endpoint_url" | "last_attempt_url">;
+
+export function shownUrls(reader: Reader, { endpoint_url, last_attempt_url }: Urls): Urls {
   return {
-    ...delivery,
     endpoint_url: shownUrl(reader, endpoint_url),
     last_attempt_url: last_attempt_url && shownUrl(reader, last_attempt_url),
   };
 }
 
-export function presentDelivery(reader: Reader, { last_attempt, replay, ...row }: DeliveryRow): Delivery {
-  return withShownUrls(reader, {
+export function presentDelivery(reader: Reader, { attempt_status, cause, replay, ...row }: DeliveryRow): Delivery {
+  return {
     ...row,
-    last_attempt_url: last_attempt?.url ?? null,
-    url_changed_since: last_attempt !== null && last_attempt.url !== row.endpoint_url,
+    ...shownUrls(reader, row),
+    url_changed_since: row.last_attempt_url !== null && row.last_attempt_url !== row.endpoint_url,
     reason: STATUSES_WITH_REASON.includes(row.status) ? row.reason : null,
     attempts: row.status === "sending" ? row.attempts + 1 : row.attempts,
     diagnosis:
-      last_attempt &&
+      attempt_status &&
       diagnose(reader.locale, {
-        ...last_attempt,
+        status: attempt_status,
+        cause,
         error: row.last_error,
         responseStatus: row.last_response_status,
         bodyDropped: row.body_dropped,
@@ -91,5 +94,5 @@ export function presentDelivery(reader: Reader, { last_attempt, replay, ...row }
     last_attempt_at: row.last_attempt_at?.toISOString() ?? null,
     next_retry_at: row.status === "retrying" ? (row.next_retry_at?.toISOString() ?? null) : null,
     resolved_at: row.resolved_at?.toISOString() ?? null,
-  });
+  };
 }

@@ -4,7 +4,7 @@ import type { ReplayInput } from "@/lib/contracts/history/replays";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
 import { getDelivery } from "@/lib/domain/deliveries/get";
-import { withShownUrls } from "@/lib/domain/deliveries/select";
+import { shownUrls } from "@/lib/domain/deliveries/select";
 import { lockEndpoint, readEndpoint } from "@/lib/domain/endpoints/lock";
 import { findEvent } from "@/lib/domain/events/get";
 import { transactOnce, type Operation } from "@/lib/domain/idempotency";
@@ -37,7 +37,7 @@ export async function replayEvent(context: Context, eventId: string, input: Repl
   });
   ringWorkers(context.services);
   // A repeat gets the answer of whoever asked first, who may have been allowed to see more.
-  return withShownUrls(context, delivery);
+  return { ...delivery, ...shownUrls(context, delivery) };
 }
 
 /** What a replay would meet, without making one. */
