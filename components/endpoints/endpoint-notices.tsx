@@ -18,25 +18,16 @@ interface NoticesProps {
   onRecover: () => void;
 }
 
-/** Those that were counted as waiting go out by themselves: no more are left than the fewest pending since the count. */
-function useStillWaiting(counted: number, countedAt: number, pending: number): number {
-  const [last, setLast] = useState({ countedAt, waiting: counted });
-  const waiting = Math.min(last.countedAt === countedAt ? last.waiting : counted, pending);
-  if (last.countedAt !== countedAt || last.waiting !== waiting) setLast({ countedAt, waiting });
-  return waiting;
-}
-
 /** Failing, or back with something missed. The counts outlast a failure, so a flaky endpoint's page does not jump. */
 function Standing({ endpoint, onRecover, lastRecoveryId }: NoticesProps & { lastRecoveryId?: string }): ReactNode {
   const t = useMessages(recoveryMessages);
   const canReplay = useCan("replay");
   const [dismissed, setDismissed] = useState(false);
-  const { health, pending } = endpoint.activity;
+  const { health } = endpoint.activity;
   const mayOffer = canReplay && !dismissed && (health === "healthy" || health === "flaky");
-  const { data: missed, dataUpdatedAt } = useMissed(endpoint, { enabled: mayOffer, lastRecoveryId });
-  const waiting = useStillWaiting(missed?.waiting ?? 0, dataUpdatedAt, pending);
+  const { data: missed } = useMissed(endpoint, { enabled: mayOffer, lastRecoveryId });
   if (health === "failing") return <FailingNotice endpoint={endpoint} />;
-  if (!mayOffer || !missed || missed.failed + waiting === 0) return null;
+  if (!mayOffer || !missed || missed.failed + missed.waiting === 0) return null;
   const button = (
     <div className="flex flex-wrap gap-1">
       <Button variant="primary" onClick={onRecover}>
@@ -52,7 +43,7 @@ function Standing({ endpoint, onRecover, lastRecoveryId }: NoticesProps & { last
       <p className="font-medium">{t("offer.title")}</p>
       <p>
         {missed.failed > 0 && `${t("offer.failed", { count: missed.failed, days: RECENT_DAYS })} `}
-        {waiting > 0 && t("offer.waiting", { count: waiting })}
+        {missed.waiting > 0 && t("offer.waiting", { count: missed.waiting })}
       </p>
       <LastFailure endpoint={endpoint} />
     </Notice>

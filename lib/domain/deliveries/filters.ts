@@ -3,6 +3,7 @@ import { found, Problem } from "@/lib/contracts/common/problems";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { requireVisibleEndpoint } from "@/lib/domain/endpoints/get";
 import { requireVisibleEvent } from "@/lib/domain/events/get";
+import { coveredBy } from "@/lib/domain/replays/covered";
 import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { idAbove, idBelow } from "@/lib/platform/ids";
 import { IS_PENDING, LEASED_ATTEMPTS } from "@/lib/queue/fragments";
@@ -28,13 +29,13 @@ export function createdWithin(since: Date | undefined, until: Date | undefined):
   ]);
 }
 
-async function madeByReplay(context: Context, id: string): Promise<Sql> {
+async function coveredByReplay(context: Context, id: string): Promise<Sql> {
   const replay = await context.services.db.prisma.replay.findFirst({
     where: { id, tenant_id: visibleTenant(context) },
+    include: { bulk: { select: { retried: true } } },
   });
   if (!replay && context.tenantId === null) return sql`false`;
-  const { endpoint_id, created_at } = found(replay);
-  return sql`d.replay_id = ${id} and d.endpoint_id = ${endpoint_id} and d.id >= ${idBelow("dlv", created_at)}`;
+  return coveredBy(found(replay), replay?.bulk?.retried);
 }
 
 /** To a caller tied to one tenant, another's delivery is not found, just like an unknown one. */
@@ -55,7 +56,7 @@ export async function deliveriesMatching(context: Context, filters: DeliveryFilt
     tenantId && sql`d.tenant_id = ${tenantId}`,
     endpoint_id && sql`d.endpoint_id = ${endpoint_id}`,
     event_id && sql`d.event_id = ${event_id}`,
-    replay_id && (await madeByReplay(context, replay_id)),
+    replay_id && (await coveredByReplay(context, replay_id)),
     ids && sql`d.id = any(${ids})`,
     status && sql`${raw(CANDIDATES[status])} and ${REPORTED_STATUS} = ${status}`,
     lost !== undefined && (lost ? isLost() : sql`${isLost()} is not true`),
