@@ -56,7 +56,7 @@ function DeliveryLink({ delivery }: { delivery: Delivery }): ReactNode {
     <Link
       href={href}
       prefetch={false}
-      className="-mx-1.5 flex flex-wrap items-center gap-x-2 gap-y-1 rounded-md p-1.5 hover:bg-sunken"
+      className="tap-target -mx-1.5 flex flex-wrap items-center gap-x-2 gap-y-1 rounded-md p-1.5 hover:bg-sunken"
     >
       <DeliveryStatusBadge status={shownStatus(delivery)} />
       <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />

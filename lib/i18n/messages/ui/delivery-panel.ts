@@ -42,14 +42,6 @@ export const deliveryPanelMessages = defineMessages({
       waitingForReceiver: "Waiting as the receiver asked",
       waitingForCircuit: "Waiting behind the circuit",
       waitingForEndpoint: "Waiting for reactivation",
-      exchange: "Attempt {number}: response and request",
-      response: "Response",
-      request: "Request",
-      noResponse: "No response was received.",
-      emptyBody: "The response had no body.",
-      copyCurl: "Copy as curl",
-      curlHint:
-        "The curl command repeats this signature, which a receiver may refuse as old. Fill in any masked value.",
     },
     retryAfter: {
       asked: "The receiver asked for a wait with",
@@ -100,14 +92,6 @@ export const deliveryPanelMessages = defineMessages({
       waitingForReceiver: "Esperando lo que pidió el receptor",
       waitingForCircuit: "Esperando tras el circuito",
       waitingForEndpoint: "Esperando la reactivación",
-      exchange: "Intento {number}: respuesta y petición",
-      response: "Respuesta",
-      request: "Petición",
-      noResponse: "No se recibió respuesta.",
-      emptyBody: "La respuesta no tenía cuerpo.",
-      copyCurl: "Copiar como curl",
-      curlHint:
-        "El comando curl repite esta firma, que el receptor puede rechazar por antigua. Completa los valores ocultos.",
     },
     retryAfter: {
       asked: "El receptor pidió una espera con",
