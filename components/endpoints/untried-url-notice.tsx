@@ -33,7 +33,7 @@ export function UntriedUrlNotice({ endpoint, onRecover }: { endpoint: Endpoint; 
   );
   return (
     <>
-      {endpoint.url_untried && (
+      {endpoint.url_untried && !deliveryId && (
         <Notice {...UNTRIED_LOOK} action={buttons}>
           <p className="font-medium">{t("title")}</p>
           <p>{t("effect")}</p>
