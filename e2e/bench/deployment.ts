@@ -1,13 +1,15 @@
+import type { Role } from "@/cli/role-process";
 import { withClient } from "@/lib/platform/database/with-client";
 import type { Environment } from "@/lib/platform/settings";
 import { createApiClient, type ApiClient } from "../support/api-client";
 import { createTestDatabase } from "../support/database";
 import { ADMIN_KEY, testEnvironment } from "../support/installation";
-import { freePort, READY, type ChasquiProcess, type Role } from "../support/processes";
+import { freePort, READY, type ChasquiProcess } from "../support/processes";
 import { until } from "../support/until";
 import { copyEndpoint } from "./backlog";
 import { CHASQUI } from "./contenders";
-import { inParallel, tenantOf } from "./workload";
+import { checkpoint, postmasterPid } from "./database";
+import { inParallel, tenantOf, urlsBelow } from "./workload";
 
 /** More endpoints than this are copied from the first, in SQL. */
 const MOST_MADE_BY_API = 1000;
@@ -28,6 +30,8 @@ export interface Deployment {
   startWorker(env?: Environment): Promise<ChasquiProcess>;
   /** Gives each of `count` tenants one endpoint, and resolves to their ids. */
   addEndpoints(receiverUrl: string, count: number, fields?: object): Promise<string[]>;
+  /** The same, with a URL for each. */
+  addEndpointsAt(urls: string[]): Promise<string[]>;
   query<Row>(sql: string, values?: unknown[]): Promise<Row[]>;
   /** Waits for an SQL condition. */
   until(condition: string): Promise<void>;
@@ -54,28 +58,31 @@ export async function withDeployment<Result>(
     const web = await start("web");
     const url = `http://127.0.0.1:${env.PORT}`;
     const api = createApiClient(url, ADMIN_KEY);
-    // So that no run pays for the writes of the one before.
-    await query("checkpoint");
-    const [postmaster] = await query<{ file: string }>("select pg_read_file('postmaster.pid') as file");
+    await checkpoint(database.url);
+    async function addEndpointsAt(urls: string[], fields?: object): Promise<string[]> {
+      const ids: string[] = [];
+      await inParallel(urls.length, 8, async (index) => {
+        const endpoint = { tenant_id: tenantOf(index, urls.length), url: urls[index], ...fields };
+        ids[index] = (await api.ok("POST", "/v1/webhook-endpoints", endpoint)).id;
+      });
+      return ids;
+    }
     const deployment: Deployment = {
       url,
       databaseUrl: database.url,
       api,
       web,
-      storePids: { PostgreSQL: parseInt(postmaster!.file), ...extra?.pids },
+      storePids: { PostgreSQL: await postmasterPid(database.url), ...extra?.pids },
       query,
       until: (condition) =>
         until(condition, async () => (await query(`select where ${condition}`)).length > 0, POLLING),
       publishKey: (await api.ok("POST", "/v1/api-keys", { name: "Benchmark", scope: "publish" })).key,
       startWeb: async () => start("web", { PORT: String(await freePort()) }),
       startWorker: (ownEnv) => start("worker", ownEnv),
+      addEndpointsAt,
       async addEndpoints(receiverUrl, count, fields) {
-        const ids: string[] = [];
         const made = contender === CHASQUI && count > MOST_MADE_BY_API ? 1 : count;
-        await inParallel(made, 8, async (index) => {
-          const endpoint = { tenant_id: tenantOf(index, count), url: `${receiverUrl}/${index}`, ...fields };
-          ids[index] = (await api.ok("POST", "/v1/webhook-endpoints", endpoint)).id;
-        });
+        const ids = await addEndpointsAt(urlsBelow(receiverUrl, made), fields);
         if (made < count) await copyEndpoint(deployment, ids[0]!, "tenant", count - 1, `${receiverUrl}/{n}`);
         return ids;
       },

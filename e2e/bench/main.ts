@@ -4,22 +4,26 @@ import { startTestCluster } from "../support/database";
 import { startChild } from "../support/child";
 import { positiveInteger } from "../support/positive-integer";
 import { CONTENDERS, prepareContenders } from "./contenders";
-import type { LoadCommands } from "./programs/load";
+import type { LoadCommands, Work } from "./programs/load";
 import type { ReceiverCommands } from "./programs/receiver";
 import { describeMachine, formatFigure, printSummary } from "./report";
-import type { Rig, Scenario, Work } from "./scenario";
+import type { Rig, Scenario } from "./scenario";
 import { crowd, steady } from "./scenarios/endurance";
 import { idle, large, start } from "./scenarios/footprint";
+import { hanging } from "./scenarios/hanging";
 import { interfaces } from "./scenarios/interfaces";
 import { isolation } from "./scenarios/isolation";
 import { latency } from "./scenarios/latency";
 import { reads } from "./scenarios/reads";
+import { real } from "./scenarios/real";
 import { replay } from "./scenarios/replay";
 import { retention } from "./scenarios/retention";
 import { drain, limit, publish } from "./scenarios/throughput";
 import { wide } from "./scenarios/wide";
 
 const SCENARIOS: Record<string, Scenario> = {
+  real,
+  hanging,
   limit,
   drain,
   publish,

@@ -22,7 +22,7 @@ export function describeMachine(): string {
   return `${cpus().length} cores (${process.arch}), ${gibibytes} GiB, Node ${process.versions.node}`;
 }
 
-/** Each figure's median over the rounds and its spread. A rate is also set beside the limit and the best baseline. */
+/** Each figure's median over the rounds and its spread. A rate is also set beside the limit and the best other contender. */
 export function printSummary(figures: Figure[]): void {
   const valuesOf = (name: string): number[] =>
     figures.filter((other) => nameOf(other) === name).map(({ value }) => value);
@@ -31,14 +31,14 @@ export function printSummary(figures: Figure[]): void {
   const rows = figures.map((figure) => {
     const name = nameOf(figure);
     const median = medianOf(name);
-    const baselines = figures.filter(({ label, contender }) => label === figure.label && contender !== CHASQUI.name);
-    const best = Math.max(...baselines.map((other) => medianOf(nameOf(other))));
+    const others = figures.filter(({ label, contender }) => label === figure.label && contender !== CHASQUI.name);
+    const best = Math.max(...others.map((other) => medianOf(nameOf(other))));
     const isRate = figure.unit === "/s";
     const row = {
       median: `${number.format(median)} ${figure.unit}`,
       spread: `${number.format(Math.min(...valuesOf(name)))} to ${number.format(Math.max(...valuesOf(name)))}`,
       "of the limit": isRate && limit > 0 ? `${Math.round((100 * median) / limit)}%` : "",
-      "of the best baseline":
+      "of the best other":
         isRate && figure.contender === CHASQUI.name && best > 0 ? `${(median / best).toFixed(2)}×` : "",
     };
     return [name, row];

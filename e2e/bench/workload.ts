@@ -13,6 +13,7 @@ export async function timed(task: () => Promise<unknown>): Promise<number> {
 }
 
 export const FAN_OUT = 100;
+export const EVENT_TYPE = "invoice.paid";
 
 const WORDS = ["invoice", "paid", "customer", "Lima", "amount", "line", "tax", "renewal", "seat", "credit", "Cusco"];
 
@@ -42,6 +43,10 @@ export function tenantOf(sequence: number, tenants: number): string {
   return `tenant-${sequence % tenants}`;
 }
 
+export function urlsBelow(receiverUrl: string, count: number): string[] {
+  return Array.from({ length: count }, (_, index) => `${receiverUrl}/${index}`);
+}
+
 /** Runs `task` for 0 to `count` - 1, at most `concurrency` at a time. */
 export async function inParallel(
   count: number,
@@ -62,7 +67,7 @@ export function standardHeaders(id: string, key: Buffer, body: Buffer): string[]
   const headers = ["content-type", "application/json", "user-agent", "Chasqui", "accept", "*/*"];
   headers.push(
     "webhook-event-type",
-    "invoice.paid",
+    EVENT_TYPE,
     "webhook-id",
     id,
     "webhook-timestamp",

@@ -23,12 +23,12 @@ export const openPgBoss: OpenQueue = async (pool) => {
     const batchSize = knob("BATCH", 500);
     for (;;) {
       const jobs: { id: string; data: Job }[] = await boss.fetch(QUEUE, { batchSize, priority: false });
-      await Promise.all(jobs.map(({ data }) => deliver(data)));
-      if (jobs.length > 0)
-        await boss.complete(
-          QUEUE,
-          jobs.map(({ id }) => id),
-        );
+      const results = await Promise.allSettled(jobs.map(({ data }) => deliver(data)));
+      const idsOf = (status: string): string[] =>
+        jobs.filter((_, index) => results[index]!.status === status).map(({ id }) => id);
+      const [delivered, failed] = [idsOf("fulfilled"), idsOf("rejected")];
+      if (delivered.length > 0) await boss.complete(QUEUE, delivered);
+      if (failed.length > 0) await boss.fail(QUEUE, failed);
       // Its own workers poll twice a second at most.
       if (jobs.length < batchSize) await setTimeout(knob("POLL_MS", 50));
     }

@@ -1,6 +1,6 @@
 import type { SqlStyle } from "../programs/load";
-import type { Figure, Scenario } from "../scenario";
-import { measurePublishing, PUBLISH_CONNECTIONS, publishSingly, type Send } from "./throughput";
+import { withWork, type Figure, type Scenario } from "../scenario";
+import { measurePublishing, publishSingly, type Send } from "./throughput";
 
 const SQL_CONNECTIONS = 32;
 
@@ -10,8 +10,7 @@ function fromSql(style: SqlStyle): Send {
 }
 
 const OTHER_WAYS: Record<string, Send> = {
-  "Svix's route": ({ load, work }, { url, publishKey }) =>
-    load.call("publishAsSvix", { ...work, url, key: publishKey, connections: PUBLISH_CONNECTIONS }),
+  "Svix's route": (rig, sender) => publishSingly(withWork(rig, { idempotent: true }), { ...sender, dialect: "svix" }),
   "SQL, prepared": fromSql({ prepared: true, perStatement: 1 }),
   "SQL, not prepared": fromSql({ prepared: false, perStatement: 1 }),
   "SQL, four in a transaction": fromSql({ prepared: true, perStatement: 4 }),

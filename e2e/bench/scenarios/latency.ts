@@ -1,26 +1,21 @@
-import { CHASQUI } from "../contenders";
-import { withDeployment, type Deployment } from "../deployment";
+import type { Target } from "../programs/load";
 import { percentile } from "../report";
-import { contest, receiveAll, withWork, type Figure, type Rig } from "../scenario";
-import { PUBLISH_LABEL } from "./throughput";
+import { contest, following, receiveAll, withWork, type Figure, type Rig } from "../scenario";
+import { withSender } from "../sender";
+import { urlsBelow } from "../workload";
+import { PUBLISH_LABEL, targetOf } from "./throughput";
 
-const SECONDS = 8;
+export const STEADY_SECONDS = 8;
 const WARM_UP_SECONDS = 4;
-/** Where no baseline's top rate was measured first. */
-const DEFAULT_RATE = 1000;
+const HIGHEST_RATE = 1000;
 
-/** Publishes at a steady rate, and times each event from when it was due to be published until its receipt. */
-export async function measureLatency(
-  rig: Rig,
-  deployment: Deployment,
-  label: string,
-  perSecond: number,
-): Promise<Figure[]> {
-  const send = ({ work }: Rig): Promise<number> =>
-    rig.load.call("publishSteadily", { ...work, url: deployment.url, key: deployment.publishKey, perSecond });
-  await receiveAll(withWork(rig, { events: perSecond * WARM_UP_SECONDS }), send);
-  const { arrivals, sent: startedAt } = await receiveAll(withWork(rig, { events: perSecond * SECONDS }), send);
-  const latencies = Array.from(arrivals, (at, sequence) => at - startedAt - (sequence * 1000) / perSecond);
+export function publishSteadily(target: Target, perSecond: number): (rig: Rig) => Promise<number> {
+  return ({ load, work }) => load.call("publishSteadily", { ...work, ...targetOf(target), perSecond });
+}
+
+/** The p50 and p99 of the time from when an event was due to be published until its receipt. */
+export function latencyFigures(label: string, arrivals: Float64Array, startedAt: number, perSecond: number): Figure[] {
+  const latencies = Array.from(arrivals, (at, index) => at - startedAt - (index * 1000) / perSecond);
   return [50, 99].map((rank) => ({
     label: `${label}, p${rank}`,
     value: percentile(latencies, rank / 100),
@@ -28,18 +23,27 @@ export async function measureLatency(
   }));
 }
 
-function halfOfBestBaseline({ figures, contenders }: Rig): number {
-  // Of the first round, so that every round runs at one rate.
-  const firstRound = figures.filter(({ label }) => label === PUBLISH_LABEL).slice(0, contenders.length);
-  const rates = firstRound.filter(({ contender }) => contender !== CHASQUI.name).map(({ value }) => value);
-  return rates.length === 0 ? DEFAULT_RATE : Math.round(Math.max(...rates) / 20) * 10;
+/** Publishes at a steady rate, after a warm-up at that rate. */
+export async function measureLatency(rig: Rig, target: Target, label: string, perSecond: number): Promise<Figure[]> {
+  const send = publishSteadily(target, perSecond);
+  const warmUp = withWork(rig, { events: perSecond * WARM_UP_SECONDS });
+  await receiveAll(warmUp, send);
+  const { arrivals, sent } = await receiveAll(
+    following(warmUp, withWork(rig, { events: perSecond * STEADY_SECONDS })),
+    send,
+  );
+  return latencyFigures(label, arrivals, sent, perSecond);
+}
+
+/** A rate that all can hold: half of the lowest with this label. Of the first round, so that all rounds run at one rate. */
+export function commonRate({ figures, contenders }: Rig, rateLabel: string): number {
+  const firstRound = figures.filter(({ label }) => label === rateLabel).slice(0, contenders.length);
+  return Math.min(HIGHEST_RATE, ...firstRound.map(({ value }) => Math.ceil(value / 20) * 10));
 }
 
 export const latency = contest((rig, contender) =>
-  withDeployment(async (deployment) => {
-    await deployment.addEndpoints(rig.receiverUrl, rig.work.endpoints);
-    await deployment.startWorker();
-    const perSecond = halfOfBestBaseline(rig);
-    return measureLatency(rig, deployment, `Publish to receipt at ${perSecond}/s`, perSecond);
-  }, contender),
+  withSender(contender, urlsBelow(rig.receiverUrl, rig.work.endpoints), (sender) => {
+    const perSecond = commonRate(rig, PUBLISH_LABEL);
+    return measureLatency(rig, sender, `Publish to receipt at ${perSecond}/s`, perSecond);
+  }),
 );

@@ -1,28 +1,32 @@
-import type { Contender } from "../contenders";
+import { CHASQUI, isRival, type Contender } from "../contenders";
 import { meterCpu } from "../cpu";
 import { withDeployment, type Deployment } from "../deployment";
+import type { Target } from "../programs/load";
 import { contest, rate, receiveAll, warmUpOf, withWork, type Figure, type Rig, type Scenario } from "../scenario";
+import { withSender, type Sender } from "../sender";
+import { urlsBelow } from "../workload";
 
 export const LIMIT_LABEL = "Sign and send, no storage";
 export const PUBLISH_LABEL = "Single publishes, to receipt";
 
 const SEND_CONNECTIONS = 128;
-export const PUBLISH_CONNECTIONS = 256;
+const PUBLISH_CONNECTIONS = 256;
 const BATCH_BYTES = 512 * 1024;
 /** A lone endpoint must be allowed as many requests as the others have between them. */
 const TOTAL_CONCURRENCY = 1000;
 
-export function publishInBatches({ load, work }: Rig, { url, publishKey }: Deployment): Promise<number> {
-  const batchSize = Math.min(500, Math.ceil(BATCH_BYTES / work.payloadBytes));
-  return load.call("publish", { ...work, url, key: publishKey, connections: 4, batchSize });
+/** The part of a deployment or sender that can be passed to the load's process. */
+export function targetOf({ url, publishKey, dialect, addresses }: Target): Target {
+  return { url, publishKey, dialect, addresses };
 }
 
-export function publishSingly(
-  { load, work }: Rig,
-  { url, publishKey }: Deployment,
-  idempotent = false,
-): Promise<number> {
-  return load.call("publish", { ...work, url, key: publishKey, idempotent, connections: PUBLISH_CONNECTIONS });
+export function publishInBatches({ load, work }: Rig, target: Target): Promise<number> {
+  const batchSize = Math.min(500, Math.ceil(BATCH_BYTES / work.payloadBytes));
+  return load.call("publishInBatches", { ...work, ...targetOf(target), connections: 4, batchSize });
+}
+
+export function publishSingly({ load, work }: Rig, target: Target): Promise<number> {
+  return load.call("publish", { ...work, ...targetOf(target), connections: PUBLISH_CONNECTIONS });
 }
 
 export async function publishRate(rig: Rig, deployment: Deployment, label = ""): Promise<Figure> {
@@ -39,8 +43,10 @@ export const limit: Scenario = async (rig) => {
 };
 
 /** A worker starts on a backlog. The clock runs from the end of its warm-up to the last receipt. */
-export const drain = contest((rig, contender) =>
-  withDeployment(async (deployment) => {
+export const drain = contest(async (rig, contender) => {
+  // No public API holds a rival's worker back while the backlog is made.
+  if (isRival(contender)) return [];
+  return withDeployment(async (deployment) => {
     const { events, endpoints } = rig.work;
     const warmUp = warmUpOf(rig).work.events;
     const whole = withWork(rig, { events: events + warmUp });
@@ -59,27 +65,24 @@ export const drain = contest((rig, contender) =>
       return meterCpu("Drain", { worker: worker.pid, ...deployment.storePids, receiver: rig.receiver.pid });
     });
     return [rate("Drain a backlog", events, arrivals.sort()[warmUp]!, lastAt), ...cpu(events + warmUp)];
-  }, contender),
-);
+  }, contender);
+});
 
-export type Send = (rig: Rig, deployment: Deployment) => Promise<number>;
+export type Send = (rig: Rig, sender: Sender) => Promise<number>;
 
 /** The rate from the first publish to the last receipt, and then where the processor's time went. */
-export function measurePublishing(rig: Rig, label: string, send: Send, contender?: Contender): Promise<Figure[]> {
-  return withDeployment(async (deployment) => {
-    await deployment.addEndpoints(rig.receiverUrl, rig.work.endpoints);
-    const worker = await deployment.startWorker();
-    await receiveAll(warmUpOf(rig), (part) => send(part, deployment));
-    const cpu = meterCpu(label, {
-      load: rig.load.pid,
-      web: deployment.web.pid,
-      ...deployment.storePids,
-      worker: worker.pid,
-      receiver: rig.receiver.pid,
-    });
-    const { sent, lastAt } = await receiveAll(rig, (part) => send(part, deployment));
+export function measurePublishing(
+  rig: Rig,
+  label: string,
+  send: Send,
+  contender: Contender = CHASQUI,
+): Promise<Figure[]> {
+  return withSender(contender, urlsBelow(rig.receiverUrl, rig.work.endpoints), async (sender) => {
+    await receiveAll(warmUpOf(rig), (part) => send(part, sender));
+    const cpu = meterCpu(label, { load: rig.load.pid, ...sender.pids, receiver: rig.receiver.pid });
+    const { sent, lastAt } = await receiveAll(rig, (part) => send(part, sender));
     return [rate(label, rig.work.events, sent, lastAt), ...cpu(rig.work.events)];
-  }, contender);
+  });
 }
 
 export const publish = contest((rig, contender) => measurePublishing(rig, PUBLISH_LABEL, publishSingly, contender));

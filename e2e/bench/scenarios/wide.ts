@@ -1,10 +1,7 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { BUILT_IN_POLICIES, DEFAULT_POLICY } from "@/lib/contracts/policies/built-in-policies";
-import { createAuthority, createCertificate } from "../../support/certificates";
 import { withDeployment, type Deployment } from "../deployment";
 import { rate, receiveAll, warmUpOf, withWork, type Figure, type Rig, type Scenario } from "../scenario";
+import { withSecureOrigins } from "../secure-origins";
 import { FAN_OUT, inParallel, tenantOf } from "../workload";
 import { publishInBatches, publishSingly } from "./throughput";
 
@@ -25,14 +22,11 @@ function endpointsWith(path: string, fields: object = {}): NonNullable<Variant["
   };
 }
 
-async function overTls(rig: Rig, deployment: Deployment): Promise<void> {
-  const authority = await createAuthority();
-  const url = await rig.receiver.call("listen", await createCertificate({ authority }));
-  await deployment.addEndpoints(url, rig.work.endpoints);
-  const folder = await mkdtemp(join(tmpdir(), "chasqui-authority-"));
-  await writeFile(join(folder, "authority.pem"), authority.cert);
-  await deployment.startWorker({ NODE_EXTRA_CA_CERTS: join(folder, "authority.pem") });
-  await rm(folder, { recursive: true });
+function overTls(rig: Rig, deployment: Deployment): Promise<void> {
+  return withSecureOrigins(rig, 1, async ([origin], trust) => {
+    await deployment.addEndpoints(origin!, rig.work.endpoints);
+    await deployment.startWorker(trust);
+  });
 }
 
 async function addEach(
@@ -49,7 +43,9 @@ async function addEach(
 const VARIANTS: Record<string, Variant> = {
   plain: {},
   "in batches of 500": { send: publishInBatches },
-  "with idempotency keys": { send: (rig, deployment) => publishSingly(rig, deployment, true) },
+  "with idempotency keys": {
+    send: (rig, deployment) => publishSingly(withWork(rig, { idempotent: true }), deployment),
+  },
   "over HTTPS": { prepare: overTls },
   "to 1,000 origins": {
     work: { endpoints: 1000 },

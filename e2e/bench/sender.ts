@@ -1,0 +1,28 @@
+import type { Environment } from "@/lib/platform/settings";
+import { isRival, type Contender } from "./contenders";
+import { withDeployment } from "./deployment";
+import type { Target } from "./programs/load";
+import { withRival } from "./rivals/server";
+
+/** Any contender, running, with its endpoints made. */
+export interface Sender extends Target {
+  databaseUrl: string;
+  /** All of its processes, PostgreSQL among them. */
+  pids: Record<string, number>;
+}
+
+/** Starts a contender afresh, with a tenant for each of `endpointUrls`. `env` goes to whatever delivers. */
+export function withSender<Result>(
+  contender: Contender,
+  endpointUrls: string[],
+  use: (sender: Sender) => Promise<Result>,
+  env: Environment = {},
+): Promise<Result> {
+  if (isRival(contender)) return withRival(contender, endpointUrls, env, use);
+  return withDeployment(async (deployment) => {
+    await deployment.addEndpointsAt(endpointUrls);
+    const worker = await deployment.startWorker(env);
+    const { url, publishKey, databaseUrl, web, storePids } = deployment;
+    return use({ url, publishKey, databaseUrl, pids: { web: web.pid, worker: worker.pid, ...storePids } });
+  }, contender);
+}
