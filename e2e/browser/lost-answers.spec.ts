@@ -47,6 +47,21 @@ test("after a lost answer, an edited form shows what the first try created, or c
   await button(page, "Got it").click();
   await expect(notice).toBeHidden();
 
+  // What a lost save stored is not someone else's change.
+  await page.getByLabel("Sections of this endpoint").getByRole("link", { name: "Settings" }).click();
+  const limits = page.getByRole("region", { name: "Limits", exact: true });
+  const rate = limits.getByLabel("Requests per second");
+  await loseNext(page, "/v1/webhook-endpoints/*");
+  for (const [typed, outcome] of [
+    ["1,5", "The server did not answer."],
+    ["2", "Saved"],
+  ] as const) {
+    await rate.fill(typed);
+    await rate.press("Enter");
+    await expect(limits.getByText(outcome, { exact: true })).toBeVisible();
+  }
+  expect(await site.api.all("/v1/webhook-endpoints")).toMatchObject([{ rate_limit_per_second: 2 }]);
+
   await page.goto("/settings?tab=keys");
   await button(page, "Create key").click();
   await loseNext(page, "/v1/api-keys", { reachesServer: false });

@@ -26,6 +26,11 @@ export function isRefusal(error: unknown, code: ProblemCode): boolean {
   return error instanceof ApiError && error.problem?.code === code;
 }
 
+/** Whether the server may have done the deed all the same. */
+export function isUnanswered({ status }: ApiError): boolean {
+  return status === 0 || status >= 500;
+}
+
 /** A key that is taken belongs to one of the unanswered tries. Repeating that one does nothing but fetch its answer. */
 async function answerToAny<Result>(
   api: ApiClient,
@@ -66,7 +71,7 @@ export function useCustomAction<Input = void, Result = void>(
     mutationFn: (input) => answerToAny(api, tryWith(input), unanswered, () => showEarlierAnswer(queryClient, true)),
     onSuccess: () => setTries({ key: newKey(), unanswered: [] }),
     onError(error, input): void {
-      if (error.status === 0 || error.status >= 500) setTries({ key, unanswered: [...unanswered, tryWith(input)] });
+      if (isUnanswered(error)) setTries({ key, unanswered: [...unanswered, tryWith(input)] });
     },
     onSettled(): void {
       for (const noun of nouns) void queryClient.invalidateQueries({ queryKey: [noun].flat() });

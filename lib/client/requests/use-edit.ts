@@ -2,7 +2,7 @@ import { hashKey } from "@tanstack/react-query";
 import { useState } from "react";
 import type { ApiClient, ApiError, Versioned } from "./api-client";
 import type { Answer, Params, ReadRoute } from "./operations";
-import { isRefusal, useCustomAction, type Stale } from "./use-action";
+import { isRefusal, isUnanswered, useCustomAction, type Stale } from "./use-action";
 
 /** Something stored that a form edits. A `Draft` holds its fields as they are typed, and `Fields` as the API takes them. */
 export interface Editable<Stored, Draft, Fields> {
@@ -54,15 +54,20 @@ async function saveEdits<Stored, Draft extends object, Fields extends object>(
   api: ApiClient,
   { draftOf, fieldsOf, read, write }: Editable<Stored, Draft, Fields>,
   { edited, seen }: Edits<Draft>,
+  unanswered: Partial<Draft>[],
 ): Promise<{ stored: Stored; theirs: Partial<Draft> }> {
   for (let tries = 1; ; tries++) {
     const { value: stored, version } = await read(api);
     const current = draftOf(stored);
+    const [before, after] = [fieldsOf(current), fieldsOf({ ...current, ...edited })];
+    // A save that got no answer may have stored it. Fields are compared, since "1,5" as typed comes back as "1.5".
+    const isOwn = (name: keyof Draft): boolean =>
+      unanswered.some((sent) => name in sent && isSame(before, fieldsOf({ ...current, [name]: sent[name] })));
     const theirs = pick(
       current,
-      (name) => name in edited && !isSame(current[name], seen[name]) && !isSame(current[name], edited[name]),
+      (name) =>
+        name in edited && !isSame(current[name], seen[name]) && !isSame(current[name], edited[name]) && !isOwn(name),
     );
-    const [before, after] = [fieldsOf(current), fieldsOf({ ...current, ...edited })];
     const changes = pick(after, (name) => !isSame(before[name], after[name]));
     if (!isEmpty(theirs) || isEmpty(changes)) return { stored, theirs };
     try {
@@ -83,7 +88,10 @@ export function useEdit<Stored, Draft extends object, Fields extends object>(
   if (known.given !== given) setKnown({ given, stored: given });
   const [edits, setEdits] = useState<Edits<Draft>>({ edited: {}, seen: {} });
   const [theirs, setTheirs] = useState<Partial<Draft>>({});
-  const action = useCustomAction(editable.nouns, (api, sent: Edits<Draft>) => saveEdits(api, editable, sent));
+  const [unanswered, setUnanswered] = useState<Partial<Draft>[]>([]);
+  const action = useCustomAction(editable.nouns, (api, sent: Edits<Draft>) =>
+    saveEdits(api, editable, sent, unanswered),
+  );
   const current = editable.draftOf(known.stored);
 
   function set(changes: Partial<Draft>): void {
@@ -104,9 +112,13 @@ export function useEdit<Stored, Draft extends object, Fields extends object>(
       onSuccess({ stored, theirs: found }): void {
         setKnown(({ given: latest }) => ({ given: latest, stored }));
         setTheirs(found);
+        if (isEmpty(found)) setUnanswered([]);
         // What was typed while the save was on its way is still to be saved.
         keepEdits(editable.draftOf(stored), (name, value) => !isEmpty(found) || value !== edits.edited[name]);
         if (isEmpty(found)) onSaved?.();
+      },
+      onError(error): void {
+        if (isUnanswered(error)) setUnanswered([...unanswered, edits.edited]);
       },
     });
   }
