@@ -51,7 +51,7 @@ export function PolicyEditor({ policy, extending, onSaved, onClose }: PolicyEdit
   const error = create.error ?? edit.error;
   const taken = error?.problem?.code === "policy_exists" ? error.message : undefined;
 
-  useEffect(() => goToComplaint(form.current), [faults, error]);
+  useEffect(() => goToComplaint(form.current), [faults]);
 
   /** A part of a schedule or a signature counts only under its kind, so someone else's change of kind conflicts with it. */
   function change(changes: Partial<PolicyDraft>): void {

@@ -1,5 +1,13 @@
 import { Check } from "lucide-react";
-import { useRef, useState, type ComponentProps, type ReactNode, type RefObject, type SubmitEvent } from "react";
+import {
+  useEffect,
+  useRef,
+  useState,
+  type ComponentProps,
+  type ReactNode,
+  type RefObject,
+  type SubmitEvent,
+} from "react";
 import type { ApiError } from "@/lib/client/requests/api-client";
 import { useLatest } from "@/lib/client/use-latest";
 import { useMessages } from "@/lib/client/use-messages";
@@ -20,6 +28,15 @@ export function Form({ onSubmit, error = null, className, ...props }: FormProps)
   const [checks] = useState(() => new Set<RefObject<SubmitCheck>>());
   const latestOnSubmit = useLatest(onSubmit);
   const checking = useRef(false);
+  const submitted = useRef<HTMLFormElement>(null);
+
+  // On a phone, the field that was refused may be a screen above the button.
+  useEffect(() => {
+    if (!error) return;
+    goToComplaint(submitted.current);
+    // A preview that is refused later, as the user types, must leave the focus alone.
+    submitted.current = null;
+  }, [error]);
 
   async function passesChecks(): Promise<boolean> {
     for (const check of checks) if (!(await check.current())) return false;
@@ -30,6 +47,7 @@ export function Form({ onSubmit, error = null, className, ...props }: FormProps)
     event.preventDefault();
     if (checking.current) return;
     const form = event.currentTarget;
+    submitted.current = form;
     checking.current = true;
     const passes = await passesChecks().finally(() => (checking.current = false));
     // It may have been cancelled while a field was asking the server.

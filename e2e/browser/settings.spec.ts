@@ -35,6 +35,7 @@ test("a key is shown once and works until it is revoked, and the audit log tells
   await click(page, "Create key");
   const name = page.getByLabel("Name", { exact: true });
   await expect(name).toHaveAttribute("aria-invalid", "true");
+  await expect(name).toBeFocused();
   await expect(tenant).toHaveValue("t-17");
   await name.fill(MARKUP);
   await name.press("Enter");

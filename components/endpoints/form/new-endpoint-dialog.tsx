@@ -1,11 +1,11 @@
 import { ChevronRight } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useEffect, useRef, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { useEndpointLink } from "@/components/endpoints/links";
 import { TenantField } from "@/components/tenants/tenant-field";
 import { Choice } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Form, goToComplaint } from "@/components/ui/form";
+import { Form } from "@/components/ui/form";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useCreateEndpoint } from "@/lib/client/api/endpoints";
 import { useCaller, useCan } from "@/lib/client/caller";
@@ -34,11 +34,7 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
   const [tenant, setTenant] = useState(ownTenant ?? tenantId ?? "");
   const [draft, setDraft] = useState(NEW_ENDPOINT);
   const form = { draft, set: (changes: Partial<EndpointDraft>): void => setDraft((last) => ({ ...last, ...changes })) };
-  const element = useRef<HTMLFormElement>(null);
   const create = useCreateEndpoint();
-  const { error } = create;
-
-  useEffect(() => goToComplaint(element.current), [error]);
 
   function submit({ secret, inactive }: Record<string, string>): void {
     const fields = {
@@ -59,7 +55,7 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
       description={t("new.description")}
       onClose={onClose}
     >
-      <Form error={error} ref={element} onSubmit={submit} className="**:scroll-mb-24">
+      <Form error={create.error} onSubmit={submit} className="**:scroll-mb-24">
         {ownTenant === null && !isForAlerts && (
           <TenantField label={t("tenant")} value={tenant} onChange={setTenant} locked={create.isInDoubt} />
         )}
