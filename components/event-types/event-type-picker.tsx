@@ -43,7 +43,11 @@ export function EventTypePicker({ label, value, onChange, tenantId }: EventTypeP
   const knownTypes = useKnownTypes();
   const alertTypes = useAlertTypes();
   const isForAlerts = tenantId === OPERATOR_TENANT;
-  const types = isForAlerts ? alertTypes.filter(({ name }) => name.includes(search)) : catalogue.data;
+  // Asked without a tenant, the catalogue lists the alerts too, which reach only their own endpoints.
+  const isOrdinary = ({ name }: { name: string }): boolean => !alertTypes.some((alert) => alert.name === name);
+  const types = isForAlerts
+    ? alertTypes.filter(({ name }) => name.includes(search))
+    : catalogue.data?.filter(isOrdinary);
   const options = new Map(
     types?.flatMap(({ name, description }) => [
       ...prefixesOf(name).map((prefix) => [prefix, t("picker.prefix", { start: prefix.slice(0, -1) })] as const),
@@ -54,7 +58,7 @@ export function EventTypePicker({ label, value, onChange, tenantId }: EventTypeP
   const knownIn = (page: typeof knownTypes.data): KnownTypes =>
     isForAlerts
       ? { types: alertTypes, complete: true }
-      : { types: page?.data ?? [], complete: page?.next_cursor === null };
+      : { types: page?.data.filter(isOrdinary) ?? [], complete: page?.next_cursor === null };
   const known = knownIn(knownTypes.data);
   const isSpent = stage === "used" && value.length > 0;
   const withTyped = [...value, ...new Set(typedFilters(text).filter((filter) => !value.includes(filter)))];

@@ -44,6 +44,13 @@ test("an admin adds an alert endpoint, and is offered nothing that its tenant re
   await page.getByRole("link", { name: "See sent alerts" }).click();
   await expect(page.locator("tbody tr")).toHaveText([/Delivered.*chasqui\.endpoint\.failing/], { timeout: 90_000 });
   await expect(page.getByRole("cell", { name: "Chasqui alerts" })).toBeVisible();
+
+  // No other endpoint could ever receive one.
+  await page.goto("/endpoints?new=true");
+  await expect(page.getByRole("dialog").getByRole("checkbox", { name: "invoice.paid" })).toBeVisible();
+  await expect(page.getByRole("checkbox", { name: "chasqui" })).toHaveCount(0);
+  await page.keyboard.press("Escape");
+
   await page.getByRole("button", { name: OPERATOR.name }).click();
   await page.getByRole("menuitemradio", { name: "Español" }).click();
   for (const screen of ["deliveries", "events", "endpoints"]) {
