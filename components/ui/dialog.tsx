@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { useMessages } from "@/lib/client/use-messages";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { Button, IconButton, type ButtonProps } from "./button";
@@ -19,6 +19,15 @@ interface DialogProps {
 export function Dialog({ title, description, wide, onClose, children }: DialogProps): ReactNode {
   const t = useMessages(commonMessages);
   const [opener] = useState(() => document.activeElement);
+  const lastFocused = useRef<HTMLElement>(null);
+
+  /** A portal hides its page between two links. Starting again would select the first field, for the next key to wipe. */
+  function resumeFocus(event: Event): void {
+    if (!lastFocused.current?.isConnected) return;
+    event.preventDefault();
+    lastFocused.current.focus();
+  }
+
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
@@ -32,6 +41,8 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
               event.preventDefault()
             }
             onInteractOutside={(event) => event.preventDefault()}
+            onFocus={(event) => (lastFocused.current = event.target)}
+            onOpenAutoFocus={resumeFocus}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus({ preventScroll: true })}
             className={cn(
               "relative mx-auto grid w-full animate-appear grid-cols-1 gap-4 rounded-lg border bg-surface p-5 shadow-lg outline-none",

@@ -172,4 +172,14 @@ test("in a tab, a form waits behind the ended link for a new one, however long t
   await expect(page).toHaveURL("/portal");
   await page.goto(third.url);
   await expect(description).toHaveValue("Half typed");
+
+  // In a dialog, typing goes on where it was.
+  await page.goto("/portal/endpoints?new=true");
+  await description.fill("Half");
+  await site.api.ok("DELETE", `/v1/api-keys/${third.id}`);
+  await expect(heading).toHaveText("This link was revoked");
+  await page.goto((await open()).url);
+  await expect(description).toBeFocused();
+  await page.keyboard.type(" typed");
+  await expect(description).toHaveValue("Half typed");
 });
