@@ -16,6 +16,9 @@ import { EndpointState } from "./endpoint-state";
 import { UrlDialog } from "./settings/url-dialog";
 import { useRateLimitText } from "./use-rate-limit-text";
 
+/** After a rule, or on a phone on a line of its own. */
+const ASIDE = "min-w-0 wrap-anywhere max-sm:basis-full sm:border-l sm:pl-2";
+
 function breakableAtSlashes(url: string): ReactNode {
   return url.split(/(?<=\/)(?!\/)/).flatMap((part, place) => [part, <wbr key={place} />]);
 }
@@ -76,11 +79,11 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
             <EndpointHealth endpoint={endpoint} />
             <span className="tabular-nums">{t("pending", { count: activity.pending })}</span>
             {uid && (
-              <span className="min-w-0 border-l pl-2 wrap-anywhere">
+              <span className={ASIDE}>
                 {t("uid")} <code className="text-xs text-ink">{uid}</code>
               </span>
             )}
-            {description && <span className="min-w-0 border-l pl-2 wrap-anywhere">{description}</span>}
+            {description && <span className={ASIDE}>{description}</span>}
           </div>
           {rate !== null && (
             <p className="flex gap-1.5 text-muted tabular-nums">
