@@ -5,6 +5,7 @@ import { HEALTH, LAST_DAY, worstHealth } from "./health";
 import { HOUR } from "./periods";
 
 const HOURS = 24;
+export const ACTIVITY_SECONDS = HOURS * HOUR;
 
 interface Hour {
   endpoint_id: string;

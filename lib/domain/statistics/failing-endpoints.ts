@@ -7,6 +7,7 @@ import { withActivity } from "@/lib/domain/endpoints/with-activity";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, databaseNow, raw, sql } from "@/lib/platform/database/sql";
 import { activeSince } from "@/lib/queue/fragments";
+import { endpointIdsOf } from "@/lib/queue/pending/waiting-deliveries";
 import { OPEN_CIRCUITS } from "@/lib/queue/circuits/circuit";
 import { HEALTH, LAST_DAY } from "./health";
 import { countLost, type LostCount } from "./lost-counts";
@@ -26,7 +27,7 @@ function selectWorst(
   lost: LostCount[],
 ): Promise<{ id: string; out_of: number }[]> {
   const inScope = allOf([
-    tenant_id && sql`endpoint_id = any(array(select id from chasqui.endpoint where tenant_id = ${tenant_id}))`,
+    tenant_id && sql`endpoint_id = any(${endpointIdsOf(tenant_id)})`,
     endpoint_id && sql`endpoint_id = ${endpoint_id}`,
   ]);
   return tx.$queryRaw`

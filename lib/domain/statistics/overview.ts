@@ -2,6 +2,7 @@ import type { Counts, Range, Statistics, StatisticsQuery } from "@/lib/contracts
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
 import { measureBacklog } from "@/lib/queue/measures/backlog";
+import { countedEndpoints } from "./counted-endpoints";
 import { EVERYONE, HOUR, MINUTE } from "./periods";
 import { countLiveWorkers } from "./workers";
 
@@ -32,23 +33,22 @@ function presentCounts({ delivered, failed, turned_away, total_ms, longest_ms }:
   };
 }
 
-/** Deleted ones too, since their history stays. Null for every endpoint. */
-async function endpointsInScope(context: Context, query: StatisticsQuery): Promise<string[] | null> {
-  const tenant_id = visibleTenant(context, query.tenant_id);
+/** Null for every endpoint. */
+async function endpointsInScope(context: Context, query: StatisticsQuery, seconds: number): Promise<string[] | null> {
+  const tenantId = visibleTenant(context, query.tenant_id);
   const id = query.endpoint_id;
-  if (id !== undefined) await requireEndpointTenant(context, id);
-  else if (tenant_id === undefined) return null;
-  const endpoints = await context.services.db.prisma.endpoint.findMany({
-    where: { id, tenant_id },
-    select: { id: true },
-  });
-  return endpoints.map((endpoint) => endpoint.id);
+  if (id !== undefined) {
+    const owner = await requireEndpointTenant(context, id);
+    return owner === (tenantId ?? owner) ? [id] : [];
+  }
+  if (tenantId === undefined) return null;
+  return (await countedEndpoints(context.services.db.prisma, [tenantId], seconds)).map((endpoint) => endpoint.id);
 }
 
 export async function getStatistics(context: Context, query: StatisticsQuery): Promise<Statistics> {
   const { prisma } = context.services.db;
   const { buckets, seconds, stored } = RANGES[query.range];
-  const endpointIds = await endpointsInScope(context, query);
+  const endpointIds = await endpointsInScope(context, query, seconds * buckets);
   // The last row, with no time, holds the totals.
   const rows = await prisma.$queryRaw<(Sums & { started_at: Date | null })[]>`
     with bucket as (

@@ -2,12 +2,11 @@ import type { Page, ReversibleQuery } from "@/lib/contracts/common/pages";
 import { found } from "@/lib/contracts/common/problems";
 import type { Tenant, TenantQuery } from "@/lib/contracts/access/tenants";
 import { shownMetadata, type Reader } from "@/lib/domain/disclosure";
-import { clock } from "@/lib/platform/clock";
 import type { Tenant as TenantRow } from "@/lib/platform/database/generated/client";
 import { visibleTenant, type Context } from "@/lib/domain/context";
-import { notEndedBy } from "@/lib/domain/endpoints/stored";
 import { byTime, paginate, sqlOrder } from "@/lib/domain/pagination";
-import { activityByEndpoint, combineActivity } from "@/lib/domain/statistics/activity";
+import { ACTIVITY_SECONDS, activityByEndpoint, combineActivity } from "@/lib/domain/statistics/activity";
+import { countedEndpoints } from "@/lib/domain/statistics/counted-endpoints";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { contains, readsAs } from "@/lib/domain/text-search";
 import { allOf, sql, type Sql } from "@/lib/platform/database/sql";
@@ -35,21 +34,15 @@ export async function getTenant(context: Context, id: string): Promise<Tenant> {
 }
 
 async function withActivity(tx: Transaction, tenants: Tenant[]): Promise<Tenant[]> {
-  const now = clock.date();
-  const current = { started_at: { lte: now }, ...notEndedBy(now) };
-  const endpoints = await tx.endpoint.findMany({
-    where: { tenant_id: { in: tenants.map(({ id }) => id) } },
-    select: { id: true, tenant_id: true, deleted_at: true, windows: { where: current, select: { id: true } } },
-  });
+  const ids = tenants.map(({ id }) => id);
+  const endpoints = await countedEndpoints(tx, ids, ACTIVITY_SECONDS);
   const activityOf = await activityByEndpoint(tx, endpoints);
   return tenants.map((tenant) => {
     const own = endpoints.filter(({ tenant_id }) => tenant_id === tenant.id);
     return {
       ...tenant,
-      endpoints: own.filter(({ deleted_at }) => deleted_at === null).length,
-      activity: combineActivity(
-        own.map(({ id, windows }) => ({ activity: activityOf(id), counts: windows.length > 0 })),
-      ),
+      endpoints: own.filter(({ deleted }) => !deleted).length,
+      activity: combineActivity(own.map(({ id, active }) => ({ activity: activityOf(id), counts: active }))),
     };
   });
 }

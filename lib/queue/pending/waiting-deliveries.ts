@@ -16,6 +16,11 @@ const QUEUES = {
   ),
 };
 
+/** An array of the ids of a tenant's endpoints, without the deleted ones. */
+export function endpointIdsOf(tenantId: string): Sql {
+  return sql`array(select id from chasqui.endpoint where tenant_id = ${tenantId} and deleted_at is null)`;
+}
+
 /**
  * Stands in for the table of deliveries, with only those that may be `queued` or `held`. The history has no index for
  * either, so they are taken from the queue, newest first, and looked up only until a page is full.
@@ -23,7 +28,7 @@ const QUEUES = {
 export function waitingDeliveries(status: "queued" | "held", { tenant_id, endpoint_id }: DeliveryFilters): Sql {
   const inScope = allOf([
     endpoint_id && sql`endpoint_id = ${endpoint_id}`,
-    tenant_id && sql`endpoint_id = any(array(select id from chasqui.endpoint where tenant_id = ${tenant_id}))`,
+    tenant_id && sql`endpoint_id = any(${endpointIdsOf(tenant_id)})`,
   ]);
   return sql`(
     select waiting.id, stored.* from (

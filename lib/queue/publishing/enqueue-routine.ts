@@ -123,7 +123,7 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
       select jsonb_object_agg(name, max_pending) into v_caps from chasqui.delivery_policy where max_pending is not null;
       for v_capped in
         select ep.id, (v_caps ->> ep.policy)::int as max_pending from chasqui.endpoint ep
-        where ep.tenant_id = any(p_tenant_ids) and v_caps ? ep.policy
+        where ep.tenant_id = any(p_tenant_ids) and ep.deleted_at is null and v_caps ? ep.policy
         order by ep.id || '' for no key update
       loop
         v_room := v_room || jsonb_build_object(v_capped.id, ${roomOn("v_capped.id", "v_capped.max_pending")});
