@@ -1,3 +1,4 @@
+import { answeredWith } from "./response-status";
 import type { DeliveryFilters, DeliveryStatus } from "@/lib/contracts/history/deliveries";
 import { found, Problem } from "@/lib/contracts/common/problems";
 import { visibleTenant, type Context } from "@/lib/domain/context";
@@ -61,8 +62,7 @@ export async function deliveriesMatching(context: Context, filters: DeliveryFilt
     status && sql`${raw(CANDIDATES[status])} and ${REPORTED_STATUS} = ${status}`,
     lost !== undefined && (lost ? isLost() : sql`${isLost()} is not true`),
     type && sql`d.event_type = ${type}`,
-    response_status &&
-      sql`${raw(response_status === 200 ? "d.last_response_status" : "d.unusual_response_status")} = ${response_status}`,
+    response_status && answeredWith(response_status),
     createdWithin(since, until),
   ]);
 }

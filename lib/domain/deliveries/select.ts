@@ -8,6 +8,7 @@ import { diagnose } from "@/lib/protocol/diagnosis";
 import { notErased } from "@/lib/queue/erased";
 import { activeSince, IS_PENDING, isInFlight } from "@/lib/queue/fragments";
 import { LATER_ARRIVED, LATER_DELIVERIES } from "./lost";
+import { LAST_RESPONSE_STATUS } from "./response-status";
 
 /** The status of the delivery `d` as the API reports it, with the two that are not stored. */
 export const REPORTED_STATUS = raw(`(
@@ -28,7 +29,7 @@ export interface DeliveryRow extends Omit<Delivery, Derived> {
   replay: { id: string; reason: string; actor: Actor; requested_at: string } | null;
 }
 
-const NOT_ERASED = raw(notErased("d.tenant_id", "d.event_id"));
+export const NOT_ERASED = raw(notErased("d.tenant_id", "d.event_id"));
 
 export const ALL_DELIVERIES = raw("chasqui.delivery");
 
@@ -41,8 +42,9 @@ export function selectDeliveries(
 ): Promise<DeliveryRow[]> {
   return tx.$queryRaw<DeliveryRow[]>`
     select d.id, d.tenant_id, d.event_id, d.event_type, d.endpoint_id, ${REPORTED_STATUS} as status, d.reason::text,
-      d.trigger::text, d.attempts, d.last_response_status, d.last_error::text, d.body_dropped, d.created_at,
-      d.last_attempt_at, d.next_retry_at, d.payload_erased, resolver.id as resolved_by, resolver.last_attempt_at as resolved_at,
+      d.trigger::text, d.attempts, ${LAST_RESPONSE_STATUS} as last_response_status, d.last_error::text, d.body_dropped,
+      d.created_at, d.last_attempt_at, d.next_retry_at, d.payload_erased,
+      resolver.id as resolved_by, resolver.last_attempt_at as resolved_at,
       coalesce((select name from chasqui.tenant where id = d.tenant_id), d.tenant_id) as tenant_name,
       coalesce((select url from chasqui.endpoint where id = d.endpoint_id), '') as endpoint_url,
       attempt.url as last_attempt_url, attempt.status::text as attempt_status, attempt.cause,

@@ -1,6 +1,7 @@
 import type { DeliveryReason } from "@/lib/contracts/history/deliveries";
 import type { FailureCause, BulkReplayOutcome } from "@/lib/contracts/history/replays";
 import type { Context } from "@/lib/domain/context";
+import { LAST_RESPONSE_STATUS } from "@/lib/domain/deliveries/response-status";
 import type { Locale } from "@/lib/i18n/locales";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { diagnose, type DiagnosedAttempt } from "@/lib/protocol/diagnosis";
@@ -31,7 +32,8 @@ function groupEvents(tx: Transaction, { replay, retried }: BulkReplayRow): Promi
       d.last_response_status as "responseStatus", d.body_dropped as "bodyDropped",
       count(*)::int, count(*) filter (where d.replay_id = ${replay.id})::int as replayed
     from (
-      select distinct on (event_id) id, replay_id, status, reason, attempts, last_error, last_response_status, body_dropped
+      select distinct on (event_id) id, replay_id, status, reason, attempts, last_error, body_dropped,
+        ${LAST_RESPONSE_STATUS} as last_response_status
       from chasqui.delivery d where ${coveredBy(replay, retried)} order by event_id, id desc
     ) d
     left join lateral (

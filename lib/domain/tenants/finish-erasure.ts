@@ -2,6 +2,7 @@ import type { Actor } from "@/lib/contracts/common/fields";
 import { eraseAlertsNaming } from "@/lib/domain/alerts/naming";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { systemContext } from "@/lib/domain/context";
+import { forgetErasedRanges } from "@/lib/domain/deliveries/response-status";
 import { IS_SEALED_KEY } from "@/lib/domain/idempotency/keys";
 import { transactBatch } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
@@ -78,6 +79,7 @@ async function conclude(
   const context = { ...systemContext(services), actor: actor as Actor };
   // Only an erasure that a migration took over still has any.
   await eraseAlertsNaming(tx, context, tenant_id, requested_at);
+  await forgetErasedRanges(tx);
   await tx.erasure.delete({ where: { tenant_id } });
   await recordAudit(tx, context, "tenant.erased", tenant_id, { requested_at: requested_at.toISOString() });
 }

@@ -71,6 +71,11 @@ const RETRIES = sqlText`
     or (select count(*) + 1 from chasqui.attempt a where a.delivery_id = d.id and a.status = 'sent') < ${MAX_LOST_ATTEMPTS}))`;
 const RETRY_AT = "clock_timestamp() + r.retry_in_ms * interval '1 millisecond'";
 
+/** The result `r` is a success other than 200. Its status has a column with no index, so that it costs what a 200 does. */
+const IS_OTHER_SUCCESS = "(r.status = 'acknowledged' and r.response_status <> 200)";
+/** Delivery ids share this many characters for 17 minutes, so a range of such beginnings seldom has to grow. */
+const RANGE_CHARACTERS = 10;
+
 /** The endpoint of the observation `s`, unless it has changed since, or it or its circuit is locked by a call that changes it. */
 const UNCHANGED_ENDPOINT = sqlText`
   (select tenant_id from chasqui.endpoint
@@ -110,7 +115,8 @@ export const settleRoutine = defineRoutine<string, never>({
           waited_ms = d.waited_ms + case when r.retry_in_ms is null then 0 else ${epochMs(sqlText`
             greatest(case when r.uncounted in ('lost', 'deferred') then ${RETRY_AT} end,
               r.started_at, d.next_retry_at) - coalesce(d.next_retry_at, r.started_at)`)} end,
-          last_response_status = r.response_status,
+          last_response_status = case when not ${IS_OTHER_SUCCESS} then r.response_status end,
+          success_status = case when ${IS_OTHER_SUCCESS} then r.response_status end,
           last_error = r.error,
           body_dropped = r.body_dropped is true,
           frozen_stamp = coalesce(r.frozen_stamp, d.frozen_stamp),
@@ -119,7 +125,8 @@ export const settleRoutine = defineRoutine<string, never>({
         from ${RESULTS.as("r")}
         -- The fence: a result counts only while its attempt is the delivery's next.
         where ${lookUpByIndex("d.id", "r.delivery_id")} and d.attempts = r.number - 1
-        returning r.*, d.tenant_id, d.endpoint_id, d.event_id, d.next_retry_at, d.payload_erased, d.reason
+        returning r.*, d.tenant_id, d.endpoint_id, d.event_id, d.next_retry_at, d.payload_erased, d.reason,
+          d.success_status
       ),
       -- Add the attempts to the history. An answer may quote its payload, so none is kept once that is erased.
       recorded as (
@@ -130,6 +137,20 @@ export const settleRoutine = defineRoutine<string, never>({
           case when not payload_erased then response_headers end, case when not payload_erased then response_body end,
           error, cause, body_dropped is true, enveloped is true
         from settled
+      ),
+      -- Note where the log can find those successes. In one order, so that two workers cannot deadlock.
+      ranged as (
+        insert into chasqui.success_range as known (status, endpoint_id, from_id, below_id)
+        select * from (
+          select success_status, endpoint_id, left(min(delivery_id collate "C"), ${RANGE_CHARACTERS}) as from_id,
+            left(max(delivery_id collate "C"), ${RANGE_CHARACTERS}) || '~' as below_id
+          from settled where success_status is not null group by 1, 2
+        ) s
+        where (select from_id <= s.from_id and below_id >= s.below_id from chasqui.success_range
+          where status = s.success_status and endpoint_id = s.endpoint_id) is not true
+        order by 1, 2
+        on conflict (status, endpoint_id) do update set
+          from_id = least(known.from_id, excluded.from_id), below_id = greatest(known.below_id, excluded.below_id)
       ),
       -- One row for the statistics, which a worker folds in later.
       tallied as (
