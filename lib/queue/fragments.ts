@@ -36,6 +36,11 @@ export function activeSince(endpointId: string, now: string): string {
      order by w.started_at desc limit 1)`;
 }
 
+/** The revision that workers know an endpoint by. It also grows when any policy changes. */
+export function revisionOf(endpoint: string): string {
+  return `(${endpoint}.revision + coalesce((select count from chasqui.policy_changes where id = 1), 0))`;
+}
+
 /** Tells the workers to look at the endpoints in `source` (endpoint_id, tenant_id, position) from that position on. */
 export function wakeEndpoints(source: string): string {
   return sqlText`

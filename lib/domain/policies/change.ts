@@ -49,7 +49,9 @@ export function changePolicy(context: Context, name: string, changes: PolicyChan
     const stored = await lockCustomPolicy(tx, name);
     requireVersion(context, versionOf(presentPolicy(stored)));
     const policy = parseOrRefuse(policySchema, extendPolicy(policyIn(stored), changes));
-    if (changes.signature) await checkSecrets(tx, cipher, name, policy);
+    // Every secret was checked against the encoding that the policy has, and any secret will do as text.
+    if (![signatureRecipe(policyIn(stored)).key, "text"].includes(signatureRecipe(policy).key))
+      await checkSecrets(tx, cipher, name, policy);
     if (changes.headers) await checkHeaders(tx, name, policy);
     const row = await applyPolicy(tx, name, policy);
     await recordAudit(tx, context, "policy.changed", name, { fields: Object.keys(changes) });

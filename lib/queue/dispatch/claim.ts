@@ -4,7 +4,7 @@ import { NOW, onlyRow } from "@/lib/platform/database/sql";
 import { readTiming } from "@/lib/platform/timing";
 import type { Stamp } from "@/lib/protocol/request";
 import { defineColumns } from "@/lib/queue/routines/columns";
-import { activeSince, epochMs, IS_PENDING, lookUpByIndex } from "@/lib/queue/fragments";
+import { activeSince, epochMs, IS_PENDING, lookUpByIndex, revisionOf } from "@/lib/queue/fragments";
 import { defineRoutine } from "@/lib/queue/routines/routine";
 import { sqlText } from "@/lib/queue/routines/sql-text";
 
@@ -118,8 +118,8 @@ export const claimRoutine = defineRoutine<string, Row>({
             else greatest(0, least(a.count, e.max_concurrency - a.in_flight)) end as allowed
         from ${ASKS.as("a")}
         left join lateral (
-          select url, generation, revision, max_concurrency, rate_limit_per_second as rate from chasqui.endpoint
-          where id = a.endpoint_id and deleted_at is null limit 1
+          select url, generation, ${revisionOf("endpoint")} as revision, max_concurrency, rate_limit_per_second as rate
+          from chasqui.endpoint where id = a.endpoint_id and deleted_at is null limit 1
         ) e on true
         -- Each request moves sent_until on by one interval, and the next may leave once the clock has passed it. It is in
         -- epoch seconds, since an interval can be a microsecond. While another claim has the lock, there is no allowance.
@@ -198,7 +198,8 @@ export const claimRoutine = defineRoutine<string, Row>({
       -- What the worker needs to send to the endpoints whose revision it lacks.
       configurations as (
         select c.* from asked a cross join lateral (
-          select a.turn, e.revision, e.url, e.sealed_credentials, e.sealed_headers, e.idempotency_header, e.max_concurrency,
+          select a.turn, ${revisionOf("e")} as revision, e.url, e.sealed_credentials, e.sealed_headers,
+            e.idempotency_header, e.max_concurrency,
             (select definition::jsonb || jsonb_build_object('replay_after_expiry', replay_after_expiry)
               from chasqui.delivery_policy p where p.name = e.policy) as policy,
             (select json_agg(s order by s.created_at desc, s.id desc) from (

@@ -5,7 +5,7 @@ import { deleteCircuits, DELIVERIES_TO_OPEN, LOCK_CIRCUITS } from "@/lib/queue/c
 import { NO_EVIDENCE } from "@/lib/queue/circuits/evidence";
 import { LOOK_INTERVAL, probeDelay } from "@/lib/queue/circuits/probes";
 import { defineColumns } from "@/lib/queue/routines/columns";
-import { epochMs, IS_PENDING, lookUpByIndex } from "@/lib/queue/fragments";
+import { epochMs, IS_PENDING, lookUpByIndex, revisionOf } from "@/lib/queue/fragments";
 import { insertLosses } from "@/lib/queue/pending/losses";
 import { defineRoutine } from "@/lib/queue/routines/routine";
 import { sqlText } from "@/lib/queue/routines/sql-text";
@@ -79,7 +79,7 @@ const RANGE_CHARACTERS = 10;
 /** The endpoint of the observation `s`, unless it has changed since, or it or its circuit is locked by a call that changes it. */
 const UNCHANGED_ENDPOINT = sqlText`
   (select tenant_id from chasqui.endpoint
-   where id = s.endpoint_id and revision = s.revision and coalesce(
+   where id = s.endpoint_id and ${revisionOf("endpoint")} = s.revision and coalesce(
      (select true from chasqui.circuit where endpoint_id = s.endpoint_id for update skip locked),
      (select false from chasqui.circuit where endpoint_id = s.endpoint_id), true)
    for key share skip locked)`;

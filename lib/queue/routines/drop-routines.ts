@@ -10,13 +10,16 @@ const INSTALLED = sql`
   where pronamespace = 'chasqui'::regnamespace and proname ~ '_[0-9a-f]{8}$' and pg_has_role(proowner, 'usage')
     and 'plan_cache_mode=force_generic_plan' = any(proconfig)`;
 
+/** One of the first release's workers has reported lately. */
+export const FIRST_RELEASE_RUNS = sql`
+  exists (select from chasqui.worker where not keeps_routines and seen_at > now() - interval '1 hour')`;
+
 /**
  * The first release neither says which routines it needs nor replaces a missing one. It may be running if one of its
  * workers is, or if no process has spoken for a day, as after a rollback to it.
  */
 const ANY_MAY_BE_NEEDED = sql`
-  exists (select from chasqui.worker where not keeps_routines and seen_at > now() - interval '1 hour')
-  or (select max(needed_at) < now() - interval '1 day' from chasqui.routine)`;
+  ${FIRST_RELEASE_RUNS} or (select max(needed_at) < now() - interval '1 day' from chasqui.routine)`;
 
 /** Records that this version needs its routines, and drops those that no version has needed for a long time. */
 export async function dropUnneededRoutines(tx: Transaction, needed: string[]): Promise<void> {
