@@ -2,6 +2,7 @@ import type { Policy } from "@/lib/contracts/policies/policy";
 import { deferredDelaySeconds, MOST_DEFERRALS, nextRetryDelaySeconds } from "@/lib/contracts/policies/retry-schedule";
 import type { Outcome } from "@/lib/protocol/outcome";
 import { ownFailureOf } from "@/lib/protocol/own-failure";
+import { packHeaders } from "@/lib/protocol/packed-headers";
 import type { OutgoingRequest } from "@/lib/protocol/request";
 import type { ArmedDelivery } from "@/lib/queue/dispatch/claim";
 import type { Observation } from "./evidence";
@@ -36,9 +37,9 @@ export function resultOf(delivery: ArmedDelivery, ended: Ended): Result {
     url: ended.url,
     started_at: ended.startedAt,
     duration_ms: outcome.durationMs,
-    request_headers: request?.loggedHeaders,
+    request_headers: request ? packHeaders(request.loggedHeaders) : undefined,
     response_status: outcome.responseStatus ?? undefined,
-    response_headers: outcome.responseHeaders ?? undefined,
+    response_headers: outcome.responseHeaders ? packHeaders(outcome.responseHeaders) : undefined,
     response_body: outcome.responseBody ?? undefined,
     error: outcome.error ?? undefined,
     cause: outcome.cause ?? undefined,

@@ -2,6 +2,7 @@ import type { Attempt } from "@/lib/contracts/history/deliveries";
 import { shownResponse, shownUrl, type Reader } from "@/lib/domain/disclosure";
 import { raw } from "@/lib/platform/database/sql";
 import { diagnose } from "@/lib/protocol/diagnosis";
+import { unpackHeaders } from "@/lib/protocol/packed-headers";
 
 type Derived = "scheduled_at" | "started_at" | "request_headers" | "response_headers" | "envelope" | "diagnosis";
 
@@ -33,7 +34,8 @@ function readHeaderLines(lines: string | null): Record<string, string> | null {
 }
 
 function presentResponse(reader: Reader, row: AttemptRow): Pick<Attempt, "response_headers" | "response_body"> {
-  const headers = readHeaderLines(shownResponse(reader, row.url, row.response_headers));
+  const lines = row.response_headers && unpackHeaders(row.response_headers);
+  const headers = readHeaderLines(shownResponse(reader, row.url, lines));
   const body = shownResponse(reader, row.url, row.response_body);
   if (!headers?.location) return { response_headers: headers, response_body: body };
   // Where an endpoint has moved to is as secret as where it was.
@@ -56,7 +58,7 @@ export function presentAttempt(reader: Reader, row: AttemptRow): Attempt {
     scheduled_at: row.scheduled_at?.toISOString() ?? null,
     started_at: row.started_at?.toISOString() ?? null,
     duration_ms: row.duration_ms,
-    request_headers: readHeaderLines(row.request_headers),
+    request_headers: readHeaderLines(row.request_headers && unpackHeaders(row.request_headers)),
     envelope: row.request_headers === null ? null : row.enveloped ? "event" : "none",
     response_status,
     ...presentResponse(reader, row),
