@@ -23,6 +23,12 @@ export interface Enqueued {
 export const PUBLISHING_LOCK = "hashtextextended('chasqui publishing', 0)";
 export const KEY_REVOKED = "CQ401";
 
+/**
+ * PostgreSQL compresses only rows of over 2 KB, so payloads of these sizes are padded to make one. The padding then shrinks to
+ * some 20 bytes. A smaller payload would gain too little.
+ */
+const PADDED = { from: 768, to: 2000 };
+
 export const EVENTS = defineColumns({
   id: "text",
   minted_at: "float8",
@@ -143,9 +149,11 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
         from ${EVENTS.as("e")}
       ),
       stored as (
-        insert into chasqui.event (id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes, payload)
+        insert into chasqui.event (
+          id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes, payload, padding)
         select id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes,
-          convert_from(substring(p_payloads from payload_start + 1 for payload_bytes), 'UTF8')
+          convert_from(substring(p_payloads from payload_start + 1 for payload_bytes), 'UTF8'),
+          case when payload_bytes between ${PADDED.from} and ${PADDED.to} then repeat(' ', ${PADDED.to} - payload_bytes) end
         from incoming
       ),
       -- A delivery for each endpoint whose filters select the event. One outside an activation window is skipped.
