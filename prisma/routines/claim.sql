@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.claim_138c4571(
+create function chasqui.claim_d1c5b679(
   p_turn text,
   p_endpoint_id text,
   p_cursor text,
@@ -41,8 +41,8 @@ begin
         string_to_array(p_byte_allowance, chr(31), '')::bigint[]
         ) as a(turn, endpoint_id, cursor, count, in_flight, revision, byte_allowance)
       left join lateral (
-        select url, generation, revision, max_concurrency, rate_limit_per_second as rate from chasqui.endpoint
-        where id = a.endpoint_id and deleted_at is null limit 1
+        select url, generation, (endpoint.revision + coalesce((select count from chasqui.policy_changes where id = 1), 0)) as revision, max_concurrency, rate_limit_per_second as rate
+        from chasqui.endpoint where id = a.endpoint_id and deleted_at is null limit 1
       ) e on true
       -- Each request moves sent_until on by one interval, and the next may leave once the clock has passed it. It is in
       -- epoch seconds, since an interval can be a microsecond. While another claim has the lock, there is no allowance.
@@ -121,7 +121,8 @@ begin
     -- What the worker needs to send to the endpoints whose revision it lacks.
     configurations as (
       select c.* from asked a cross join lateral (
-        select a.turn, e.revision, e.url, e.sealed_credentials, e.sealed_headers, e.idempotency_header, e.max_concurrency,
+        select a.turn, (e.revision + coalesce((select count from chasqui.policy_changes where id = 1), 0)) as revision, e.url, e.sealed_credentials, e.sealed_headers,
+          e.idempotency_header, e.max_concurrency,
           (select definition::jsonb || jsonb_build_object('replay_after_expiry', replay_after_expiry)
             from chasqui.delivery_policy p where p.name = e.policy) as policy,
           (select json_agg(s order by s.created_at desc, s.id desc) from (

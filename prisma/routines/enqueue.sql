@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.enqueue_b97d4971(
+create function chasqui.enqueue_0a24b490(
   p_id text,
   p_minted_at text,
   p_tenant_id text,
@@ -103,7 +103,7 @@ begin
     select jsonb_object_agg(name, max_pending) into v_caps from chasqui.delivery_policy where max_pending is not null;
     for v_capped in
       select ep.id, (v_caps ->> ep.policy)::int as max_pending from chasqui.endpoint ep
-      where ep.tenant_id = any(p_tenant_ids) and v_caps ? ep.policy
+      where ep.tenant_id = any(p_tenant_ids) and ep.deleted_at is null and v_caps ? ep.policy
       order by ep.id || '' for no key update
     loop
       v_room := v_room || jsonb_build_object(v_capped.id, (v_capped.max_pending - (select count(*) from (
@@ -145,9 +145,11 @@ begin
         ) as e(id, minted_at, tenant_id, type, channels, occurred_at, occurred_by, payload_bytes, test_endpoint_id, uid)
     ),
     stored as (
-      insert into chasqui.event (id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes, payload)
+      insert into chasqui.event (
+        id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes, payload, padding)
       select id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes,
-        convert_from(substring(p_payloads from payload_start + 1 for payload_bytes), 'UTF8')
+        convert_from(substring(p_payloads from payload_start + 1 for payload_bytes), 'UTF8'),
+        case when payload_bytes between 768 and 2000 then repeat(' ', 2000 - payload_bytes) end
       from incoming
     ),
     -- A delivery for each endpoint whose filters select the event. One outside an activation window is skipped.

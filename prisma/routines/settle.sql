@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.settle_ee52ab29(
+create function chasqui.settle_be66723d(
   p_delivery_id text,
   p_number text,
   p_status text,
@@ -52,7 +52,8 @@ begin
         -- after one that was lost or told to wait, all the time until the next. A probe keeps the schedule as it was.
         waited_ms = d.waited_ms + case when r.retry_in_ms is null then 0 else (extract(epoch from greatest(case when r.uncounted in ('lost', 'deferred') then clock_timestamp() + r.retry_in_ms * interval '1 millisecond' end,
             r.started_at, d.next_retry_at) - coalesce(d.next_retry_at, r.started_at)) * 1000)::float8 end,
-        last_response_status = r.response_status,
+        last_response_status = case when not (r.status = 'acknowledged' and r.response_status <> 200) then r.response_status end,
+        success_status = case when (r.status = 'acknowledged' and r.response_status <> 200) then r.response_status end,
         last_error = r.error,
         body_dropped = r.body_dropped is true,
         frozen_stamp = coalesce(r.frozen_stamp, d.frozen_stamp),
@@ -80,7 +81,8 @@ begin
         ) as r(delivery_id, number, status, url, started_at, duration_ms, request_headers, response_status, response_headers, response_body, error, cause, body_dropped, enveloped, uncounted, down, retry_in_ms, frozen_stamp)
       -- The fence: a result counts only while its attempt is the delivery's next.
       where d.id = any(array[r.delivery_id]) and d.attempts = r.number - 1
-      returning r.*, d.tenant_id, d.endpoint_id, d.event_id, d.next_retry_at, d.payload_erased, d.reason
+      returning r.*, d.tenant_id, d.endpoint_id, d.event_id, d.next_retry_at, d.payload_erased, d.reason,
+        d.success_status
     ),
     -- Add the attempts to the history. An answer may quote its payload, so none is kept once that is erased.
     recorded as (
@@ -91,6 +93,20 @@ begin
         case when not payload_erased then response_headers end, case when not payload_erased then response_body end,
         error, cause, body_dropped is true, enveloped is true
       from settled
+    ),
+    -- Note where the log can find those successes. In one order, so that two workers cannot deadlock.
+    ranged as (
+      insert into chasqui.success_range as known (status, endpoint_id, from_id, below_id)
+      select * from (
+        select success_status, endpoint_id, left(min(delivery_id collate "C"), 10) as from_id,
+          left(max(delivery_id collate "C"), 10) || '~' as below_id
+        from settled where success_status is not null group by 1, 2
+      ) s
+      where (select from_id <= s.from_id and below_id >= s.below_id from chasqui.success_range
+        where status = s.success_status and endpoint_id = s.endpoint_id) is not true
+      order by 1, 2
+      on conflict (status, endpoint_id) do update set
+        from_id = least(known.from_id, excluded.from_id), below_id = greatest(known.below_id, excluded.below_id)
     ),
     -- One row for the statistics, which a worker folds in later.
     tallied as (
@@ -145,7 +161,7 @@ begin
         60) end)
     from json_to_recordset(p_waits) as s(endpoint_id text, revision int, seconds float8)
     cross join lateral (select tenant_id from chasqui.endpoint
-       where id = s.endpoint_id and revision = s.revision and coalesce(
+       where id = s.endpoint_id and (endpoint.revision + coalesce((select count from chasqui.policy_changes where id = 1), 0)) = s.revision and coalesce(
          (select true from chasqui.circuit where endpoint_id = s.endpoint_id for update skip locked),
          (select false from chasqui.circuit where endpoint_id = s.endpoint_id), true)
        for key share skip locked) e
@@ -162,7 +178,7 @@ begin
       from json_to_recordset(p_streaks) as s(endpoint_id text, revision int, failures int, delivery_ids text[], gone boolean)
       cross join cardinality(array_positions(v_down_endpoint_ids, s.endpoint_id)) as stored
       cross join lateral (select tenant_id from chasqui.endpoint
-         where id = s.endpoint_id and revision = s.revision and coalesce(
+         where id = s.endpoint_id and (endpoint.revision + coalesce((select count from chasqui.policy_changes where id = 1), 0)) = s.revision and coalesce(
            (select true from chasqui.circuit where endpoint_id = s.endpoint_id for update skip locked),
            (select false from chasqui.circuit where endpoint_id = s.endpoint_id), true)
          for key share skip locked) e
