@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { invalid, NOT_FOUND, POLICIES, refusal, useInstallation, WAIT } from "@/e2e/support/scenario";
+import { invalid, NOT_FOUND, POLICIES, query, refusal, useInstallation, WAIT } from "@/e2e/support/scenario";
 
 const app = await useInstallation();
 const { url } = await app.receiver();
@@ -56,6 +56,22 @@ test("a change is followed by the very next publish and attempt", async () => {
   expect((await app.publish(tenant_id, {}, WAIT)).deliveries).toMatchObject([{ status: "retrying" }]);
   expect(receiver.requests[1]?.headers["x-kind"]).toBe("invoice.paid");
   expect((await app.publish(tenant_id)).deliveries).toMatchObject([{ reason: "backlog_full" }]);
+});
+
+test("a change writes to the endpoints only while a worker of the first release may be running", async () => {
+  const policy = await app.policy({});
+  const { id } = await app.endpoint(url, { policy });
+  const revisionAfter = async (jitter: number) => {
+    await change(policy, { jitter });
+    return query(app, "select revision from chasqui.endpoint where id = $1", id);
+  };
+  expect(await revisionAfter(0.2)).toEqual([{ revision: 1 }]);
+  await query(
+    app,
+    "insert into chasqui.worker (id, host, concurrency, in_flight, seen_at) values ('old', '', 1, 0, now())",
+  );
+  expect(await revisionAfter(0.3)).toEqual([{ revision: 2 }]);
+  await query(app, "delete from chasqui.worker where id = 'old'");
 });
 
 test.each<[object, object, string]>([

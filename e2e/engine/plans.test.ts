@@ -35,9 +35,9 @@ async function sendThrough(pool: pg.Pool, endpoint: { id: string; tenant_id: str
 }
 
 /** Runs `work`, and gives how many rows it read from each of the busy tables, or from each of their indexes. */
-async function readsDuring(pool: pg.Pool, work: () => Promise<void>) {
+async function readsDuring(pool: pg.Pool, work: () => Promise<void>, tables = "delivery|event|ready") {
   const totals = `select relname, pg_stat_get_xact_tuples_returned(oid)::int as read from pg_class
-    where relnamespace = 'chasqui'::regnamespace and relname ~ '^(delivery|event|ready)(_|$)' and relname !~ 'policy'
+    where relnamespace = 'chasqui'::regnamespace and relname ~ '^(${tables})(_|$)' and relname !~ 'policy'
     order by relname`;
   const { rows: before } = await pool.query(totals);
   await work();
@@ -64,6 +64,14 @@ test.each([0, 1, 5, 60])("plans made on %i analysed rows still find each row by 
     // A batch as large as its table reads all of the key either way. Only a small one shows a scan of the whole key.
     const ofFew = await readsDuring(pool, () => sendThrough(pool, quiet, 2));
     expect(ofFew.filter(({ read }) => read > BACKLOG / 10)).toEqual([]);
+
+    await pool.query(
+      `insert into chasqui.endpoint (id, tenant_id, url, max_concurrency, deleted_at)
+       select 'ep_' || n, $1, 'x', 1, now() from generate_series(1, ${BACKLOG}) as n`,
+      [quiet.tenant_id],
+    );
+    const besideDeleted = await readsDuring(pool, () => sendThrough(pool, quiet, 2), "endpoint");
+    expect(besideDeleted.filter(({ read }) => read > BACKLOG / 10)).toEqual([]);
   } finally {
     await pool.end();
     await app.close();
