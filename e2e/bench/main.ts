@@ -13,11 +13,13 @@ import { idle, large, start } from "./scenarios/footprint";
 import { hanging } from "./scenarios/hanging";
 import { interfaces } from "./scenarios/interfaces";
 import { isolation } from "./scenarios/isolation";
+import { deleted, installation } from "./scenarios/large-installation";
 import { latency } from "./scenarios/latency";
 import { reads } from "./scenarios/reads";
 import { real } from "./scenarios/real";
 import { replay } from "./scenarios/replay";
 import { retention } from "./scenarios/retention";
+import { storage } from "./scenarios/storage";
 import { drain, limit, publish } from "./scenarios/throughput";
 import { wide } from "./scenarios/wide";
 
@@ -39,6 +41,9 @@ const SCENARIOS: Record<string, Scenario> = {
   wide,
   crowd,
   steady,
+  storage,
+  installation,
+  deleted,
 };
 
 interface Options extends Work {
