@@ -3,6 +3,7 @@ import { GeistSans } from "geist/font/sans";
 import type { Metadata } from "next";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
 import type { ReactNode } from "react";
+import { FocusKeeper } from "@/components/ui/focus-keeper";
 import { TooltipProvider } from "@/components/ui/tooltip";
 import { PreferencesProvider } from "@/lib/client/browser/preferences";
 import "./globals.css";
@@ -20,6 +21,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
       className={`${GeistSans.variable} ${GeistMono.variable}`}
     >
       <body>
+        <FocusKeeper />
         <PreferencesProvider initial={preferences} cookiePrefix={cookiePrefix}>
           <NuqsAdapter>
             <TooltipProvider>{children}</TooltipProvider>

@@ -46,4 +46,5 @@ test("gaps are scheduled day after day, a change says what it replaces, and each
   await expect(changes).toHaveText(secondGap);
   await changes.last().getByRole("button", { name: "Call it off" }).click();
   await expect(changes).toHaveText(secondGap.slice(0, 1));
+  await expect(page.locator("main :focus")).toBeVisible();
 });
