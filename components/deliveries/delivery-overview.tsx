@@ -12,6 +12,7 @@ import { useBasePath } from "@/lib/client/requests/api-provider";
 import { mayChange } from "@/lib/client/api/deliveries";
 import { useEvent } from "@/lib/client/api/events";
 import { useSeesAllTenants } from "@/lib/client/caller";
+import { useActorName } from "@/lib/client/use-actor-name";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/history/deliveries";
 import { deliveryPanelMessages } from "@/lib/i18n/messages/ui/delivery-panel";
@@ -29,6 +30,7 @@ interface DeliveryOverviewProps {
 
 export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps): ReactNode {
   const t = useMessages(deliveryPanelMessages);
+  const actorName = useActorName();
   const statusText = useMessages(deliveryStatusMessages);
   const seesAllTenants = useSeesAllTenants();
   const basePath = useBasePath();
@@ -73,7 +75,7 @@ export function DeliveryOverview({ delivery, onSelect }: DeliveryOverviewProps):
         </Fact>
         {delivery.replay && (
           <>
-            <Fact name={t("fact.replayedBy")}>{delivery.replay.actor.name}</Fact>
+            <Fact name={t("fact.replayedBy")}>{actorName(delivery.replay.actor)}</Fact>
             <Fact name={t("fact.replayReason")}>
               <span className="py-1 whitespace-pre-line">{delivery.replay.reason}</span>
             </Fact>

@@ -10,6 +10,7 @@ import { Time } from "@/components/ui/time";
 import { useCan } from "@/lib/client/caller";
 import { formatTime } from "@/lib/client/text/format";
 import { usePreferences } from "@/lib/client/browser/preferences";
+import { useActorName } from "@/lib/client/use-actor-name";
 import { useMessages } from "@/lib/client/use-messages";
 import type { AuditEntry } from "@/lib/contracts/access/audit";
 import { auditMessages } from "@/lib/i18n/messages/ui/audit";
@@ -32,19 +33,22 @@ const AT_ONCE_MS = 1000;
 
 function Sentence({ entry }: { entry: AuditEntry }): ReactNode {
   const t = useMessages(auditMessages);
+  const actorName = useActorName();
   const { locale } = usePreferences();
   const address = targetAddress(entry, useCan("manage_installation"));
   const at = detailOf(entry, "at");
   const until = entry.action === "endpoint.deactivated" && detailOf(entry, "until");
   const scheduledFor = detailOf(entry, "scheduled_for");
   const isScheduled = Date.parse(at) - Date.parse(entry.created_at) > AT_ONCE_MS;
+  const isAboutLink = entry.action === "portal.opened" || detailOf(entry, "scope").startsWith("portal");
   const deed = t(`deeds.${entry.action}`, {
     ...Object.fromEntries(DETAILS.map((name) => [name, detailOf(entry, name)])),
+    ...(isAboutLink && { name: actorName({ type: "portal", name: detailOf(entry, "name") }) }),
     target: entry.target_id,
   });
   return (
     <p>
-      <span className="font-medium">{entry.actor.name}</span>{" "}
+      <span className="font-medium">{actorName(entry.actor)}</span>{" "}
       {entry.actor.type !== "operator" && <span className="text-muted">({t(`actors.${entry.actor.type}`)}) </span>}
       {address ? (
         <Link

@@ -52,6 +52,7 @@ test("a key is shown once and works until it is revoked, and the audit log tells
   await click(page, `Revoke ${MARKUP}`);
   await click(page, "Revoke");
   await expect(page.getByRole("listitem").filter({ hasText: MARKUP })).toContainText("Revoked");
+  await expect(page.getByRole("region", { name: "API keys" }).locator(":focus")).toBeVisible();
   expect((await publish()).status).toBe(401);
   await expectAccessible(page);
 
@@ -70,6 +71,16 @@ test("a key is shown once and works until it is revoked, and the audit log tells
   await expect(rows).toHaveCount(1);
   await page.getByRole("link", { name: "named a tenant Andes Freight" }).click();
   await expect(page.getByRole("dialog", { name: "Andes Freight" })).toBeVisible();
+
+  // A link that names nobody is stored under an English name.
+  await site.portalLink({ tenant: "t-17" });
+  await page.route("/settings?tab=audit", async (route) =>
+    route.fulfill({
+      response: await route.fetch({ headers: { ...route.request().headers(), "accept-language": "es" } }),
+    }),
+  );
+  await page.goto("/settings?tab=audit");
+  await expect(rows.first()).toContainText("para Usuario del portal");
 });
 
 test("an invited operator joins by link, and is promoted and removed", async ({

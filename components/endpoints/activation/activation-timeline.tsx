@@ -13,6 +13,7 @@ import { useActivationHistory } from "@/lib/client/api/activation";
 import type { LiveEndpoint } from "@/lib/client/api/endpoints";
 import { useNow } from "@/lib/client/browser/browser-state";
 import { useCan } from "@/lib/client/caller";
+import { useActorName } from "@/lib/client/use-actor-name";
 import { useMessages } from "@/lib/client/use-messages";
 import type { ActivationVerb } from "@/lib/contracts/endpoints/schedule";
 import { activationMessages } from "@/lib/i18n/messages/ui/activation";
@@ -54,6 +55,7 @@ function Strip({ periods }: { periods: Period[] }): ReactNode {
 
 function PeriodItem({ endpointId, period }: { endpointId: string; period: Period }): ReactNode {
   const t = useMessages(activationMessages);
+  const actorName = useActorName();
   const linkTo = useEndpointLink();
   const { active, from, until, by, reason, skipped, tense } = period;
   const kind = active ? "window" : "gap";
@@ -85,7 +87,7 @@ function PeriodItem({ endpointId, period }: { endpointId: string; period: Period
         </span>
       </div>
       <p className="wrap-anywhere text-muted">
-        {by ? t(tense === "scheduled" ? "scheduledBy" : `${kind}.by`, { name: by.name }) : t("gap.created")}
+        {by ? t(tense === "scheduled" ? "scheduledBy" : `${kind}.by`, { name: actorName(by) }) : t("gap.created")}
         {reason && ": "}
         {reason && <q className="text-ink">{reason}</q>}
       </p>

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
 import { useBulkReplays } from "@/lib/client/api/recovery";
+import { useActorName } from "@/lib/client/use-actor-name";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
@@ -9,9 +10,10 @@ import { ReplayProgress, type ReplayProps } from "./replay-progress";
 
 export function ReplayCard({ endpoint, replay }: ReplayProps): ReactNode {
   const t = useMessages(recoveryMessages);
+  const actorName = useActorName();
   const origin = (
     <span className="wrap-anywhere">
-      <Time value={replay.created_at} /> · {replay.actor.name}: <q>{replay.reason}</q>
+      <Time value={replay.created_at} /> · {actorName(replay.actor)}: <q>{replay.reason}</q>
     </span>
   );
   return (

@@ -1,4 +1,5 @@
 import type { CreatePortalSessionInput, PortalSession } from "@/lib/contracts/access/portal";
+import { PORTAL_USER } from "@/lib/contracts/access/portal-user";
 import { mintKey } from "@/lib/domain/api-keys/stored";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { visibleTenant, type Context } from "@/lib/domain/context";
@@ -14,7 +15,7 @@ export async function createPortalSession(
 ): Promise<PortalSession> {
   const { read_only = false, expires_in_seconds = DEFAULT_LIFE_SECONDS, locale } = input;
   // An operator who opens a tenant's portal acts there under their own name.
-  const name = input.actor ?? (context.actor.type === "operator" ? context.actor.name : "Portal user");
+  const name = input.actor ?? (context.actor.type === "operator" ? context.actor.name : PORTAL_USER);
   visibleTenant(context, tenantId);
   const operation = { name: "create_portal_session", tenantId, input, answerIsSecret: true } as const;
   return await transactOnce(context, operation, async (tx) => {

@@ -39,6 +39,7 @@ export const commonMessages = defineMessages({
       next: "Your draft is kept. Save again to replace their change with it.",
       takeTheirs: "Use theirs",
     },
+    portalUser: "Portal user",
   },
   es: {
     loading: "Cargando",
@@ -77,5 +78,6 @@ export const commonMessages = defineMessages({
       next: "Tu borrador se conserva. Guarda de nuevo para reemplazar su cambio con él.",
       takeTheirs: "Usar su versión",
     },
+    portalUser: "Usuario del portal",
   },
 });
