@@ -42,6 +42,7 @@ test("after a lost answer, an edited form shows what the first try created, or c
   await button(page, "Create endpoint").click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("https://receiver.test/first");
   await expect(notice).toBeVisible();
+  await expect(page.locator("main:focus-within")).toBeVisible();
   expect(await site.api.all("/v1/webhook-endpoints")).toHaveLength(1);
   await expectAccessible(page);
   await button(page, "Got it").click();
@@ -61,6 +62,19 @@ test("after a lost answer, an edited form shows what the first try created, or c
     await expect(limits.getByText(outcome, { exact: true })).toBeVisible();
   }
   expect(await site.api.all("/v1/webhook-endpoints")).toMatchObject([{ rate_limit_per_second: 2 }]);
+
+  // Nor is a header, whose value comes back masked.
+  const headers = page.getByRole("region", { name: "Custom headers" });
+  await button(page, "Add header").click();
+  await headers.getByLabel("Header name").fill("X-Token");
+  await headers.getByLabel("Value").fill("secret");
+  await loseNext(page, "/v1/webhook-endpoints/*");
+  for (const outcome of ["The server did not answer.", "Saved"]) {
+    await headers.getByLabel("Value").press("Enter");
+    await expect(headers.getByText(outcome, { exact: true })).toBeVisible();
+  }
+  await button(page, "Remove header X-Token").press("Enter");
+  await expect(headers.locator(":focus")).toContainText("Add header");
 
   await page.goto("/settings?tab=keys");
   await button(page, "Create key").click();
