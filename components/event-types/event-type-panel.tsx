@@ -14,10 +14,12 @@ import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import { eventTypeMessages } from "@/lib/i18n/messages/ui/event-types";
 import { EventTypeDialog } from "./event-type-dialog";
+import { useAlertDescription } from "./use-alert-types";
 
 function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => void }): ReactNode {
   const t = useMessages(eventTypeMessages);
   const basePath = useBasePath();
+  const alertDescription = useAlertDescription();
   const mayEdit = useCan("manage_installation");
   const remove = useAction([["event-types", "list"]], "DELETE /v1/event-types/{name}", { name: entry.name });
   const { name, declared, description } = entry;
@@ -25,7 +27,7 @@ function Entry({ entry, onDeleted }: { entry: EventTypeText; onDeleted: () => vo
     <div>
       <div className="grid grid-cols-1 gap-3 p-4 sm:px-5">
         {description && <p className="wrap-anywhere whitespace-pre-line">{description}</p>}
-        {!declared && <p className="text-muted">{t("undeclared")}</p>}
+        {!declared && <p className="text-muted">{alertDescription(name) ?? t("undeclared")}</p>}
         <div className="flex flex-wrap gap-1.5">
           {mayEdit && (
             <DialogButton icon={Pencil} size="sm" dialog={(close) => <EventTypeDialog entry={entry} onClose={close} />}>

@@ -19,9 +19,11 @@ import { LIMITS } from "@/lib/contracts/common/limits";
 import { eventTypeMessages } from "@/lib/i18n/messages/ui/event-types";
 import { EventTypeDialog } from "./event-type-dialog";
 import { EventTypePanel } from "./event-type-panel";
+import { useAlertDescription } from "./use-alert-types";
 
 export function EventTypesScreen(): ReactNode {
   const t = useMessages(eventTypeMessages);
+  const alertDescription = useAlertDescription();
   const mayEdit = useCan("manage_installation");
   const [search, setSearch] = useQueryState("q", { defaultValue: "" });
   const selection = useSelection("type");
@@ -71,11 +73,9 @@ export function EventTypesScreen(): ReactNode {
             hrefOf={(type) => `?${new URLSearchParams({ type })}`}
           >
             {(entry, row) => {
-              const description = entry.declared ? (
-                entry.description
-              ) : (
-                <span className="text-muted">{t("undeclared")}</span>
-              );
+              const description = entry.declared
+                ? entry.description
+                : (alertDescription(entry.name) ?? <span className="text-muted">{t("undeclared")}</span>);
               return (
                 <LogRow key={row.id} {...row}>
                   <Cell className="@max-xl:py-2">

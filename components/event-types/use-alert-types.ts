@@ -7,3 +7,9 @@ export function useAlertTypes(): { name: string; description: string }[] {
   const t = useMessages(alertMessages);
   return Object.entries(ALERT_NAMES).map(([name, key]) => ({ name, description: t(`type.${key}`) }));
 }
+
+/** Chasqui's own description of an event type, if it is one of its alerts. */
+export function useAlertDescription(): (name: string) => string | undefined {
+  const types = useAlertTypes();
+  return (name) => types.find((type) => type.name === name)?.description;
+}
