@@ -34,12 +34,10 @@ function selectWorst(
     with unwell as (
       select endpoint_id, 1 as rank, 0 as weight from ${OPEN_CIRCUITS} c where ${inScope}
       union all
-      select endpoint_id, case health when 'failing' then 2 else 4 end, weight
-      from (select distinct endpoint_id from ${LAST_DAY} and ${BAD_HOUR} and endpoint_id <> ${EVERYONE} and ${inScope}) suspect
-      cross join lateral (
-        select ${HEALTH} as health, sum(failed + turned_away) as weight from ${LAST_DAY} and s.endpoint_id = suspect.endpoint_id
-      ) day
-      where health <> 'healthy'
+      select endpoint_id, case ${HEALTH} when 'failing' then 2 else 4 end, sum(failed + turned_away)
+      from ${LAST_DAY} and endpoint_id = any(array(
+        select distinct endpoint_id from ${LAST_DAY} and ${BAD_HOUR} and endpoint_id <> ${EVERYONE} and ${inScope}))
+      group by 1 having ${HEALTH} <> 'healthy'
     )
     select endpoint_id as id, count(*) over ()::int as out_of from (
       select * from unwell where ${raw(activeSince("unwell.endpoint_id", "now()"))} is not null
