@@ -57,7 +57,7 @@ export class Pipeline {
   private async claim(turns: Turn[]): Promise<Claim> {
     const asks = turns.map((turn) => turn.ask);
     const { db, settings } = this.services;
-    const claimed = await claim(db.pool, asks, settings.timing.leaseMs).catch((error: unknown) => {
+    const claimed = await claim(db.reserved, asks, settings.timing.leaseMs).catch((error: unknown) => {
       for (const turn of turns) this.scheduler.conclude(turn, null, []);
       throw error;
     });

@@ -17,14 +17,14 @@ export class Scout {
 
   async look(): Promise<void> {
     const { db, settings } = this.services;
-    const { snapshot, wakes } = await discover(db.pool, this.snapshot);
+    const { snapshot, wakes } = await discover(db.reserved, this.snapshot);
     this.snapshot = snapshot;
     for (const { position, endpoint_ids, tenant_ids } of wakes) {
       endpoint_ids.forEach((endpointId, index) => this.scheduler.wake(endpointId, tenant_ids[index] ?? "", position));
     }
     if (performance.now() - this.sweptAt < settings.timing.sweepMs) return;
 
-    for (const backlog of await sweep(db.pool)) {
+    for (const backlog of await sweep(db.reserved)) {
       this.scheduler.wake(backlog.endpoint_id, backlog.tenant_id, backlog.first_position);
     }
     this.sweptAt = performance.now();

@@ -117,7 +117,7 @@ export class Settler {
       const now = performance.now();
       for (const result of all) if (result.retryAt !== null) result.retry_in_ms = result.retryAt - now;
       try {
-        await settle(this.services.db.pool, all, completed, evidence);
+        await settle(this.services.db.reserved, all, completed, evidence);
         break;
       } catch (error) {
         if (now > this.giveUpAt || !(isDatabaseUnavailable(error) || isDeadlock(error))) throw error;

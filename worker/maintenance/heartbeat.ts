@@ -15,8 +15,8 @@ interface Vitals {
 export function startHeartbeat({ db, log, settings }: Services, vitals: Vitals): { stop(): Promise<void> } {
   const id = newId("wrk");
   const loop = startLoop("heartbeat", log, async () => {
-    await renewLeases(db.pool, vitals.openLeases(), settings.timing.leaseMs);
-    await db.pool.query(
+    await renewLeases(db.reserved, vitals.openLeases(), settings.timing.leaseMs);
+    await db.reserved.query(
       `insert into chasqui.worker (id, host, concurrency, in_flight, own_failure, seen_at, keeps_routines)
        values ($1, $2, $3, $4, $5, now(), true)
        on conflict (id) do update

@@ -39,7 +39,7 @@ async function storeAndAnswer(services: Services, batch: Waiting[], tries: numbe
   const { db } = services;
   renewStaleIds(batch);
   const wary = tries > 1 || performance.now() < warinessOf(services).until;
-  const { events, keys, outcomes } = (wary ? null : planUnseen(batch)) ?? (await planCommit(db.pool, batch));
+  const { events, keys, outcomes } = (wary ? null : planUnseen(batch)) ?? (await planCommit(db.reserved, batch));
 
   // Read first, so that nothing can fail a request once it is stored.
   const receipts: Receipts = new Map();
@@ -47,7 +47,7 @@ async function storeAndAnswer(services: Services, batch: Waiting[], tries: numbe
   const repeatedIds = outcomes.flatMap((ids) => (ids instanceof Problem ? [] : ids.filter((id) => !freshIds.has(id))));
   if (repeatedIds.length > 0) await addStoredReceipts(receipts, db, repeatedIds);
 
-  const { now, deliveries } = await enqueue(db.pool, events, {
+  const { now, deliveries } = await enqueue(db.reserved, events, {
     apiKeyIds: distinct(batch.map((waiting) => waiting.apiKeyId)),
     requiredTenantIds: distinct(batch.map((waiting) => waiting.requiredTenantId)),
     idempotencyKeys: keys,

@@ -2,20 +2,28 @@ import { setTimeout } from "node:timers/promises";
 import type { Gauge } from "prom-client";
 import { unavailable } from "@/lib/contracts/common/problems";
 import { reading } from "@/lib/platform/metrics";
-import type { Services } from "@/lib/platform/services";
+import { sharedPerProcess, type Services } from "@/lib/platform/services";
 
 /** A database that has been cut off gives no error, only silence. */
 const PATIENCE_MS = 3000;
 
+/** Those who ask together share one query, so that a flood of them takes one connection and no more. */
+const installationOf = sharedPerProcess(({ db }) => {
+  let asking: Promise<number | null> | undefined;
+  const ask = async (): Promise<number | null> =>
+    (await db.reserved.query("select from chasqui.installation")).rowCount;
+  return (): Promise<number | null> => (asking ??= ask().finally(() => (asking = undefined)));
+});
+
 /** The row is written after the migrations, so finding it shows both that they ran and that the database answers. */
-export async function isReady({ db, log }: Services): Promise<boolean> {
+export async function isReady(services: Services): Promise<boolean> {
   const silence = setTimeout(PATIENCE_MS, null, { ref: false });
   try {
-    const rows = await Promise.race([db.prisma.installation.count(), silence]);
+    const rows = await Promise.race([installationOf(services)(), silence]);
     if (rows === null) throw new Error(`No answer in ${PATIENCE_MS} ms`);
     return rows > 0;
   } catch (err) {
-    log.warn({ err }, "Not ready: the database is not answering");
+    services.log.warn({ err }, "Not ready: the database is not answering");
     return false;
   }
 }

@@ -11,13 +11,21 @@ import { readDatabaseUrl } from "./url";
 export type Transaction = Prisma.TransactionClient;
 
 export interface Database {
-  /** For the hot path's routines. Everything else goes through `prisma`, on the same connections. */
+  /**
+   * Connections that no read can take: a web process commits publishes and answers health checks on them, and a worker
+   * claims, settles and renews. A small pool has none to set apart, and then this is `pool`.
+   */
+  reserved: pg.Pool;
+  /** For the queue's other routines. Everything else goes through `prisma`, on the same connections. */
   pool: pg.Pool;
   prisma: PrismaClient;
   /** Since a statement of this process last failed for want of space; infinite if none has. */
   msSinceDiskFull(): number;
   close(): Promise<void>;
 }
+
+/** One for each of the three loops that use them. */
+const RESERVED_CONNECTIONS = 3;
 
 /**
  * A connection keeps the read-only default that it began with, and stays on a server that has been demoted. So one that
@@ -42,26 +50,34 @@ export function connect(settings: Settings, log: Log): Database {
       super(options);
     }
   }
-  const pool = new pg.Pool({
-    Client: PoolClient,
-    max: settings.databasePoolSize,
-    connectionTimeoutMillis: waitMs,
-    // A connection keeps the plans of the routines that it has run.
-    idleTimeoutMillis: 60_000,
-  });
-  pool.on("error", (err) => log.warn({ err }, "An idle database connection was lost"));
-  pool.on("connect", (client) => {
-    if (!(client instanceof PoolClient)) return;
-    watchForSilence(client);
-    client.connection.prependListener("errorMessage", (error: Error) => {
-      const outage = outageOf(error);
-      if (outage === "database_read_only") client.readOnly = true;
-      if (outage === "database_disk_full") diskFullAt = performance.now();
+
+  function openPool(max: number): pg.Pool {
+    const pool = new pg.Pool({
+      Client: PoolClient,
+      max,
+      connectionTimeoutMillis: waitMs,
+      // A connection keeps the plans of the routines that it has run.
+      idleTimeoutMillis: 60_000,
     });
-  });
-  pool.on("release", (_error, client) => {
-    if (client instanceof PoolClient && client.readOnly) retire(client);
-  });
+    pool.on("error", (err) => log.warn({ err }, "An idle database connection was lost"));
+    pool.on("connect", (client) => {
+      if (!(client instanceof PoolClient)) return;
+      watchForSilence(client);
+      client.connection.prependListener("errorMessage", (error: Error) => {
+        const outage = outageOf(error);
+        if (outage === "database_read_only") client.readOnly = true;
+        if (outage === "database_disk_full") diskFullAt = performance.now();
+      });
+    });
+    pool.on("release", (_error, client) => {
+      if (client instanceof PoolClient && client.readOnly) retire(client);
+    });
+    return pool;
+  }
+
+  const setApart = settings.databasePoolSize >= 2 * RESERVED_CONNECTIONS ? RESERVED_CONNECTIONS : 0;
+  const pool = openPool(settings.databasePoolSize - setApart);
+  const reserved = setApart > 0 ? openPool(setApart) : pool;
 
   const prisma = new PrismaClient({
     adapter: new PrismaPg(pool, { schema: "chasqui" }),
@@ -69,12 +85,13 @@ export function connect(settings: Settings, log: Log): Database {
     transactionOptions: { maxWait: waitMs, timeout: 60_000 },
   });
   return {
+    reserved,
     pool,
     prisma,
     msSinceDiskFull: () => performance.now() - diskFullAt,
     async close(): Promise<void> {
       await prisma.$disconnect();
-      await pool.end();
+      await Promise.all([...new Set([pool, reserved])].map((each) => each.end()));
     },
   };
 }
