@@ -1,3 +1,4 @@
+import { affordableSockets } from "@/lib/platform/process-limits";
 import type { Services } from "@/lib/platform/services";
 import { createAddressGuard } from "@/lib/protocol/address-guard";
 import { listenForRings, ringWorkers } from "@/lib/queue/dispatch/doorbell";
@@ -25,7 +26,12 @@ export interface Worker {
 }
 
 export function startWorker(services: Services): Worker {
-  const sender = createSender({ guard: createAddressGuard(services.settings), proxyUrl: services.settings.proxyUrl });
+  const { settings } = services;
+  const sender = createSender({
+    guard: createAddressGuard(settings),
+    proxyUrl: settings.proxyUrl,
+    maxConnections: affordableSockets(),
+  });
   const settler = new Settler(services, (nextRetryInMs) => {
     promoter.nudge(Math.max(nextRetryInMs, SHORTEST_PROMOTION_PAUSE_MS));
     dispatcher.nudge();

@@ -75,7 +75,7 @@ groups:
         annotations:
           summary: "{{ $value | humanizePercentage }} of API requests get a 5xx."
 
-      # Requests that may hang get 70% of the slots, so a worker is full well before 100%.
+      # One tenant can fill only 70% of the slots, so work can be waiting well before 100%.
       - alert: ChasquiWorkerFull
         expr: avg_over_time(chasqui_worker_in_flight[5m]) / chasqui_worker_slots > 0.65
         for: 10m

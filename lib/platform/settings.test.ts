@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { affordableSockets } from "./process-limits";
 import { loadSettings, readVariables, variableNames } from "./settings";
 
 const required = { DATABASE_URL: "postgresql://app:pw@db/app", CHASQUI_SECRET_KEY: "k".repeat(32) };
@@ -21,7 +22,7 @@ test("the defaults are safe", () => {
     trustedProxies: ["127.0.0.0/8", "::1/128", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7"],
     allowHttp: false,
     maxPayloadBytes: 10_485_760,
-    dispatchConcurrency: 1000,
+    dispatchConcurrency: affordableSockets(),
     timing: { leaseMs: 12_000, renewalMs: 2000, sweepMs: 10_000, silenceMs: 5000 },
   });
 });

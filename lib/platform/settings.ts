@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { BadDatabaseUrl, readDatabaseUrl } from "./database/url";
+import { affordableSockets, MOST_SOCKETS } from "./process-limits";
 import { readTiming, type Timing } from "./timing";
 
 export interface Settings {
@@ -127,7 +128,7 @@ const variables = z.object({
   CHASQUI_WORKER_PORT: wholeNumber(1, 65535).optional(),
   CHASQUI_RETENTION_DAYS: wholeNumber(1, 36_500).optional(),
   CHASQUI_MAX_PAYLOAD_BYTES: wholeNumber(KIB, 64 * MIB).default(10 * MIB),
-  WEBHOOK_DISPATCH_CONCURRENCY: wholeNumber(1, 10_000).default(1000),
+  WEBHOOK_DISPATCH_CONCURRENCY: wholeNumber(1, MOST_SOCKETS).optional(),
 });
 
 export type Variables = z.output<typeof variables>;
@@ -186,7 +187,7 @@ export function loadSettings(env: Environment): Settings {
     workerPort: values.CHASQUI_WORKER_PORT,
     maxPayloadBytes: values.CHASQUI_MAX_PAYLOAD_BYTES,
     retentionDays: values.CHASQUI_RETENTION_DAYS,
-    dispatchConcurrency: values.WEBHOOK_DISPATCH_CONCURRENCY,
+    dispatchConcurrency: values.WEBHOOK_DISPATCH_CONCURRENCY ?? affordableSockets(),
     timing: readTiming(env.CHASQUI_TEST_TIMING),
   };
 }

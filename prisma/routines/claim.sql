@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.claim_d1c5b679(
+create function chasqui.claim_6dfa36c2(
   p_turn text,
   p_endpoint_id text,
   p_cursor text,
@@ -66,16 +66,18 @@ begin
     -- Lock that many rows at the head of each queue, and see which fit the worker's budget for heavy payloads.
     due as materialized (
       select a.turn, a.endpoint_id, a.gone, a.generation, a.rate, a.paced_from, a.allowance, a.allowed, r.*,
-        a.probe_position is not null as is_probe, row_number() over so_far as place,
-        r.payload_bytes <= 65536 or a.byte_allowance >= sum(r.payload_bytes)
-          filter (where r.payload_bytes > 65536) over so_far as fits
+        a.probe_position is not null as is_probe, row_number() over () as place,
+        r.payload_bytes <= 32768 or r.heavy_bytes <= a.byte_allowance as fits
       from asked a cross join lateral (
-        select ctid as row_id, position, delivery_id, payload_bytes from chasqui.ready
-        where endpoint_id = a.endpoint_id and position >= coalesce(a.probe_position, a.cursor)
-          and position <= coalesce(a.probe_position, 9007199254740991)
-        order by position limit least(a.allowed, a.allowance) for update skip locked
+        select *, sum(payload_bytes) filter (where payload_bytes > 32768)
+          over (rows unbounded preceding) as heavy_bytes
+        from (
+          select ctid as row_id, position, delivery_id, payload_bytes from chasqui.ready
+          where endpoint_id = a.endpoint_id and position >= coalesce(a.probe_position, a.cursor)
+            and position <= coalesce(a.probe_position, 9007199254740991)
+          order by position limit least(a.allowed, a.allowance) for update skip locked
+        ) head
       ) r
-      window so_far as (rows unbounded preceding)
     ),
     -- Those that fit leave the queue.
     taken as (delete from chasqui.ready where ctid = any(array(select row_id from due where fits))),

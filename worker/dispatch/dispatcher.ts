@@ -13,7 +13,6 @@ const CLAIM_SIZE = 500;
 const MAX_UNSETTLED = 2000;
 /** How often to look for work when no ring comes. */
 const POLL_MS = 1000;
-const PARKED_RETRY_MS = 250;
 /**
  * A claim costs as much as dozens of deliveries. So the next look for work waits a little for each
  * delivery that the last one led to: unnoticeably when traffic is light, and for a full batch when it is heavy.
@@ -30,7 +29,6 @@ export class Dispatcher {
   private lookAt = 0;
   private lookedAt = 0;
   private claimedSinceLook = 0;
-  private unparkAt = 0;
   private onIdle: (() => void) | null = null;
 
   constructor(
@@ -92,10 +90,6 @@ export class Dispatcher {
       this.lookedAt = now;
       this.claimedSinceLook = 0;
       await this.scout.look();
-    }
-    if (now >= this.unparkAt) {
-      this.unparkAt = now + PARKED_RETRY_MS;
-      this.scheduler.unpark();
     }
     const turns = this.settler.backlog < MAX_UNSETTLED ? this.scheduler.plan(CLAIM_SIZE) : [];
     if (turns.length === 0) return this.nextLookAt - performance.now();

@@ -18,12 +18,24 @@ export interface LaneConfiguration extends Pick<
   target: Target | Unprepared;
 }
 
+/** What is set aside for a claim that is under way. */
+export interface Claiming {
+  count: number;
+  /** For its heavy payloads. */
+  bytes: number;
+}
+
 /** What a worker remembers of one endpoint. */
 export class Lane {
   /** The lowest position that may hold due work; null when the endpoint is idle. */
   cursor: number | null = null;
   inFlight = 0;
   heavyBytesInFlight = 0;
+  claiming: Claiming | null = null;
+  /** The largest heavy payload that its last claim met. Only a claim can tell their sizes, so the next expects the same. */
+  largestLately = 0;
+  /** The size of the payload that its last claim had to leave behind, if it left one. */
+  neededBytes = 0;
   /** How many requests it may have in flight. It grows with successes and shrinks with failures. */
   window = FIRST_WINDOW;
   /** What its last attempt showed. Only a timeout counts as hanging: a quick error frees its slot. */
@@ -42,11 +54,6 @@ export class Lane {
 
   get headroom(): number {
     return Math.min(Math.floor(this.window), this.configuration?.max_concurrency ?? FIRST_WINDOW) - this.inFlight;
-  }
-
-  /** Requests that risk holding a slot for a whole timeout: all but the first to an endpoint that answers. */
-  get speculativeInFlight(): number {
-    return this.standing === "answers" ? Math.max(0, this.inFlight - 1) : this.inFlight;
   }
 
   learn({ acknowledged, timedOut, toldToWait }: Lesson): void {

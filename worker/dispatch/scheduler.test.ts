@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sampleTarget } from "@/e2e/support/sample-request";
-import type { ClaimedRow } from "@/lib/queue/dispatch/claim";
+import { LIGHT_PAYLOAD_BYTES, type ClaimedRow } from "@/lib/queue/dispatch/claim";
 import type { Lane } from "./lane";
 import { Scheduler, type Turn } from "./scheduler";
 
@@ -45,9 +45,8 @@ class Simulation {
     const turns = this.scheduler.plan(limit);
     expect(turns.reduce((sum, { ask }) => sum + ask.count, 0)).toBeLessThanOrEqual(limit);
     expect(new Set(turns.map(({ lane }) => lane)).size).toBe(turns.length);
-    const claimed = { heavyBytes: 0 };
     for (const turn of turns) {
-      const rows = fails ? null : this.rowsFor(turn, claimed);
+      const rows = fails ? null : this.rowsFor(turn);
       const requests = rows?.filter((row) => row.verdict === "armed").map((row) => [row]);
       this.scheduler.conclude(turn, rows, requests ?? []);
     }
@@ -59,7 +58,7 @@ class Simulation {
       this.scheduler.release(lane, [{ payload_bytes: bytes }], OUTCOMES[outcome]);
   }
 
-  private rowsFor({ lane, ask }: Turn, claimed: { heavyBytes: number }): ClaimedRow[] {
+  private rowsFor({ lane, ask }: Turn): ClaimedRow[] {
     const endpoint = Number(ask.endpoint_id);
     const { maxConcurrency, payloadBytes: bytes } = this.endpoints[endpoint]!;
     const due = this.due[endpoint]!;
@@ -70,12 +69,13 @@ class Simulation {
       policy: TARGET.policy,
       target: TARGET,
     };
+    let heavyBytes = 0;
     const allowed = Math.max(0, Math.min(ask.count, maxConcurrency - ask.in_flight));
     return due
       .filter((position) => position >= ask.cursor)
       .slice(0, allowed)
       .map((queue_position) => {
-        const fits = bytes < MIB || (claimed.heavyBytes += bytes) <= ask.byte_allowance;
+        const fits = bytes <= LIGHT_PAYLOAD_BYTES || (heavyBytes += bytes) <= ask.byte_allowance;
         if (fits) {
           due.splice(due.indexOf(queue_position), 1);
           this.flying.push({ lane, endpoint, bytes });
@@ -130,10 +130,13 @@ test("whatever happens, the limits hold and no work is stranded", () => {
         expect(flying.reduce((sum, { bytes }) => sum + (bytes < MIB ? 0 : bytes), 0)).toBeLessThanOrEqual(128 * MIB);
         const loads = endpoints.map((_, index) => flying.filter((request) => request.endpoint === index).length);
         expect(loads.filter((load, index) => load > endpoints[index]!.maxConcurrency)).toEqual([]);
-        expect(flying.length - loads.filter(Boolean).length).toBeLessThanOrEqual(Math.ceil(capacity * 0.7));
+        for (const tenant of [0, 1, 2]) {
+          const own = flying.filter(({ lane }) => lane.tenantId === String(tenant) && lane.standing === "answers");
+          const beyondFirsts = own.length - new Set(own.map(({ lane }) => lane)).size;
+          expect(beyondFirsts).toBeLessThanOrEqual(Math.ceil(capacity * 0.7));
+        }
       }
       for (let round = 0; round < 2000 && simulation.due.flat().length > 0; round += 1) {
-        scheduler.unpark();
         simulation.claim(500);
         while (flying.length > 0) simulation.finish(0, "success");
       }
@@ -188,4 +191,58 @@ test("any number of endpoints that never answer leave a slot for one that does",
     ),
     { seed: 1 },
   );
+});
+
+/** Publishes to each endpoint and answers everything, until its window is as wide as it gets. */
+function warmUp(simulation: Simulation, endpoints: number[], events: number) {
+  for (const endpoint of endpoints) simulation.publish(endpoint, events);
+  while (simulation.claim(500) > 0) while (simulation.flying.length > 0) simulation.finish(0, "success");
+}
+
+function claimAll(simulation: Simulation) {
+  while (simulation.claim(500) > 0);
+}
+
+const upTo = (count: number) => Array.from({ length: count }, (_, index) => index);
+
+test.each([
+  ["12 busy endpoints of one tenant", 1000, upTo(12).map(() => 1), 200],
+  ["100 busy endpoints of one tenant", 1000, upTo(100).map(() => 1), 100],
+  ["1,100 endpoints of as many tenants that answered once", 10_000, upTo(1100).map((index) => index + 1), 1],
+])("when %s start to hang, another tenant still gets its whole window", (_name, capacity, tenants, answered) => {
+  const simulation = new Simulation(capacity, lightEndpoints([0, ...tenants]));
+  const neighbours = tenants.map((_, index) => index + 1);
+  warmUp(simulation, [0], 200);
+  warmUp(simulation, neighbours, answered);
+  for (const endpoint of neighbours) simulation.publish(endpoint, 100);
+  claimAll(simulation);
+  simulation.publish(0, 64);
+  claimAll(simulation);
+  expect(simulation.due[0]).toEqual([]);
+});
+
+test("heavy payloads that are slow to leave hold up neither another tenant's, nor a small one of their own tenant", () => {
+  const slow = upTo(100).map(() => ({ tenant: 1, maxConcurrency: 64, payloadBytes: 2 * MIB }));
+  const others = [
+    { tenant: 0, maxConcurrency: 64, payloadBytes: 10 * MIB },
+    { tenant: 1, maxConcurrency: 64, payloadBytes: 100_000 },
+  ];
+  const simulation = new Simulation(10_000, [...others, ...slow]);
+  slow.forEach((_, index) => simulation.publish(index + 2, 10));
+  claimAll(simulation);
+  for (const endpoint of [0, 1]) simulation.publish(endpoint, 1);
+  claimAll(simulation);
+  expect(simulation.due.slice(0, 2)).toEqual([[], []]);
+});
+
+test("beside a tenant with one endpoint, one with a hundred gets turns no longer than its, and whole claims once it is alone", () => {
+  const simulation = new Simulation(10_000, lightEndpoints([0, ...upTo(100).map(() => 1)]));
+  warmUp(simulation, upTo(101), 100);
+  for (const endpoint of upTo(101)) simulation.publish(endpoint, endpoint === 0 ? 64 : 100);
+  const taken = upTo(7).map(() => {
+    const before = simulation.flying.length;
+    simulation.claim(500);
+    return simulation.flying.length - before;
+  });
+  expect(taken.slice(1)).toEqual([64, 64, 64, 64, 64, 500]);
 });

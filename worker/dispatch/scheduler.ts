@@ -1,11 +1,31 @@
 import type { Ask, ClaimedRow } from "@/lib/queue/dispatch/claim";
 import { FRONT } from "@/lib/queue/fragments";
-import { Lane, type Lesson } from "./lane";
+import { Lane, type Claiming, type Lesson } from "./lane";
 import { heavyBytesOf, Slots, type Payloads } from "./slots";
 
 export interface Turn {
   lane: Lane;
   ask: Ask;
+}
+
+/**
+ * One endpoint's usual window. While it is full its tenant is out of the rotation, and if others then took whole claims, that
+ * tenant would get a few per cent of the worker.
+ */
+const LARGEST_SHARE_IN_COMPANY = 64;
+const CLAIMS_UNTIL_ALONE = 4;
+
+function askFor(lane: Lane, turn: number, { count, bytes }: Claiming): Ask {
+  return {
+    turn,
+    endpoint_id: lane.endpointId,
+    cursor: lane.cursor ?? 0,
+    count,
+    in_flight: lane.inFlight,
+    // A configuration that could not be used is asked for again, since it may have been mended in the database.
+    revision: typeof lane.configuration?.target === "object" ? lane.configuration.revision : null,
+    byte_allowance: bytes,
+  };
 }
 
 /** Decides whose work a worker claims next: tenants in turn, then their endpoints, within the free slots. */
@@ -14,8 +34,9 @@ export class Scheduler {
   private readonly lanes = new Map<string, Lane>();
   /** The lanes that have work and headroom, by tenant. Both levels are in the order of their next turn. */
   private readonly rotation = new Map<string, Set<Lane>>();
-  /** Lanes whose next payload did not fit in the byte budget. */
-  private readonly parked = new Set<Lane>();
+
+  /** Who was served first in the last claim, and how many claims in a row it has had to itself. */
+  private streak: { tenantId?: string; claims: number } = { claims: CLAIMS_UNTIL_ALONE };
 
   constructor(capacity: number) {
     this.slots = new Slots(capacity);
@@ -33,21 +54,23 @@ export class Scheduler {
 
   /** The next claim. Its lanes leave the rotation until `conclude` puts them at the back. */
   plan(limit: number): Turn[] {
-    const allotment = this.slots.allot(limit);
-    const tenantShare = Math.ceil(allotment.room / this.rotation.size);
+    let room = Math.min(limit, this.slots.free);
+    const largestShare = this.streak.claims < CLAIMS_UNTIL_ALONE ? LARGEST_SHARE_IN_COMPANY : Infinity;
+    const tenantShare = Math.min(Math.ceil(room / this.rotation.size), largestShare);
     const turns: Turn[] = [];
     const served: [string, Set<Lane>][] = [];
     for (const [tenantId, lanes] of this.rotation) {
-      if (allotment.room <= 0) break;
+      if (room <= 0) break;
       const laneShare = Math.ceil(tenantShare / lanes.size);
       let left = tenantShare;
       for (const lane of lanes) {
-        if (left <= 0 || allotment.room <= 0) break;
-        const count = allotment.grant(lane, Math.min(laneShare, left, lane.headroom));
-        if (count === 0) continue;
-        left -= count;
+        if (left <= 0 || room <= 0) break;
+        const claiming = this.slots.setAside(lane, Math.min(laneShare, left, room, lane.headroom));
+        if (!claiming) continue;
+        left -= claiming.count;
+        room -= claiming.count;
         lanes.delete(lane);
-        turns.push({ lane, ask: this.askFor(lane, turns.length + 1, count) });
+        turns.push({ lane, ask: askFor(lane, turns.length + 1, claiming) });
       }
       if (left < tenantShare) served.push([tenantId, lanes]);
     }
@@ -55,12 +78,14 @@ export class Scheduler {
       this.rotation.delete(tenantId);
       if (lanes.size > 0) this.rotation.set(tenantId, lanes);
     }
+    this.countStreak(served.map(([tenantId]) => tenantId));
     return turns;
   }
 
   /** Takes a slot for each request that a turn led to, and moves its cursor. With no rows given, the claim failed. */
   conclude({ lane, ask }: Turn, rows: ClaimedRow[] | null, requests: Payloads[]): void {
     this.slots.update(lane, () => {
+      lane.claiming = null;
       lane.inFlight += requests.length;
       for (const payloads of requests) lane.heavyBytesInFlight += heavyBytesOf(payloads);
     });
@@ -68,7 +93,8 @@ export class Scheduler {
       const allowed = Math.min(ask.count, (lane.configuration?.max_concurrency ?? Infinity) - ask.in_flight);
       const leftBehind = rows.find((row) => row.verdict === "too_heavy");
       const last = rows.at(-1);
-      if (leftBehind) this.parked.add(lane);
+      lane.neededBytes = leftBehind?.payload_bytes ?? 0;
+      lane.largestLately = rows.reduce((largest, row) => Math.max(largest, heavyBytesOf([row])), 0);
       if (leftBehind) lane.cursor = leftBehind.queue_position;
       else if (rows.length < allowed && lane.pauses === 0) lane.cursor = null;
       else if (last) lane.cursor = last.queue_position + 1;
@@ -79,13 +105,11 @@ export class Scheduler {
   }
 
   release(lane: Lane, payloads: Payloads, lesson: Lesson): void {
-    const heavyBytes = heavyBytesOf(payloads);
     this.slots.update(lane, () => {
       lane.inFlight -= 1;
-      lane.heavyBytesInFlight -= heavyBytes;
+      lane.heavyBytesInFlight -= heavyBytesOf(payloads);
       lane.learn(lesson);
     });
-    if (heavyBytes > 0) this.unpark();
     this.enrol(lane);
   }
 
@@ -99,35 +123,21 @@ export class Scheduler {
     this.enrol(lane);
   }
 
-  unpark(): void {
-    const lanes = [...this.parked];
-    this.parked.clear();
-    for (const lane of lanes) this.enrol(lane);
-  }
-
   forgetIdleSince(time: number): void {
     for (const lane of this.lanes.values()) {
       if (lane.cursor === null && lane.inFlight === 0 && lane.lastUsedAt < time) this.lanes.delete(lane.endpointId);
     }
   }
 
-  private askFor(lane: Lane, turn: number, count: number): Ask {
-    return {
-      turn,
-      endpoint_id: lane.endpointId,
-      cursor: lane.cursor ?? 0,
-      count,
-      in_flight: lane.inFlight,
-      // A configuration that could not be used is asked for again, since it may have been mended in the database.
-      revision: typeof lane.configuration?.target === "object" ? lane.configuration.revision : null,
-      byte_allowance: this.slots.byteAllowance(lane),
-    };
+  private countStreak([tenantId, ...others]: string[]): void {
+    if (tenantId === undefined) return;
+    const goesOn = others.length === 0 && tenantId === (this.streak.tenantId ?? tenantId);
+    this.streak = { tenantId, claims: goesOn ? this.streak.claims + 1 : 0 };
   }
 
   /** Puts a lane in the rotation if it can take a turn, and otherwise out of it. */
   private enrol(lane: Lane): void {
-    if (lane.cursor === null || lane.headroom <= 0 || lane.pauses > 0 || this.parked.has(lane))
-      return this.dismiss(lane);
+    if (lane.cursor === null || lane.headroom <= 0 || lane.pauses > 0) return this.dismiss(lane);
     const lanes = this.rotation.get(lane.tenantId);
     if (lanes) lanes.add(lane);
     else this.rotation.set(lane.tenantId, new Set([lane]));

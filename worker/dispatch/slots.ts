@@ -1,13 +1,15 @@
+import { Shares } from "@/lib/platform/shares";
 import { LIGHT_PAYLOAD_BYTES } from "@/lib/queue/dispatch/claim";
-import type { Lane } from "./lane";
+import type { Claiming, Lane } from "./lane";
 
-/** The rest of the slots, and of the bytes, are kept for the first request to an endpoint that answers. */
-const SPECULATIVE_SHARE = 0.7;
-/** An endpoint not tried yet may dip this far into the reserve, or hanging ones would keep it from proving itself. */
-const TRIAL_SHARE = 0.9;
+/** An endpoint not tried yet may take a slot while this part is free, or hanging ones would keep it from proving itself. */
+const FREE_FOR_TRIALS = 0.1;
 const TRIALS_PER_TENANT = 2;
 /** At least twice the largest payload that the settings allow. */
 const HEAVY_BYTES = 128 * 1024 * 1024;
+
+/** One payload up to this size may go to each endpoint, however much its tenant's other endpoints hold. */
+const ASSURED_BYTES = 256 * 1024;
 
 /** The payloads of one request. */
 export type Payloads = { payload_bytes: number }[];
@@ -17,72 +19,68 @@ export function heavyBytesOf(payloads: Payloads): number {
   return payloadBytes > LIGHT_PAYLOAD_BYTES ? payloadBytes : 0;
 }
 
-/** Hands out what is free to the endpoints of one claim. */
-export interface Allotment {
-  /** How many more requests the claim can take. */
-  readonly room: number;
-  /** How many of the requests that the lane wants it may have. */
-  grant(lane: Lane, wanted: number): number;
+/**
+ * Endpoints that hang count as one holder, and so do those not tried yet. Otherwise a crowd of them, each with a tenant of
+ * its own, could hold every slot for a whole timeout.
+ */
+function holderOf({ standing, tenantId }: Lane): string {
+  // No tenant's id begins with a space.
+  return standing === "answers" ? tenantId : ` ${standing}`;
 }
 
-/** Counts a worker's requests and bytes in flight, and keeps a reserve of both. */
+/** Shares a worker's slots, and its budget for heavy payloads, among tenants. */
 export class Slots {
   inFlight = 0;
-  private speculative = 0;
-  private heavyBytes = 0;
-  private readonly unprovenByTenant = new Map<string, number>();
+  private readonly slots: Shares;
+  private readonly bytes = new Shares(HEAVY_BYTES, { unit: LIGHT_PAYLOAD_BYTES });
+  private readonly unproven: Shares;
 
-  constructor(readonly capacity: number) {}
-
-  allot(limit: number): Allotment {
-    const speculativeLimit = Math.ceil(this.capacity * SPECULATIVE_SHARE);
-    const trialLimit = Math.max(speculativeLimit, Math.floor(this.capacity * TRIAL_SHARE));
-    const trialsGranted = new Map<string, number>();
-    let speculative = this.speculative;
-
-    const grantTrial = ({ tenantId }: Lane): boolean => {
-      const granted = trialsGranted.get(tenantId) ?? 0;
-      if (speculative >= trialLimit || granted + (this.unprovenByTenant.get(tenantId) ?? 0) >= TRIALS_PER_TENANT)
-        return false;
-      trialsGranted.set(tenantId, granted + 1);
-      return true;
-    };
-
-    const allotment = {
-      room: Math.min(limit, this.capacity - this.inFlight),
-      grant(lane: Lane, wanted: number): number {
-        const first = lane.inFlight === 0;
-        const assured = first && lane.standing === "answers" ? 1 : 0;
-        let count = Math.min(wanted, allotment.room, assured + Math.max(0, speculativeLimit - speculative));
-        if (count === 0 && allotment.room > 0 && first && lane.standing === "unproven" && grantTrial(lane)) count = 1;
-        if (count === 0) return 0;
-        speculative += count - assured;
-        allotment.room -= count;
-        return count;
-      },
-    };
-    return allotment;
+  constructor(capacity: number) {
+    this.slots = new Shares(capacity);
+    this.unproven = new Shares(capacity);
   }
 
-  byteAllowance(lane: Lane): number {
-    const assured = lane.heavyBytesInFlight === 0 && lane.standing !== "hangs";
-    return Math.floor(HEAVY_BYTES * (assured ? 1 : SPECULATIVE_SHARE)) - this.heavyBytes;
+  get free(): number {
+    return this.slots.free;
   }
 
-  /** Makes a change to what a lane has in flight, or to its standing, and keeps the totals in step. */
+  /** Sets aside for the lane's next claim as many of the `wanted` requests as it may have, and bytes for them. */
+  setAside(lane: Lane, wanted: number): Claiming | null {
+    const count = this.slots.allowance(holderOf(lane), wanted) || Number(this.isAssuredOfOne(lane));
+    if (count === 0) return null;
+    const bytes = this.bytesFor(lane, count);
+    if (bytes < lane.neededBytes) return null;
+    this.update(lane, () => (lane.claiming = { count, bytes }));
+    return lane.claiming;
+  }
+
+  /** Makes a change to what a lane holds, or to its standing, and keeps the totals in step. */
   update(lane: Lane, change: () => void): void {
     this.count(lane, -1);
     change();
     this.count(lane, 1);
   }
 
+  /** So that an endpoint does not wait for the others of its holder. */
+  private isAssuredOfOne({ inFlight, standing, tenantId }: Lane): boolean {
+    if (inFlight > 0 || this.free === 0 || standing === "hangs") return false;
+    if (standing === "answers") return true;
+    return (
+      this.free > Math.ceil(this.slots.capacity * FREE_FOR_TRIALS) && this.unproven.heldBy(tenantId) < TRIALS_PER_TENANT
+    );
+  }
+
+  private bytesFor({ tenantId, heavyBytesInFlight, neededBytes, largestLately }: Lane, count: number): number {
+    const bytes = this.bytes.allowance(tenantId, count * largestLately);
+    const isAssured = heavyBytesInFlight === 0 && neededBytes <= ASSURED_BYTES;
+    return bytes < neededBytes && isAssured ? this.bytes.allowance(null, neededBytes) : bytes;
+  }
+
   private count(lane: Lane, sign: 1 | -1): void {
+    const requests = sign * (lane.inFlight + (lane.claiming?.count ?? 0));
     this.inFlight += sign * lane.inFlight;
-    this.speculative += sign * lane.speculativeInFlight;
-    this.heavyBytes += sign * lane.heavyBytesInFlight;
-    if (lane.standing !== "unproven") return;
-    const unproven = (this.unprovenByTenant.get(lane.tenantId) ?? 0) + sign * lane.inFlight;
-    if (unproven === 0) this.unprovenByTenant.delete(lane.tenantId);
-    else this.unprovenByTenant.set(lane.tenantId, unproven);
+    this.slots.add(holderOf(lane), requests);
+    this.bytes.add(lane.tenantId, sign * (lane.heavyBytesInFlight + (lane.claiming?.bytes ?? 0)));
+    if (lane.standing === "unproven") this.unproven.add(lane.tenantId, requests);
   }
 }

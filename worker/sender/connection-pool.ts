@@ -3,9 +3,6 @@ import type { Dial } from "./dialer";
 import { SendFailure } from "./failure";
 import { keyOf, type Peer } from "./peer";
 
-/** Bounds file descriptors when very many origins each get a request. */
-const MAX_IDLE_CONNECTIONS = 10_000;
-
 /**
  * Keeps a stack of idle connections for each peer, where undici's own Pool scans every client on every request.
  * The last one used goes first, so that spare ones time out; a peer with none left is forgotten.
@@ -13,9 +10,14 @@ const MAX_IDLE_CONNECTIONS = 10_000;
 export class ConnectionPool {
   private readonly all = new Set<Connection>();
   private readonly idle = new Map<string, Connection[]>();
-  private idleCount = 0;
+  /** The same connections, the longest idle first. */
+  private readonly spare = new Set<Connection>();
 
-  constructor(private dial: Dial) {}
+  /** At `most` connections, an idle one is closed to open another, so one peer's spare ones never keep another waiting. */
+  constructor(
+    private dial: Dial,
+    private readonly most = Infinity,
+  ) {}
 
   get size(): { connections: number; origins: number } {
     return { connections: this.all.size, origins: this.idle.size };
@@ -24,22 +26,25 @@ export class ConnectionPool {
   take(peer: Peer): Connection {
     const connection = this.idle.get(keyOf(peer))?.pop();
     if (connection === undefined) return this.open(peer);
-    this.idleCount -= 1;
+    this.spare.delete(connection);
     return connection;
   }
 
   open(peer: Peer): Connection {
+    for (const oldest of this.spare) {
+      if (this.all.size < this.most) break;
+      this.evictIfIdle(oldest);
+    }
     const connection = new Connection(peer, this.dial, this.evictIfIdle);
     this.all.add(connection);
     return connection;
   }
 
   release(connection: Connection): void {
-    if (this.idleCount >= MAX_IDLE_CONNECTIONS) return this.discard(connection);
     const stack = this.idle.get(connection.key);
     if (stack) stack.push(connection);
     else this.idle.set(connection.key, [connection]);
-    this.idleCount += 1;
+    this.spare.add(connection);
   }
 
   /** For a connection that was taken and is not to be used again. */
@@ -53,7 +58,7 @@ export class ConnectionPool {
     const failure = new SendFailure("connection", "sender_closed");
     this.dial = (): Promise<never> => Promise.reject(failure);
     this.idle.clear();
-    this.idleCount = 0;
+    this.spare.clear();
     for (const connection of this.all) {
       connection.interrupt(failure);
       this.discard(connection);
@@ -61,11 +66,9 @@ export class ConnectionPool {
   }
 
   private readonly evictIfIdle = (connection: Connection): void => {
-    const stack = this.idle.get(connection.key) ?? [];
-    const position = stack.indexOf(connection);
-    if (position === -1) return;
-    stack.splice(position, 1);
-    this.idleCount -= 1;
+    if (!this.spare.delete(connection)) return;
+    const stack = this.idle.get(connection.key);
+    stack?.splice(stack.indexOf(connection), 1);
     this.discard(connection);
   };
 }

@@ -120,3 +120,20 @@ test("the pool forgets connections and origins that are idle or have failed", as
   expect(pool.size.origins).toBeGreaterThan(0);
   await expect.poll(() => pool.size, { timeout: 10_000 }).toEqual({ connections: 0, origins: 0 });
 });
+
+test("at its limit, the pool closes the longest idle connection to reach another peer", async () => {
+  const servers = await Promise.all([1, 2, 3].map(() => useRawServer((socket) => socket.write(OK))));
+  const pool = new ConnectionPool(
+    createDialer({ guard: LOOPBACK_GUARD, resolver: resolverOf(() => Promise.resolve([])) }),
+    2,
+  );
+  for (const { url } of servers) {
+    const target = sampleTarget({ url });
+    const outcome = await new Promise<Outcome>((resolve) =>
+      new Attempt(pool, target, sampleRequest(target), resolve).start(),
+    );
+    expect(outcome.acknowledged).toBe(true);
+  }
+  expect(pool.size).toEqual({ connections: 2, origins: 2 });
+  pool.close();
+});

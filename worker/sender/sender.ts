@@ -7,6 +7,8 @@ import { createResolver, type NameResolver } from "./resolver";
 
 export interface SenderOptions extends Omit<DialerOptions, "resolver"> {
   resolver?: NameResolver;
+  /** Idle ones included. */
+  maxConnections?: number;
 }
 
 export interface Sender {
@@ -16,8 +18,8 @@ export interface Sender {
   close(): Promise<void>;
 }
 
-export function createSender({ resolver = createResolver(), ...options }: SenderOptions): Sender {
-  const pool = new ConnectionPool(createDialer({ ...options, resolver }));
+export function createSender({ resolver = createResolver(), maxConnections, ...options }: SenderOptions): Sender {
+  const pool = new ConnectionPool(createDialer({ ...options, resolver }), maxConnections);
   return {
     send: (target, request) => new Promise((resolve) => new Attempt(pool, target, request, resolve).start()),
     close(): Promise<void> {

@@ -9,7 +9,7 @@ import { defineRoutine } from "@/lib/queue/routines/routine";
 import { sqlText } from "@/lib/queue/routines/sql-text";
 
 /** Payloads up to this size are bounded by the slots alone. Larger ones also draw on the worker's byte budget. */
-export const LIGHT_PAYLOAD_BYTES = 64 * 1024;
+export const LIGHT_PAYLOAD_BYTES = 32 * 1024;
 /** A worker that comes late may catch up on this much of an endpoint's rate at once. */
 const BURST_SECONDS = 0.1;
 /** Pauses are at least long enough to fill a claim, and at most so long that a raised limit is soon noticed. */
@@ -24,7 +24,7 @@ export interface Ask {
   in_flight: number;
   /** The endpoint's revision that the worker holds, if any. */
   revision: number | null;
-  /** A heavy payload is taken only while those of the whole claim, up to it, total no more than this. */
+  /** A heavy payload is taken only while those of this turn, up to it, total no more than this. */
   byte_allowance: number;
 }
 
@@ -44,6 +44,7 @@ export interface EndpointConfiguration {
 interface Examined {
   turn: number;
   queue_position: number;
+  payload_bytes: number;
 }
 
 export interface ArmedDelivery extends Examined {
@@ -63,7 +64,6 @@ export interface ArmedDelivery extends Examined {
   event_id: string;
   event_type: string;
   occurred_at: number;
-  payload_bytes: number;
   payload: string;
 }
 
@@ -143,16 +143,18 @@ export const claimRoutine = defineRoutine<string, Row>({
       -- Lock that many rows at the head of each queue, and see which fit the worker's budget for heavy payloads.
       due as materialized (
         select a.turn, a.endpoint_id, a.gone, a.generation, a.rate, a.paced_from, a.allowance, a.allowed, r.*,
-          a.probe_position is not null as is_probe, row_number() over so_far as place,
-          r.payload_bytes <= ${LIGHT_PAYLOAD_BYTES} or a.byte_allowance >= sum(r.payload_bytes)
-            filter (where r.payload_bytes > ${LIGHT_PAYLOAD_BYTES}) over so_far as fits
+          a.probe_position is not null as is_probe, row_number() over () as place,
+          r.payload_bytes <= ${LIGHT_PAYLOAD_BYTES} or r.heavy_bytes <= a.byte_allowance as fits
         from asked a cross join lateral (
-          select ctid as row_id, position, delivery_id, payload_bytes from chasqui.ready
-          where endpoint_id = a.endpoint_id and position >= coalesce(a.probe_position, a.cursor)
-            and position <= coalesce(a.probe_position, ${Number.MAX_SAFE_INTEGER})
-          order by position limit least(a.allowed, a.allowance) for update skip locked
+          select *, sum(payload_bytes) filter (where payload_bytes > ${LIGHT_PAYLOAD_BYTES})
+            over (rows unbounded preceding) as heavy_bytes
+          from (
+            select ctid as row_id, position, delivery_id, payload_bytes from chasqui.ready
+            where endpoint_id = a.endpoint_id and position >= coalesce(a.probe_position, a.cursor)
+              and position <= coalesce(a.probe_position, ${Number.MAX_SAFE_INTEGER})
+            order by position limit least(a.allowed, a.allowance) for update skip locked
+          ) head
         ) r
-        window so_far as (rows unbounded preceding)
       ),
       -- Those that fit leave the queue.
       taken as (delete from chasqui.ready where ctid = any(array(select row_id from due where fits))),
