@@ -45,8 +45,11 @@ test("another application's BETTER_AUTH_SECRETS is not read, and cookies are for
 test("tries that an account refuses do not use up the address", async () => {
   await signIn({ email: "other@example.com" });
   await useUp("account other@");
-  const answers = await Promise.all(times(110, () => signIn({ email: "other@example.com" })));
-  expect(answers.map(refusal)).toEqual(times(110, () => LIMITED));
+  // In two waves, since one address may have only so many requests in progress.
+  for (const count of [55, 55]) {
+    const answers = await Promise.all(times(count, () => signIn({ email: "other@example.com" })));
+    expect(answers.map(refusal)).toEqual(times(count, () => LIMITED));
+  }
   expect((await signIn()).status).toBe(200);
 });
 

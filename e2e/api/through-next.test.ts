@@ -133,15 +133,15 @@ async function waitingForLocks() {
   return (await query(app, waiting)).length;
 }
 
-test("they share one pool", async () => {
+test("they share the seats at one pool", async () => {
   const answers = await whileLocked("audit_entry", async () => {
     const answers = times(POOL_SIZE, () => api.send("GET", "/v1/audit-log"));
-    await expect.poll(waitingForLocks).toBe(POOL_SIZE);
+    await expect.poll(waitingForLocks).toBe(1);
     // With a pool of its own, the fast path would have a connection for this.
     expect(refusal(await api.send("GET", "/api/v1/app"))[0]).toBe(503);
     return answers;
   });
-  for (const { status } of await Promise.all(answers)) expect(status).toBe(200);
+  expect((await Promise.all(answers)).map(({ status }) => status).sort()).toEqual([200, 503, 503]);
 });
 
 test("an export ends when its reader hangs up", async () => {
@@ -155,7 +155,9 @@ test("an export ends when its reader hangs up", async () => {
   await web.waitForOutput(/An answer was cut short/);
 });
 
-const pipelined = (...paths: string[]) => paths.map((path) => `GET ${path} HTTP/1.1\r\nHost: a\r\n\r\n`).join("");
+/** With a cookie they count as a session's, which has no limit of its own, as an address has. */
+const pipelined = (...paths: string[]) =>
+  paths.map((path) => `GET ${path} HTTP/1.1\r\nHost: a\r\nCookie: a\r\n\r\n`).join("");
 
 /** They go in one write, so the server lets them all in or refuses them before it answers any. */
 async function statusesOf(...paths: string[]) {

@@ -1,5 +1,6 @@
 import { LIMITS } from "@/lib/contracts/common/limits";
-import { overloaded } from "@/lib/contracts/common/problems";
+import { overloaded, tooManyRequests } from "@/lib/contracts/common/problems";
+import { Shares } from "@/lib/platform/shares";
 
 /** What Node takes in for a request before anything reads it. */
 const READ_AHEAD_BYTES = 64 * 1024;
@@ -13,6 +14,7 @@ export interface Capacity {
   bytes: number;
   /** Heavy requests get only this many of the bytes, so that there is always room for light ones. */
   heavyBytes: number;
+  requestsPerCaller?: number;
 }
 
 /** Bounds the requests in progress, and the bytes that they hold. */
@@ -23,7 +25,14 @@ export class Gate {
   readonly uploads = new Map<Ticket, (refusal: Error) => void>();
   private evictedAt = -Infinity;
 
-  constructor(private readonly capacity: Capacity) {}
+  /** These two count only the tickets that have a holder. */
+  readonly heldRequests: Shares;
+  readonly heldBytes: Shares;
+
+  constructor(readonly capacity: Capacity) {
+    this.heldRequests = new Shares(capacity.requests);
+    this.heldBytes = new Shares(capacity.heavyBytes, { unit: LIMITS.lightRequestBytes });
+  }
 
   /** An announced body must fit, but is counted only as it arrives: announcing one keeps nobody else out. */
   admit(announcedBytes: number): Ticket {
@@ -60,6 +69,7 @@ export class Gate {
 export class Ticket {
   lagsFrom = Infinity;
   private released = false;
+  private holder: string | null = null;
 
   constructor(
     private readonly gate: Gate,
@@ -69,11 +79,22 @@ export class Ticket {
     gate.bytes += bytes;
   }
 
-  /** Raises what the request holds to this many bytes, or throws `overloaded`. */
+  /** Counts the request against a caller's share from now on, or throws `too_many_requests`. */
+  belongTo(holder: string): void {
+    const { heldRequests, heldBytes, capacity } = this.gate;
+    const hasMost = heldRequests.heldBy(holder) >= (capacity.requestsPerCaller ?? Infinity);
+    if (hasMost || heldRequests.allowance(holder, 1) === 0) throw tooManyRequests();
+    this.holder = holder;
+    heldRequests.add(holder, 1);
+    heldBytes.add(holder, this.bytes);
+  }
+
+  /** Raises what the request holds to this many bytes, or throws `overloaded` or `too_many_requests`. */
   hold(bytes: number): void {
     if (bytes <= this.bytes) return;
     this.gate.requireRoom(0, bytes - this.bytes, bytes);
     if (this.released) throw overloaded();
+    if (this.holder !== null) this.chargeHolder(this.holder, bytes);
     this.gate.bytes += bytes - this.bytes;
     this.bytes = bytes;
   }
@@ -97,5 +118,17 @@ export class Ticket {
     this.endUpload();
     this.gate.requests -= 1;
     this.gate.bytes -= this.bytes;
+    if (this.holder === null) return;
+    this.gate.heldRequests.add(this.holder, -1);
+    this.gate.heldBytes.add(this.holder, -this.bytes);
+  }
+
+  /** A caller's only request may be as large as any, and a light one always fits. */
+  private chargeHolder(holder: string, bytes: number): void {
+    const { heldRequests, heldBytes } = this.gate;
+    const more = bytes - this.bytes;
+    const isJudged = bytes > LIMITS.lightRequestBytes && heldRequests.heldBy(holder) > 1;
+    if (isJudged && heldBytes.allowance(holder, more) < more) throw tooManyRequests();
+    heldBytes.add(holder, more);
   }
 }

@@ -1,11 +1,13 @@
 import type { IncomingMessage } from "node:http";
 import { permissionsOf } from "@/lib/contracts/access/permissions";
 import { Problem } from "@/lib/contracts/common/problems";
-import { identifyKey, identifyPublisher } from "@/lib/domain/api-keys/identify";
+import { identifyKey, rememberedIdentity } from "@/lib/domain/api-keys/identify";
 import { ANONYMOUS, requirePermission, type Identity } from "@/lib/domain/context";
 import type { Services } from "@/lib/platform/services";
+import { clientAddress } from "./client-address";
 import { operatorOf } from "./operator-sessions";
 import type { Route } from "./route";
+import type { Holder } from "./seats";
 
 /** Browsers name the page's origin on every request that can change something, and a page cannot forge it. */
 function refuseOtherSites({ settings }: Services, { headers }: IncomingMessage, route: Route): void {
@@ -31,6 +33,19 @@ function keyOf({ headers }: IncomingMessage): string | undefined {
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? "")?.[1];
 }
 
+/** Whom a request counts against. It lets nobody in, and must be cheap, since a flood is refused by it. */
+export async function holderOf(services: Services, request: IncomingMessage, route: Route): Promise<Holder> {
+  const { cookie } = request.headers;
+  const key = keyOf(request);
+  if (route.permission !== "public") {
+    if (key === undefined && cookie !== undefined) return { id: `session ${cookie}`, isLimited: false };
+    const identity = key === undefined ? null : await rememberedIdentity(services, key);
+    if (identity?.tenantId) return { id: `tenant ${identity.tenantId}`, isLimited: true };
+    if (identity) return { id: `key ${identity.actor.id}`, isLimited: false };
+  }
+  return { id: `address ${clientAddress(request, services.settings.trustedProxies)}`, isLimited: true };
+}
+
 /** A publish that is refused never reaches the commit, which would have checked its remembered key again. */
 export async function refuseRevokedPublisher(services: Services, request: IncomingMessage): Promise<void> {
   const key = keyOf(request);
@@ -46,7 +61,7 @@ export async function authenticate(services: Services, request: IncomingMessage,
   const key = keyOf(request);
   const identity = await (key === undefined
     ? identifyOperator(services, request, route)
-    : (route.publishes ? identifyPublisher : identifyKey)(services, key));
+    : (route.publishes ? rememberedIdentity : identifyKey)(services, key));
   if (!identity) throw new Problem("unauthorized");
   if (route.permission !== "any") requirePermission(identity, route.permission);
   return identity;

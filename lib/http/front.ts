@@ -1,17 +1,19 @@
+import { setTimeout } from "node:timers/promises";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import createRouter from "find-my-way";
 import { parseOrRefuse, Problem } from "@/lib/contracts/common/problems";
 import { METRICS_PATH } from "@/lib/platform/metrics";
 import type { Services } from "@/lib/platform/services";
 import type { Ticket } from "./admission";
-import { authenticate, refuseRevokedPublisher } from "./authenticate";
+import { authenticate, holderOf, refuseRevokedPublisher } from "./authenticate";
 import { authenticateScraper } from "./authenticate-scraper";
-import { createGates } from "./gates";
+import { createGates, takesSeat } from "./gates";
 import { expectedBytes, readBody } from "./read-body";
 import { readIdempotencyKey, readLocale, readQuery } from "./read-request";
 import { createRequestMetrics } from "./request-metrics";
 import { atClientsPace, refusalOf, send, sendFailure, successOf, type Outgoing } from "./respond";
 import { METHODS, type Route } from "./route";
+import { createSeats, type Holder } from "./seats";
 import { SVIX_ROUTES } from "./svix";
 import { isMissingOperation, isSvixUrl } from "./svix/paths";
 import { serveThroughNext, waitForTurn, type Serve } from "./through-next";
@@ -26,9 +28,20 @@ export interface App {
 
 const API_PATH = /^\/(?:v1|api|healthz|readyz|metrics)(?:[/?]|$)/;
 
+/** A client that asks again the moment that it is refused would otherwise keep the whole process busy refusing it. */
+const PAUSE_BEFORE_429_MS = 250;
+
 interface Match {
   route: Route;
   params: unknown;
+}
+
+/** A request that has been let in. */
+interface Admitted extends Match {
+  query: string;
+  ticket: Ticket;
+  /** Null for a route that takes no seat. */
+  holder: Holder | null;
 }
 
 function createMatcher(routes: readonly Route[]): (method: string, path: string) => Match {
@@ -59,43 +72,52 @@ export function createFront(services: Services, app: App): RequestListener {
   const matchRoute = createMatcher([...app.routes, ...SVIX_ROUTES]);
   const metrics = createRequestMetrics(services);
   const gateOf = createGates(settings);
+  const seats = createSeats(services);
   let document: object | undefined;
   const describeApi = (): object => (document ??= app.openApiDocument(settings.publicUrl));
+
+  function seated<Result>(holder: Holder | null, work: () => Promise<Result> | Result): Promise<Result> | Result {
+    return holder ? seats.run(holder, work) : work();
+  }
 
   /** The steps of every call, whether the front or a route handler runs them. */
   async function answerCall(
     request: IncomingMessage,
-    { route, params }: Match,
-    query: string,
-    ticket: Ticket,
+    { route, params, query, ticket, holder }: Admitted,
   ): Promise<Outgoing> {
     const identify = route.path === METRICS_PATH ? authenticateScraper : authenticate;
-    const { actor, tenantId, permissions } = await identify(services, request, route);
+    const { actor, tenantId, permissions } = await seated(holder, () => identify(services, request, route));
     try {
       const idempotencyKey = readIdempotencyKey(request, route);
       const ifMatch = route.version && request.headers["if-match"];
-      const answer = await route.handle({
+      if (route.publishes && tenantId !== null) ticket.belongTo(`tenant ${tenantId}`);
+      const call = {
         context: { actor, tenantId, permissions, services, idempotencyKey, ifMatch, locale: readLocale(request) },
         params: route.params && parseOrRefuse(route.params, params),
         query: readQuery(query, route),
         body: await readBody(request, route, settings, ticket),
         request,
         describeApi,
-      });
+      };
+      // One that waits for its receiver does so without the database.
+      const answer = await seated(route.waits ? null : holder, () => route.handle(call));
       if (route.publishes) metrics.countPublished(answer);
-      return successOf(route, answer, ticket);
+      const success = successOf(route, answer, ticket);
+      if (holder && typeof success.body !== "string") success.body = seats.pace(holder, success.body);
+      return success;
     } catch (error) {
-      const judged = error instanceof Problem && error.code !== "overloaded";
+      const judged = error instanceof Problem && !["overloaded", "too_many_requests"].includes(error.code);
       if (route.publishes && judged) await refuseRevokedPublisher(services, request);
       throw error;
     }
   }
 
-  async function handOn(response: ServerResponse, match: Match, query: string, ticket: Ticket): Promise<void> {
+  async function handOn(response: ServerResponse, admitted: Admitted): Promise<void> {
     const { req: request } = response;
+    const { route, ticket } = admitted;
     await waitForTurn(response, ticket);
-    await serveThroughNext(app.serveHandler, response, match.route, log, (operation) =>
-      answerCall(request, { ...match, route: { ...match.route, ...operation } }, query, ticket).catch((error) =>
+    await serveThroughNext(app.serveHandler, response, route, log, (operation) =>
+      answerCall(request, { ...admitted, route: { ...route, ...operation } }).catch((error) =>
         refusalOf(request, error, log),
       ),
     );
@@ -108,11 +130,16 @@ export function createFront(services: Services, app: App): RequestListener {
     let ticket: Ticket | undefined;
     try {
       match = matchRoute(request.method ?? "GET", url.slice(0, queryStart));
-      ticket = gateOf(match.route).admit(expectedBytes(request, match.route, settings));
-      const query = url.slice(queryStart + 1);
-      if (match.route.throughNext) await handOn(response, match, query, ticket);
-      else await send(response, await answerCall(request, match, query, ticket));
+      const { route, params } = match;
+      ticket = gateOf(route).admit(expectedBytes(request, route, settings));
+      const holder = takesSeat(route) ? await holderOf(services, request, route) : null;
+      if (holder?.isLimited) ticket.belongTo(holder.id);
+      const admitted = { route, params, query: url.slice(queryStart + 1), ticket, holder };
+      if (route.throughNext) await handOn(response, admitted);
+      else await send(response, await answerCall(request, admitted));
     } catch (error) {
+      ticket?.release();
+      if (error instanceof Problem && error.code === "too_many_requests") await setTimeout(PAUSE_BEFORE_429_MS);
       sendFailure(request, response, error, log);
     }
     ticket?.release();

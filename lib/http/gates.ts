@@ -11,14 +11,25 @@ export function createGates({ maxPayloadBytes }: Settings): (route?: Route) => G
   const heavyBytes = Math.max(LIMITS.heavyBytesInProgress, maxPayloadBytes * LIMITS.requestToPayload);
   const bytes = heavyBytes + LIMITS.lightBytesInProgress;
   const publishing = new Gate({ requests: LIMITS.publishesInProgress, bytes, heavyBytes });
-  const ordinary = new Gate({ requests: LIMITS.ordinaryRequestsInProgress, bytes, heavyBytes });
-  // A busy process is alive, and must not be restarted for it.
-  const liveness = new Gate({ requests: Infinity, bytes: Infinity, heavyBytes: Infinity });
+  const ordinary = new Gate({
+    requests: LIMITS.ordinaryRequestsInProgress,
+    requestsPerCaller: LIMITS.ordinaryRequestsPerCaller,
+    bytes,
+    heavyBytes,
+  });
+  // A busy process is alive and ready, and must not be restarted or left out for it.
+  const health = new Gate({ requests: Infinity, bytes: Infinity, heavyBytes: Infinity });
   // Metrics matter most when everything else is refused.
   const scrapes = new Gate({ requests: SCRAPES_IN_PROGRESS, bytes, heavyBytes });
   const byPath = new Map([
-    ["/healthz", liveness],
+    ["/healthz", health],
+    ["/readyz", health],
     [METRICS_PATH, scrapes],
   ]);
   return (route) => (route?.publishes ? publishing : (byPath.get(route?.path ?? "") ?? ordinary));
+}
+
+/** Whether a route's calls take turns at the database. Publishes and the health checks never wait behind those. */
+export function takesSeat({ publishes, path }: Route): boolean {
+  return !publishes && !["/healthz", "/readyz", METRICS_PATH].includes(path);
 }

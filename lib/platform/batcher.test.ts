@@ -1,7 +1,9 @@
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Batcher } from "./batcher";
+
+vi.mock("node:timers/promises", { spy: true });
 
 async function pass(turns: number) {
   for (let turn = 0; turn < turns; turn += 1) await setImmediate();
@@ -61,3 +63,41 @@ test.each([undefined, 5])(
     ]);
   },
 );
+
+test("an owner with little waiting is in the next batch, however much came before it, and the oldest item is too", async () => {
+  const flood = fc.array(fc.integer({ min: 2, max: 40 }), { minLength: 1, maxLength: 60 });
+  await fc.assert(
+    fc.asyncProperty(flood, async (weights) => {
+      const items = [...weights.map((weight) => ({ owner: "busy", weight })), { owner: "quiet", weight: 1 }];
+      const batches: (typeof items)[] = [];
+      const batcher = new Batcher<(typeof items)[number]>({
+        capacity: 10,
+        weigh: (item) => item.weight,
+        ownerOf: (item) => item.owner,
+        run: async (batch) => void batches.push(batch),
+      });
+      for (const item of items) batcher.add(item);
+      await batcher.drained();
+      expect([batches[0]?.[0], batches[0]?.at(-1)]).toEqual([items[0], items.at(-1)]);
+      expect(batches.flat().filter(({ owner }) => owner === "busy")).toEqual(items.slice(0, -1));
+    }),
+    { seed: 1 },
+  );
+});
+
+test.each([
+  { waiting: 9, otherMs: 1, rests: 0 },
+  { waiting: 12, otherMs: 0, rests: 0 },
+  { waiting: 12, otherMs: 1, rests: 3 },
+])("it gives way only while it is flooded and the other is at work: %o", async ({ waiting, otherMs, rests }) => {
+  vi.mocked(setTimeout).mockClear();
+  const other = { busyMs: 0 };
+  const batcher = new Batcher<number>({
+    capacity: 1,
+    givesWayTo: other,
+    run: async () => void (other.busyMs += otherMs),
+  });
+  for (let item = 0; item < waiting; item++) batcher.add(item);
+  await batcher.drained();
+  expect(setTimeout).toHaveBeenCalledTimes(rests);
+});

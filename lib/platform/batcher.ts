@@ -1,20 +1,30 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 
+/** A batcher is flooded when this many batches are waiting. */
+const FLOOD_BATCHES = 8;
+const LONGEST_REST_MS = 1000;
+
 interface BatcherOptions<Item> {
   /** Must not reject: each item carries its own way to report a failure. */
   run(batch: Item[]): Promise<void>;
   /** A batch closes once its items weigh this much. */
   capacity: number;
   weigh?(item: Item): number;
+  /** When not all that waits fits in a batch, it is shared among the items' owners. Each one's own keep their order. */
+  ownerOf?(item: Item): string;
   /** How long a batch that is not full waits for company. */
   lingerMs?: number;
+  /** While it is flooded it rests after each batch, for twice the time that this other batcher was at work meanwhile. */
+  givesWayTo?: { readonly busyMs: number };
 }
 
 /** Runs one batch at a time. What arrives meanwhile forms the next, so batches grow with the load. */
 export class Batcher<Item> {
   /** Of the items that are in no batch yet. */
   waitingWeight = 0;
-  private readonly waiting: Item[] = [];
+  /** The time that its finished batches took. */
+  busyMs = 0;
+  private waiting: Item[] = [];
   private running: Promise<void> | null = null;
 
   constructor(private readonly options: BatcherOptions<Item>) {}
@@ -40,23 +50,46 @@ export class Batcher<Item> {
   }
 
   private async runAll(): Promise<void> {
-    const { lingerMs, capacity } = this.options;
+    const { lingerMs, capacity, givesWayTo } = this.options;
     while (this.waiting.length > 0) {
       await (lingerMs !== undefined && this.waiting.length < capacity ? setTimeout(lingerMs) : setImmediate());
+      const [startedAt, othersBefore] = [performance.now(), givesWayTo?.busyMs ?? 0];
       await this.options.run(this.takeBatch());
+      const tookMs = performance.now() - startedAt;
+      this.busyMs += tookMs;
+      const sharedMs = Math.min(tookMs, (givesWayTo?.busyMs ?? 0) - othersBefore);
+      const isFlooded = this.waitingWeight > FLOOD_BATCHES * capacity;
+      if (isFlooded && sharedMs > 0) await setTimeout(Math.min(2 * sharedMs, LONGEST_REST_MS));
     }
     this.running = null;
   }
 
+  /** Each item comes after all those that end sooner in their own owners' lines. */
+  private inFairOrder(): Item[] {
+    const lines = new Map<string | undefined, number>();
+    const placed = this.waiting.map((item) => {
+      const owner = this.options.ownerOf?.(item);
+      const endsAt = (lines.get(owner) ?? 0) + this.weigh(item);
+      lines.set(owner, endsAt);
+      return { item, endsAt };
+    });
+    return placed.sort((a, b) => a.endsAt - b.endsAt).map(({ item }) => item);
+  }
+
   private takeBatch(): Item[] {
-    let count = 0;
+    const { capacity } = this.options;
+    if (this.waitingWeight < capacity) return this.takeWaiting();
+    // The oldest goes in any case, or a stream of light items could keep a heavy one waiting for ever.
+    const chosen = new Set(this.waiting.slice(0, 1));
     let weight = 0;
-    for (const item of this.waiting) {
-      count += 1;
+    for (const item of this.inFairOrder()) {
+      chosen.add(item);
       weight += this.weigh(item);
-      if (weight >= this.options.capacity) break;
+      if (weight >= capacity) break;
     }
-    this.waitingWeight -= weight;
-    return this.waiting.splice(0, count);
+    const batch = this.waiting.filter((item) => chosen.has(item));
+    this.waiting = this.waiting.filter((item) => !chosen.has(item));
+    for (const item of batch) this.waitingWeight -= this.weigh(item);
+    return batch;
   }
 }

@@ -8,6 +8,8 @@ export const LIMITS = {
   /** These four are for each web process. Publishes and other requests each have both amounts of bytes. */
   publishesInProgress: 10_000,
   ordinaryRequestsInProgress: 1000,
+  /** Of those others, from one tenant, or from one address with no credential. */
+  ordinaryRequestsPerCaller: 64,
   heavyBytesInProgress: 64 * 1024 * 1024,
   lightBytesInProgress: 32 * 1024 * 1024,
   batchEvents: 1000,

@@ -36,6 +36,7 @@ export const PROBLEM_STATUS = {
   payload_too_large: 413,
   request_too_large: 413,
   invalid_request: 422,
+  too_many_requests: 429,
   too_many_sign_ins: 429,
   replay_cooldown: 429,
   retry_cooldown: 429,
@@ -97,6 +98,10 @@ export function unavailable(outage: Outage): Problem {
 
 export function overloaded(): Problem {
   return tryAgainIn("overloaded", 1000);
+}
+
+export function tooManyRequests(): Problem {
+  return tryAgainIn("too_many_requests", 1000);
 }
 
 export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

@@ -27,17 +27,20 @@ export async function identifyKey({ db, settings }: Services, key: string): Prom
   };
 }
 
-/** It holds a look-up from its start, or a burst of publishes would fill the pool with one question. */
-const publishersOf = sharedPerProcess(() => new LRUCache<string, Promise<Identity | null>>({ max: 10_000, ttl: 5000 }));
+/** It holds a look-up from its start, or a burst of requests would fill the pool with one question. */
+const identitiesOf = sharedPerProcess(() => new LRUCache<string, Promise<Identity | null>>({ max: 10_000, ttl: 5000 }));
 
-/** `identifyKey` from memory. A revocation still holds at once, because each publish's commit checks its key again. */
-export function identifyPublisher(services: Services, key: string): Promise<Identity | null> {
-  const publishers = publishersOf(services);
-  const known = publishers.get(key);
+/**
+ * `identifyKey` from memory, so it may be a few seconds out of date. That will do for telling whose share a request counts
+ * against, and for a publish, whose commit checks its key again.
+ */
+export function rememberedIdentity(services: Services, key: string): Promise<Identity | null> {
+  const identities = identitiesOf(services);
+  const known = identities.get(key);
   if (known) return known;
   const lookUp = identifyKey(services, key);
-  publishers.set(key, lookUp);
-  const forget = (): boolean => publishers.delete(key);
-  void lookUp.then((identity) => identity?.permissions.includes("publish") || forget(), forget);
+  identities.set(key, lookUp);
+  const forget = (): boolean => identities.delete(key);
+  void lookUp.then((identity) => identity ?? forget(), forget);
   return lookUp;
 }

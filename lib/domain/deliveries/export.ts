@@ -4,7 +4,8 @@ import type { Page } from "@/lib/contracts/common/pages";
 import type { Context } from "@/lib/domain/context";
 import { listDeliveries } from "./list";
 
-const PAGE_SIZE = 2000;
+/** Writing a page holds up every other request of the process, for about 15 ms. */
+const PAGE_SIZE = 1000;
 
 const OWN_COLUMNS: (keyof Delivery)[] = [
   "id",

@@ -1,24 +1,31 @@
+import { LRUCache } from "lru-cache";
 import type { PublishedEvent } from "@/lib/contracts/history/events";
 import { LIMITS } from "@/lib/contracts/common/limits";
-import { overloaded } from "@/lib/contracts/common/problems";
+import type { Problem } from "@/lib/contracts/common/problems";
 import { Batcher } from "@/lib/platform/batcher";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
-import type { Publication } from "./draft";
+import { Shares } from "@/lib/platform/shares";
+import type { Draft, Publication } from "./draft";
 import { storeIsolatingFaults } from "./isolate-faults";
 import type { Waiting } from "./store-batch";
 
 const COMMIT_BYTES = 4 * 1024 * 1024;
-/** What an event costs a commit besides its payload, so that tiny ones fill it too. */
-const EVENT_OVERHEAD_BYTES = 2048;
+/** What a delivery costs a commit, and an event takes in memory besides its payload, so that tiny ones count too. */
+const OVERHEAD_BYTES = 2048;
 /** What may wait for a commit. The limit on requests' bytes misses batches of tiny events, which grow once parsed. */
-const MAX_WAITING_BYTES = 32 * COMMIT_BYTES;
+const MAX_WAITING_BYTES = 40 * COMMIT_BYTES;
+/** What one tenant has waiting beyond this goes with the heavy publications, so that the light commits stay short. */
+const LIGHT_WEIGHT_PER_TENANT = COMMIT_BYTES / 4;
 
-type Weighed = Waiting & { weight: number };
+/** A publication of several tenants' events counts as the first one's. */
+type Weighed = Waiting & { tenantId: string; weight: number };
 
-function createCommitter(services: Services): Batcher<Weighed> {
+function createCommitter(services: Services, givesWayTo?: Batcher<Weighed>): Batcher<Weighed> {
   const batcher: Batcher<Weighed> = new Batcher<Weighed>({
     capacity: COMMIT_BYTES,
     weigh: (waiting) => waiting.weight,
+    ownerOf: (waiting) => waiting.tenantId,
+    givesWayTo,
     run: (batch) =>
       storeIsolatingFaults(services, batch).catch((error: unknown) => {
         // Those behind it would otherwise wait out a silent database one batch after another.
@@ -28,19 +35,56 @@ function createCommitter(services: Services): Batcher<Weighed> {
   return batcher;
 }
 
-const batchersOf = sharedPerProcess((services) => ({
-  light: createCommitter(services),
-  heavy: createCommitter(services),
-}));
+const committersOf = sharedPerProcess((services) => {
+  const light = createCommitter(services);
+  return {
+    light,
+    heavy: createCommitter(services, light),
+    waitingBytes: new Shares(MAX_WAITING_BYTES, { unit: OVERHEAD_BYTES }),
+    lightWeight: new Shares(Infinity),
+    /** How many deliveries each tenant's last event of each type led to. Only the commit can tell, so the next expects the same. */
+    fanOuts: new LRUCache<string, number>({ max: 50_000, ttl: 10_000, updateAgeOnGet: true }),
+  };
+});
 
-/** Resolves once the events and their deliveries are durable. Concurrent publications share one commit. */
-export function commitPublication(services: Services, publication: Publication): Promise<PublishedEvent[]> {
+function kindOf({ tenantId, type }: Draft): string {
+  return `${tenantId}\n${type}`;
+}
+
+/**
+ * Resolves once the events and their deliveries are durable. Concurrent publications share one commit. It throws what
+ * `refusal` gives if their tenant has its share waiting already.
+ */
+export async function commitPublication(
+  services: Services,
+  publication: Publication,
+  refusal: () => Problem,
+): Promise<PublishedEvent[]> {
   const { drafts, keyUse, apiKeyId, requiredTenantId } = publication;
-  const weight = drafts.reduce((bytes, draft) => bytes + draft.payloadBytes + EVENT_OVERHEAD_BYTES, 0);
-  const { light, heavy } = batchersOf(services);
-  const batcher = weight > LIMITS.lightRequestBytes ? heavy : light;
-  return new Promise((resolve, reject) => {
-    if (batcher.waitingWeight >= MAX_WAITING_BYTES) reject(overloaded());
-    else batcher.add({ drafts, keyUse, apiKeyId, requiredTenantId, weight, resolve, reject });
-  });
+  const { light, heavy, waitingBytes, lightWeight, fanOuts } = committersOf(services);
+  const tenantId = drafts[0]?.tenantId ?? "";
+  // A lone event is cheap at its worst. Many are taken to be at their worst until a commit has shown otherwise.
+  const ifUnknown = drafts.length === 1 && waitingBytes.heldBy(tenantId) === 0 ? 1 : LIMITS.endpointsPerTenant;
+  let [bytes, weight] = [0, 0];
+  for (const draft of drafts) {
+    bytes += draft.payloadBytes + OVERHEAD_BYTES;
+    weight += draft.payloadBytes + OVERHEAD_BYTES * Math.max(1, fanOuts.get(kindOf(draft)) ?? ifUnknown);
+  }
+  if (waitingBytes.used > 0 && waitingBytes.allowance(tenantId, bytes) < bytes) throw refusal();
+
+  const isLight = weight <= LIMITS.lightRequestBytes && lightWeight.heldBy(tenantId) < LIGHT_WEIGHT_PER_TENANT;
+  const count = (sign: 1 | -1): void => {
+    waitingBytes.add(tenantId, sign * bytes);
+    if (isLight) lightWeight.add(tenantId, sign * weight);
+  };
+  count(1);
+  try {
+    const events = await new Promise<PublishedEvent[]>((resolve, reject) =>
+      (isLight ? light : heavy).add({ drafts, keyUse, apiKeyId, requiredTenantId, tenantId, weight, resolve, reject }),
+    );
+    drafts.forEach((draft, index) => fanOuts.set(kindOf(draft), events[index]?.deliveries.length));
+    return events;
+  } finally {
+    count(-1);
+  }
 }

@@ -1,7 +1,7 @@
 import { OPERATOR_TENANT } from "@/lib/contracts/history/alerts";
 import type { BatchItem, PublishedEvent, PublishInput } from "@/lib/contracts/history/events";
 import { LIMITS } from "@/lib/contracts/common/limits";
-import { found, invalidField, Problem } from "@/lib/contracts/common/problems";
+import { found, invalidField, overloaded, Problem, tooManyRequests } from "@/lib/contracts/common/problems";
 import { clock } from "@/lib/platform/clock";
 import { newId } from "@/lib/platform/ids";
 import { visibleTenant, type Context } from "@/lib/domain/context";
@@ -34,7 +34,9 @@ function publish(
   { keyUse, requiredTenantId }: Pick<Publication, "keyUse" | "requiredTenantId"> = {},
 ): Promise<PublishedEvent[]> {
   const apiKeyId = context.actor.type === "api_key" ? context.actor.id : null;
-  const storing = commitPublication(context.services, { drafts, keyUse, apiKeyId, requiredTenantId });
+  // A caller who publishes for every tenant has no share of their own to be past.
+  const refusal = context.tenantId === null ? overloaded : tooManyRequests;
+  const storing = commitPublication(context.services, { drafts, keyUse, apiKeyId, requiredTenantId }, refusal);
   return waitSeconds > 0
     ? storing.then((events) => awaitFirstAttempts(context.services, events, waitSeconds))
     : storing;

@@ -25,6 +25,7 @@ An error is an RFC 9457 problem document. Branch on its \`code\`, and show its \
 
 - **400** \`invalid_json\`, \`invalid_encoding\` or \`unreadable_request\`: the request could not be read.
 - **413** \`request_too_large\`: send less at a time.
+- **429** \`too_many_requests\`: one tenant has more than its share in progress. Repeat the request after \`Retry-After\`.
 - **500** \`internal_error\`: the server's log has the cause.
 - **503** \`overloaded\`: nothing was done. Repeat the request after \`Retry-After\`.
 - **503** \`unavailable\`: the database did not answer, and the request may have been stored. Repeat it with the same

@@ -59,6 +59,8 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     secret_key_changed: "The encryption key was changed. Restart this server with the new CHASQUI_SECRET_KEY.",
     precondition_failed:
       "This has changed since you read it, so nothing was saved. Read it again, and then repeat your change.",
+    too_many_requests:
+      "You have too many requests in progress, and nothing was done with this one. Try again in {seconds, number} s.",
   },
   es: {
     invalid_json: "El cuerpo no es JSON válido: revisa la línea {line, number}, columna {column, number}.",
@@ -120,5 +122,7 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     secret_key_changed: "La clave de cifrado cambió. Reinicia este servidor con la nueva CHASQUI_SECRET_KEY.",
     precondition_failed:
       "Esto cambió desde que lo leíste, así que no se guardó nada. Vuelve a leerlo y repite tu cambio.",
+    too_many_requests:
+      "Tienes demasiadas solicitudes en curso, y no se hizo nada con esta. Inténtalo de nuevo en {seconds, number} s.",
   },
 });
