@@ -15,6 +15,7 @@ import { interfaces } from "./scenarios/interfaces";
 import { isolation } from "./scenarios/isolation";
 import { deleted, installation } from "./scenarios/large-installation";
 import { latency } from "./scenarios/latency";
+import { neighbours } from "./scenarios/neighbours";
 import { reads } from "./scenarios/reads";
 import { real } from "./scenarios/real";
 import { replay } from "./scenarios/replay";
@@ -34,6 +35,7 @@ const SCENARIOS: Record<string, Scenario> = {
   replay,
   retention,
   isolation,
+  neighbours,
   reads,
   large,
   idle,

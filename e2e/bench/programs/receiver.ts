@@ -56,7 +56,11 @@ const answerAsInRealTraffic: Behaviour = (response, sequence, path) => {
 const BEHAVIOURS: Record<string, Behaviour> = {
   "/hang": (response) => hanging.add(response.on("close", () => hanging.delete(response))),
   "/slow": (response) => setTimeout(() => response.end(), SLOW_MS),
-  "/late": (response, sequence) => setTimeout(acknowledge, SLOW_MS, response, sequence, ""),
+  // The milliseconds follow, as in /late500.
+  "/late": (response, sequence, path) => {
+    count(sequence);
+    setTimeout(() => response.end(), parseInt(path.slice(5)));
+  },
   "/real": answerAsInRealTraffic,
   "/each": (response, sequence, path) => acknowledge(response, sequence * FAN_OUT + Number(path.slice(6)), path),
   "/once": (response, sequence, path) =>

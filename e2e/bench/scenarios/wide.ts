@@ -1,3 +1,5 @@
+import { meterMemory } from "@/e2e/bench/memory";
+import type { ChasquiProcess } from "@/e2e/support/processes";
 import { BUILT_IN_POLICIES, DEFAULT_POLICY } from "@/lib/contracts/policies/built-in-policies";
 import { withDeployment, type Deployment } from "../deployment";
 import { rate, receiveAll, warmUpOf, withWork, type Figure, type Rig, type Scenario } from "../scenario";
@@ -10,22 +12,22 @@ interface Variant {
   /** The part of the events that it runs on. */
   share?: number;
   work?: Partial<Rig["work"]>;
-  /** Adds the endpoints, and starts the worker if it needs a special one. */
-  prepare?(rig: Rig, deployment: Deployment): Promise<unknown>;
+  /** Adds the endpoints, and starts the worker. */
+  prepare?(rig: Rig, deployment: Deployment): Promise<ChasquiProcess>;
   send?(rig: Rig, deployment: Deployment): Promise<number>;
 }
 
 function endpointsWith(path: string, fields: object = {}): NonNullable<Variant["prepare"]> {
   return async (rig, deployment) => {
     await deployment.addEndpoints(rig.receiverUrl + path, rig.work.endpoints, fields);
-    await deployment.startWorker();
+    return deployment.startWorker();
   };
 }
 
-function overTls(rig: Rig, deployment: Deployment): Promise<void> {
+function overTls(rig: Rig, deployment: Deployment): Promise<ChasquiProcess> {
   return withSecureOrigins(rig, 1, async ([origin], trust) => {
     await deployment.addEndpoints(origin!, rig.work.endpoints);
-    await deployment.startWorker(trust);
+    return deployment.startWorker(trust);
   });
 }
 
@@ -33,11 +35,11 @@ async function addEach(
   deployment: Deployment,
   count: number,
   endpointOf: (index: number) => Promise<object>,
-): Promise<void> {
+): Promise<ChasquiProcess> {
   await inParallel(count, 8, async (index) =>
     deployment.api.ok("POST", "/v1/webhook-endpoints", await endpointOf(index)),
   );
-  await deployment.startWorker();
+  return deployment.startWorker();
 }
 
 const VARIANTS: Record<string, Variant> = {
@@ -55,7 +57,7 @@ const VARIANTS: Record<string, Variant> = {
         url: `${await rig.receiver.call("listen", undefined)}/`,
       })),
   },
-  "to receivers that take 200 ms": { share: 0.5, prepare: endpointsWith("/late") },
+  "to receivers that take 500 ms": { prepare: endpointsWith("/late500") },
   "with a fan-out of 100": {
     work: { endpoints: 1 },
     prepare: (rig, deployment) =>
@@ -70,7 +72,7 @@ const VARIANTS: Record<string, Variant> = {
     share: 0.5,
     async prepare(rig, deployment) {
       await deployment.api.ok("POST", "/v1/delivery-policies", { name: "soon", retry: { delays_seconds: [0.1] } });
-      await endpointsWith("/once", { policy: "soon" })(rig, deployment);
+      return endpointsWith("/once", { policy: "soon" })(rig, deployment);
     },
   },
   ...Object.fromEntries(
@@ -88,11 +90,13 @@ export const wide: Scenario = async (whole) => {
     const { share = 1, work, prepare = endpointsWith(""), send = publishSingly } = variant;
     // A round number, so that the warm-up is a whole number of fan-outs too.
     const rig = withWork(whole, { ...work, events: Math.ceil((whole.work.events * share) / 500) * 500 });
+    const label = `Publish to receipt, ${name}`;
     await withDeployment(async (deployment) => {
-      await prepare(rig, deployment);
+      const worker = await prepare(rig, deployment);
       await receiveAll(warmUpOf(rig), (part) => send(part, deployment));
+      const memory = meterMemory(label, { worker: worker.pid });
       const { sent, lastAt } = await receiveAll(rig, (part) => send(part, deployment));
-      figures.push(rate(`Publish to receipt, ${name}`, rig.work.events, sent, lastAt));
+      figures.push(rate(label, rig.work.events, sent, lastAt), ...(await memory()));
     });
   }
   return figures;
