@@ -53,7 +53,7 @@ function addEndpoints({ deployment, receiverUrl }: Stage, count: number): Promis
   );
 }
 
-function batchOf(count: number, payload: object = {}, tenantOf = (_index: number): string => NOISY): string {
+function batchOf(count: number, payload: object = {}, tenantOf: (index: number) => string = () => NOISY): string {
   const events = Array.from({ length: count }, (_, index) => ({ tenant_id: tenantOf(index), type: "noise", payload }));
   return JSON.stringify({ events });
 }

@@ -1,3 +1,4 @@
+import { performance } from "node:perf_hooks";
 import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";

@@ -1,3 +1,4 @@
+import { performance } from "node:perf_hooks";
 import { overloaded, tooManyRequests, unavailable } from "@/lib/contracts/common/problems";
 import type { Services } from "@/lib/platform/services";
 import { Shares } from "@/lib/platform/shares";
