@@ -64,3 +64,13 @@ test("a tenant whose line of requests keeps the process busy rests, and nobody e
   await vi.advanceTimersByTimeAsync(1);
   expect(done.at(-1)).toBe("flood");
 });
+
+test("one of the operator's keys may take all but the last seat, and a tenant half", () => {
+  const taken = [false, true].map((isLimited) => {
+    const seats = new Seats(6, Infinity);
+    const work = vi.fn(forEver);
+    for (let request = 0; request < 6; request++) void seats.run({ id: "caller", isLimited }, work);
+    return work.mock.calls.length;
+  });
+  expect(taken).toEqual([5, 3]);
+});

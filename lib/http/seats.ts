@@ -10,7 +10,7 @@ export interface Holder {
   isLimited: boolean;
 }
 
-/** Reads are costly in processor time too, so one caller gets only half of the seats even when the rest are idle. */
+/** Reads are costly in processor time too, so a tenant gets only half of the seats even when the rest are idle. */
 const RESERVE = 0.5;
 /** Work that is done sooner than this holds nobody up, and earns no rest. */
 const SHORTEST_REST_MS = 5;
@@ -20,7 +20,7 @@ const LONGEST_REST_MS = 1000;
 export class Seats {
   private readonly shares: Shares;
   /** By holder, in the order of their next turn. */
-  private readonly waiting = new Map<string, Set<() => void>>();
+  private readonly waiting = new Map<string, { holder: Holder; line: Set<() => void> }>();
   /** Holders who get no seat until their timer fires. */
   private readonly resting = new Map<string, NodeJS.Timeout>();
 
@@ -36,7 +36,7 @@ export class Seats {
     work: () => Promise<Result> | Result,
     patienceMs = this.patienceMs,
   ): Promise<Result> {
-    if (!this.waiting.has(holder.id) && this.maySit(holder.id)) this.shares.add(holder.id, 1);
+    if (!this.waiting.has(holder.id) && this.maySit(holder)) this.shares.add(holder.id, 1);
     else await this.waitForSeat(holder, patienceMs);
     const before = performance.eventLoopUtilization();
     try {
@@ -60,13 +60,14 @@ export class Seats {
     }
   }
 
-  private maySit(id: string): boolean {
-    return !this.resting.has(id) && this.shares.allowance(id, 1) > 0;
+  /** One key may make all of a company's calls, so the operator's callers need leave only the last seat free. */
+  private maySit({ id, isLimited }: Holder): boolean {
+    return !this.resting.has(id) && (this.shares.allowance(id, 1) > 0 || (!isLimited && this.shares.free > 1));
   }
 
   /**
    * A holder with a line of requests leaves the process to others for half of the time, and a tenant for two thirds. Node
-   * accepts one connection in each round of its loop, so a publish could not even connect if every round were spent on long answers.
+   * accepts one connection in each round of its loop, so a publish could not even connect if long answers filled every round.
    */
   private rest(id: string, ms: number): void {
     if (ms < SHORTEST_REST_MS || !this.waiting.has(id)) return;
@@ -78,9 +79,10 @@ export class Seats {
     this.resting.set(id, setTimeout(resume, Math.min(ms, LONGEST_REST_MS)));
   }
 
-  private waitForSeat({ id, isLimited }: Holder, patienceMs: number): Promise<void> {
+  private waitForSeat(holder: Holder, patienceMs: number): Promise<void> {
+    const { id, isLimited } = holder;
     return new Promise((resolve, reject) => {
-      const line = this.waiting.get(id) ?? new Set();
+      const line = this.waiting.get(id)?.line ?? new Set();
       const giveUp = (): void => {
         line.delete(sit);
         if (line.size === 0) this.waiting.delete(id);
@@ -93,20 +95,20 @@ export class Seats {
         clearTimeout(timer);
         resolve();
       }
-      this.waiting.set(id, line.add(sit));
+      this.waiting.set(id, { holder, line: line.add(sit) });
     });
   }
 
   /** A holder that is seated and still has a line goes to the back, where this loop meets it again. */
   private seatWaiting(): void {
-    for (const [id, line] of this.waiting) {
+    for (const [id, { holder, line }] of this.waiting) {
       if (this.shares.free === 0) return;
       const [sit] = line;
-      if (!sit || !this.maySit(id)) continue;
+      if (!sit || !this.maySit(holder)) continue;
       this.shares.add(id, 1);
       line.delete(sit);
       this.waiting.delete(id);
-      if (line.size > 0) this.waiting.set(id, line);
+      if (line.size > 0) this.waiting.set(id, { holder, line });
       sit();
     }
   }
