@@ -43,7 +43,8 @@ test.each([
   ],
   [
     "read",
-    (method: string, path: string) => method === "GET" && !/api-keys|secret|operator|portal-settings/.test(path),
+    (method: string, path: string) =>
+      method === "GET" && !/api-keys|secret|signed-request|operator|portal-settings/.test(path),
   ],
 ])("a %s key is 403 for everything else", async (scope, allowed) => {
   const client = await newKey(app, scope);

@@ -15,7 +15,7 @@ test("a worker that freezes while it reads a large claim does not keep it from t
   const frozen = new pg.Pool({ connectionString: app.databaseUrl });
   onTestFinished(() => frozen.end());
   const acquired = new Promise<pg.PoolClient>((resolve) => frozen.once("acquire", resolve));
-  const ask = { turn: 1, endpoint_id: id, cursor: 0, count, in_flight: 0, revision: null, byte_allowance: 0 };
+  const ask = { turn: 1, endpoint_id: id, cursor: 0, count, in_flight: 0, revision: null, byte_allowance: 2 ** 21 };
   const claimed = claim(frozen, [ask]);
   const socket = (await acquired).connection.stream.pause();
   try {

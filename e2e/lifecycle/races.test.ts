@@ -91,7 +91,8 @@ test("a replay that races an erasure is refused or cancelled, and keeps no respo
 });
 
 test("a cancellation that races a retry now leaves nothing scheduled", async () => {
-  const subject = await newSubject(app, 500, HOURLY);
+  // Both retries may come before a cancellation, and must leave it something to cancel.
+  const subject = await newSubject(app, 500, { retry: { delays_seconds: [3600, 3600, 3600] } });
   const events = await Promise.all(times(10, () => subject.attempt()));
   const paths = events.flatMap(({ deliveries }) =>
     ["retry", "cancel"].map((action) => `/v1/deliveries/${deliveries[0].id}/${action}`),

@@ -7,6 +7,7 @@ import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
 import { freePort, type ChasquiProcess } from "@/e2e/support/processes";
 import { EVENTS, holdingReceiver, sampleEvent, times, useInstallation } from "@/e2e/support/scenario";
 import { expireLeases } from "@/e2e/support/time-travel";
+import { affordableSockets } from "@/lib/platform/process-limits";
 import { backlogOf, scrape } from "./scrape";
 
 const app = await useInstallation({ worker: false });
@@ -61,7 +62,10 @@ test("both roles keep answering through an outage, and log it in a few lines of 
   const scrapeWith = async ({ key }: Json) => (await createApiClient(web.url, key).send("GET", "/metrics")).status;
   const { receiver, tenant_id } = await heldAttempt();
   expect(await scrape(web.client)).toMatchObject(backlogOf({ sending: 1 }));
-  expect(await scrape(worker.client)).toMatchObject({ chasqui_worker_in_flight: 1, chasqui_worker_slots: 1000 });
+  expect(await scrape(worker.client)).toMatchObject({
+    chasqui_worker_in_flight: 1,
+    chasqui_worker_slots: affordableSockets(),
+  });
   expect([await worker.statusOf("/readyz?fresh"), await worker.statusOf("/v1/me")]).toEqual([200, 404]);
   expect(await scrapeWith(revoked)).toBe(200);
   await app.api.ok("DELETE", `/v1/api-keys/${revoked.id}`);
@@ -152,5 +156,7 @@ test("a crash is logged as JSON, without the error's other fields", async () => 
 test("under start, the worker's port is the worker's", async () => {
   const [{ env }, port] = [await newInstallation(), await freePort()];
   await startChasqui({ ...env, ...testEnvironment(app.databaseUrl), CHASQUI_WORKER_PORT: String(port) });
-  expect(await scrape(createApiClient(`http://127.0.0.1:${port}`))).toMatchObject({ chasqui_worker_slots: 1000 });
+  expect(await scrape(createApiClient(`http://127.0.0.1:${port}`))).toMatchObject({
+    chasqui_worker_slots: affordableSockets(),
+  });
 });
