@@ -235,14 +235,18 @@ test("heavy payloads that are slow to leave hold up neither another tenant's, no
   expect(simulation.due.slice(0, 2)).toEqual([[], []]);
 });
 
-test("beside a tenant with one endpoint, one with a hundred gets turns no longer than its, and whole claims once it is alone", () => {
+test.each([
+  { backlog: 64, shortClaims: 8 },
+  { backlog: 5, shortClaims: 0 },
+])("a tenant with many endpoints makes room only for one with a backlog: %o", ({ backlog, shortClaims }) => {
   const simulation = new Simulation(10_000, lightEndpoints([0, ...upTo(100).map(() => 1)]));
   warmUp(simulation, upTo(101), 100);
-  for (const endpoint of upTo(101)) simulation.publish(endpoint, endpoint === 0 ? 64 : 100);
-  const taken = upTo(7).map(() => {
+  for (const endpoint of upTo(101)) simulation.publish(endpoint, endpoint === 0 ? backlog : 100);
+  simulation.claim(500);
+  const taken = upTo(10).map(() => {
     const before = simulation.flying.length;
     simulation.claim(500);
     return simulation.flying.length - before;
   });
-  expect(taken.slice(1)).toEqual([64, 64, 64, 64, 64, 500]);
+  expect(taken).toEqual(upTo(10).map((claim) => (claim < shortClaims ? 32 : 500)));
 });

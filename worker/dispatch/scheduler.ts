@@ -9,11 +9,12 @@ export interface Turn {
 }
 
 /**
- * One endpoint's usual window. While it is full its tenant is out of the rotation, and if others then took whole claims, that
- * tenant would get a few per cent of the worker.
+ * A quick endpoint with a backlog gets at most its window of each claim, and is out of the rotation while that is full. If a
+ * tenant with many endpoints took the rest of every claim, the first would get a few per cent of the worker. So once an endpoint
+ * has filled a turn this long, such tenants get no more than this of the next few claims.
  */
-const LARGEST_SHARE_IN_COMPANY = 64;
-const CLAIMS_UNTIL_ALONE = 4;
+const SHORT_TURN = 32;
+const SHORT_CLAIMS = 8;
 
 function askFor(lane: Lane, turn: number, { count, bytes }: Claiming): Ask {
   return {
@@ -35,8 +36,8 @@ export class Scheduler {
   /** The lanes that have work and headroom, by tenant. Both levels are in the order of their next turn. */
   private readonly rotation = new Map<string, Set<Lane>>();
 
-  /** Who was served first in the last claim, and how many claims in a row it has had to itself. */
-  private streak: { tenantId?: string; claims: number } = { claims: CLAIMS_UNTIL_ALONE };
+  /** The tenant that others are making room for, and for how many more claims. */
+  private favoured = { tenantId: "", claims: 0 };
 
   constructor(capacity: number) {
     this.slots = new Slots(capacity);
@@ -55,12 +56,13 @@ export class Scheduler {
   /** The next claim. Its lanes leave the rotation until `conclude` puts them at the back. */
   plan(limit: number): Turn[] {
     let room = Math.min(limit, this.slots.free);
-    const largestShare = this.streak.claims < CLAIMS_UNTIL_ALONE ? LARGEST_SHARE_IN_COMPANY : Infinity;
-    const tenantShare = Math.min(Math.ceil(room / this.rotation.size), largestShare);
+    const evenShare = Math.ceil(room / this.rotation.size);
     const turns: Turn[] = [];
     const served: [string, Set<Lane>][] = [];
     for (const [tenantId, lanes] of this.rotation) {
       if (room <= 0) break;
+      const makesRoom = this.favoured.claims > 0 && this.favoured.tenantId !== tenantId && lanes.size > 1;
+      const tenantShare = makesRoom ? Math.min(evenShare, SHORT_TURN) : evenShare;
       const laneShare = Math.ceil(tenantShare / lanes.size);
       let left = tenantShare;
       for (const lane of lanes) {
@@ -78,7 +80,7 @@ export class Scheduler {
       this.rotation.delete(tenantId);
       if (lanes.size > 0) this.rotation.set(tenantId, lanes);
     }
-    this.countStreak(served.map(([tenantId]) => tenantId));
+    if (turns.length > 0) this.favoured.claims -= 1;
     return turns;
   }
 
@@ -89,6 +91,7 @@ export class Scheduler {
       lane.inFlight += requests.length;
       for (const payloads of requests) lane.heavyBytesInFlight += heavyBytesOf(payloads);
     });
+    if (requests.length >= SHORT_TURN) this.favoured = { tenantId: lane.tenantId, claims: SHORT_CLAIMS };
     if (rows) {
       const allowed = Math.min(ask.count, (lane.configuration?.max_concurrency ?? Infinity) - ask.in_flight);
       const leftBehind = rows.find((row) => row.verdict === "too_heavy");
@@ -127,12 +130,6 @@ export class Scheduler {
     for (const lane of this.lanes.values()) {
       if (lane.cursor === null && lane.inFlight === 0 && lane.lastUsedAt < time) this.lanes.delete(lane.endpointId);
     }
-  }
-
-  private countStreak([tenantId, ...others]: string[]): void {
-    if (tenantId === undefined) return;
-    const goesOn = others.length === 0 && tenantId === (this.streak.tenantId ?? tenantId);
-    this.streak = { tenantId, claims: goesOn ? this.streak.claims + 1 : 0 };
   }
 
   /** Puts a lane in the rotation if it can take a turn, and otherwise out of it. */
