@@ -13,8 +13,8 @@ const test = base.extend({
     await provide(proxied);
     await proxied.reset();
   },
-  // No test here names a path alone, which would go past the proxy.
-  baseURL: undefined,
+  // Taking it from the site also closes the pages before the site is reset under them.
+  baseURL: ({ site }, provide) => provide(site.origins.at(-1)),
 });
 
 test.use({ ignoreHTTPSErrors: true });
