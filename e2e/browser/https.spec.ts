@@ -8,13 +8,15 @@ let proxy: TlsServer;
 let proxied: Site;
 
 const test = base.extend({
-  async site({}, provide) {
+  async site({ page }, provide) {
     proxied.origins.push(proxy.origin);
     await provide(proxied);
+    // A reset would send it to sign in, and a browser can hang if it is closed on the way there.
+    await page.close();
     await proxied.reset();
   },
-  // Taking it from the site also closes the pages before the site is reset under them.
-  baseURL: ({ site }, provide) => provide(site.origins.at(-1)),
+  // No test here names a path alone, which would go past the proxy.
+  baseURL: undefined,
 });
 
 test.use({ ignoreHTTPSErrors: true });
