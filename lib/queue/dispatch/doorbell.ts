@@ -7,7 +7,7 @@ import { sqlText } from "@/lib/queue/routines/sql-text";
 // The bell only ends a worker's nap. It says nothing about the work, and a lost ring costs at most one nap.
 const CHANNEL = "chasqui_work";
 const LISTEN = { text: `listen ${CHANNEL}`, query_timeout: CONNECT_TIMEOUT_MS };
-const MIN_RING_INTERVAL_MS = 8;
+const MIN_RING_INTERVAL_MS = 2;
 const RECONNECT_MS = 1000;
 /** A worker that has heard this bell keeps looking for a while, so the publishers that follow need not ring. */
 const MIN_OUTBOX_RING_INTERVAL_MS = 50;
@@ -21,7 +21,7 @@ const ringerOf = sharedPerProcess(({ db }) => {
     ringing = true;
     while (wanted) {
       wanted = false;
-      await Promise.allSettled([db.pool.query(`notify ${CHANNEL}`), setTimeout(MIN_RING_INTERVAL_MS)]);
+      await Promise.allSettled([db.reserved.query(`notify ${CHANNEL}`), setTimeout(MIN_RING_INTERVAL_MS)]);
     }
     ringing = false;
   }
