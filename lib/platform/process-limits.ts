@@ -4,7 +4,7 @@ export const MOST_SOCKETS = 10_000;
 /** For the database, the logs, name look-ups and Node's own. */
 const OTHER_FILES = 200;
 /** Twice what a request in flight takes over TLS, which leaves as much again for the rest of the process. */
-const MEMORY_PER_SOCKET = 128 * 1024;
+const MEMORY_PER_SOCKET = 256 * 1024;
 
 interface Report {
   userLimits?: { open_files: { soft: number | "unlimited" } };
