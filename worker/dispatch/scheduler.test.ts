@@ -250,3 +250,30 @@ test.each([
   });
   expect(taken).toEqual(upTo(10).map((claim) => (claim < shortClaims ? 32 : 500)));
 });
+
+test("room builds up for a large payload, though its tenant's smaller ones would take whatever comes free", () => {
+  const sizes = [10 * MIB, ...upTo(50).map(() => 2 * MIB)];
+  const simulation = new Simulation(
+    10_000,
+    sizes.map((payloadBytes) => ({ tenant: 1, maxConcurrency: 64, payloadBytes })),
+  );
+  for (const endpoint of upTo(50)) simulation.publish(endpoint + 1, 100);
+  claimAll(simulation);
+  simulation.publish(0, 1);
+  for (let answer = 0; answer < 100; answer++) {
+    simulation.finish(0, "success");
+    claimAll(simulation);
+  }
+  expect(simulation.due[0]).toEqual([]);
+});
+
+test("tenants that wait for bytes do not shorten the turn of one that needs none", () => {
+  const heavy = upTo(500).map((tenant) => ({ tenant: tenant + 1, maxConcurrency: 64, payloadBytes: 2 * MIB }));
+  const simulation = new Simulation(10_000, [...lightEndpoints([0]), ...heavy]);
+  warmUp(simulation, [0], 200);
+  for (const endpoint of upTo(500)) simulation.publish(endpoint + 1, 10);
+  claimAll(simulation);
+  simulation.publish(0, 64);
+  simulation.claim(500);
+  expect(simulation.due[0]).toEqual([]);
+});

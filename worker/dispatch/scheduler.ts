@@ -56,25 +56,17 @@ export class Scheduler {
   /** The next claim. Its lanes leave the rotation until `conclude` puts them at the back. */
   plan(limit: number): Turn[] {
     let room = Math.min(limit, this.slots.free);
-    const evenShare = Math.ceil(room / this.rotation.size);
+    let tenantsLeft = this.rotation.size;
     const turns: Turn[] = [];
     const served: [string, Set<Lane>][] = [];
     for (const [tenantId, lanes] of this.rotation) {
       if (room <= 0) break;
+      // Those who cannot be served stay at the front, so their shares pass to the rest.
+      const evenShare = Math.ceil(room / tenantsLeft--);
       const makesRoom = this.favoured.claims > 0 && this.favoured.tenantId !== tenantId && lanes.size > 1;
-      const tenantShare = makesRoom ? Math.min(evenShare, SHORT_TURN) : evenShare;
-      const laneShare = Math.ceil(tenantShare / lanes.size);
-      let left = tenantShare;
-      for (const lane of lanes) {
-        if (left <= 0 || room <= 0) break;
-        const claiming = this.slots.setAside(lane, Math.min(laneShare, left, room, lane.headroom));
-        if (!claiming) continue;
-        left -= claiming.count;
-        room -= claiming.count;
-        lanes.delete(lane);
-        turns.push({ lane, ask: askFor(lane, turns.length + 1, claiming) });
-      }
-      if (left < tenantShare) served.push([tenantId, lanes]);
+      const granted = this.serve(lanes, makesRoom ? Math.min(evenShare, SHORT_TURN) : evenShare, turns);
+      room -= granted;
+      if (granted > 0) served.push([tenantId, lanes]);
     }
     for (const [tenantId, lanes] of served) {
       this.rotation.delete(tenantId);
@@ -130,6 +122,25 @@ export class Scheduler {
     for (const lane of this.lanes.values()) {
       if (lane.cursor === null && lane.inFlight === 0 && lane.lastUsedAt < time) this.lanes.delete(lane.endpointId);
     }
+  }
+
+  /** Adds turns for one tenant's lanes, and says how much of its share they take. */
+  private serve(lanes: Set<Lane>, share: number, turns: Turn[]): number {
+    let [left, lanesLeft] = [share, lanes.size];
+    let isSaving = false;
+    for (const lane of lanes) {
+      if (left <= 0) break;
+      const claiming = this.slots.setAside(lane, Math.min(Math.ceil(left / lanesLeft--), lane.headroom), isSaving);
+      if (claiming) {
+        left -= claiming.count;
+        lanes.delete(lane);
+        turns.push({ lane, ask: askFor(lane, turns.length + 1, claiming) });
+      } else {
+        // Room for its payload would never build up if the lanes behind it took whatever came free.
+        isSaving ||= this.slots.lacksBytes(lane);
+      }
+    }
+    return share - left;
   }
 
   /** Puts a lane in the rotation if it can take a turn, and otherwise out of it. */

@@ -44,11 +44,18 @@ export class Slots {
     return this.slots.free;
   }
 
-  /** Sets aside for the lane's next claim as many of the `wanted` requests as it may have, and bytes for them. */
-  setAside(lane: Lane, wanted: number): Claiming | null {
+  lacksBytes({ tenantId, neededBytes }: Lane): boolean {
+    return this.bytes.allowance(tenantId, neededBytes) < neededBytes;
+  }
+
+  /**
+   * Sets aside for the lane's next claim as many of the `wanted` requests as it may have, and bytes for them. While its tenant
+   * `isSaving` for another lane's payload, it gets only the bytes that it is assured of.
+   */
+  setAside(lane: Lane, wanted: number, isSaving: boolean): Claiming | null {
     const count = this.slots.allowance(holderOf(lane), wanted) || Number(this.isAssuredOfOne(lane));
     if (count === 0) return null;
-    const bytes = this.bytesFor(lane, count);
+    const bytes = this.bytesFor(lane, isSaving ? 0 : count);
     if (bytes < lane.neededBytes) return null;
     this.update(lane, () => (lane.claiming = { count, bytes }));
     return lane.claiming;
