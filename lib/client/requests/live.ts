@@ -6,9 +6,10 @@ export const LIVE_INTERVAL_MS = 1000;
 /** For totals, which cost more to count than a page of the log, and which nobody waits on. */
 export const SUMMARY_INTERVAL_MS = 3 * LIVE_INTERVAL_MS;
 
-/** A `refetchInterval`. Asking again cannot mend a request that was refused. */
+/** A `refetchInterval`. Asking again cannot mend a request that was refused, unless it was only one too many. */
 export function liveUnlessRefused({ state }: { state: { error: ApiError | null } }): number | false {
-  return state.error && state.error.status >= 400 && state.error.status < 500 ? false : LIVE_INTERVAL_MS;
+  const status = state.error?.status ?? 200;
+  return status >= 400 && status < 500 && status !== 429 ? false : LIVE_INTERVAL_MS;
 }
 
 /** The options of a query for totals. */
