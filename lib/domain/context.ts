@@ -18,6 +18,8 @@ export interface Context extends Identity {
   idempotencyKey?: string;
   /** The versions of a thing that the caller is willing to change. */
   ifMatch?: string;
+  /** Lets the caller's next request begin. Call it before waiting for something other than the database. */
+  leaveSeat?: () => void;
 }
 
 export const ANONYMOUS: Identity = {

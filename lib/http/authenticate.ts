@@ -1,9 +1,10 @@
 import type { IncomingMessage } from "node:http";
+import { LRUCache } from "lru-cache";
 import { permissionsOf } from "@/lib/contracts/access/permissions";
 import { Problem } from "@/lib/contracts/common/problems";
 import { identifyKey, rememberedIdentity } from "@/lib/domain/api-keys/identify";
 import { ANONYMOUS, requirePermission, type Identity } from "@/lib/domain/context";
-import type { Services } from "@/lib/platform/services";
+import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { clientAddress } from "./client-address";
 import { operatorOf } from "./operator-sessions";
 import type { Route } from "./route";
@@ -18,9 +19,15 @@ function refuseOtherSites({ settings }: Services, { headers }: IncomingMessage, 
   }
 }
 
+/** Cookies that have lately turned out to be an operator's. Any other may be anybody's. */
+const sessionCookiesOf = sharedPerProcess(() => new LRUCache<string, string>({ max: 1000, ttl: 60_000 }));
+
 async function identifyOperator(services: Services, request: IncomingMessage, route: Route): Promise<Identity | null> {
-  const operator = request.headers.cookie === undefined ? null : await operatorOf(services, request);
+  const { cookie } = request.headers;
+  if (cookie === undefined) return null;
+  const operator = await operatorOf(services, request);
   if (!operator) return null;
+  sessionCookiesOf(services).set(cookie, operator.id);
   refuseOtherSites(services, request, route);
   return {
     actor: { type: "operator", id: operator.id, name: operator.name },
@@ -38,7 +45,8 @@ export async function holderOf(services: Services, request: IncomingMessage, rou
   const { cookie } = request.headers;
   const key = keyOf(request);
   if (route.permission !== "public") {
-    if (key === undefined && cookie !== undefined) return { id: `session ${cookie}`, isLimited: false };
+    const operatorId = key === undefined && cookie !== undefined && sessionCookiesOf(services).get(cookie);
+    if (operatorId) return { id: `operator ${operatorId}`, isLimited: false };
     const identity = key === undefined ? null : await rememberedIdentity(services, key);
     if (identity?.tenantId) return { id: `tenant ${identity.tenantId}`, isLimited: true };
     if (identity) return { id: `key ${identity.actor.id}`, isLimited: false };

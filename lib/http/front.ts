@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import createRouter from "find-my-way";
 import { parseOrRefuse, Problem } from "@/lib/contracts/common/problems";
+import type { Context } from "@/lib/domain/context";
 import { METRICS_PATH } from "@/lib/platform/metrics";
 import type { Services } from "@/lib/platform/services";
 import type { Ticket } from "./admission";
@@ -76,7 +77,10 @@ export function createFront(services: Services, app: App): RequestListener {
   let document: object | undefined;
   const describeApi = (): object => (document ??= app.openApiDocument(settings.publicUrl));
 
-  function seated<Result>(holder: Holder | null, work: () => Promise<Result> | Result): Promise<Result> | Result {
+  function seated<Result>(
+    holder: Holder | null,
+    work: (leave?: () => void) => Promise<Result> | Result,
+  ): Promise<Result> | Result {
     return holder ? seats.run(holder, work) : work();
   }
 
@@ -91,16 +95,27 @@ export function createFront(services: Services, app: App): RequestListener {
       const idempotencyKey = readIdempotencyKey(request, route);
       const ifMatch = route.version && request.headers["if-match"];
       if (route.publishes && tenantId !== null) ticket.belongTo(`tenant ${tenantId}`);
+      const context: Context = {
+        actor,
+        tenantId,
+        permissions,
+        services,
+        idempotencyKey,
+        ifMatch,
+        locale: readLocale(request),
+      };
       const call = {
-        context: { actor, tenantId, permissions, services, idempotencyKey, ifMatch, locale: readLocale(request) },
+        context,
         params: route.params && parseOrRefuse(route.params, params),
         query: readQuery(query, route),
         body: await readBody(request, route, settings, ticket),
         request,
         describeApi,
       };
-      // One that waits for its receiver does so without the database.
-      const answer = await seated(route.waits ? null : holder, () => route.handle(call));
+      const answer = await seated(holder, (leaveSeat) => {
+        context.leaveSeat = leaveSeat;
+        return route.handle(call);
+      });
       if (route.publishes) metrics.countPublished(answer);
       const success = successOf(route, answer, ticket);
       if (holder && typeof success.body !== "string") success.body = seats.pace(holder, success.body);

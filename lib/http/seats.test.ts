@@ -74,3 +74,19 @@ test("one of the operator's keys may take all but the last seat, and a tenant ha
   });
   expect(taken).toEqual([5, 3]);
 });
+
+test("work that leaves its seat lets the next begin, and frees the seat only once", async () => {
+  pretendProcessWas({ active: 0, idle: 10 });
+  const seats = new Seats(1, Infinity);
+  const next = vi.fn(forEver);
+  const leaving = seats.run(tenant("a"), async (leave) => {
+    await setImmediate();
+    leave();
+    await setImmediate();
+    expect(next).toHaveBeenCalledOnce();
+  });
+  for (const id of ["a", "b"]) void seats.run(tenant(id), next);
+  await leaving;
+  await setImmediate();
+  expect(next).toHaveBeenCalledOnce();
+});

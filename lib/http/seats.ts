@@ -31,21 +31,28 @@ export class Seats {
     this.shares = new Shares(count, { reserve: RESERVE });
   }
 
+  /** The work may leave its seat before it ends. */
   async run<Result>(
     holder: Holder,
-    work: () => Promise<Result> | Result,
+    work: (leave: () => void) => Promise<Result> | Result,
     patienceMs = this.patienceMs,
   ): Promise<Result> {
     if (!this.waiting.has(holder.id) && this.maySit(holder)) this.shares.add(holder.id, 1);
     else await this.waitForSeat(holder, patienceMs);
     const before = performance.eventLoopUtilization();
-    try {
-      return await work();
-    } finally {
+    let isSeated = true;
+    const leave = (): void => {
+      if (!isSeated) return;
+      isSeated = false;
       this.shares.add(holder.id, -1);
       const { active, idle } = performance.eventLoopUtilization(before);
       this.rest(holder.id, (holder.isLimited ? 2 : 1) * active - idle);
       this.seatWaiting();
+    };
+    try {
+      return await work(leave);
+    } finally {
+      leave();
     }
   }
 
@@ -87,8 +94,8 @@ export class Seats {
         line.delete(sit);
         if (line.size === 0) this.waiting.delete(id);
         const isOwnDoing = this.shares.heldBy(id) > 0 || this.resting.has(id);
-        if (isLimited && isOwnDoing) reject(tooManyRequests());
-        else reject(this.resting.has(id) ? overloaded() : unavailable("database_away"));
+        if (!isOwnDoing) reject(unavailable("database_away"));
+        else reject(isLimited ? tooManyRequests() : overloaded());
       };
       const timer = patienceMs === Infinity ? undefined : setTimeout(giveUp, patienceMs);
       function sit(): void {

@@ -65,6 +65,7 @@ export async function changeWindows(
     await recordAudit(tx, context, audit[0], endpoint, audit[1]);
     return endpoint;
   });
+  context.leaveSeat?.();
   await setTimeout(LEAD_MS + 1);
   // The promoter would announce a window that has opened too, but up to a second later.
   await wakeEndpoint(services.db.prisma, endpoint);

@@ -33,5 +33,5 @@ export async function sendTest(
   const payload = new JsonText(declared?.example ?? JSON.stringify({ test: true, type, endpoint_id: id }));
   const event = await publishTest(context, id, { tenant_id, type, payload });
   for (const delivery of event.deliveries) if (await probeWith(services.db.prisma, delivery)) ringWorkers(services);
-  return waitSeconds > 0 ? found((await awaitFirstAttempts(services, [event], waitSeconds))[0]) : event;
+  return waitSeconds > 0 ? found((await awaitFirstAttempts(context, [event], waitSeconds))[0]) : event;
 }

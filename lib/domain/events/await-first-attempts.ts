@@ -1,9 +1,10 @@
 import { setTimeout } from "node:timers/promises";
 import type { PublishedDelivery, PublishedEvent } from "@/lib/contracts/history/events";
+import type { Context } from "@/lib/domain/context";
 import { ANY_READER } from "@/lib/domain/disclosure";
 import { Batcher } from "@/lib/platform/batcher";
 import { sql } from "@/lib/platform/database/sql";
-import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import { sharedPerProcess } from "@/lib/platform/services";
 import { presentDelivery, selectDeliveries, type DeliveryRow } from "@/lib/domain/deliveries/select";
 
 const FIRST_PAUSE_MS = 15;
@@ -45,10 +46,11 @@ function awaitsFirstResult({ status, attempts }: PublishedDelivery): boolean {
 
 /** The events as they stand once every first attempt has a result, or the time is up. */
 export async function awaitFirstAttempts(
-  services: Services,
+  { services, leaveSeat }: Context,
   events: PublishedEvent[],
   seconds: number,
 ): Promise<PublishedEvent[]> {
+  leaveSeat?.();
   const deadline = performance.now() + seconds * 1000;
   const latest = new Map(events.flatMap((event) => event.deliveries).map((delivery) => [delivery.id, delivery]));
   for (let pause = FIRST_PAUSE_MS; performance.now() < deadline; pause = Math.min(pause * 1.3, LONGEST_PAUSE_MS)) {

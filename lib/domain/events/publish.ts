@@ -37,9 +37,7 @@ function publish(
   // A caller who publishes for every tenant has no share of their own to be past.
   const refusal = context.tenantId === null ? overloaded : tooManyRequests;
   const storing = commitPublication(context.services, { drafts, keyUse, apiKeyId, requiredTenantId }, refusal);
-  return waitSeconds > 0
-    ? storing.then((events) => awaitFirstAttempts(context.services, events, waitSeconds))
-    : storing;
+  return waitSeconds > 0 ? storing.then((events) => awaitFirstAttempts(context, events, waitSeconds)) : storing;
 }
 
 export async function publishEvent(context: Context, input: PublishInput, waitSeconds = 0): Promise<PublishedEvent> {
