@@ -157,7 +157,9 @@ test("an export ends when its reader hangs up", async () => {
 
 /** Each from an address of its own, since one address has a limit too. */
 const pipelined = (...paths: string[]) =>
-  paths.map((path, n) => `GET ${path} HTTP/1.1\r\nHost: a\r\nX-Forwarded-For:1.1.1.${n % 100}\r\n\r\n`).join("");
+  paths
+    .map((path, n) => `GET ${path} HTTP/1.1\r\nHost: a\r\nX-Forwarded-For:1.1.${n >> 8}.${n & 255}\r\n\r\n`)
+    .join("");
 
 /** They go in one write, so the server lets them all in or refuses them before it answers any. */
 async function statusesOf(...paths: string[]) {
