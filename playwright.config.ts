@@ -5,8 +5,8 @@ export default defineConfig({
   testDir: "e2e/browser",
   testMatch: "*.spec.ts",
   globalSetup: "./e2e/support/global-setup.ts",
-  // Each runs a browser, a web process and a worker, and often waits for them to poll.
-  workers: 3,
+  // Each runs a browser, a web process and a worker.
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   // Generous, because tests wait on conditions.
