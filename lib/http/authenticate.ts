@@ -20,14 +20,14 @@ function refuseOtherSites({ settings }: Services, { headers }: IncomingMessage, 
 }
 
 /** Cookies that have lately turned out to be an operator's. Any other may be anybody's. */
-const sessionCookiesOf = sharedPerProcess(() => new LRUCache<string, string>({ max: 1000, ttl: 60_000 }));
+const operatorsByCookieOf = sharedPerProcess(() => new LRUCache<string, string>({ max: 1000, ttl: 60_000 }));
 
 async function identifyOperator(services: Services, request: IncomingMessage, route: Route): Promise<Identity | null> {
   const { cookie } = request.headers;
   if (cookie === undefined) return null;
   const operator = await operatorOf(services, request);
   if (!operator) return null;
-  sessionCookiesOf(services).set(cookie, operator.id);
+  operatorsByCookieOf(services).set(cookie, operator.id);
   refuseOtherSites(services, request, route);
   return {
     actor: { type: "operator", id: operator.id, name: operator.name },
@@ -45,7 +45,7 @@ export async function holderOf(services: Services, request: IncomingMessage, rou
   const { cookie } = request.headers;
   const key = keyOf(request);
   if (route.permission !== "public") {
-    const operatorId = key === undefined && cookie !== undefined && sessionCookiesOf(services).get(cookie);
+    const operatorId = key === undefined && cookie !== undefined && operatorsByCookieOf(services).get(cookie);
     if (operatorId) return { id: `operator ${operatorId}`, isLimited: false };
     const identity = key === undefined ? null : await rememberedIdentity(services, key);
     if (identity?.tenantId) return { id: `tenant ${identity.tenantId}`, isLimited: true };

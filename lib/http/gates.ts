@@ -5,6 +5,7 @@ import { Gate } from "./admission";
 import type { Route } from "./route";
 
 const SCRAPES_IN_PROGRESS = 100;
+const HEALTH_PATHS = ["/healthz", "/readyz"];
 
 /** Gives a route's gate, or with no route the pages'. Publishing has its own, so that it and the rest cannot crowd each other out. */
 export function createGates({ maxPayloadBytes }: Settings): (route?: Route) => Gate {
@@ -21,15 +22,11 @@ export function createGates({ maxPayloadBytes }: Settings): (route?: Route) => G
   const health = new Gate({ requests: Infinity, bytes: Infinity, heavyBytes: Infinity });
   // Metrics matter most when everything else is refused.
   const scrapes = new Gate({ requests: SCRAPES_IN_PROGRESS, bytes, heavyBytes });
-  const byPath = new Map([
-    ["/healthz", health],
-    ["/readyz", health],
-    [METRICS_PATH, scrapes],
-  ]);
+  const byPath = new Map([...HEALTH_PATHS.map((path) => [path, health] as const), [METRICS_PATH, scrapes]]);
   return (route) => (route?.publishes ? publishing : (byPath.get(route?.path ?? "") ?? ordinary));
 }
 
 /** Whether a route's calls take turns at the database. Publishes and the health checks never wait behind those. */
 export function takesSeat({ publishes, path }: Route): boolean {
-  return !publishes && !["/healthz", "/readyz", METRICS_PATH].includes(path);
+  return !publishes && path !== METRICS_PATH && !HEALTH_PATHS.includes(path);
 }

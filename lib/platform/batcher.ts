@@ -11,7 +11,7 @@ interface BatcherOptions<Item> {
   capacity: number;
   weigh?(item: Item): number;
   /** When not all that waits fits in a batch, it is shared among the items' owners. Each one's own keep their order. */
-  ownerOf?(item: Item): string;
+  ownerOf?: (item: Item) => string;
   /** How long a batch that is not full waits for company. */
   lingerMs?: number;
   /** While it is flooded it rests after each batch, for twice the time that this other batcher was at work meanwhile. */
@@ -66,9 +66,11 @@ export class Batcher<Item> {
 
   /** Each item comes after all those that end sooner in their own owners' lines. */
   private inFairOrder(): Item[] {
-    const lines = new Map<string | undefined, number>();
+    const { ownerOf } = this.options;
+    if (!ownerOf) return this.waiting;
+    const lines = new Map<string, number>();
     const placed = this.waiting.map((item) => {
-      const owner = this.options.ownerOf?.(item);
+      const owner = ownerOf(item);
       const endsAt = (lines.get(owner) ?? 0) + this.weigh(item);
       lines.set(owner, endsAt);
       return { item, endsAt };

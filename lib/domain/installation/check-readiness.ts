@@ -3,16 +3,16 @@ import type { Gauge } from "prom-client";
 import { unavailable } from "@/lib/contracts/common/problems";
 import { reading } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
+import { sharedReadings } from "@/lib/platform/shared-readings";
 
 /** A database that has been cut off gives no error, only silence. */
 const PATIENCE_MS = 3000;
 
 /** Those who ask together share one query, so that a flood of them takes one connection and no more. */
 const installationOf = sharedPerProcess(({ db }) => {
-  let asking: Promise<number | null> | undefined;
-  const ask = async (): Promise<number | null> =>
-    (await db.reserved.query("select from chasqui.installation")).rowCount;
-  return (): Promise<number | null> => (asking ??= ask().finally(() => (asking = undefined)));
+  const share = sharedReadings<number | null>(() => 0);
+  return (): Promise<number | null> =>
+    share(async () => (await db.reserved.query("select from chasqui.installation")).rowCount);
 });
 
 /** The row is written after the migrations, so finding it shows both that they ran and that the database answers. */
