@@ -63,16 +63,21 @@ test("after a lost answer, an edited form shows what the first try created, or c
   }
   expect(await site.api.all("/v1/webhook-endpoints")).toMatchObject([{ rate_limit_per_second: 2 }]);
 
-  // Nor is a header, whose value comes back masked.
+  // A header's value comes back masked, so it may be someone else's by now. The repeat must not replace it unasked.
   const headers = page.getByRole("region", { name: "Custom headers" });
   await button(page, "Add header").click();
   await headers.getByLabel("Header name").fill("X-Token");
   await headers.getByLabel("Value").fill("secret");
   await loseNext(page, "/v1/webhook-endpoints/*");
-  for (const outcome of ["The server did not answer.", "Saved"]) {
-    await headers.getByLabel("Value").press("Enter");
-    await expect(headers.getByText(outcome, { exact: true })).toBeVisible();
-  }
+  await headers.getByLabel("Value").press("Enter");
+  await expect(headers.getByText("The server did not answer.", { exact: true })).toBeVisible();
+  const path = `/v1/webhook-endpoints/${(await site.api.all("/v1/webhook-endpoints"))[0].id}`;
+  const { headers_version } = await site.api.ok("PATCH", path, { headers: { "X-Token": "theirs" } });
+  await headers.getByLabel("Value").press("Enter");
+  await expect(headers.getByRole("button", { name: "Use theirs" })).toBeVisible();
+  expect(await site.api.ok("GET", path)).toMatchObject({ headers_version });
+  await headers.getByLabel("Value").press("Enter");
+  await expect(headers.getByText("Saved", { exact: true })).toBeVisible();
   await button(page, "Remove header X-Token").press("Enter");
   await expect(headers.locator(":focus")).toContainText("Add header");
 

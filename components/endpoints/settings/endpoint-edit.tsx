@@ -18,7 +18,6 @@ export function useEndpointEdit(
     nouns: ["endpoints"],
     draftOf,
     fieldsOf,
-    readableOf: (fields) => ({ ...fields, headers: Object.keys(fields.headers ?? {}).sort() }),
     read: (api) => readVersioned(api, "GET /v1/webhook-endpoints/{id}", { id }),
     write: (api, { metadata, ...changes }, ifMatch) =>
       api.send("PATCH /v1/webhook-endpoints/{id}", { id }, asTyped({ ...changes, ...alongside(changes) }), {

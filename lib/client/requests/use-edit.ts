@@ -9,8 +9,6 @@ export interface Editable<Stored, Draft, Fields> {
   nouns: Stale;
   draftOf: (stored: Stored) => Draft;
   fieldsOf: (draft: Draft) => Fields;
-  /** What a read can confirm of these fields, if it masks some of what was written. */
-  readableOf?: (fields: Fields) => unknown;
   read: (api: ApiClient) => Promise<Versioned<Stored>>;
   write: (api: ApiClient, changes: Partial<Fields>, ifMatch: string | undefined) => Promise<Stored>;
 }
@@ -54,7 +52,7 @@ function isEmpty(fields: object): boolean {
 /** Lays the edits over what is stored now, and sends only the difference. */
 async function saveEdits<Stored, Draft extends object, Fields extends object>(
   api: ApiClient,
-  { draftOf, fieldsOf, readableOf = (fields): Fields => fields, read, write }: Editable<Stored, Draft, Fields>,
+  { draftOf, fieldsOf, read, write }: Editable<Stored, Draft, Fields>,
   { edited, seen }: Edits<Draft>,
   unanswered: Partial<Draft>[],
 ): Promise<{ stored: Stored; theirs: Partial<Draft> }> {
@@ -64,9 +62,7 @@ async function saveEdits<Stored, Draft extends object, Fields extends object>(
     const [before, after] = [fieldsOf(current), fieldsOf({ ...current, ...edited })];
     // A save that got no answer may have stored it. Fields are compared, since "1,5" as typed comes back as "1.5".
     const isOwn = (name: keyof Draft): boolean =>
-      unanswered.some(
-        (sent) => name in sent && isSame(readableOf(before), readableOf(fieldsOf({ ...current, [name]: sent[name] }))),
-      );
+      unanswered.some((sent) => name in sent && isSame(before, fieldsOf({ ...current, [name]: sent[name] })));
     const theirs = pick(
       current,
       (name) =>
