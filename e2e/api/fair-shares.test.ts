@@ -34,6 +34,8 @@ async function firstOf(count: number, answers: Promise<Answer>[]) {
 async function expectOthersServed() {
   const tenant = newTenant();
   expect((await app.api.send("POST", EVENTS, sampleEvent(tenant))).status).toBe(202);
+  const events = times(2, () => sampleEvent(newTenant()));
+  expect((await app.api.send("POST", BATCH, { events })).status).toBe(202);
   expect((await app.api.send("GET", "/readyz")).status).toBe(200);
   expect((await (await portalOf(app, tenant)).send("GET", "/v1/deliveries")).status).toBe(200);
 }
@@ -68,7 +70,9 @@ test("so does an address whose sign-ins pile up", async () => {
 test("publishing and readiness need none of the connections that reads can take", async () => {
   const taken = await Promise.all(times(app.services.db.pool.options.max, () => app.services.db.pool.connect()));
   try {
-    expect((await app.api.send("POST", EVENTS, sampleEvent(newTenant()))).status).toBe(202);
+    const event = { ...sampleEvent(newTenant()), idempotency_key: "repeated" };
+    for (const _ of ["first", "repeat"])
+      expect((await app.api.send("POST", BATCH, { events: [event] })).status).toBe(202);
     expect((await app.api.send("GET", "/readyz")).status).toBe(200);
   } finally {
     for (const client of taken) client.release();
@@ -79,7 +83,7 @@ test("a single publish does not wait for another tenant's batches, however tiny 
   const { id, tenant_id } = await app.endpoint("https://receiver.test/hook", { policy: "cufy" });
   // A publish to an endpoint with a cap locks it.
   const batches = await whileLocked(`select from chasqui.endpoint where id = '${id}' for update`, async () => {
-    const events = times(10, () => sampleEvent(tenant_id));
+    const events = times(20, () => sampleEvent(tenant_id));
     const answers = times(24, () => app.api.send("POST", BATCH, { events }));
     await expect
       .poll(
@@ -107,4 +111,15 @@ test("a tenant's own key cannot fill the room for heavy publishes", async () => 
     return [app.api.send("POST", EVENTS, sampleEvent(newTenant(), { payload })), ...flood];
   });
   expect((await Promise.all(answers))[0]?.status).toBe(202);
+});
+
+test("a flood of unknown keys takes one connection", async () => {
+  const flood = await whileLocked("lock table chasqui.api_key", async () => {
+    const answers = times(50, (n) => app.as(`unknown-${n}`).send("POST", EVENTS, sampleEvent("acme")));
+    const waiting = "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+    await expect.poll(async () => (await query(app, waiting)).length).toBe(1);
+    expect((await app.api.send("GET", "/v1/event-types")).status).toBe(200);
+    return answers;
+  });
+  expect(new Set((await Promise.all(flood)).map(({ status }) => status))).toEqual(new Set([401]));
 });

@@ -19,15 +19,15 @@ function refuseOtherSites({ settings }: Services, { headers }: IncomingMessage, 
   }
 }
 
-/** Cookies that have lately turned out to be an operator's. Any other may be anybody's. */
-const operatorsByCookieOf = sharedPerProcess(() => new LRUCache<string, string>({ max: 1000, ttl: 60_000 }));
+/** Cookies that were an operator's when they last came. Any other may be anybody's. */
+const operatorsByCookieOf = sharedPerProcess(() => new LRUCache<string, string>({ max: 1000 }));
 
 async function identifyOperator(services: Services, request: IncomingMessage, route: Route): Promise<Identity | null> {
   const { cookie } = request.headers;
   if (cookie === undefined) return null;
   const operator = await operatorOf(services, request);
+  operatorsByCookieOf(services).set(cookie, operator?.id);
   if (!operator) return null;
-  operatorsByCookieOf(services).set(cookie, operator.id);
   refuseOtherSites(services, request, route);
   return {
     actor: { type: "operator", id: operator.id, name: operator.name },

@@ -45,6 +45,10 @@ interface Admitted extends Match {
   holder: Holder | null;
 }
 
+async function pauseIfPastShare(error: unknown): Promise<void> {
+  if (error instanceof Problem && error.code === "too_many_requests") await setTimeout(PAUSE_BEFORE_429_MS);
+}
+
 function createMatcher(routes: readonly Route[]): (method: string, path: string) => Match {
   const router = createRouter({
     ignoreTrailingSlash: true,
@@ -132,9 +136,10 @@ export function createFront(services: Services, app: App): RequestListener {
     const { route, ticket } = admitted;
     await waitForTurn(response, ticket);
     await serveThroughNext(app.serveHandler, response, route, log, (operation) =>
-      answerCall(request, { ...admitted, route: { ...route, ...operation } }).catch((error) =>
-        refusalOf(request, error, log),
-      ),
+      answerCall(request, { ...admitted, route: { ...route, ...operation } }).catch(async (error) => {
+        await pauseIfPastShare(error);
+        return refusalOf(request, error, log);
+      }),
     );
   }
 
@@ -154,7 +159,7 @@ export function createFront(services: Services, app: App): RequestListener {
       else await send(response, await answerCall(request, admitted));
     } catch (error) {
       ticket?.release();
-      if (error instanceof Problem && error.code === "too_many_requests") await setTimeout(PAUSE_BEFORE_429_MS);
+      await pauseIfPastShare(error);
       sendFailure(request, response, error, log);
     }
     ticket?.release();

@@ -14,7 +14,7 @@ interface BatcherOptions<Item> {
   ownerOf?: (item: Item) => string;
   /** How long a batch that is not full waits for company. */
   lingerMs?: number;
-  /** While it is flooded it rests after each batch, for twice the time that this other batcher was at work meanwhile. */
+  /** While it is flooded it rests after each batch, for three times the time that this other batcher was at work meanwhile. */
   givesWayTo?: { readonly busyMs: number };
 }
 
@@ -59,12 +59,12 @@ export class Batcher<Item> {
       this.busyMs += tookMs;
       const sharedMs = Math.min(tookMs, (givesWayTo?.busyMs ?? 0) - othersBefore);
       const isFlooded = this.waitingWeight > FLOOD_BATCHES * capacity;
-      if (isFlooded && sharedMs > 0) await setTimeout(Math.min(2 * sharedMs, LONGEST_REST_MS));
+      if (isFlooded && sharedMs > 0) await setTimeout(Math.min(3 * sharedMs, LONGEST_REST_MS));
     }
     this.running = null;
   }
 
-  /** Each item comes after all those that end sooner in their own owners' lines. */
+  /** Orders the items by how much weight their owner has waiting, up to and including them. */
   private inFairOrder(): Item[] {
     const { ownerOf } = this.options;
     if (!ownerOf) return this.waiting;

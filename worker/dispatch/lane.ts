@@ -30,6 +30,8 @@ export class Lane {
   /** The lowest position that may hold due work; null when the endpoint is idle. */
   cursor: number | null = null;
   inFlight = 0;
+  /** The most that it has had in flight, and so about how many connections are open for it. */
+  mostInFlight = 0;
   heavyBytesInFlight = 0;
   claiming: Claiming | null = null;
   /** The largest heavy payload that its last claim met. Only a claim can tell their sizes, so the next expects the same. */
@@ -56,8 +58,13 @@ export class Lane {
     return Math.min(Math.floor(this.window), this.configuration?.max_concurrency ?? FIRST_WINDOW) - this.inFlight;
   }
 
+  get spareConnections(): number {
+    return this.mostInFlight - this.inFlight;
+  }
+
   learn({ acknowledged, timedOut, toldToWait }: Lesson): void {
     this.standing = timedOut ? "hangs" : "answers";
+    if (timedOut) this.mostInFlight = this.inFlight;
     const widest = this.configuration?.max_concurrency ?? FIRST_WINDOW;
     if (toldToWait) this.window = 1;
     else if (acknowledged) this.window = Math.min(this.window + (this.wary ? 1 / this.window : 1), widest);

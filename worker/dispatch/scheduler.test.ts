@@ -196,7 +196,9 @@ test("any number of endpoints that never answer leave a slot for one that does",
 /** Publishes to each endpoint and answers everything, until its window is as wide as it gets. */
 function warmUp(simulation: Simulation, endpoints: number[], events: number) {
   for (const endpoint of endpoints) simulation.publish(endpoint, events);
-  while (simulation.claim(500) > 0) while (simulation.flying.length > 0) simulation.finish(0, "success");
+  for (claimAll(simulation); simulation.flying.length > 0; claimAll(simulation)) {
+    while (simulation.flying.length > 0) simulation.finish(0, "success");
+  }
 }
 
 function claimAll(simulation: Simulation) {
@@ -240,7 +242,7 @@ test.each([
   { backlog: 5, shortClaims: 0 },
 ])("a tenant with many endpoints makes room only for one with a backlog: %o", ({ backlog, shortClaims }) => {
   const simulation = new Simulation(10_000, lightEndpoints([0, ...upTo(100).map(() => 1)]));
-  warmUp(simulation, upTo(101), 100);
+  warmUp(simulation, upTo(101), 200);
   for (const endpoint of upTo(101)) simulation.publish(endpoint, endpoint === 0 ? backlog : 100);
   simulation.claim(500);
   const taken = upTo(10).map(() => {
@@ -248,7 +250,7 @@ test.each([
     simulation.claim(500);
     return simulation.flying.length - before;
   });
-  expect(taken).toEqual(upTo(10).map((claim) => (claim < shortClaims ? 32 : 500)));
+  expect(taken).toEqual(upTo(10).map((claim) => (claim < shortClaims ? 24 : 500)));
 });
 
 test("room builds up for a large payload, though its tenant's smaller ones would take whatever comes free", () => {
@@ -276,4 +278,70 @@ test("tenants that wait for bytes do not shorten the turn of one that needs none
   simulation.publish(0, 64);
   simulation.claim(500);
   expect(simulation.due[0]).toEqual([]);
+});
+
+test.each([
+  [2, MIB, 10 * MIB],
+  [5, MIB / 2, 10 * MIB],
+  [20, MIB, 5 * MIB],
+  [200, MIB, 10 * MIB],
+])("beside %i tenants with a backlog of %i bytes each, a payload of %i leaves", (tenants, payloadBytes, large) => {
+  const busy = upTo(Math.max(tenants, 20)).map((n) => ({
+    tenant: 1 + (n % tenants),
+    maxConcurrency: 64,
+    payloadBytes,
+  }));
+  const simulation = new Simulation(10_000, [{ tenant: 0, maxConcurrency: 64, payloadBytes: large }, ...busy]);
+  const answer = (count: number) => upTo(count).forEach(() => (simulation.finish(0, "success"), claimAll(simulation)));
+  busy.forEach((_, index) => simulation.publish(index + 1, 100));
+  answer(300);
+  simulation.publish(0, 1);
+  answer(tenants + 50);
+  expect(simulation.due[0]).toEqual([]);
+});
+
+test("the payloads that a tenant's endpoints are assured of leave room for another tenant's first", () => {
+  const hanging = upTo(100).map(() => ({ tenant: 1, maxConcurrency: 64, payloadBytes: 250_000 }));
+  const simulation = new Simulation(10_000, [{ tenant: 0, maxConcurrency: 64, payloadBytes: MIB }, ...hanging]);
+  warmUp(
+    simulation,
+    upTo(8).map((index) => index + 1),
+    200,
+  );
+  for (const endpoint of upTo(100)) {
+    simulation.publish(endpoint + 1, 100);
+    claimAll(simulation);
+  }
+  simulation.publish(0, 1);
+  claimAll(simulation);
+  expect(simulation.due[0]).toEqual([]);
+});
+
+test.each([2, 12, 100])(
+  "a tenant with %i busy endpoints gets about half beside one with 12 that came first",
+  (count) => {
+    const tenants = [...upTo(12).map(() => 0), ...upTo(count).map(() => 1)];
+    const simulation = new Simulation(10_000, lightEndpoints(tenants));
+    const takenBySecond = (claims: number) =>
+      upTo(claims).reduce((taken) => {
+        simulation.claim(500);
+        const own = simulation.flying.filter(({ lane }) => lane.tenantId === "1").length;
+        while (simulation.flying.length > 0) simulation.finish(0, "success");
+        return taken + own / claims;
+      }, 0);
+    for (const endpoint of upTo(12)) simulation.publish(endpoint, 2000);
+    takenBySecond(15);
+    for (const endpoint of upTo(count)) simulation.publish(12 + endpoint, 12_000 / count);
+    takenBySecond(20);
+    expect(takenBySecond(10)).toBeGreaterThan(0.8 * Math.min(250, count * 64));
+  },
+);
+
+test("an endpoint with a connection to spare goes past a crowd that needs new ones", () => {
+  const simulation = new Simulation(10_000, lightEndpoints(upTo(1101)));
+  warmUp(simulation, [0], 1);
+  for (const endpoint of upTo(1101).reverse()) simulation.publish(endpoint, 1);
+  simulation.claim(500);
+  simulation.claim(500);
+  expect([simulation.due[0], simulation.flying.length]).toEqual([[], 500 + 100 + 1]);
 });

@@ -11,10 +11,25 @@ export interface Turn {
 /**
  * A quick endpoint with a backlog gets at most its window of each claim, and is out of the rotation while that is full. If a
  * tenant with many endpoints took the rest of every claim, the first would get a few per cent of the worker. So once an endpoint
- * has filled a turn this long, such tenants get no more than this of the next few claims.
+ * has filled a turn this long, such tenants take less of the next few claims than its tenant did, down to this much.
  */
-const SHORT_TURN = 32;
+const SHORT_TURN = 24;
 const SHORT_CLAIMS = 8;
+
+/**
+ * Opening a connection takes the processor ten times as long as a request on an open one, or more. So once a claim has led to
+ * many, the next few lead to only this many each, and endpoints that need none go past those that wait for theirs. To limit
+ * every claim would shorten them all, since most that may need a connection turn out not to.
+ */
+const NEW_CONNECTIONS = 100;
+
+/** A claim while it is being put together. */
+interface Plan {
+  turns: Turn[];
+  newConnectionsLeft: number;
+  /** A tenant is waiting for its first heavy payload to fit, so those after it may take no more than they are assured of. */
+  isSaving: boolean;
+}
 
 function askFor(lane: Lane, turn: number, { count, bytes }: Claiming): Ask {
   return {
@@ -37,7 +52,12 @@ export class Scheduler {
   private readonly rotation = new Map<string, Set<Lane>>();
 
   /** The tenant that others are making room for, and for how many more claims. */
-  private favoured = { tenantId: "", claims: 0 };
+  private favoured = { tenantId: "", claims: 0, othersTurn: SHORT_TURN };
+  /** What the last claim asked for each tenant. */
+  private readonly granted = new Map<string, number>();
+
+  /** What the last claim opened, and for how many more claims that is limited. */
+  private readonly newConnections = { opened: 0, limitedClaims: 0 };
 
   constructor(capacity: number) {
     this.slots = new Slots(capacity);
@@ -57,33 +77,37 @@ export class Scheduler {
   plan(limit: number): Turn[] {
     let room = Math.min(limit, this.slots.free);
     let tenantsLeft = this.rotation.size;
-    const turns: Turn[] = [];
-    const served: [string, Set<Lane>][] = [];
+    const plan: Plan = { turns: [], newConnectionsLeft: this.allowNewConnections(), isSaving: false };
+    const { favoured } = this;
+    this.granted.clear();
     for (const [tenantId, lanes] of this.rotation) {
       if (room <= 0) break;
       // Those who cannot be served stay at the front, so their shares pass to the rest.
       const evenShare = Math.ceil(room / tenantsLeft--);
-      const makesRoom = this.favoured.claims > 0 && this.favoured.tenantId !== tenantId && lanes.size > 1;
-      const granted = this.serve(lanes, makesRoom ? Math.min(evenShare, SHORT_TURN) : evenShare, turns);
+      const makesRoom = favoured.claims > 0 && favoured.tenantId !== tenantId && lanes.size > 1;
+      const granted = this.serve(lanes, makesRoom ? Math.min(evenShare, favoured.othersTurn) : evenShare, plan);
       room -= granted;
-      if (granted > 0) served.push([tenantId, lanes]);
+      if (granted > 0) this.granted.set(tenantId, granted);
     }
-    for (const [tenantId, lanes] of served) {
+    for (const tenantId of this.granted.keys()) {
+      const lanes = this.rotation.get(tenantId);
       this.rotation.delete(tenantId);
-      if (lanes.size > 0) this.rotation.set(tenantId, lanes);
+      if (lanes?.size) this.rotation.set(tenantId, lanes);
     }
-    if (turns.length > 0) this.favoured.claims -= 1;
-    return turns;
+    if (plan.turns.length > 0) favoured.claims -= 1;
+    return plan.turns;
   }
 
   /** Takes a slot for each request that a turn led to, and moves its cursor. With no rows given, the claim failed. */
   conclude({ lane, ask }: Turn, rows: ClaimedRow[] | null, requests: Payloads[]): void {
+    this.newConnections.opened += Math.max(0, requests.length - lane.spareConnections);
     this.slots.update(lane, () => {
       lane.claiming = null;
       lane.inFlight += requests.length;
+      lane.mostInFlight = Math.max(lane.mostInFlight, lane.inFlight);
       for (const payloads of requests) lane.heavyBytesInFlight += heavyBytesOf(payloads);
     });
-    if (requests.length >= SHORT_TURN) this.favoured = { tenantId: lane.tenantId, claims: SHORT_CLAIMS };
+    if (requests.length >= SHORT_TURN) this.favour(lane.tenantId);
     if (rows) {
       const allowed = Math.min(ask.count, (lane.configuration?.max_concurrency ?? Infinity) - ask.in_flight);
       const leftBehind = rows.find((row) => row.verdict === "too_heavy");
@@ -124,20 +148,36 @@ export class Scheduler {
     }
   }
 
+  private allowNewConnections(): number {
+    const { newConnections } = this;
+    if (newConnections.opened >= NEW_CONNECTIONS / 2) newConnections.limitedClaims = SHORT_CLAIMS;
+    newConnections.opened = 0;
+    return newConnections.limitedClaims-- > 0 ? NEW_CONNECTIONS : Infinity;
+  }
+
+  private favour(tenantId: string): void {
+    const othersTurn = Math.max(SHORT_TURN, (this.granted.get(tenantId) ?? 0) - 2 * SHORT_TURN);
+    this.favoured = { tenantId, claims: SHORT_CLAIMS, othersTurn };
+  }
+
   /** Adds turns for one tenant's lanes, and says how much of its share they take. */
-  private serve(lanes: Set<Lane>, share: number, turns: Turn[]): number {
+  private serve(lanes: Set<Lane>, share: number, plan: Plan): number {
     let [left, lanesLeft] = [share, lanes.size];
-    let isSaving = false;
+    let { isSaving } = plan;
     for (const lane of lanes) {
       if (left <= 0) break;
-      const claiming = this.slots.setAside(lane, Math.min(Math.ceil(left / lanesLeft--), lane.headroom), isSaving);
+      const connections = lane.spareConnections + plan.newConnectionsLeft;
+      const wanted = Math.min(Math.ceil(left / lanesLeft--), lane.headroom, connections);
+      const claiming = wanted > 0 && this.slots.setAside(lane, wanted, isSaving);
       if (claiming) {
         left -= claiming.count;
+        plan.newConnectionsLeft -= Math.max(0, claiming.count - lane.spareConnections);
         lanes.delete(lane);
-        turns.push({ lane, ask: askFor(lane, turns.length + 1, claiming) });
-      } else {
+        plan.turns.push({ lane, ask: askFor(lane, plan.turns.length + 1, claiming) });
+      } else if (this.slots.lacksBytes(lane)) {
         // Room for its payload would never build up if the lanes behind it took whatever came free.
-        isSaving ||= this.slots.lacksBytes(lane);
+        isSaving = true;
+        plan.isSaving ||= this.slots.needsFirstPayload(lane);
       }
     }
     return share - left;

@@ -11,6 +11,9 @@ const HEAVY_BYTES = 128 * 1024 * 1024;
 /** One payload up to this size may go to each endpoint, however much its tenant's other endpoints hold. */
 const ASSURED_BYTES = 256 * 1024;
 
+/** A tenant that holds less than one payload may take it if this much stays free, however little its share has become. */
+const LEFT_BY_FIRST_PAYLOAD = 12 * 1024 * 1024;
+
 /** The payloads of one request. */
 export type Payloads = { payload_bytes: number }[];
 
@@ -44,18 +47,23 @@ export class Slots {
     return this.slots.free;
   }
 
-  lacksBytes({ tenantId, neededBytes }: Lane): boolean {
-    return this.bytes.allowance(tenantId, neededBytes) < neededBytes;
+  lacksBytes(lane: Lane): boolean {
+    return this.allowedBytes(lane, lane.neededBytes) < lane.neededBytes;
+  }
+
+  /** Whether the lane's tenant holds less than the payload that the lane is waiting to send. */
+  needsFirstPayload({ tenantId, neededBytes }: Lane): boolean {
+    return this.bytes.heldBy(tenantId) < neededBytes;
   }
 
   /**
-   * Sets aside for the lane's next claim as many of the `wanted` requests as it may have, and bytes for them. While its tenant
+   * Sets aside for the lane's next claim as many of the `wanted` requests as it may have, and bytes for them. While the worker
    * `isSaving` for another lane's payload, it gets only the bytes that it is assured of.
    */
   setAside(lane: Lane, wanted: number, isSaving: boolean): Claiming | null {
     const count = this.slots.allowance(holderOf(lane), wanted) || Number(this.isAssuredOfOne(lane));
     if (count === 0) return null;
-    const bytes = this.bytesFor(lane, isSaving ? 0 : count);
+    const bytes = Math.max(isSaving ? 0 : this.allowedBytes(lane, count * lane.largestLately), this.assuredBytes(lane));
     if (bytes < lane.neededBytes) return null;
     this.update(lane, () => (lane.claiming = { count, bytes }));
     return lane.claiming;
@@ -77,10 +85,13 @@ export class Slots {
     );
   }
 
-  private bytesFor({ tenantId, heavyBytesInFlight, neededBytes, largestLately }: Lane, count: number): number {
-    const bytes = this.bytes.allowance(tenantId, count * largestLately);
-    const isAssured = heavyBytesInFlight === 0 && neededBytes <= ASSURED_BYTES;
-    return bytes < neededBytes && isAssured ? this.bytes.allowance(null, neededBytes) : bytes;
+  private allowedBytes(lane: Lane, wanted: number): number {
+    const mayTakeOne = this.needsFirstPayload(lane) && this.bytes.free - lane.neededBytes >= LEFT_BY_FIRST_PAYLOAD;
+    return Math.max(this.bytes.allowance(lane.tenantId, wanted), mayTakeOne ? lane.neededBytes : 0);
+  }
+
+  private assuredBytes({ heavyBytesInFlight, neededBytes }: Lane): number {
+    return heavyBytesInFlight === 0 && neededBytes <= ASSURED_BYTES ? this.bytes.allowance(null, neededBytes) : 0;
   }
 
   private count(lane: Lane, sign: 1 | -1): void {

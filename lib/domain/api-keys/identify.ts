@@ -5,6 +5,7 @@ import { clock } from "@/lib/platform/clock";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { hashToken } from "@/lib/platform/tokens";
 import type { Identity } from "@/lib/domain/context";
+import { findKeyByHash } from "./find-by-hash";
 
 const ADMIN_FROM_SETTINGS: Identity = {
   actor: { type: "api_key", id: null, name: "CHASQUI_ADMIN_KEY" },
@@ -13,10 +14,11 @@ const ADMIN_FROM_SETTINGS: Identity = {
 };
 
 /** Who holds an API key or a portal token; null when it is unknown. One that has ended is refused with the reason. */
-export async function identifyKey({ db, settings }: Services, key: string): Promise<Identity | null> {
+export async function identifyKey(services: Services, key: string): Promise<Identity | null> {
+  const { settings } = services;
   const hash = hashToken(key);
   if (settings.adminKey !== undefined && hash === hashToken(settings.adminKey)) return ADMIN_FROM_SETTINGS;
-  const row = await db.prisma.apiKey.findUnique({ where: { hash } });
+  const row = await findKeyByHash(services, hash);
   if (!row) return null;
   if (row.revoked_at) throw new Problem("unauthorized", {}, { reason: "revoked" });
   if (row.expires_at && row.expires_at <= clock.date()) throw new Problem("unauthorized", {}, { reason: "expired" });
@@ -27,7 +29,6 @@ export async function identifyKey({ db, settings }: Services, key: string): Prom
   };
 }
 
-/** It holds a look-up from its start, or a burst of requests would fill the pool with one question. */
 const identitiesOf = sharedPerProcess(() => new LRUCache<string, Promise<Identity | null>>({ max: 10_000, ttl: 5000 }));
 
 /**

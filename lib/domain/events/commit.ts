@@ -16,6 +16,8 @@ const OVERHEAD_BYTES = 2048;
 const MAX_WAITING_BYTES = 40 * COMMIT_BYTES;
 /** What one tenant has waiting beyond this goes with the heavy publications, so that the light commits stay short. */
 const LIGHT_WEIGHT_PER_TENANT = COMMIT_BYTES / 4;
+/** Even if each went to as many endpoints as a tenant may have, this many events would make a short commit. */
+const FEW_EVENTS = 10;
 
 /** A publication of several tenants' events counts as the first one's. */
 type Weighed = Waiting & { tenantId: string; weight: number };
@@ -43,7 +45,7 @@ const committersOf = sharedPerProcess((services) => {
     waitingBytes: new Shares(MAX_WAITING_BYTES, { unit: OVERHEAD_BYTES }),
     lightWeight: new Shares(Infinity),
     /** How many deliveries each tenant's last event of each type led to. Only the commit can tell, so the next expects the same. */
-    fanOuts: new LRUCache<string, number>({ max: 50_000, ttl: 10_000, updateAgeOnGet: true }),
+    fanOuts: new LRUCache<string, number>({ max: 50_000 }),
   };
 });
 
@@ -63,8 +65,8 @@ export async function commitPublication(
   const { drafts, keyUse, apiKeyId, requiredTenantId } = publication;
   const { light, heavy, waitingBytes, lightWeight, fanOuts } = committersOf(services);
   const tenantId = drafts[0]?.tenantId ?? "";
-  // A lone event is cheap at its worst. Many are taken to be at their worst until a commit has shown otherwise.
-  const ifUnknown = drafts.length === 1 && waitingBytes.heldBy(tenantId) === 0 ? 1 : LIMITS.endpointsPerTenant;
+  // How many deliveries to expect of a type that no commit has had yet: the most possible, unless there are few events.
+  const ifUnknown = drafts.length <= FEW_EVENTS && waitingBytes.heldBy(tenantId) === 0 ? 1 : LIMITS.endpointsPerTenant;
   let [bytes, weight] = [0, 0];
   for (const draft of drafts) {
     bytes += draft.payloadBytes + OVERHEAD_BYTES;

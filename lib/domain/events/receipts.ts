@@ -1,10 +1,10 @@
 import type { DeliveryReason } from "@/lib/contracts/history/deliveries";
 import type { PublishedDelivery, PublishedEvent } from "@/lib/contracts/history/events";
 import { Problem } from "@/lib/contracts/common/problems";
-import type { Database } from "@/lib/platform/database/connect";
+import { notErased } from "@/lib/queue/erased";
 import type { NewEvent } from "@/lib/queue/publishing/enqueue";
 import type { FannedOut } from "@/lib/queue/publishing/enqueue-routine";
-import { EVENT_NOT_ERASED } from "./select";
+import type { Queryable } from "@/lib/queue/routines/routine";
 
 /** What a publish answers for each event, by its id. */
 export type Receipts = Map<string, PublishedEvent>;
@@ -49,15 +49,17 @@ export function addReceipts(
 }
 
 /** Refuses rather than answer with some of the events: a caller matches them to its request by their places. */
-export async function addStoredReceipts(receipts: Receipts, { prisma }: Database, eventIds: string[]): Promise<void> {
-  const deliveries = await prisma.delivery.findMany({
-    where: { event_id: { in: eventIds }, trigger: { not: "replay" } },
-    select: { id: true, event_id: true, endpoint_id: true, reason: true },
-  });
+export async function addStoredReceipts(receipts: Receipts, on: Queryable, eventIds: string[]): Promise<void> {
+  const { rows: deliveries } = await on.query<FannedOut>(
+    "select id, event_id, endpoint_id, reason from chasqui.delivery where event_id = any($1) and trigger <> 'replay'",
+    [eventIds],
+  );
   // Read second: an event that is still there had not lost its deliveries to retention.
-  const events = await prisma.$queryRaw<ReceiptedEvent[]>`
-    select id, tenant_id as "tenantId", type, occurred_at as "occurredAt" from chasqui.event e
-    where id = any(${eventIds}) and ${EVENT_NOT_ERASED}`;
+  const { rows: events } = await on.query<ReceiptedEvent>(
+    `select id, tenant_id as "tenantId", type, occurred_at as "occurredAt" from chasqui.event
+     where id = any($1) and ${notErased("tenant_id", "id")}`,
+    [eventIds],
+  );
   if (events.length < new Set(eventIds).size) throw new Problem("payload_erased");
   addReceipts(receipts, events, deliveries, "");
 }

@@ -45,7 +45,7 @@ async function storeAndAnswer(services: Services, batch: Waiting[], tries: numbe
   const receipts: Receipts = new Map();
   const freshIds = new Set(events.map((event) => event.id));
   const repeatedIds = outcomes.flatMap((ids) => (ids instanceof Problem ? [] : ids.filter((id) => !freshIds.has(id))));
-  if (repeatedIds.length > 0) await addStoredReceipts(receipts, db, repeatedIds);
+  if (repeatedIds.length > 0) await addStoredReceipts(receipts, db.reserved, repeatedIds);
 
   const { now, deliveries } = await enqueue(db.reserved, events, {
     apiKeyIds: distinct(batch.map((waiting) => waiting.apiKeyId)),

@@ -24,7 +24,7 @@ export interface Database {
   close(): Promise<void>;
 }
 
-/** One for each of the three loops that use them. */
+/** A web process's two commits and its health checks then each have one, as do a worker's claims, results and leases. */
 const RESERVED_CONNECTIONS = 3;
 
 /**
