@@ -66,11 +66,14 @@ function baseline(name: string, share: number, startExtra?: OwnContender["startE
   return { name, share, spawn, startExtra };
 }
 
+export const RELAY = baseline("Relay", 1);
+
 export const CONTENDERS: Record<string, Contender> = {
   chasqui: CHASQUI,
   "pg-boss": baseline("pg-boss", 0.5),
   bullmq: baseline("BullMQ", 0.4, startRedis),
   graphile: baseline("Graphile Worker", 0.2),
+  relay: RELAY,
   svix: { name: "Svix", share: 0.3, dialect: "svix" },
   outpost: { name: "Outpost", share: 0.3, dialect: "outpost" },
   convoy: { name: "Convoy", share: 0.1, dialect: "convoy" },

@@ -40,10 +40,11 @@ export interface Deployment {
 export async function withDeployment<Result>(
   use: (deployment: Deployment) => Promise<Result>,
   contender = CHASQUI,
+  settings: Environment = {},
 ): Promise<Result> {
   const database = await createTestDatabase();
   const extra = await contender.startExtra?.();
-  const env = { ...testEnvironment(database.url), ...extra?.env, PORT: String(await freePort()) };
+  const env = { ...testEnvironment(database.url), ...extra?.env, ...settings, PORT: String(await freePort()) };
   const processes: ChasquiProcess[] = [];
   async function start(role: Role, ownEnv?: Environment): Promise<ChasquiProcess> {
     const started = contender.spawn(role, { ...env, ...ownEnv });

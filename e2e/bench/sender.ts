@@ -11,7 +11,7 @@ export interface Sender extends Target {
   pids: Record<string, number>;
 }
 
-/** Starts a contender afresh, with a tenant for each of `endpointUrls`. `env` goes to whatever delivers. */
+/** Starts a contender afresh, with a tenant for each of `endpointUrls`. `env` goes to its processes. */
 export function withSender<Result>(
   contender: Contender,
   endpointUrls: string[],
@@ -19,10 +19,14 @@ export function withSender<Result>(
   env: Environment = {},
 ): Promise<Result> {
   if (isRival(contender)) return withRival(contender, endpointUrls, env, use);
-  return withDeployment(async (deployment) => {
-    await deployment.addEndpointsAt(endpointUrls);
-    const worker = await deployment.startWorker(env);
-    const { url, publishKey, databaseUrl, web, storePids } = deployment;
-    return use({ url, publishKey, databaseUrl, pids: { web: web.pid, worker: worker.pid, ...storePids } });
-  }, contender);
+  return withDeployment(
+    async (deployment) => {
+      await deployment.addEndpointsAt(endpointUrls);
+      const worker = await deployment.startWorker();
+      const { url, publishKey, databaseUrl, web, storePids } = deployment;
+      return use({ url, publishKey, databaseUrl, pids: { web: web.pid, worker: worker.pid, ...storePids } });
+    },
+    contender,
+    env,
+  );
 }

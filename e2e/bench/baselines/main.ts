@@ -6,6 +6,7 @@ import { openBullMq } from "./bullmq";
 import { openGraphileWorker } from "./graphile-worker";
 import { openPgBoss } from "./pg-boss";
 import { knob, type Job, type OpenQueue, type Queue } from "./queue";
+import { openRelay } from "./relay";
 import { createSender } from "./sender";
 
 // A small sender on a queue library, with the routes that the benchmark calls. It checks no key and validates nothing.
@@ -14,6 +15,7 @@ const QUEUES: Record<string, OpenQueue> = {
   BullMQ: openBullMq,
   "pg-boss": openPgBoss,
   "Graphile Worker": openGraphileWorker,
+  Relay: openRelay,
 };
 
 const SCHEMA = `

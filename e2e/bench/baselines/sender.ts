@@ -10,11 +10,25 @@ interface Recording {
   done(): void;
 }
 
-/** Signs and sends a job as cheaply as the no-storage loop does, and records its attempt in a batch with others. */
-export async function createSender(pool: pg.Pool): Promise<(job: Job) => Promise<void>> {
+/** Signs and sends a job as cheaply as the no-storage loop does, and gives the answer's status. */
+export async function createPoster(pool: pg.Pool): Promise<(job: Job) => Promise<number>> {
   const { rows } = await pool.query<{ id: string; url: string; secret: Buffer }>("select * from endpoint");
   const endpoints = new Map(rows.map(({ id, url, secret }) => [id, { url: new URL(url), secret }]));
   const idle = new Map(rows.map(({ url }) => [new URL(url).origin, [] as Client[]]));
+  return async ({ id, endpoint_id, payload }) => {
+    const { url, secret } = endpoints.get(endpoint_id)!;
+    const body = Buffer.from(payload);
+    const clients = idle.get(url.origin)!;
+    const client = clients.pop() ?? new Client(url.origin);
+    const status = await post(client, url.pathname, standardHeaders(id, secret, body), body);
+    clients.push(client);
+    return status;
+  };
+}
+
+/** Sends a job, and records its attempt in a batch with others. */
+export async function createSender(pool: pg.Pool): Promise<(job: Job) => Promise<void>> {
+  const send = await createPoster(pool);
   const recorder = new Batcher<Recording>({
     capacity: 1000,
     async run(batch) {
@@ -27,14 +41,10 @@ export async function createSender(pool: pg.Pool): Promise<(job: Job) => Promise
     },
   });
 
-  return async ({ id, endpoint_id, payload }) => {
-    const { url, secret } = endpoints.get(endpoint_id)!;
-    const body = Buffer.from(payload);
+  return async (job) => {
+    const { id, endpoint_id } = job;
     const started = Date.now();
-    const clients = idle.get(url.origin)!;
-    const client = clients.pop() ?? new Client(url.origin);
-    const status = await post(client, url.pathname, standardHeaders(id, secret, body), body);
-    clients.push(client);
+    const status = await send(job);
     const attempt = {
       event_id: id,
       endpoint_id,

@@ -1,4 +1,4 @@
-import { CHASQUI, isRival, type Contender } from "../contenders";
+import { CHASQUI, isRival, RELAY, type Contender } from "../contenders";
 import { meterCpu } from "../cpu";
 import { withDeployment, type Deployment } from "../deployment";
 import type { Target } from "../programs/load";
@@ -44,8 +44,8 @@ export const limit: Scenario = async (rig) => {
 
 /** A worker starts on a backlog. The clock runs from the end of its warm-up to the last receipt. */
 export const drain = contest(async (rig, contender) => {
-  // No public API holds a rival's worker back while the backlog is made.
-  if (isRival(contender)) return [];
+  // No public API holds a rival's worker back while the backlog is made, and the relay has nowhere to keep one.
+  if (isRival(contender) || contender === RELAY) return [];
   return withDeployment(async (deployment) => {
     const { events, endpoints } = rig.work;
     const warmUp = warmUpOf(rig).work.events;
