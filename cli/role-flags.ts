@@ -1,2 +1,2 @@
 /** A large young generation lets most per-request garbage die before it is ever copied. */
-export const ROLE_NODE_FLAGS = ["--max-semi-space-size=64"];
+export const ROLE_NODE_FLAGS = ["--max-semi-space-size=32"];

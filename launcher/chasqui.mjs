@@ -1,4 +1,4 @@
-#!/usr/bin/env -S node --max-semi-space-size=64
+#!/usr/bin/env -S node --max-semi-space-size=32
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { launch, runBundle } from "./launch.mjs";
