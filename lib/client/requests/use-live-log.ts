@@ -15,6 +15,8 @@ export interface LiveLog<Row> {
   rows: Row[] | undefined;
   error: ApiError | null;
   isHeld: boolean;
+  /** How many rows match now, if the newest page holds them all. */
+  total: number | undefined;
   /** Rows that arrived while the others were held. `more` says that a whole page did. */
   unseen: { count: number; more: boolean };
   showNewest: () => void;
@@ -95,6 +97,7 @@ export function useLiveLog<R extends LogRoute>(
     rows: held ? heldRows : newest.data?.data,
     error: newest.error,
     isHeld: held !== null,
+    total: newest.data?.next_cursor === null ? arrived.length : undefined,
     unseen: { count, more: count === arrived.length && Boolean(newest.data?.next_cursor) },
     showNewest: () => setHeld(null),
     older: {
