@@ -37,6 +37,7 @@ export function targetAddress(entry: AuditEntry, isAdmin: boolean): string | nul
   const addresses: Record<Noun, string | null> = {
     api_key: settings("keys"),
     bulk_replay: path`/endpoints/${detailOf(entry, "endpoint_id")}`,
+    contact: path`/tenants?tenant=${tenant_id ?? ""}`,
     delivery: path`/deliveries?delivery=${id}`,
     endpoint: path`/endpoints/${id}`,
     event: path`/events?event=${id}`,

@@ -9,11 +9,11 @@ export const PERMISSIONS = [
   "publish",
   /** Retry, cancel and replay. */
   "replay",
-  /** Create, change, test and delete endpoints; see their URLs whole; reveal and rotate their secrets. */
+  /** Create, change, test and delete endpoints; see their URLs whole; reveal and rotate their secrets. Add and remove contacts. */
   "manage_endpoints",
   /** Choose an endpoint's policy, channels and metadata, and change its uid. */
   "route_endpoints",
-  /** Name and erase tenants, erase payloads, mint keys and portal sessions. */
+  /** Name and erase tenants, erase payloads, mint keys and portal sessions, set contacts that need not confirm. */
   "manage_tenants",
   "read_audit_log",
   /** What spans tenants: policies, the catalogue, operators and settings. */
@@ -56,6 +56,7 @@ export const callerSchema = z
     tenant_name: z.string().nullable(),
     expires_at: timeSchema.nullable().describe("When a portal session ends."),
     permissions: z.array(z.enum(PERMISSIONS)).readonly(),
+    sends_mail: z.boolean().describe("Whether the installation is set up to send mail."),
   })
   .meta({ id: "Caller" });
 export type Caller = z.infer<typeof callerSchema>;

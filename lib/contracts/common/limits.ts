@@ -16,6 +16,8 @@ export const LIMITS = {
   jsonDepth: 200,
   urlLength: 2048,
   endpointsPerTenant: 100,
+  /** Of those that operators set, and as many again of those added in the portal. */
+  contactsPerTenant: 20,
   nameLength: 255,
   reasonLength: 500,
   descriptionLength: 1000,

@@ -30,6 +30,7 @@ export const PROBLEM_STATUS = {
   event_exists: 409,
   operator_exists: 409,
   last_admin: 409,
+  mail_not_configured: 409,
   payload_erased: 410,
   link_expired: 410,
   precondition_failed: 412,
@@ -38,6 +39,7 @@ export const PROBLEM_STATUS = {
   invalid_request: 422,
   too_many_requests: 429,
   too_many_sign_ins: 429,
+  too_many_confirmations: 429,
   replay_cooldown: 429,
   retry_cooldown: 429,
   internal_error: 500,
@@ -86,7 +88,7 @@ export function invalidField(path: PropertyKey[], message: string, params?: Reco
 
 export function tryAgainIn(code: ProblemCode, milliseconds: number): Problem {
   const seconds = Math.max(1, Math.ceil(milliseconds / 1000));
-  return new Problem(code, { seconds }, { retryAfterSeconds: seconds });
+  return new Problem(code, { seconds, hours: Math.ceil(seconds / 3600) }, { retryAfterSeconds: seconds });
 }
 
 /** Why the database cannot serve a request. */

@@ -78,6 +78,7 @@ export const issueMessages = defineMessages({
     more_than: "Must be more than {limit}.",
     one_of: "Must be {values}.",
     not_allowed: "This value is not allowed here.",
+too_many_contacts: "At most {limit} contacts can be added. Remove one first.",
   },
   es: {
     required: "Es obligatorio.",
@@ -158,5 +159,6 @@ export const issueMessages = defineMessages({
     more_than: "Debe ser mayor que {limit}.",
     one_of: "Debe ser {values}.",
     not_allowed: "Este valor no se admite aquí.",
+too_many_contacts: "Se pueden añadir como máximo {limit} contactos. Quita uno primero.",
   },
 });

@@ -61,6 +61,8 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
       "This has changed since you read it, so nothing was saved. Read it again, and then repeat your change.",
     too_many_requests:
       "You have too many requests in progress, and nothing was done with this one. Try again in {seconds, number} s.",
+mail_not_configured: "This installation is not set up to send mail, so no confirmation can be sent. Its operator must set CHASQUI_SMTP_URL and CHASQUI_MAIL_FROM.",
+too_many_confirmations: "Too many confirmation mails have been sent. Look for the latest, in the spam folder too, or try again within {hours, number} h.",
   },
   es: {
     invalid_json: "El cuerpo no es JSON válido: revisa la línea {line, number}, columna {column, number}.",
@@ -124,5 +126,7 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
       "Esto cambió desde que lo leíste, así que no se guardó nada. Vuelve a leerlo y repite tu cambio.",
     too_many_requests:
       "Tienes demasiadas solicitudes en curso, y no se hizo nada con esta. Inténtalo de nuevo en {seconds, number} s.",
+mail_not_configured: "Esta instalación no está configurada para enviar correo, así que no se puede enviar la confirmación. Su operador debe definir CHASQUI_SMTP_URL y CHASQUI_MAIL_FROM.",
+too_many_confirmations: "Se han enviado demasiados correos de confirmación. Busca el último, también en la carpeta de spam, o inténtalo de nuevo dentro de {hours, number} h.",
   },
 });
