@@ -1,0 +1,1 @@
+ALTER TABLE "endpoint" ADD COLUMN "excess_pending" INTEGER NOT NULL DEFAULT 0;
