@@ -44,6 +44,7 @@ export function targetAddress(entry: AuditEntry, isAdmin: boolean): string | nul
     event_type: "/event-types",
     installation: null,
     operator: settings("operators"),
+    pause: detailOf(entry, "endpoint_id") ? path`/endpoints/${detailOf(entry, "endpoint_id")}` : null,
     policy: "/policies",
     portal: settings("portal"),
     secret: path`/endpoints/${id}`,

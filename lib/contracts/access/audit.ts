@@ -37,6 +37,8 @@ export const auditActionSchema = z
     "operator.password_reset",
     "operator.removed",
     "operator.reset_requested",
+    "pause.ended",
+    "pause.started",
     "policy.changed",
     "policy.created",
     "policy.deleted",

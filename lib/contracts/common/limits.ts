@@ -30,6 +30,7 @@ export const LIMITS = {
   waitSeconds: 30,
   pageSize: 250,
   scheduledChanges: 100,
+  overlappingPauses: 20,
   liveSecrets: 10,
   overlapSeconds: 30 * 86_400,
   portalSessionSeconds: 7 * 86_400,

@@ -18,6 +18,8 @@ export const PROBLEM_STATUS = {
   policy_in_use: 409,
   policy_read_only: 409,
   endpoint_inactive: 409,
+  endpoint_paused: 409,
+  upgrade_unfinished: 409,
   replay_window_expired: 409,
   outside_activation_window: 409,
   replay_pending_work: 409,

@@ -15,6 +15,7 @@ export const SEALED_OPERATIONS = [
   "create_api_key",
   "create_endpoint",
   "create_event_type",
+  "create_pause",
   "create_policy",
   "create_portal_session",
   "create_tenant",

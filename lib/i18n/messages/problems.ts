@@ -63,6 +63,8 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
       "You have too many requests in progress, and nothing was done with this one. Try again in {seconds, number} s.",
 mail_not_configured: "This installation is not set up to send mail, so no confirmation can be sent. Its operator must set CHASQUI_SMTP_URL and CHASQUI_MAIL_FROM.",
 too_many_confirmations: "Too many confirmation mails have been sent. Look for the latest, in the spam folder too, or try again within {hours, number} h.",
+endpoint_paused: "The endpoint is paused. Its deliveries go out when the pause ends.",
+upgrade_unfinished: "Nothing was paused: a worker of an older version is running, and would go on sending. Try again once it has stopped.",
   },
   es: {
     invalid_json: "El cuerpo no es JSON válido: revisa la línea {line, number}, columna {column, number}.",
@@ -128,5 +130,7 @@ too_many_confirmations: "Too many confirmation mails have been sent. Look for th
       "Tienes demasiadas solicitudes en curso, y no se hizo nada con esta. Inténtalo de nuevo en {seconds, number} s.",
 mail_not_configured: "Esta instalación no está configurada para enviar correo, así que no se puede enviar la confirmación. Su operador debe definir CHASQUI_SMTP_URL y CHASQUI_MAIL_FROM.",
 too_many_confirmations: "Se han enviado demasiados correos de confirmación. Busca el último, también en la carpeta de spam, o inténtalo de nuevo dentro de {hours, number} h.",
+endpoint_paused: "El endpoint está en pausa. Sus entregas saldrán cuando termine la pausa.",
+upgrade_unfinished: "No se pausó nada: hay un worker de una versión anterior en marcha, que seguiría enviando. Vuelve a intentarlo cuando se haya detenido.",
   },
 });
