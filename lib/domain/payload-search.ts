@@ -1,10 +1,10 @@
 import { SEARCHED_PAYLOAD } from "./alerts/stored-urls";
 import type { PageQuery, SearchPage } from "@/lib/contracts/common/pages";
-import { invalidField } from "@/lib/contracts/common/problems";
 import { allOf, onlyRow, sql, type Sql } from "@/lib/platform/database/sql";
 import type { Context } from "./context";
 import { EVENT_NOT_ERASED } from "./events/select";
 import { BY_ID, paginate, readCursor, writeCursor } from "./pagination";
+import { jsonHolds } from "./payload-match";
 
 const TIME_LIMIT_MS = 2000;
 const STEP_ROWS = 2000;
@@ -17,7 +17,6 @@ interface Searchable<Row, Item> {
   id: Sql;
   eventId: Sql;
   matching: Sql;
-  withinOneTenant: boolean;
   select: (condition: Sql, limit: number) => Promise<Row[]>;
   present: (row: Row) => Item;
 }
@@ -37,7 +36,7 @@ async function searchStep<Row, Item>(
 ): Promise<Step> {
   return onlyRow(
     await services.db.prisma.$queryRaw<Step[]>`
-      select coalesce(array_agg(id order by id desc) filter (where strpos(payload, ${piece}) > 0), '{}') as hits,
+      select coalesce(array_agg(id order by id desc) filter (where ${jsonHolds(sql`payload`, piece)}), '{}') as hits,
         min(id) as reached
       from (
         select next.id, payload, sum(payload_bytes) over (order by next.id desc) - payload_bytes as bytes_before
@@ -66,7 +65,6 @@ export async function listOrSearch<Row extends { id: string }, Item>(
       select(allOf([matching, after && sql`${id} < ${after}`]), take);
     return paginate(context, query, BY_ID, fetch, present);
   }
-  if (!list.withinOneTenant) throw invalidField(["q"], "needs_tenant");
 
   const deadline = performance.now() + TIME_LIMIT_MS;
   const hits: string[] = [];

@@ -1,20 +1,24 @@
 import { z } from "zod";
 import { label, omittable, tenantIdSchema, text, timeSchema } from "@/lib/contracts/common/fields";
 import { LIMITS } from "@/lib/contracts/common/limits";
+import { metadataSchema } from "@/lib/contracts/common/metadata";
 import { pageQuerySchema } from "@/lib/contracts/common/pages";
 import { activitySchema } from "@/lib/contracts/history/statistics";
 
 export const tenantParamsSchema = z.object({ id: tenantIdSchema });
 
-export const putTenantSchema = z.strictObject({ name: omittable(label(LIMITS.nameLength)) });
-export type PutTenantInput = z.infer<typeof putTenantSchema>;
-export type TenantChange = PutTenantInput & { metadata?: Record<string, unknown> };
+/** What is left out stays as it is. */
+export const putTenantSchema = z.strictObject({
+  name: omittable(label(LIMITS.nameLength)),
+  metadata: metadataSchema.nullish().describe("For your own use. It replaces what is stored, and null clears it."),
+});
+export type TenantChange = z.infer<typeof putTenantSchema>;
 
 export const tenantSchema = z
   .object({
     id: z.string(),
     name: z.string(),
-    metadata: z.record(z.string(), z.unknown()).describe("As set through Svix's API. Empty for a portal token."),
+    metadata: z.record(z.string(), z.unknown()).describe("Empty for a portal token."),
     created_at: timeSchema,
     updated_at: timeSchema,
     endpoints: z.int().optional().describe("With include_activity: how many it has."),

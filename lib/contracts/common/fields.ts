@@ -32,7 +32,7 @@ export const idSchema = z.string().min(1).max(LIMITS.nameLength).refine(isStorab
 
 export const payloadSearchSchema = text(LIMITS.searchLength)
   .optional()
-  .describe("A literal piece of the payload. It needs a tenant.");
+  .describe("A piece of the payload, as it is written or as it reads once its escapes are undone.");
 
 export const reasonSchema = label(LIMITS.reasonLength);
 

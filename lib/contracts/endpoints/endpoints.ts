@@ -1,14 +1,15 @@
 import { z } from "zod";
 import {
   channelsSchema,
+  chosenIdSchema,
   eventTypeFilterSchema,
-  isStorable,
   omittable,
   tenantIdSchema,
   text,
   timeSchema,
 } from "@/lib/contracts/common/fields";
 import { LIMITS } from "@/lib/contracts/common/limits";
+import { metadataSchema, refuseProtoName } from "@/lib/contracts/common/metadata";
 import { policyNameSchema } from "@/lib/contracts/policies/named-policy";
 import { headerNameSchema } from "@/lib/contracts/policies/policy";
 import { activitySchema } from "@/lib/contracts/history/statistics";
@@ -20,17 +21,6 @@ export const broughtSecretSchema = z
   .string()
   .max(512)
   .regex(/^(?!\s)[^\p{Cc}\p{Cs}]+(?<!\s)$/u, "chosen_id");
-
-function holdsProtoName(value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return Object.hasOwn(value, "__proto__") || Object.values(value).some(holdsProtoName);
-}
-
-/** zod and Prisma would both drop that name in silence. */
-export function refuseProtoName(value: unknown, context: z.RefinementCtx): unknown {
-  if (holdsProtoName(value)) context.addIssue({ code: "custom", message: "reserved_name", input: value });
-  return value;
-}
 
 const customHeadersSchema = z
   .record(
@@ -47,21 +37,6 @@ const customHeadersSchema = z
     params: { limit: LIMITS.customHeaders },
   });
 
-function isPlainData(value: unknown): boolean {
-  if (typeof value === "string") return isStorable(value);
-  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
-  if (typeof value !== "object" || value === null) return true;
-  return Object.entries(value).every(([key, item]) => isStorable(key) && isPlainData(item));
-}
-
-const metadataSchema = z
-  .record(z.string(), z.unknown())
-  .refine(isPlainData, "metadata_value")
-  .refine((metadata) => JSON.stringify(metadata).length <= LIMITS.metadataLength, {
-    error: "too_long",
-    params: { limit: LIMITS.metadataLength },
-  });
-
 export const endpointFields = {
   url: z.string().trim().max(LIMITS.urlLength),
   description: text(LIMITS.descriptionLength),
@@ -72,11 +47,12 @@ export const endpointFields = {
   idempotency_header: headerNameSchema,
   max_concurrency: z.int().min(1).max(10_000),
   rate_limit_per_second: z.number().min(0.000_01).max(1_000_000),
-  metadata: z.preprocess(refuseProtoName, metadataSchema),
+  metadata: metadataSchema,
 };
 
 export const createEndpointSchema = z.strictObject({
   tenant_id: tenantIdSchema,
+  uid: omittable(chosenIdSchema).describe("Your own id for it, unique in its tenant."),
   url: endpointFields.url,
   description: omittable(endpointFields.description),
   event_types: omittable(endpointFields.event_types).describe(
@@ -98,13 +74,14 @@ export const createEndpointSchema = z.strictObject({
   ),
   metadata: omittable(endpointFields.metadata).describe("For your own use. A portal token cannot set it."),
 });
-export type CreateEndpointInput = z.infer<typeof createEndpointSchema> & { uid?: string };
+export type CreateEndpointInput = z.infer<typeof createEndpointSchema>;
 
 /** What is left out stays as it is, and null clears a field. */
 export const changeEndpointSchema = z
   .strictObject({
     url: endpointFields.url,
     pending: z.enum(["follow", "stop"]).nullable().describe("With url: overrides the policy's on_url_change."),
+    uid: chosenIdSchema.nullable().describe("A portal token cannot change it."),
     description: endpointFields.description.nullable(),
     event_types: endpointFields.event_types.nullable(),
     channels: endpointFields.channels.nullable(),
@@ -117,14 +94,14 @@ export const changeEndpointSchema = z
   })
   .partial()
   .refine(({ url, pending }) => !pending || url !== undefined, { error: "needs_url", path: ["pending"] });
-export type ChangeEndpointInput = z.infer<typeof changeEndpointSchema> & { uid?: string | null };
+export type ChangeEndpointInput = z.infer<typeof changeEndpointSchema>;
 
 export const endpointSchema = z
   .object({
     id: z.string(),
     tenant_id: z.string(),
     tenant_name: z.string(),
-    uid: z.string().nullable().describe("As set through Svix's API."),
+    uid: z.string().nullable().describe("Your own id for it."),
     url: z.string().describe("Its tokens are masked for a caller who lacks manage_endpoints."),
     description: z.string(),
     event_types: z.array(z.string()),

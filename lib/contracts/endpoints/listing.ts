@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { tenantIdSchema, text } from "@/lib/contracts/common/fields";
+import { chosenIdSchema, tenantIdSchema, text } from "@/lib/contracts/common/fields";
 import { LIMITS } from "@/lib/contracts/common/limits";
 import { pageQuerySchema } from "@/lib/contracts/common/pages";
 import { deliveryReasonSchema, deliverySchema } from "@/lib/contracts/history/deliveries";
@@ -9,6 +9,7 @@ import { endpointSchema } from "./endpoints";
 
 export const endpointQuerySchema = pageQuerySchema.extend({
   tenant_id: tenantIdSchema.optional(),
+  uid: chosenIdSchema.optional(),
   policy: policyNameSchema.optional(),
   active: z.stringbool().optional(),
   health: healthSchema.optional(),

@@ -13,6 +13,7 @@ import {
   timeSchema,
 } from "@/lib/contracts/common/fields";
 import { payloadSchema } from "@/lib/contracts/common/json-text";
+import { metadataSchema } from "@/lib/contracts/common/metadata";
 import { LIMITS } from "@/lib/contracts/common/limits";
 import { pageQuerySchema } from "@/lib/contracts/common/pages";
 
@@ -24,6 +25,8 @@ export const publishSchema = z.strictObject({
   payload: payloadSchema,
   occurred_at: omittable(givenTimeSchema).describe("Now by default, and at most 5 minutes ahead."),
   channels: omittable(channelsSchema).describe("An endpoint with channels gets only events that share one."),
+  uid: omittable(chosenIdSchema).describe("Your own id for the event. A second one in its tenant is refused."),
+  metadata: omittable(metadataSchema).describe("Your own notes. They reach no receiver and no portal token."),
 });
 export type PublishInput = z.infer<typeof publishSchema>;
 
@@ -65,7 +68,8 @@ export const eventSchema = z
   .object({
     ...eventIdentity,
     tenant_name: z.string(),
-    uid: z.string().nullable().describe("The eventId of a message that came through Svix's API."),
+    uid: z.string().nullable().describe("Its publisher's own id for it, which Svix's API calls eventId."),
+    metadata: z.record(z.string(), z.unknown()).describe("Empty for a portal token, and once the payload is erased."),
     channels: z.array(z.string()),
     delivery_count: z.int(),
     created_at: timeSchema,
@@ -87,6 +91,10 @@ export const eventDetailQuerySchema = z.strictObject({
 export const eventQuerySchema = pageQuerySchema.extend({
   tenant_id: tenantIdSchema.optional(),
   type: eventTypeSchema.optional(),
+  uid: chosenIdSchema.optional(),
+  idempotency_key: idempotencyKeySchema
+    .optional()
+    .describe("The key that it, or its whole batch, was published with. It finds nothing for a portal token."),
   since: timeInputSchema.optional().describe("Occurred at or after."),
   until: timeInputSchema.optional().describe("Occurred before."),
   q: payloadSearchSchema,

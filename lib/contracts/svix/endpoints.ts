@@ -1,5 +1,6 @@
+import { refuseProtoName } from "@/lib/contracts/common/metadata";
 import { z } from "zod";
-import { broughtSecretSchema, endpointFields, refuseProtoName } from "@/lib/contracts/endpoints/endpoints";
+import { broughtSecretSchema, endpointFields } from "@/lib/contracts/endpoints/endpoints";
 import { chosenIdSchema, eventTypeSchema, omittable } from "@/lib/contracts/common/fields";
 import { LIMITS } from "@/lib/contracts/common/limits";
 import { headerNameSchema } from "@/lib/contracts/policies/policy";

@@ -13,8 +13,8 @@ export interface StoredEvent extends WebhookEvent {
   payload: string | null;
 }
 
-export function storedEvent(row: EventRow): StoredEvent {
-  return { ...presentEvent(row), payload: row.payload };
+export function storedEvent(context: Context, row: EventRow): StoredEvent {
+  return { ...presentEvent(context, row), payload: row.payload };
 }
 
 interface Attachment<Item> {
@@ -53,7 +53,7 @@ export async function attachEvents<Item>(
   }
   const data = items.flatMap((item) => {
     const row = events.get(attachment.eventIdOf(item));
-    return row ? [{ ...item, event: storedEvent(row) }] : [];
+    return row ? [{ ...item, event: storedEvent(context, row) }] : [];
   });
   return { data, next_cursor };
 }

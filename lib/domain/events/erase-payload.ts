@@ -5,7 +5,10 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import { cancelDeliveries } from "@/lib/queue/pending/end-deliveries";
 import { findEvent } from "./get";
 
-/** Erases the payloads and the responses, which may quote them, and cancels what is pending. The rest of the record stays. */
+/**
+ * Erases the payloads, with the metadata and the responses, which may quote them, and cancels what is pending. The rest of
+ * the record stays.
+ */
 export async function erasePayloads(
   tx: Transaction,
   context: Context,
@@ -13,7 +16,8 @@ export async function erasePayloads(
   reason: string,
 ): Promise<void> {
   const events = await tx.$queryRaw<{ id: string; tenant_id: string }[]>`
-    update chasqui.event set payload = null where id = any(${eventIds}) and payload is not null returning id, tenant_id`;
+    update chasqui.event set payload = null, metadata = null
+    where id = any(${eventIds}) and payload is not null returning id, tenant_id`;
   if (events.length === 0) return;
   // A result that is being stored either commits before this, and is erased below, or sees the mark.
   const deliveries = await tx.$queryRaw<{ id: string }[]>`

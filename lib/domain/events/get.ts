@@ -35,7 +35,7 @@ export async function getEvent(context: Context, id: string, withPayload: boolea
   const row = await findEvent(context, id, withPayload);
   const payload = row.payload === null ? null : new JsonText(row.payload);
   return {
-    ...presentEvent(row),
+    ...presentEvent(context, row),
     payload: withPayload ? payload : undefined,
     deliveries: deliveries.map((delivery) => presentDelivery(context, delivery)),
   };

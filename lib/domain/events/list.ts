@@ -8,6 +8,7 @@ import { sift } from "@/lib/domain/sift";
 import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { idAbove, idBelow } from "@/lib/platform/ids";
 import { eventSieve, onlyType, type EventFilter } from "./filter";
+import { hasIdempotencyKey, hasUid } from "./published-under";
 import { EVENT_NOT_ERASED, presentEvent, selectEvents } from "./select";
 
 /** An event may be published a little before it occurs, and any time after. */
@@ -45,17 +46,20 @@ export function listEvents(context: Context, query: EventQuery): Promise<SearchP
     table: raw("chasqui.event e"),
     id: raw("e.id"),
     eventId: raw("e.id"),
-    matching: eventsMatching(tenantId, query),
-    withinOneTenant: tenantId !== undefined,
+    matching: allOf([
+      eventsMatching(tenantId, query),
+      query.uid && hasUid(query.uid, tenantId),
+      query.idempotency_key && hasIdempotencyKey(context, query.idempotency_key, tenantId),
+    ]),
     select: (condition, limit) => selectEvents(context.services.db.prisma, condition, limit),
-    present: presentEvent,
+    present: (row) => presentEvent(context, row),
   });
 }
 
 /** The ids of the events that `listEvents` would give, with filters that have no index. */
 export function listEventIds(
   context: Context,
-  query: Omit<EventQuery, "type" | "q"> & ReversibleQuery & EventFilter,
+  query: Omit<EventQuery, "type" | "q" | "uid" | "idempotency_key"> & ReversibleQuery & EventFilter,
 ): Promise<Page<{ id: string }>> {
   return sift(context, query, {
     table: raw("chasqui.event e"),

@@ -1,5 +1,6 @@
 import type { WebhookEvent } from "@/lib/contracts/history/events";
 import { withAlertMasked } from "@/lib/domain/alerts/stored-urls";
+import { shownMetadata, type Reader } from "@/lib/domain/disclosure";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { raw, type Sql } from "@/lib/platform/database/sql";
 import { notErased } from "@/lib/queue/erased";
@@ -22,6 +23,7 @@ export async function selectEvents(
 ): Promise<EventRow[]> {
   const rows = await tx.$queryRaw<EventRow[]>`
     select id, tenant_id, uid, type, channels, occurred_at, created_at, payload_bytes, payload is null as payload_erased,
+      coalesce(case when payload is not null then metadata end, '{}') as metadata,
       coalesce((select name from chasqui.tenant where id = e.tenant_id), e.tenant_id) as tenant_name,
       (select count(*)::int from chasqui.delivery where event_id = e.id) as delivery_count,
       ${raw(withPayload ? "payload" : "null::text")} as payload
@@ -29,12 +31,13 @@ export async function selectEvents(
   return rows.map(withAlertMasked);
 }
 
-export function presentEvent(row: EventRow): WebhookEvent {
+export function presentEvent(reader: Reader, row: EventRow): WebhookEvent {
   return {
     id: row.id,
     tenant_id: row.tenant_id,
     tenant_name: row.tenant_name,
     uid: row.uid,
+    metadata: shownMetadata(reader, row.metadata),
     type: row.type,
     channels: row.channels,
     delivery_count: row.delivery_count,

@@ -14,7 +14,8 @@ import { presentTenant } from "./read";
 async function applyChange(tx: Transaction, context: Context, id: string, change: TenantChange): Promise<Tenant> {
   const tenant = found(await tx.tenant.findUnique({ where: { id } }));
   requireVersion(context, versionOf(presentTenant(context, tenant)));
-  const { name = tenant.name, metadata = tenant.metadata } = change;
+  const { name = tenant.name } = change;
+  const metadata = change.metadata === undefined ? tenant.metadata : (change.metadata ?? {});
   const renamed = name !== tenant.name;
   const annotated = !isDeepStrictEqual(metadata, tenant.metadata);
   if (!renamed && !annotated) return presentTenant(context, tenant);

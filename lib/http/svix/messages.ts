@@ -47,7 +47,7 @@ async function publishWithApplication(
 }
 
 async function getMessage(context: Context, id: string, withContent: boolean): Promise<MessageOut> {
-  return messageOut(storedEvent(await findEvent(context, id, withContent)), withContent);
+  return messageOut(storedEvent(context, await findEvent(context, id, withContent)), withContent);
 }
 
 export const messageRoutes = [
