@@ -4,7 +4,7 @@ import { dependencies } from "./package.json";
 // Only the build and `dev` read this file: cli/web/next.ts serves from the configuration that the build saved.
 // The security headers depend on the portal's settings, so the web server sets them: cli/web/security-headers.ts.
 
-const USED_BY_PAGES = ["luxon", "next", "react", "react-dom", "use-intl", "zod"];
+const USED_BY_PAGES = ["colord", "luxon", "next", "react", "react-dom", "use-intl", "zod"];
 
 const config: NextConfig = {
   poweredByHeader: false,

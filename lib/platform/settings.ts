@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { BadDatabaseUrl, readDatabaseUrl } from "./database/url";
+import { mailFromSchema, smtpUrlSchema, type MailSettings } from "./mail-settings";
 import { affordableSockets, MOST_SOCKETS } from "./process-limits";
 import { readTiming, type Timing } from "./timing";
 
@@ -29,6 +30,7 @@ export interface Settings {
   proxyUrl?: string;
   /** The reverse proxies whose `X-Forwarded-For` is believed. Always `address/prefix`. */
   trustedProxies: string[];
+  mail?: MailSettings;
   workerPort?: number;
   maxPayloadBytes: number;
   retentionDays?: number;
@@ -125,6 +127,8 @@ const variables = z.object({
       "must be an http or https URL with no path, such as http://user:password@proxy.internal:3128, with the password percent-encoded",
     )
     .optional(),
+  CHASQUI_SMTP_URL: smtpUrlSchema.optional(),
+  CHASQUI_MAIL_FROM: mailFromSchema.optional(),
   CHASQUI_WORKER_PORT: wholeNumber(1, 65535).optional(),
   CHASQUI_RETENTION_DAYS: wholeNumber(1, 36_500).optional(),
   CHASQUI_MAX_PAYLOAD_BYTES: wholeNumber(KIB, 64 * MIB).default(10 * MIB),
@@ -156,6 +160,9 @@ export function readVariables(env: Environment): Variables {
   if (result.data.CHASQUI_DIRECT_DATABASE_URL && !result.data.DATABASE_URL) {
     throw badSettings(["CHASQUI_DIRECT_DATABASE_URL is only allowed together with DATABASE_URL"]);
   }
+  const { CHASQUI_SMTP_URL: server, CHASQUI_MAIL_FROM: from } = result.data;
+  if (server && !from) throw badSettings(["CHASQUI_MAIL_FROM is required with CHASQUI_SMTP_URL: the sender's address"]);
+  if (from && !server) throw badSettings(["CHASQUI_SMTP_URL is required with CHASQUI_MAIL_FROM: the mail server"]);
   return result.data;
 }
 
@@ -170,6 +177,7 @@ export function loadSettings(env: Environment): Settings {
       "CHASQUI_SECRET_KEY is required with DATABASE_URL: 32 characters or more, such as `openssl rand -hex 32` prints",
     ]);
   }
+  const { CHASQUI_SMTP_URL: server, CHASQUI_MAIL_FROM: from } = values;
   return {
     port: values.PORT,
     host: values.HOST,
@@ -184,6 +192,7 @@ export function loadSettings(env: Environment): Settings {
     allowHttp: values.CHASQUI_ALLOW_HTTP,
     proxyUrl: values.CHASQUI_PROXY_URL,
     trustedProxies: values.CHASQUI_TRUSTED_PROXIES,
+    mail: server && from && { server, from },
     workerPort: values.CHASQUI_WORKER_PORT,
     maxPayloadBytes: values.CHASQUI_MAX_PAYLOAD_BYTES,
     retentionDays: values.CHASQUI_RETENTION_DAYS,

@@ -13,6 +13,9 @@ export const HAS_LOSSES_TO_FOLD = sql`exists (select from chasqui.loss)`;
 export const HAS_ALERT_SUBSCRIBER = sqlText`
   exists (select from chasqui.endpoint where tenant_id = '${OPERATOR_TENANT}' and deleted_at is null)`;
 
+/** Whether some worker has a mail server. It outlasts a restart of the workers. */
+export const HAS_MAILER = "exists (select from chasqui.mailer where seen_at > now() - interval '1 hour')";
+
 /** A statement that notes, for the alerts, the deliveries in an array of ids, which have just been given up on. */
 export function insertLosses(ids: string): string {
   return sqlText`
