@@ -25,6 +25,8 @@ export const auditActionSchema = z
     "endpoint.unscheduled",
     "event.payload_erased",
     "event.replayed",
+    "event.withdrawal_undone",
+    "event.withdrawn",
     "event_type.changed",
     "event_type.created",
     "event_type.deleted",

@@ -9,6 +9,8 @@ export const PERMISSIONS = [
   "publish",
   /** Retry, cancel and replay. */
   "replay",
+  /** Bar events from being sent. Undoing that takes `manage_installation`. */
+  "withdraw",
   /** Create, change, test and delete endpoints; see their URLs whole; reveal and rotate their secrets. Add and remove contacts. */
   "manage_endpoints",
   /** Choose an endpoint's policy, channels and metadata, and change its uid. */
@@ -32,13 +34,13 @@ const GRANTS: Record<Power, readonly Permission[]> = {
   admin: PERMISSIONS,
   publish: ["publish"],
   read: ["read", "read_all_tenants", "read_audit_log"],
-  support: ["read", "read_all_tenants", "read_audit_log", "replay"],
+  support: ["read", "read_all_tenants", "read_audit_log", "replay", "withdraw"],
   viewer: ["read", "read_all_tenants", "read_audit_log"],
   portal: ["read", "replay", "manage_endpoints"],
   portal_read: ["read"],
 };
 
-const SPANNING_TENANTS: Permission[] = ["read_all_tenants", "manage_installation"];
+const SPANNING_TENANTS: Permission[] = ["withdraw", "read_all_tenants", "manage_installation"];
 
 export function permissionsOf(power: Power, tenantId: string | null): readonly Permission[] {
   return GRANTS[power].filter((permission) => tenantId === null || !SPANNING_TENANTS.includes(permission));

@@ -29,6 +29,7 @@ export const LIMITS = {
   occurredAheadSeconds: 300,
   waitSeconds: 30,
   pageSize: 250,
+  filterValues: 1000,
   scheduledChanges: 100,
   overlappingPauses: 20,
   liveSecrets: 10,

@@ -30,6 +30,7 @@ export const PROBLEM_STATUS = {
   tenant_exists: 409,
   endpoint_exists: 409,
   event_exists: 409,
+  event_withdrawn: 409,
   operator_exists: 409,
   last_admin: 409,
   mail_not_configured: 409,

@@ -65,6 +65,7 @@ mail_not_configured: "This installation is not set up to send mail, so no confir
 too_many_confirmations: "Too many confirmation mails have been sent. Look for the latest, in the spam folder too, or try again within {hours, number} h.",
 endpoint_paused: "The endpoint is paused. Its deliveries go out when the pause ends.",
 upgrade_unfinished: "Nothing was paused: a worker of an older version is running, and would go on sending. Try again once it has stopped.",
+event_withdrawn: "An operator withdrew this event, so it cannot be sent again.",
   },
   es: {
     invalid_json: "El cuerpo no es JSON válido: revisa la línea {line, number}, columna {column, number}.",
@@ -132,5 +133,6 @@ mail_not_configured: "Esta instalación no está configurada para enviar correo,
 too_many_confirmations: "Se han enviado demasiados correos de confirmación. Busca el último, también en la carpeta de spam, o inténtalo de nuevo dentro de {hours, number} h.",
 endpoint_paused: "El endpoint está en pausa. Sus entregas saldrán cuando termine la pausa.",
 upgrade_unfinished: "No se pausó nada: hay un worker de una versión anterior en marcha, que seguiría enviando. Vuelve a intentarlo cuando se haya detenido.",
+event_withdrawn: "Un operador retiró este evento, así que no se puede volver a enviar.",
   },
 });
