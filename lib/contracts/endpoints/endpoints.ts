@@ -13,6 +13,7 @@ import { metadataSchema, refuseProtoName } from "@/lib/contracts/common/metadata
 import { policyNameSchema } from "@/lib/contracts/policies/named-policy";
 import { headerNameSchema } from "@/lib/contracts/policies/policy";
 import { activitySchema } from "@/lib/contracts/history/statistics";
+import { pausedBySchema } from "./pauses";
 
 export const DEFAULT_MAX_CONCURRENCY = 64;
 
@@ -108,6 +109,7 @@ export const endpointSchema = z
     channels: z.array(z.string()),
     policy: z.string(),
     active: z.boolean(),
+    paused_by: pausedBySchema,
     active_since: timeSchema.nullable(),
     activates_at: timeSchema.nullable().describe("The next scheduled activation."),
     deactivates_at: timeSchema.nullable().describe("The next scheduled deactivation."),

@@ -12,6 +12,7 @@ export const endpointQuerySchema = pageQuerySchema.extend({
   uid: chosenIdSchema.optional(),
   policy: policyNameSchema.optional(),
   active: z.stringbool().optional(),
+  paused: z.stringbool().optional(),
   health: healthSchema.optional(),
   include_activity: z.stringbool().optional(),
   q: text(LIMITS.urlLength)

@@ -1,9 +1,9 @@
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import { found } from "@/lib/contracts/common/problems";
 import type { Transaction } from "@/lib/platform/database/connect";
-import { databaseNow } from "@/lib/platform/database/sql";
+import { databaseNow, onlyRow } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
-import { endpointRelations, presentEndpoint } from "./stored";
+import { endpointRelations, presentEndpoints } from "./stored";
 import { withActivity } from "./with-activity";
 
 export async function getEndpoint(
@@ -16,7 +16,7 @@ export async function getEndpoint(
     where: { id, tenant_id: visibleTenant(context), deleted_at: null },
     include: endpointRelations(now),
   });
-  return presentEndpoint(context, found(row), now);
+  return onlyRow(await presentEndpoints(tx, context, [found(row)], now));
 }
 
 export async function getEndpointWithActivity(context: Context, id: string): Promise<Endpoint> {

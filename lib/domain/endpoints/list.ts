@@ -6,8 +6,9 @@ import { allOf, databaseNow, raw, sql } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { BY_ID, paginate } from "@/lib/domain/pagination";
 import { activeSince } from "@/lib/queue/fragments";
+import { isPaused } from "@/lib/queue/paused";
 import { findEndpointIds } from "./search";
-import { endpointRelations, presentEndpoint, type EndpointRow } from "./stored";
+import { endpointRelations, presentEndpoints, type EndpointRow } from "./stored";
 import { withActivity } from "./with-activity";
 
 export async function listEndpoints(
@@ -15,7 +16,7 @@ export async function listEndpoints(
   query: EndpointQuery & ReversibleQuery & { ids?: string[] },
 ): Promise<Page<Endpoint>> {
   const { prisma } = context.services.db;
-  const { q, ids, uid, policy, active, health, reversed } = query;
+  const { q, ids, uid, policy, active, paused, health, reversed } = query;
   const now = await databaseNow(prisma);
   const tenantId = visibleTenant(context, query.tenant_id);
   const where = allOf([
@@ -25,6 +26,7 @@ export async function listEndpoints(
     uid && sql`ep.uid = ${uid}`,
     policy && sql`ep.policy = ${policy}`,
     active !== undefined && sql`(${raw(activeSince("ep.id", "statement_timestamp()"))} is not null) = ${active}`,
+    paused !== undefined && sql`${raw(isPaused("ep.id", "ep.tenant_id"))} = ${paused}`,
     health && sql`${healthOf(sql`ep.id`)} = ${health}`,
   ]);
   const fetch = async (after: string | undefined, take: number): Promise<EndpointRow[]> =>
@@ -33,6 +35,7 @@ export async function listEndpoints(
       orderBy: { id: reversed ? "asc" : "desc" },
       include: endpointRelations(now),
     });
-  const page = await paginate(context, query, BY_ID, fetch, (row) => presentEndpoint(context, row, now));
-  return query.include_activity ? { ...page, data: await withActivity(prisma, page.data) } : page;
+  const page = await paginate(context, query, BY_ID, fetch, (row) => row);
+  const data = await presentEndpoints(prisma, context, page.data, now);
+  return { ...page, data: query.include_activity ? await withActivity(prisma, data) : data };
 }

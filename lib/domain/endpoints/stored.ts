@@ -1,11 +1,15 @@
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import type { Pauser } from "@/lib/contracts/endpoints/pauses";
 import { MASK, URL_MASK } from "@/lib/contracts/common/masks";
 import { presentSchedule } from "@/lib/domain/activation/present-schedule";
 import { shownMetadata, shownUrl, type Reader } from "@/lib/domain/disclosure";
 import { versionOf } from "@/lib/domain/versions";
 import { clock } from "@/lib/platform/clock";
 import type { Prisma } from "@/lib/platform/database/generated/client";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { raw } from "@/lib/platform/database/sql";
 import { WITH_CIRCUIT } from "@/lib/queue/circuits/circuit";
+import { pausedBy } from "@/lib/queue/paused";
 
 export function liveSecrets(now = clock.date()): Prisma.EndpointSecretWhereInput {
   return { OR: [{ expires_at: null }, { expires_at: { gt: now } }] };
@@ -26,7 +30,7 @@ const RELATIONS = {
   secrets: { ...secretsNewestFirst, select: { signs_from: true, expires_at: true }, where: {} },
 } satisfies Prisma.EndpointInclude;
 
-/** What `presentEndpoint` needs: the tenant's name, the circuit, and the windows and secrets that have not ended by `now`. */
+/** What `presentEndpoints` needs: the tenant's name, the circuit, and the windows and secrets that have not ended by `now`. */
 export function endpointRelations(now: Date): typeof RELATIONS {
   return {
     ...RELATIONS,
@@ -57,7 +61,7 @@ function presentCircuit(circuit: EndpointRow["circuit"]): Endpoint["circuit"] {
   };
 }
 
-export function presentEndpoint(reader: Reader, row: EndpointRow, now: Date): Endpoint {
+function presentEndpoint(reader: Reader, row: EndpointRow, now: Date, paused_by: Pauser | null): Endpoint {
   const current = row.windows.find((window) => window.started_at <= now);
   const next = row.windows.find((window) => window.started_at > now);
   const waitUntil = row.circuit?.wait_until;
@@ -72,6 +76,7 @@ export function presentEndpoint(reader: Reader, row: EndpointRow, now: Date): En
     channels: row.channels,
     policy: row.policy ?? "",
     active: current !== undefined,
+    paused_by,
     active_since: current?.started_at.toISOString() ?? null,
     activates_at: next?.started_at.toISOString() ?? null,
     deactivates_at: (current ?? next)?.ended_at?.toISOString() ?? null,
@@ -89,6 +94,13 @@ export function presentEndpoint(reader: Reader, row: EndpointRow, now: Date): En
     created_at: row.created_at.toISOString(),
     updated_at: row.updated_at.toISOString(),
   };
+}
+
+export async function presentEndpoints(tx: Transaction, reader: Reader, rows: EndpointRow[], now: Date): Promise<Endpoint[]> {
+  const pausers = await tx.$queryRaw<{ pauser: Pauser | null }[]>`
+    select ${raw(pausedBy("given.id"))} as pauser
+    from unnest(${rows.map(({ id }) => id)}::text[]) with ordinality as given(id, place) order by place`;
+  return rows.map((row, index) => presentEndpoint(reader, row, now, pausers[index]?.pauser ?? null));
 }
 
 /** Of its settings. Its traffic, circuit and activation change by themselves, and conflict with no edit. */

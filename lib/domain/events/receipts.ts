@@ -2,6 +2,7 @@ import type { DeliveryReason } from "@/lib/contracts/history/deliveries";
 import type { PublishedDelivery, PublishedEvent } from "@/lib/contracts/history/events";
 import { Problem } from "@/lib/contracts/common/problems";
 import { notErased } from "@/lib/queue/erased";
+import { pausesOf } from "@/lib/queue/paused";
 import type { NewEvent } from "@/lib/queue/publishing/enqueue";
 import type { FannedOut } from "@/lib/queue/publishing/enqueue-routine";
 import type { Queryable } from "@/lib/queue/routines/routine";
@@ -14,13 +15,13 @@ type ReceiptedEvent = Pick<NewEvent, "id" | "tenantId" | "type" | "occurredAt">;
 const SKIP_REASONS: (DeliveryReason | null)[] = ["endpoint_inactive", "before_activation"];
 
 /** A delivery as the fan-out left it, whatever became of it later: a repeated publish must get the same answer. */
-function asFannedOut({ id, endpoint_id, reason }: FannedOut): PublishedDelivery {
+function asFannedOut({ id, endpoint_id, reason }: FannedOut, paused: boolean): PublishedDelivery {
   const overflowed = reason === "backlog_full";
   const skipped = SKIP_REASONS.includes(reason);
   return {
     id,
     endpoint_id,
-    status: overflowed ? "failed" : skipped ? "skipped" : "queued",
+    status: overflowed ? "failed" : skipped ? "skipped" : paused ? "held" : "queued",
     reason: overflowed || skipped ? reason : null,
     attempts: overflowed ? 1 : 0,
     last_response_status: null,
@@ -29,11 +30,12 @@ function asFannedOut({ id, endpoint_id, reason }: FannedOut): PublishedDelivery 
   };
 }
 
-export function addReceipts(
+export function addReceipts<Delivery extends FannedOut>(
   receipts: Receipts,
   events: ReceiptedEvent[],
-  deliveries: FannedOut[],
+  deliveries: Delivery[],
   committedAt: string,
+  wasPaused: (delivery: Delivery) => boolean,
 ): void {
   for (const { id, tenantId, type, occurredAt } of events) {
     const occurred_at = occurredAt?.toISOString() ?? committedAt;
@@ -42,7 +44,7 @@ export function addReceipts(
   for (const delivery of deliveries.toSorted((a, b) => (a.id < b.id ? -1 : 1))) {
     const receipt = receipts.get(delivery.event_id);
     if (!receipt) continue;
-    const published = asFannedOut(delivery);
+    const published = asFannedOut(delivery, wasPaused(delivery));
     receipt.deliveries.push(published);
     if (published.status === "queued") receipt.queued += 1;
   }
@@ -50,8 +52,11 @@ export function addReceipts(
 
 /** Refuses rather than answer with some of the events: a caller matches them to its request by their places. */
 export async function addStoredReceipts(receipts: Receipts, on: Queryable, eventIds: string[]): Promise<void> {
-  const { rows: deliveries } = await on.query<FannedOut>(
-    "select id, event_id, endpoint_id, reason from chasqui.delivery where event_id = any($1) and trigger <> 'replay'",
+  const { rows: deliveries } = await on.query<FannedOut & { paused: boolean }>(
+    `select id, event_id, endpoint_id, reason, exists (
+       select from ${pausesOf("d.endpoint_id", "d.tenant_id")}
+       where pause.created_at <= d.created_at and coalesce(pause.ended_at >= d.created_at, true)) as paused
+     from chasqui.delivery d where event_id = any($1) and trigger <> 'replay'`,
     [eventIds],
   );
   // Read second: an event that is still there had not lost its deliveries to retention.
@@ -61,5 +66,5 @@ export async function addStoredReceipts(receipts: Receipts, on: Queryable, event
     [eventIds],
   );
   if (events.length < new Set(eventIds).size) throw new Problem("payload_erased");
-  addReceipts(receipts, events, deliveries, "");
+  addReceipts(receipts, events, deliveries, "", ({ paused }) => paused);
 }

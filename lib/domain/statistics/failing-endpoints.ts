@@ -2,7 +2,7 @@ import type { FailingEndpoints, FailingQuery } from "@/lib/contracts/endpoints/l
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { recentFailures } from "@/lib/domain/deliveries/recent-failures";
 import { requireEndpointTenant } from "@/lib/domain/endpoints/get";
-import { endpointRelations, presentEndpoint } from "@/lib/domain/endpoints/stored";
+import { endpointRelations, presentEndpoints } from "@/lib/domain/endpoints/stored";
 import { withActivity } from "@/lib/domain/endpoints/with-activity";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, databaseNow, raw, sql } from "@/lib/platform/database/sql";
@@ -63,7 +63,7 @@ export async function listFailingEndpoints(context: Context, query: FailingQuery
   });
   const endpoints = await withActivity(
     prisma,
-    rows.map((row) => presentEndpoint(context, row, now)),
+    await presentEndpoints(prisma, context, rows, now),
   );
   const failures = await recentFailures(prisma, context, ids);
   const data = endpoints

@@ -2,10 +2,11 @@ import { selectsEventSql } from "@/lib/contracts/endpoints/event-filters";
 import type { DeliveryReason } from "@/lib/contracts/history/deliveries";
 import { NOW } from "@/lib/platform/database/sql";
 import { defineColumns } from "@/lib/queue/routines/columns";
-import { activeSince, createdAt, epochMs, makeReady, roomOn } from "@/lib/queue/fragments";
+import { activeSince, createdAt, epochMs, makeReady } from "@/lib/queue/fragments";
 import { insertLosses } from "@/lib/queue/pending/losses";
 import { defineRoutine } from "@/lib/queue/routines/routine";
 import { sqlText } from "@/lib/queue/routines/sql-text";
+import { measureRoom, pausedEndpointsOf } from "./room";
 
 export interface FannedOut {
   id: string;
@@ -18,6 +19,8 @@ export interface FannedOut {
 export interface Enqueued {
   now: number;
   deliveries: FannedOut[];
+  /** The endpoints of the events' tenants that are paused. */
+  paused_ids: string[];
 }
 
 export const PUBLISHING_LOCK = "hashtextextended('chasqui publishing', 0)";
@@ -69,7 +72,7 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
     required_tenant_ids: "text[]",
     sent_at: "float8",
   },
-  returns: "table (now float8, deliveries json, missing_tenant_ids text[], key_taken boolean, clock_off boolean)",
+  returns: "table (now float8, deliveries json, paused_ids text[], missing_tenant_ids text[], key_taken boolean, clock_off boolean)",
   body: sqlText`
     declare
       v_now timestamptz; v_revoked text; v_new_tenant_ids text[]; v_new_types text[];
@@ -124,15 +127,17 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
         on conflict do nothing;
       end if;
 
+      paused_ids := ${pausedEndpointsOf("p_tenant_ids")};
+
       -- Measure the room on each endpoint whose policy caps what is pending. Each count starts after its lock is granted,
       -- and so sees whatever the last holder added.
       select jsonb_object_agg(name, max_pending) into v_caps from chasqui.delivery_policy where max_pending is not null;
       for v_capped in
-        select ep.id, (v_caps ->> ep.policy)::int as max_pending from chasqui.endpoint ep
+        select ep.id, (v_caps ->> ep.policy)::int as max_pending, ep.excess_pending from chasqui.endpoint ep
         where ep.tenant_id = any(p_tenant_ids) and ep.deleted_at is null and v_caps ? ep.policy
         order by ep.id || '' for no key update
       loop
-        v_room := v_room || jsonb_build_object(v_capped.id, ${roomOn("v_capped.id", "v_capped.max_pending")});
+        ${measureRoom("v_capped", "paused_ids", "v_room")};
       end loop;
 
       -- Store the events and fan them out, in one statement.
