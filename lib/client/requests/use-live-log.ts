@@ -2,7 +2,6 @@ import { useMutation, useQueries, useQuery, type QueryFunctionContext } from "@t
 import type { SearchPage } from "@/lib/contracts/common/pages";
 import type { ApiClient, ApiError } from "./api-client";
 import { useApi } from "./api-provider";
-import { useCaller } from "@/lib/client/caller";
 import { LIVE_INTERVAL_MS, liveUnlessRefused } from "./live";
 import type { Noun } from "./nouns";
 import type { Item, Params } from "./operations";
@@ -22,7 +21,7 @@ export interface LiveLog<Row> {
   showNewest: () => void;
   older: { exist: boolean; loading: boolean; error: ApiError | null; load: () => void };
   /** Of a payload search. One that was cut short goes on with `older`. */
-  search: { text: string; needsTenant: boolean; running: boolean; cutShort: boolean } | null;
+  search: { text: string; running: boolean; cutShort: boolean } | null;
   retry: () => void;
 }
 
@@ -49,14 +48,11 @@ export function useLiveLog<R extends LogRoute>(
   // The address holds only text, which the server checks.
   const params = filters as Params<R>;
   const api = useApi();
-  const withinOneTenant = useCaller().tenant_id ?? filters.tenant_id ?? filters.endpoint_id ?? filters.event_id;
   const searching = Boolean(filters.q);
-  const needsTenant = searching && !withinOneTenant;
   const hold = inUse || searching;
   const newest = useQuery({
     queryKey: [noun, "newest", filters],
     queryFn: ({ signal }) => api.page(route, params, null, signal),
-    enabled: !needsTenant,
     refetchInterval: searching ? false : liveUnlessRefused,
     refetchOnWindowFocus: !searching,
     gcTime: 0,
@@ -106,7 +102,7 @@ export function useLiveLog<R extends LogRoute>(
       error: older.error,
       load: () => older.mutate(pages, { onSuccess: setHeld }),
     },
-    search: filters.q ? { text: filters.q, needsTenant, running: newest.isFetching, cutShort } : null,
+    search: filters.q ? { text: filters.q, running: newest.isFetching, cutShort } : null,
     retry: () => void newest.refetch().then(() => setHeld(null)),
   };
 }
