@@ -1,6 +1,7 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
+import { OwnContactsCard } from "@/components/contacts/contacts-card";
 import { Traffic } from "@/components/statistics/traffic";
 import { PageHeader } from "@/components/ui/page";
 import { useFirstSteps } from "@/lib/client/api/first-steps";
@@ -35,6 +36,7 @@ export function OverviewScreen(): ReactNode {
           <BacklogCard />
         </div>
         <Traffic />
+        <OwnContactsCard />
       </div>
     </>
   );

@@ -1,6 +1,6 @@
-import { accentsOf } from "@/lib/client/brand-colors";
+import { accentsOf, brandTokens } from "@/lib/client/brand-colors";
 import { Webhook } from "lucide-react";
-import type { ReactNode } from "react";
+import { useLayoutEffect, type ReactNode } from "react";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Branding } from "@/lib/contracts/access/portal";
 import { portalMessages } from "@/lib/i18n/messages/ui/portal";
@@ -34,4 +34,14 @@ function plainIcon(color: string): string {
 /** The tab's icon. It is grey until the brand is known. */
 export function BrandIcon({ logo, color }: Partial<Branding>): ReactNode {
   return <link rel="icon" href={logo ?? plainIcon(color ?? NEUTRAL)} />;
+}
+
+/** On the root, because dialogs and menus are drawn outside the frame. */
+export function useBrandColor(color: string | null): void {
+  useLayoutEffect(() => {
+    const { style } = document.documentElement;
+    const tokens = Object.entries(brandTokens(color));
+    for (const [name, value] of tokens) style.setProperty(name, value);
+    return (): void => tokens.forEach(([name]) => style.removeProperty(name));
+  }, [color]);
 }

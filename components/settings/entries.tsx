@@ -1,16 +1,31 @@
 import type { FC, ReactNode } from "react";
 import { PagedList } from "@/components/ui/paged-list";
+import { ErrorNote } from "@/components/ui/states";
+import type { ApiError } from "@/lib/client/requests/api-client";
 import type { PagedList as List } from "@/lib/client/requests/use-paged-list";
 
-/** One key, operator or invitation, with its controls at the far end. */
-export function Entry(props: { title: ReactNode; details: ReactNode; children: ReactNode }): ReactNode {
+interface EntryProps {
+  title: ReactNode;
+  details: ReactNode;
+  /** Why one of its controls was refused. */
+  error?: ApiError | null;
+  children: ReactNode;
+}
+
+/** One key, operator, invitation or contact, with its controls at the far end. */
+export function Entry(props: EntryProps): ReactNode {
   return (
     <li className="flex flex-wrap items-center gap-2 border-t px-4 py-2.5 md:px-5">
       <div className="min-w-0 flex-1 basis-44 wrap-anywhere">
         <div className="flex flex-wrap items-center gap-x-2 font-medium">{props.title}</div>
         <p className="text-xs text-muted">{props.details}</p>
       </div>
-      <div className="flex gap-2">{props.children}</div>
+      <div className="flex flex-wrap items-center gap-2">{props.children}</div>
+      {props.error && (
+        <div className="w-full">
+          <ErrorNote error={props.error} />
+        </div>
+      )}
     </li>
   );
 }

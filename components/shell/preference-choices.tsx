@@ -7,20 +7,25 @@ import { LOCALES, type Locale } from "@/lib/i18n/locales";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 
 /** Each in its own language, for someone who cannot read the current one. */
-const LANGUAGE_NAMES: Record<Locale, string> = { en: "English", es: "Español" };
+export const LANGUAGE_NAMES: Record<Locale, string> = { en: "English", es: "Español" };
+
+export function LanguageChoice(props: { value: Locale; onChange: (locale: Locale) => void }): ReactNode {
+  return (
+    <MenuChoice
+      label={useMessages(shellMessages)("language")}
+      options={LOCALES}
+      render={(option) => <span lang={option}>{LANGUAGE_NAMES[option]}</span>}
+      {...props}
+    />
+  );
+}
 
 export function PreferenceChoices(): ReactNode {
   const t = useMessages(shellMessages);
   const { locale, theme, choose } = usePreferences();
   return (
     <>
-      <MenuChoice
-        label={t("language")}
-        value={locale}
-        options={LOCALES}
-        render={(option) => <span lang={option}>{LANGUAGE_NAMES[option]}</span>}
-        onChange={(option) => choose("locale", option)}
-      />
+      <LanguageChoice value={locale} onChange={(option) => choose("locale", option)} />
       <MenuSeparator />
       <MenuChoice
         label={t("theme")}

@@ -1,5 +1,6 @@
 import { AppWindow, Pencil } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { ContactsCard } from "@/components/contacts/contacts-card";
 import { Traffic } from "@/components/statistics/traffic";
 import { Button, IconButton, LinkButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -16,6 +17,7 @@ import { tenantMessages } from "@/lib/i18n/messages/ui/tenants";
 import { PortalDialog } from "./portal-dialog";
 import { EraseDialog, RenameDialog } from "./tenant-dialogs";
 import { TenantEndpoints } from "./tenant-endpoints";
+import { TenantMetadata } from "./tenant-metadata";
 import { useTenantName } from "./use-tenant-name";
 
 const LOGS = { deliveries: "/deliveries?", events: "/events?", audit: "/settings?tab=audit&" } as const;
@@ -61,8 +63,10 @@ function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => v
           <TenantEndpoints tenantId={tenant.id} />
         </div>
       </Section>
-      <div className="border-t *:rounded-none *:border-0">
+      <div className="*:rounded-none *:border-x-0 *:border-b-0">
         <Traffic tenantId={tenant.id} />
+        <ContactsCard tenantId={tenant.id} />
+        <TenantMetadata tenant={tenant} />
       </div>
       {mayManage && (
         <Section title={t("erase.section")}>

@@ -32,8 +32,11 @@ const edgeValue = fc.constantFrom(
   ...[own.tenant, own.endpoint, own.event, own.delivery, "evt_", `evt_${"z".repeat(26)}`],
 );
 
-function pathOf({ route, param = "" }: Sample, written = encodeURIComponent(param)): string {
-  return route.replace(/^\w+ /, "").replace(/\{\w+\}/, () => written);
+function pathOf({ route, param = "", innerParam = "" }: Sample, written = encodeURIComponent(param)): string {
+  return route
+    .replace(/^\w+ /, "")
+    .replace(/\{\w+\}/, () => written)
+    .replace(/\{\w+_id\}/, innerParam);
 }
 
 /** Sends what no HTTP client would. Gives the status of the first final answer. */
@@ -65,7 +68,7 @@ async function expectNoServerError<Input>(input: fc.Arbitrary<Input>, send: (inp
     fc.asyncProperty(input, async (value) => {
       const status = await send(value);
       expect(status, app.logs.at(-1)).toBeLessThan(500);
-      classes.add(Math.floor(status / 100));
+      classes.add(status < 400 ? 2 : 4);
     }),
     RUNS,
   );

@@ -87,7 +87,7 @@ test.each(Object.entries(CREDENTIALS))("%s can do what it should, and changes no
   );
   for (const sample of allowed) {
     const { status, text } = await call(client, sample);
-    expect.soft(status, `${sample.route} ${text}`).toBeLessThan(300);
+    expect.soft(status, `${sample.route} ${text}`).toBeLessThan(sample.redirects ? 400 : 300);
   }
 });
 

@@ -86,7 +86,7 @@ test("every route answers as the document says", async () => {
   const samples = samplesFor(walked, await invite(app, "viewer"));
   for (const sample of samples.filter(({ access }) => access !== "session")) {
     const answer = await callSample(api, sample);
-    expect.soft(answer.status, `${sample.route} ${answer.text}`).toBeLessThan(300);
+    expect.soft(answer.status, `${sample.route} ${answer.text}`).toBeLessThan(sample.redirects ? 400 : 300);
     expect.soft(departures(sample.route, answer)).toEqual([]);
   }
 });

@@ -26,6 +26,7 @@ export function createApiClient(baseUrl: string, key?: string, usualHeaders?: Re
       const asIs = body === undefined || typeof body === "string" || body instanceof Uint8Array;
       const response = await fetch(baseUrl + path, {
         method,
+        redirect: "manual",
         headers: {
           "content-type": "application/json",
           ...(key && { authorization: `Bearer ${key}` }),

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { newId } from "@/lib/platform/ids";
+import { hashToken, newToken } from "@/lib/platform/tokens";
 import type { ApiClient, Json } from "./api-client";
 import type { Installation } from "./installation";
 import { ENDPOINTS, newTenant, query, WAIT } from "./scenario";
@@ -20,7 +21,22 @@ export interface Furnished {
   eventType: string;
   operator: string;
   invitation: string;
+  /** Confirmed, with the tokens of its two links. */
+  contact: { id: string; email: string; confirm: string; unsubscribe: string };
   secrets: Record<"signing" | "header" | "urlPassword" | "apiKey" | "portalToken", string>;
+}
+
+/** No mail is sent here, so the links that one would carry are put in place by hand. */
+async function furnishContact(app: Installation, tenant: string): Promise<Furnished["contact"]> {
+  const { id, email } = await app.api.ok("POST", `/v1/tenants/${tenant}/contacts`, { email: "developer@example.org" });
+  const [confirm, unsubscribe] = [newToken(), newToken()];
+  const data = {
+    confirmation_hash: hashToken(confirm),
+    unsubscribe_hash: hashToken(unsubscribe),
+    sealed_unsubscribe_token: app.services.cipher.seal(unsubscribe),
+  };
+  await app.services.db.prisma.contact.update({ where: { id }, data });
+  return { id, email, confirm, unsubscribe };
 }
 
 /** It needs a running worker. */
@@ -58,6 +74,7 @@ export async function furnishTenant(app: Installation): Promise<Furnished> {
     key: key.id,
     eventType: (await api.ok("POST", "/v1/event-types", { name: `type.${randomUUID()}`, example: {} })).name,
     invitation: (await invite(app, "viewer")).id,
+    contact: await furnishContact(app, tenant),
     secrets: { signing: endpoint.secret, header, urlPassword, apiKey: key.key, portalToken: token },
   };
 }

@@ -1,5 +1,6 @@
 import type { Caller } from "@/lib/contracts/access/permissions";
 import type { Context } from "./context";
+import { canSendMail } from "./mail/queue";
 
 export async function describeCaller({ services, actor, tenantId, permissions }: Context): Promise<Caller> {
   const key =
@@ -12,5 +13,6 @@ export async function describeCaller({ services, actor, tenantId, permissions }:
     tenant_name: key?.tenant?.name ?? null,
     expires_at: key?.expires_at?.toISOString() ?? null,
     permissions,
+    sends_mail: await canSendMail(services.db.prisma, services),
   };
 }

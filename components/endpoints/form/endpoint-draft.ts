@@ -1,3 +1,4 @@
+import { metadataText } from "@/components/ui/metadata-card";
 import type { EndpointFields } from "@/lib/client/api/endpoints";
 import { typedLines, typedNumber } from "@/lib/client/text/typed-values";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
@@ -52,7 +53,7 @@ export function draftOf(endpoint: Endpoint): EndpointDraft {
     max_concurrency: String(endpoint.max_concurrency),
     rate_limit_per_second: String(endpoint.rate_limit_per_second ?? ""),
     idempotency_header: endpoint.idempotency_header ?? "",
-    metadata: Object.keys(metadata).length > 0 ? JSON.stringify(metadata, null, 2) : "",
+    metadata: metadataText(metadata),
   };
 }
 

@@ -7,6 +7,7 @@ import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
 import { freePort, READY, spawnChasqui, type ChasquiProcess } from "@/e2e/support/processes";
 import { startReceiver, type Receiver, type Respond } from "@/e2e/support/receiver";
 import { listenOnFreePort } from "@/cli/listen-on";
+import { recipientsOf, type Recipient } from "@/lib/domain/contacts/recipients";
 import { newId } from "@/lib/platform/ids";
 import { openServices } from "@/lib/platform/services";
 import { withClient } from "@/lib/platform/database/with-client";
@@ -35,6 +36,8 @@ export interface Site {
   framingSite(...links: string[]): Promise<string>;
   /** Chasqui's origin, and those of the framing sites. */
   origins: string[];
+  /** Who gets the mail of `acme`, with the links that a notice would carry. */
+  recipients(): Promise<Recipient[]>;
   resetLink(email: string): Promise<string>;
   /** An endpoint, of the tenant `acme` unless `fields` names another, with a receiver of its own. */
   endpoint(respond?: Respond, fields?: object): Promise<{ id: string; receiver: Receiver }>;
@@ -120,6 +123,10 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
       const origin = `http://localhost:${await listenOnFreePort(server)}`;
       origins.push(origin);
       return origin;
+    },
+    async recipients() {
+      const services = openServices(loadSettings(env), pino({ enabled: false }));
+      return recipientsOf(services.db.prisma, services, ["acme"]).finally(() => services.close());
     },
     resetLink: async (email) => printedLink(await run(["reset-password", email], LINK)),
     async endpoint(respond, fields) {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pageSchema } from "@/lib/contracts/common/pages";
 import { emailSchema } from "./operators";
 import { brandingSchema } from "./portal";
 import { tenantParamsSchema } from "./tenants";
@@ -9,6 +10,7 @@ import { LOCALES } from "@/lib/i18n/locales";
 const localeSchema = z.enum(LOCALES);
 
 export const contactParamsSchema = tenantParamsSchema.extend({ contact_id: idSchema });
+export type ContactParams = z.infer<typeof contactParamsSchema>;
 
 export const addContactSchema = z.strictObject({
   email: emailSchema,
@@ -34,6 +36,8 @@ export const contactSchema = z
   })
   .meta({ id: "Contact" });
 export type Contact = z.infer<typeof contactSchema>;
+
+export const contactPageSchema = pageSchema(contactSchema).meta({ id: "ContactPage" });
 
 export const contactLinkSchema = z
   .object({

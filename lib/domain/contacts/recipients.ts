@@ -13,11 +13,6 @@ export interface Recipient {
   one_click_url: string;
 }
 
-/** The condition that a tenant has somebody to write to. */
-export function hasRecipients(tenantIdSql: string): string {
-  return `exists (select from chasqui.contact where tenant_id = ${tenantIdSql} and status = 'confirmed')`;
-}
-
 /** Who gets these tenants' mail. */
 export async function recipientsOf(tx: Transaction, services: Services, tenantIds: string[]): Promise<Recipient[]> {
   const { settings, cipher } = services;

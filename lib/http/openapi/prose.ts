@@ -61,6 +61,7 @@ export const TAG_DESCRIPTIONS: Record<string, string> = {
     "A policy says how webhooks are signed, sent and retried. The built-in ones are read-only: extend one to make your own.",
   "Event types": "The catalogue that tenants choose their events from. A type need not be declared to be published.",
   Tenants: "A tenant is one of your customers. You choose its id, and it comes into being on first use.",
+  Contacts: "Who gets mail when one of a tenant's endpoints is failing, has recovered or has lost deliveries.",
   Portal: "The portal lets a tenant manage its own endpoints and read its own log, in a page that you can embed.",
   "API keys": "A key has a scope, and may be tied to one tenant. A revocation holds at once.",
   Reports: "The audit log, traffic and health.",

@@ -40,6 +40,8 @@ export const commonMessages = defineMessages({
       takeTheirs: "Use theirs",
     },
     portalUser: "Portal user",
+    save: "Save",
+    metadata: { title: "Metadata", label: "JSON object" },
   },
   es: {
     loading: "Cargando",
@@ -79,5 +81,7 @@ export const commonMessages = defineMessages({
       takeTheirs: "Usar su versión",
     },
     portalUser: "Usuario del portal",
+    save: "Guardar",
+    metadata: { title: "Metadatos", label: "Objeto JSON" },
   },
 });

@@ -47,11 +47,9 @@ export const endpointFormMessages = defineMessages({
       title: "Metadata",
       description:
         "Notes about this endpoint, such as its id in another system. No request carries them. The portal does not show them.",
-      label: "JSON object",
     },
     all: "All",
     none: "None",
-    save: "Save",
     url: {
       title: "Change the URL",
       description: "New events go to the new URL at once. The secret and the activation window stay as they are.",
@@ -72,7 +70,7 @@ export const endpointFormMessages = defineMessages({
     },
     delete: {
       title: "Delete this endpoint",
-      description: "To stop its traffic for a while, deactivate it instead.",
+      description: "To stop its traffic for a while, pause it instead.",
       question: "Delete this endpoint?",
       pending:
         "{count, plural, =0 {There are none.} one {# delivery ends as failed.} other {# deliveries end as failed.}}",
@@ -128,11 +126,9 @@ export const endpointFormMessages = defineMessages({
       title: "Metadatos",
       description:
         "Notas sobre este endpoint, como su id en otro sistema. No van en ninguna petición. No se ven en el portal.",
-      label: "Objeto JSON",
     },
     all: "Todos",
     none: "Ninguno",
-    save: "Guardar",
     url: {
       title: "Cambiar la URL",
       description:
@@ -154,7 +150,7 @@ export const endpointFormMessages = defineMessages({
     },
     delete: {
       title: "Eliminar este endpoint",
-      description: "Para detener su tráfico por un tiempo, mejor desactívalo.",
+      description: "Para detener su tráfico por un tiempo, mejor ponlo en pausa.",
       question: "¿Eliminar este endpoint?",
       pending:
         "{count, plural, =0 {No hay ninguna.} one {# entrega termina como fallida.} other {# entregas terminan como fallidas.}}",

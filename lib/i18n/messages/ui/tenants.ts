@@ -75,6 +75,7 @@ export const tenantMessages = defineMessages({
       unchecked: "This tenant could not be looked up. Try again.",
       locked: "Your last try may have gone through for this tenant. Submit again to find out: nothing is done twice.",
     },
+    metadata: "Notes about this tenant, such as its id in another system. The portal does not show them.",
   },
   es: {
     title: "Clientes",
@@ -152,5 +153,6 @@ export const tenantMessages = defineMessages({
       locked:
         "Puede que tu último intento se haya aplicado a este cliente. Envíalo de nuevo para saberlo: nada se hace dos veces.",
     },
+    metadata: "Notas sobre este cliente, como su id en otro sistema. No se ven en el portal.",
   },
 });

@@ -1,0 +1,56 @@
+import { defineMessages } from "@/lib/i18n/define-messages";
+
+export const contactMessages = defineMessages({
+  en: {
+    title: "Notices by mail",
+    description: "Who is told when an endpoint is failing, has recovered or has lost deliveries.",
+    none: "Nobody gets these notices yet.",
+    status: { confirmed: "Gets notices", pending: "Not confirmed", unsubscribed: "Unsubscribed" },
+    standing: {
+      sent: "Gets nothing until they confirm. The link in their mail ends:",
+      expired: "The link in their mail has expired.",
+      unsubscribed: "Only they can subscribe again, by confirming.",
+    },
+    languageOf: "{language}: the language of {email}",
+    resend: "Resend link",
+    askAgain: "Ask again",
+    resent: "A new link is on its way.",
+    add: {
+      open: "Add address",
+      title: "Add an address",
+      byMail: "It gets a mail with a link, and notices begin once that is confirmed.",
+      atOnce: "It gets notices from now on, with no confirmation, unless it has unsubscribed before.",
+      email: "E-mail address",
+      language: "Language of the mail",
+      action: "Add",
+      send: "Send the link",
+    },
+    remove: { action: "Remove", title: "Remove {email}", consequence: "This address gets no more notices." },
+  },
+  es: {
+    title: "Avisos por correo",
+    description: "A quién se avisa cuando un endpoint falla, se recupera o pierde entregas.",
+    none: "Aún nadie recibe estos avisos.",
+    status: { confirmed: "Recibe avisos", pending: "Sin confirmar", unsubscribed: "De baja" },
+    standing: {
+      sent: "No recibe nada hasta que confirme. El enlace de su correo caduca:",
+      expired: "El enlace de su correo caducó.",
+      unsubscribed: "Solo esa persona puede volver a suscribirse, confirmando.",
+    },
+    languageOf: "{language}: el idioma de {email}",
+    resend: "Otro enlace",
+    askAgain: "Invitar",
+    resent: "Un enlace nuevo va en camino.",
+    add: {
+      open: "Añadir dirección",
+      title: "Añadir una dirección",
+      byMail: "Recibirá un correo con un enlace, y los avisos empezarán cuando lo confirme.",
+      atOnce: "Recibirá avisos desde ahora, sin confirmar, salvo que antes se haya dado de baja.",
+      email: "Dirección de correo",
+      language: "Idioma del correo",
+      action: "Añadir",
+      send: "Enviar el enlace",
+    },
+    remove: { action: "Quitar", title: "Quitar {email}", consequence: "Esta dirección no recibirá más avisos." },
+  },
+});
