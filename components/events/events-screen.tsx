@@ -24,11 +24,14 @@ import { useMessages } from "@/lib/client/use-messages";
 import { eventMessages } from "@/lib/i18n/messages/ui/events";
 import { EventPanel } from "./event-panel";
 import { EventTable } from "./event-table";
+import { NameFilter } from "./name-filter";
 import { PublishDialog } from "./publish-dialog";
 
 const FILTERS = {
   type: parseAsString,
   tenant_id: parseAsString,
+  uid: parseAsString,
+  idempotency_key: parseAsString,
   since: parseAsString,
   until: parseAsString,
   q: parseAsString,
@@ -80,6 +83,8 @@ export function EventsScreen(): ReactNode {
             <TextFilter address={address} name="type" />
             <TenantFilter address={address} name={rows[0]?.tenant_name} />
             <TimeFilter address={address} />
+            <NameFilter address={address} name="uid" />
+            {filters.idempotency_key && <NameFilter address={address} name="idempotency_key" />}
           </>
         }
         empty={<EmptyState icon={Inbox} title={t("empty.title")} description={t("empty.description")} />}

@@ -5,6 +5,7 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, VERBATIM } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { JsonField } from "@/components/ui/json-field";
+import { MoreSettings } from "@/components/ui/more-settings";
 import { TimeField } from "@/components/ui/time-field";
 import { useEventType, useEventTypes } from "@/lib/client/api/event-types";
 import { usePublish } from "@/lib/client/api/events";
@@ -29,6 +30,7 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
   const [typed, setTyped] = useState(initial.type);
   const type = typed.trim();
   const [payload, setPayload] = useState("");
+  const [metadata, setMetadata] = useState("");
   const suggestions = useEventTypes(type.slice(0, LIMITS.nameLength)).data;
   const { data: entry } = useEventType(
     suggestions?.find(({ name, example }) => name === type && example)?.name ?? null,
@@ -38,8 +40,9 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
   function submit(values: Record<string, string>): void {
     const channels = values.channels?.split(",").flatMap((channel) => channel.trim() || []) ?? [];
     const occurred_at = typedTime(values.occurred_at);
+    const uid = values.uid?.trim() || null;
     publish.mutate(
-      { tenant_id: tenantId.trim(), type, channels, occurred_at, payload },
+      { tenant_id: tenantId.trim(), type, channels, occurred_at, uid, payload, metadata },
       { onSuccess: ({ id }) => onPublished(id) },
     );
   }
@@ -88,6 +91,20 @@ export function PublishDialog({ onPublished, onClose, ...initial }: PublishDialo
           <Field name="channels" label={t("channels")} hint={t("publish.channelsHint")} autoComplete="off" />
           <TimeField name="occurred_at" label={t("occurred")} hint={t("publish.occurredHint")} />
         </div>
+        <MoreSettings label={t("publish.more")}>
+          <Field name="uid" label={t("uid")} hint={t("publish.uidHint")} {...VERBATIM} />
+          <JsonField
+            optional
+            objectOnly
+            rows={3}
+            name="metadata"
+            value={metadata}
+            onChange={setMetadata}
+            label={t("metadata")}
+            placeholder='{"order": 1042}'
+            hint={t("publish.metadataHint")}
+          />
+        </MoreSettings>
         <DialogActions busy={publish.isPending}>{t("publish.open")}</DialogActions>
       </Form>
     </Dialog>

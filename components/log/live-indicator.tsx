@@ -27,18 +27,16 @@ export function LiveIndicator({ log, unseenLabel }: LiveIndicatorProps): ReactNo
   }
   if (log.search) {
     return (
-      !log.search.needsTenant && (
-        <Button
-          icon={RotateCw}
-          variant="ghost"
-          size="sm"
-          aria-label={t("search.again")}
-          busy={log.search.running}
-          onClick={log.retry}
-        >
-          <span className="max-sm:hidden">{t("search.again")}</span>
-        </Button>
-      )
+      <Button
+        icon={RotateCw}
+        variant="ghost"
+        size="sm"
+        aria-label={t("search.again")}
+        busy={log.search.running}
+        onClick={log.retry}
+      >
+        <span className="max-sm:hidden">{t("search.again")}</span>
+      </Button>
     );
   }
   if (log.isHeld && !log.error) {

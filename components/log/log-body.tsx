@@ -7,7 +7,6 @@ import { EmptyState, ErrorNote, ErrorState, LoadingState } from "@/components/ui
 import type { LiveLog } from "@/lib/client/requests/use-live-log";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
-import { ChooseTenant } from "./choose-tenant";
 import { ClearFilters } from "./filters";
 import type { Address } from "./use-address";
 
@@ -37,7 +36,6 @@ function NoRows({ log, address, empty, words }: LogBodyProps): ReactNode {
   const t = useMessages(deliveryLogMessages);
   const { search, error } = log;
   const clear = <ClearFilters address={address} />;
-  if (search?.needsTenant) return <ChooseTenant text={search.text} address={address} />;
   if (search?.cutShort) {
     return (
       <EmptyState icon={Hourglass} title={t("search.noneYet")} description={t("search.cutShort")}>
@@ -73,15 +71,11 @@ export function LogBody(props: LogBodyProps): ReactNode {
   const cutShort = log.search?.cutShort;
   return (
     <>
-      {/* Beside the panel the bar keeps its width and scrolls: wrapping would move the row that was just clicked. */}
-      <div
-        className={cn("-mt-1 overflow-x-auto pt-1 [scrollbar-width:none]", address.selectedId && "xl:mask-r-from-95%")}
-      >
-        <FilterBar className={cn(address.selectedId && "xl:-mr-sheet")}>
-          {filters}
-          <ClearFilters address={address} variant="ghost" size="sm" />
-        </FilterBar>
-      </div>
+      {/* It always leaves room for the panel, so opening that neither hides a filter nor moves the row that was clicked. */}
+      <FilterBar className={cn(!address.selectedId && "xl:mr-sheet")}>
+        {filters}
+        <ClearFilters address={address} variant="ghost" size="sm" />
+      </FilterBar>
       {log.rows?.length ? (
         <>
           {children}

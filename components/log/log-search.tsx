@@ -1,5 +1,6 @@
+import { useOwnId, IdKind } from "./use-own-id";
 import { X } from "lucide-react";
-import { useState, type ClipboardEvent, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
 import { Form } from "@/components/ui/form";
 import { SearchInput } from "@/components/ui/search";
@@ -7,40 +8,34 @@ import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import type { Address } from "./use-address";
 
-/** Found anywhere in the text, since an id is often copied with its quotes or its whole log line. */
-const GENERATED_ID = /\b(dlv|evt|ep|rpl)_[0-9a-z]{26,}\b/;
-/** Other systems use these prefixes too, but with capitals. */
-const PARTIAL_ID = /^(dlv|evt|ep|rpl)_[0-9a-z]*$/;
-
-const PARAMETERS = { dlv: "delivery", evt: "event_id", ep: "endpoint_id", rpl: "replay_id" } as const;
-
-/** The parameter of the delivery log's address that takes an id of this kind. */
-export type IdKind = (typeof PARAMETERS)[keyof typeof PARAMETERS];
+export type { IdKind };
 
 interface LogSearchProps {
   address: Address;
   onId: (kind: IdKind, id: string) => void;
 }
 
-/** Jumps to any id. Other text is searched for in the payloads. */
+/** Jumps to any id of ours. Other text is searched for in the payloads. */
 export function LogSearch({ address, onId }: LogSearchProps): ReactNode {
   const t = useMessages(deliveryLogMessages);
   const searched = address.filters.q ?? "";
   const [draft, setDraft] = useState({ searched, text: searched });
   if (draft.searched !== searched) setDraft({ searched, text: searched });
 
-  function find(typed: string): void {
-    const [id, prefix] = GENERATED_ID.exec(typed) ?? PARTIAL_ID.exec(typed) ?? [];
-    if (!id) return address.setFilters({ q: typed || null });
+  const ownIdIn = useOwnId();
+  const latestTry = useRef(0);
+
+  async function jumpToIdIn(text: string, otherwise?: () => void): Promise<void> {
+    const thisTry = ++latestTry.current;
+    const found = await ownIdIn(text);
+    if (thisTry !== latestTry.current) return;
+    if (!found) return otherwise?.();
     setDraft({ searched, text: searched });
-    onId(PARAMETERS[prefix as keyof typeof PARAMETERS], id);
+    onId(found.kind, found.id);
   }
 
-  function jumpOnPaste(event: ClipboardEvent): void {
-    const pasted = event.clipboardData.getData("text");
-    if (!GENERATED_ID.test(pasted)) return;
-    event.preventDefault();
-    find(pasted);
+  function find(typed: string): void {
+    void jumpToIdIn(typed, () => address.setFilters({ q: typed || null }));
   }
 
   return (
@@ -51,7 +46,7 @@ export function LogSearch({ address, onId }: LogSearchProps): ReactNode {
         enterKeyHint="search"
         value={draft.text}
         onChange={(event) => setDraft({ searched, text: event.target.value })}
-        onPaste={jumpOnPaste}
+        onPaste={(event) => void jumpToIdIn(event.clipboardData.getData("text"))}
         className={searched && "border-accent/30 bg-accent-soft pr-7"}
       />
       {searched && (

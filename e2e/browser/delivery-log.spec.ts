@@ -117,10 +117,10 @@ test("filters live in the address, and a bad one is explained", async ({ dashboa
 
   await chip("Response code").click();
   const code = page.getByRole("textbox", { name: "Response code" });
-  await code.fill("5xx");
+  await code.fill("5x");
   await code.press("Enter");
   await expect(code).toHaveAttribute("aria-invalid", "true");
-  await code.fill("500");
+  await code.fill("404, 5xx");
   await code.press("Enter");
   await expect(types(page)).toHaveText(["order.created"]);
 
@@ -163,7 +163,7 @@ test("a pasted id finds its delivery, event or endpoint, and the keyboard walks 
   await expect(page.getByRole("dialog", { name: "a.oldest" })).toBeVisible();
   await search.fill("dlv_unknown");
   await search.press("Enter");
-  await expect(page.getByRole("heading", { name: "No such delivery" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "No payload contains “dlv_unknown”" })).toBeVisible();
 
   await page.goto("/deliveries");
   await types(page).first().press("ArrowDown");

@@ -58,7 +58,6 @@ test("an event is published by hand, explains each endpoint, is replayed to one,
 
   await page.getByLabel("Find by id or payload").fill("1152921506151679042");
   await page.keyboard.press("Enter");
-  await page.getByRole("main").getByRole("button", { name: "acme" }).click();
   await expect(page.getByRole("table").getByRole("link")).toHaveText(["invoice.paid"]);
   await expect(panel.getByRole("region", { name: "Payload" })).toContainText(MARKUP);
   await expect(page.locator("#injected")).toHaveCount(0);

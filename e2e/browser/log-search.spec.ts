@@ -14,15 +14,11 @@ test("a search runs once while its rows stay live, and one that was cut short go
   dashboard: page,
   site,
 }) => {
-  await site.api.ok("PUT", "/v1/tenants/acme", { name: "Acme Billing" });
   await site.endpoint();
   for (const type of ["a.oldest", "b.newest"]) await site.publish(type, { payload: '{"invoice":"F-1"}' });
   const searches: string[] = [];
   page.on("request", (request) => /\/v1\/deliveries.*q=F-1/.test(request.url()) && searches.push(request.url()));
   await page.goto("/deliveries");
-  await search(page, "acme bill");
-  await page.getByRole("button", { name: "Or show everything for Acme Billing" }).click();
-  await expect(page).toHaveURL("/deliveries?tenant_id=acme");
   await search(page, "F-1");
   await expect(page.getByRole("button", { name: "Search again" })).toBeEnabled();
   for (let refresh = 0; refresh < 2; refresh++) await page.waitForResponse(/ids=/);
@@ -46,10 +42,7 @@ test("a search runs once while its rows stay live, and one that was cut short go
   await expect(page.getByText("The search ran out of time")).toBeHidden();
 });
 
-test("a portal searches without choosing a tenant, and exports what its filters match", async ({
-  openPortal,
-  site,
-}) => {
+test("a portal searches its own tenant, and exports what its filters match", async ({ openPortal, site }) => {
   await site.api.ok("PUT", "/v1/tenants/acme", { name: '=Ñandú, "S.A."' });
   await site.endpoint();
   await site.endpoint(200, { tenant_id: "other" });
@@ -74,4 +67,37 @@ test("a portal searches without choosing a tenant, and exports what its filters 
   await expect(page).toHaveURL(/\/portal\/events\?event=evt_/);
   await expect(page.getByRole("region", { name: "Endpoints" })).toContainText("Queued");
   await expect(page.getByRole("button", { name: /replay|retry|erase|publish/i })).toHaveCount(0);
+});
+
+test("an event is published with a uid and metadata, and found by the uid or by another system's id", async ({
+  dashboard: page,
+  site,
+  expectRefusals,
+}) => {
+  expectRefusals(404, 409);
+  const foreignId = `evt_${"0".repeat(26)}`;
+  await site.api.ok("POST", "/v1/webhook-events", { tenant_id: "acme", type: "a.first", payload: {}, uid: "taken" });
+  await page.goto("/events?tenant_id=acme");
+  await page.getByRole("button", { name: "Publish" }).click();
+  const dialog = page.getByRole("dialog", { name: "Publish an event" });
+  await dialog.getByLabel("Event type").fill("b.second");
+  await dialog.getByLabel("Payload").fill(`{"theirs": "${foreignId}"}`);
+  await dialog.getByText("Uid and metadata").click();
+  await dialog.getByLabel("Uid").fill("taken");
+  await dialog.getByLabel("Metadata").fill('{"agent": "Ana"}');
+  await dialog.getByRole("button", { name: "Publish" }).click();
+  await expect(dialog).toContainText("already has an event with the uid");
+  await expectAccessible(page);
+  await dialog.getByLabel("Uid").fill("inv-2");
+  await dialog.getByRole("button", { name: "Publish" }).click();
+  const panel = page.getByRole("dialog", { name: "b.second" });
+  await expect(panel).toContainText("Uidinv-2");
+  await expect(panel.getByRole("region", { name: "Metadata" })).toContainText('"agent": "Ana"');
+
+  await page.goto("/events?uid=taken");
+  await expect(types(page)).toHaveText(["a.first"]);
+  await page.getByRole("button", { name: "Clear filters" }).click();
+  await search(page, foreignId);
+  await expect(page).toHaveURL(`/events?q=${foreignId}`);
+  await expect(types(page)).toHaveText(["b.second"]);
 });

@@ -138,5 +138,5 @@ test("a policy made from svix keeps its headers through the editor, and its endp
   });
   await page.goto("/events");
   await page.getByRole("link", { name: message.eventType }).click();
-  await expect(page.getByRole("dialog")).toContainText("Svix eventIdorder-17");
+  await expect(page.getByRole("dialog")).toContainText("Uidorder-17");
 });

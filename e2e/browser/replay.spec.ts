@@ -36,7 +36,8 @@ test("support goes from a customer's name and an invoice number to a replay, and
   await page.goto("/deliveries");
   await page.getByLabel("Find by id or payload").fill("F-1042");
   await page.keyboard.press("Enter");
-  await expect(page.getByRole("heading", { name: "Whose payloads?" })).toBeVisible();
+  await expect(page.getByRole("table").getByRole("link")).toHaveText(["invoice.sent", "invoice.paid"]);
+  await button(page, "Tenant").click();
   await page.getByLabel("Name or id").fill("corner");
   await expectAccessible(page);
   await page.getByRole("button", { name: "Corner Shop" }).click();

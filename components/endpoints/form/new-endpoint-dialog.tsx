@@ -1,4 +1,3 @@
-import { ChevronRight } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { useEndpointLink } from "@/components/endpoints/links";
@@ -6,6 +5,7 @@ import { TenantField } from "@/components/tenants/tenant-field";
 import { Choice } from "@/components/ui/choices";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
+import { MoreSettings } from "@/components/ui/more-settings";
 import { OPERATOR_TENANT } from "@/lib/client/alerts";
 import { useCreateEndpoint } from "@/lib/client/api/endpoints";
 import { useCaller, useCan } from "@/lib/client/caller";
@@ -62,23 +62,17 @@ export function NewEndpointDialog({ tenantId, onClose }: { tenantId: string | nu
         <UrlField form={form} />
         <GeneralFields form={form} tenantId={tenant} />
         {canRoute && <PolicyField form={form} />}
-        <details className="group/more border-t pt-3">
-          <summary className="flex cursor-pointer list-none items-center gap-1.5 rounded-sm py-0.5 font-medium">
-            <ChevronRight className="text-muted transition-transform group-open/more:rotate-90" />
-            {t("new.more")}
-          </summary>
-          <div className="mt-3 grid grid-cols-1 gap-4">
-            {canRoute && !isForAlerts && <ChannelsField form={form} />}
-            <fieldset className="min-w-0">
-              <legend className="font-medium">{t("headers.title")}</legend>
-              <p className="mb-2 text-xs text-muted">{t("headers.description")}</p>
-              <HeadersField form={form} />
-            </fieldset>
-            <LimitFields form={form} />
-            <BroughtSecretField />
-            <Choice type="checkbox" name="inactive" label={t("new.inactive")} hint={t("new.inactiveHint")} />
-          </div>
-        </details>
+        <MoreSettings label={t("new.more")}>
+          {canRoute && !isForAlerts && <ChannelsField form={form} />}
+          <fieldset className="min-w-0">
+            <legend className="font-medium">{t("headers.title")}</legend>
+            <p className="mb-2 text-xs text-muted">{t("headers.description")}</p>
+            <HeadersField form={form} />
+          </fieldset>
+          <LimitFields form={form} />
+          <BroughtSecretField />
+          <Choice type="checkbox" name="inactive" label={t("new.inactive")} hint={t("new.inactiveHint")} />
+        </MoreSettings>
         <div className="sticky -bottom-3 -mx-5 -mb-5 grid gap-2 rounded-b-lg border-t bg-surface px-5 pt-2 pb-3 sm:-bottom-[8vh]">
           <DialogActions busy={create.isPending || create.isSuccess}>{t("new.submit")}</DialogActions>
         </div>

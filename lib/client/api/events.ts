@@ -35,11 +35,14 @@ export function useRequestBody({ event_id, envelope }: Attempt): string | undefi
   return event && envelop({ ...event, occurredAt: event.occurred_at }, payload);
 }
 
-type EventDraft = Omit<Body<"POST /v1/webhook-events">, "payload"> & { payload: string };
+/** With its JSON as it was typed. */
+type EventDraft = Omit<Body<"POST /v1/webhook-events">, "payload" | "metadata"> & { payload: string; metadata: string };
 
 export function usePublish(): Action<EventDraft, PublishedEvent> {
-  return useCustomAction(["events", "deliveries", "event-types", "tenants"], (api, { payload, ...fields }, key) =>
-    api.send("POST /v1/webhook-events", {}, fields, { texts: { payload }, key }),
+  return useCustomAction(
+    ["events", "deliveries", "event-types", "tenants"],
+    (api, { payload, metadata, ...fields }, key) =>
+      api.send("POST /v1/webhook-events", {}, fields, { texts: { payload, metadata: metadata.trim() || null }, key }),
   );
 }
 
