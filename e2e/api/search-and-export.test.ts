@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import type { Json } from "@/e2e/support/api-client";
 import { newIdempotencyKey, portalOf } from "@/e2e/support/furnished-tenant";
 import { ADMIN_KEY } from "@/e2e/support/installation";
-import { EVENTS, idsOf, invalid, publishMany, refusal, useInstallation } from "@/e2e/support/scenario";
+import { EVENTS, idsOf, publishMany, useInstallation } from "@/e2e/support/scenario";
 
 const app = await useInstallation({ worker: false });
 const DELIVERIES = "/v1/deliveries";
@@ -31,7 +31,7 @@ test("deliveries filter by a half-open range of created_at, and by ids", async (
   expect(await portal.all(`${DELIVERIES}?ids=${all[2].id},${all[0].id},${all[0].id}`)).toEqual([all[0], all[2]]);
 });
 
-test("a search is literal, in pages, and needs a tenant", async () => {
+test("a search is literal, and in pages", async () => {
   const { tenant_id } = await newEndpoint();
   const events: Json[] = [];
   for (const note of ["100%", "a_b", "a\\b", "axb", "Ñ🙂 'b"])
@@ -43,8 +43,20 @@ test("a search is literal, in pages, and needs a tenant", async () => {
     expect(idsOf(await app.api.all(`${EVENTS}?${filters}`)), q).toEqual(idsOf(hits));
     expect(idsOf(await app.api.all(`${DELIVERIES}?${filters}`)), q).toEqual(deliveryIdsOf(hits));
   }
-  for (const path of [`${EVENTS}?q=a`, `${DELIVERIES}?q=a`, `${DELIVERIES}?q=a&format=csv`]) {
-    expect(refusal(await app.api.send("GET", path))).toEqual(invalid("q"));
+});
+
+test("an operator searches every tenant for what payloads mean, and a portal only its own", async () => {
+  const events: Json[] = [];
+  for (const payload of [String.raw`["INV\/2027\/0042 Pe\u00f1a"]`, '["INV/2027/0042 Peña"]']) {
+    const { tenant_id } = await newEndpoint();
+    events.unshift(await app.api.ok("POST", EVENTS, `{"tenant_id":"${tenant_id}","type":"a","payload":${payload}}`));
+  }
+  const portal = await portalOf(app, events[1].tenant_id);
+  for (const q of ["INV/2027/0042", "Peña"]) {
+    const filters = new URLSearchParams({ q, limit: "1" }).toString();
+    expect(idsOf(await app.api.all(`${EVENTS}?${filters}`))).toEqual(idsOf(events));
+    expect(idsOf(await app.api.all(`${DELIVERIES}?${filters}`))).toEqual(deliveryIdsOf(events));
+    expect(idsOf(await portal.all(`${EVENTS}?${filters}`))).toEqual([events[1].id]);
   }
 });
 
@@ -52,7 +64,7 @@ test("a search that runs out of time says so, and its cursor or an export goes o
   let clock = performance.now();
   const hurried = vi.spyOn(performance, "now").mockImplementation(() => (clock += 3000));
   onTestFinished(() => hurried.mockRestore());
-  const path = `${EVENTS}?tenant_id=${busy}&q=needle`;
+  const path = `${EVENTS}?q=needle`;
   const first = await app.api.ok("GET", path);
   expect(first).toEqual({ data: [], search_incomplete: true, next_cursor: expect.any(String) });
   expect(idsOf(await app.api.all(`${path}&cursor=${first.next_cursor}`))).toEqual([oldest.id]);

@@ -56,7 +56,9 @@ const eventIdentity = { id: z.string(), tenant_id: z.string(), type: z.string(),
 export const publishedEventSchema = z
   .object({
     ...eventIdentity,
-    queued: z.int().describe("How many deliveries still wait for the result of their first attempt, without those that are held."),
+    queued: z
+      .int()
+      .describe("How many deliveries still wait for the result of their first attempt, without those that are held."),
     deliveries: z.array(publishedDeliverySchema),
   })
   .meta({ id: "PublishedEvent" });

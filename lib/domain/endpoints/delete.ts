@@ -13,7 +13,10 @@ export async function deleteEndpoint(context: Context, id: string): Promise<void
     const { endpoint, now } = await lockEndpoint(tx, context, id);
     await closeWindows(tx, id, now, { closed_by: context.actor, closed_reason: null });
     await cancelRunning(tx, { replay: { endpoint_id: id } }, now);
-    await tx.pause.updateMany({ where: { tenant_id: endpoint.tenant_id, endpoint_id: id, ended_at: null }, data: { ended_at: now } });
+    await tx.pause.updateMany({
+      where: { tenant_id: endpoint.tenant_id, endpoint_id: id, ended_at: null },
+      data: { ended_at: now },
+    });
     await forgetCircuit(tx, id);
     await recordAudit(tx, context, "endpoint.deleted", endpoint, { url: endpoint.url });
     return tx.endpoint.update({

@@ -96,7 +96,12 @@ function presentEndpoint(reader: Reader, row: EndpointRow, now: Date, paused_by:
   };
 }
 
-export async function presentEndpoints(tx: Transaction, reader: Reader, rows: EndpointRow[], now: Date): Promise<Endpoint[]> {
+export async function presentEndpoints(
+  tx: Transaction,
+  reader: Reader,
+  rows: EndpointRow[],
+  now: Date,
+): Promise<Endpoint[]> {
   const pausers = await tx.$queryRaw<{ pauser: Pauser | null }[]>`
     select ${raw(pausedBy("given.id"))} as pauser
     from unnest(${rows.map(({ id }) => id)}::text[]) with ordinality as given(id, place) order by place`;

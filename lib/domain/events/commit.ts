@@ -69,8 +69,9 @@ export async function commitPublication(
   const ifUnknown = drafts.length <= FEW_EVENTS && waitingBytes.heldBy(tenantId) === 0 ? 1 : LIMITS.endpointsPerTenant;
   let [bytes, weight] = [0, 0];
   for (const draft of drafts) {
-    bytes += draft.payloadBytes + OVERHEAD_BYTES;
-    weight += draft.payloadBytes + OVERHEAD_BYTES * Math.max(1, fanOuts.get(kindOf(draft)) ?? ifUnknown);
+    const size = draft.payloadBytes + (draft.metadata?.length ?? 0);
+    bytes += size + OVERHEAD_BYTES;
+    weight += size + OVERHEAD_BYTES * Math.max(1, fanOuts.get(kindOf(draft)) ?? ifUnknown);
   }
   if (waitingBytes.used > 0 && waitingBytes.allowance(tenantId, bytes) < bytes) throw refusal();
 

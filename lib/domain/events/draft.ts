@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { PublishInput } from "@/lib/contracts/history/events";
+import { withSortedKeys } from "@/lib/domain/idempotency";
 import { PUBLISH_OPERATIONS, type KeyUse } from "@/lib/domain/idempotency/keys";
 import type { NewEvent } from "@/lib/queue/publishing/enqueue";
 
@@ -20,21 +21,27 @@ export interface Publication {
   requiredTenantId?: string;
 }
 
-/** `uid` is an id of the publisher's own, which no other stored event of the tenant may have. */
-export type EventInput = PublishInput & { uid?: string };
+/** Empty metadata is the same as none. */
+function metadataText({ metadata }: PublishInput, replacer?: typeof withSortedKeys): string | undefined {
+  return metadata && Object.keys(metadata).length > 0 ? JSON.stringify(metadata, replacer) : undefined;
+}
 
-export function fingerprintOf(items: EventInput[]): string {
+export function fingerprintOf(items: PublishInput[]): string {
   const hash = createHash("sha256");
-  for (const { tenant_id, type, occurred_at, channels = [], payload, uid } of items) {
+  for (const item of items) {
+    const { tenant_id, type, occurred_at, channels = [], payload, uid } = item;
     hash
       .update(JSON.stringify([tenant_id, type, occurred_at?.first, channels, payload.text.length]))
       .update(payload.text);
     if (uid !== undefined) hash.update(uid);
+    // Fingerprints are stored, so that of an event with no metadata must not change. No uid holds a line break.
+    const metadata = metadataText(item, withSortedKeys);
+    if (metadata !== undefined) hash.update(`\n${metadata}`);
   }
   return hash.digest("base64url");
 }
 
-export function draftEvent(id: string, item: EventInput, key?: string, field?: string): Draft {
+export function draftEvent(id: string, item: PublishInput, key?: string, field?: string): Draft {
   const operation = PUBLISH_OPERATIONS.event;
   return {
     id,
@@ -45,6 +52,7 @@ export function draftEvent(id: string, item: EventInput, key?: string, field?: s
     occurredBy: item.occurred_at?.last,
     payload: item.payload.text,
     uid: item.uid,
+    metadata: metadataText(item),
     payloadBytes: Buffer.byteLength(item.payload.text),
     keyUse:
       key === undefined

@@ -8,9 +8,9 @@ import { visibleTenant, type Context } from "@/lib/domain/context";
 import { PUBLISH_OPERATIONS } from "@/lib/domain/idempotency/keys";
 import { awaitFirstAttempts } from "./await-first-attempts";
 import { commitPublication } from "./commit";
-import { draftEvent, fingerprintOf, type Draft, type EventInput, type Publication } from "./draft";
+import { draftEvent, fingerprintOf, type Draft, type Publication } from "./draft";
 
-function draftOf(context: Context, item: EventInput, key: string | undefined, field: string): Draft {
+function draftOf(context: Context, item: PublishInput, key: string | undefined, field: string): Draft {
   visibleTenant(context, item.tenant_id);
   const draft = draftEvent(newId("evt"), item, key, field);
   const bytes = draft.payloadBytes;
@@ -48,7 +48,7 @@ export async function publishEvent(context: Context, input: PublishInput, waitSe
 }
 
 /** Unlike `publishEvent`, it never brings a tenant into being: an unknown one is not found. */
-export async function publishToExistingTenant(context: Context, input: EventInput): Promise<PublishedEvent> {
+export async function publishToExistingTenant(context: Context, input: PublishInput): Promise<PublishedEvent> {
   const draft = draftOf(context, input, context.idempotencyKey, "");
   checkDraft(draft);
   const [event] = await publish(context, [draft], 0, { requiredTenantId: input.tenant_id });

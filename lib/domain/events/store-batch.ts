@@ -56,7 +56,9 @@ async function storeAndAnswer(services: Services, batch: Waiting[], tries: numbe
   });
   if (deliveries.length > 0) ringWorkers(services);
   const paused = new Set(paused_ids);
-  addReceipts(receipts, events, deliveries, new Date(Math.round(now)).toISOString(), ({ endpoint_id }) => paused.has(endpoint_id));
+  addReceipts(receipts, events, deliveries, new Date(Math.round(now)).toISOString(), ({ endpoint_id }) =>
+    paused.has(endpoint_id),
+  );
 
   outcomes.forEach((outcome, index) => {
     if (outcome instanceof Problem) batch[index]?.reject(outcome);

@@ -85,7 +85,7 @@ export async function planCommit(on: Queryable, publications: Publication[]): Pr
   const uses = publications
     .flatMap(({ keyUse, drafts }) => [keyUse, ...drafts.map((draft) => draft.keyUse), ...drafts.map(uidKeyOf)])
     .filter((use) => use !== undefined);
-  return planAgainst(uses.length > 0 ? await findIdempotencyKeys(on, uses) : [], publications);
+  return planAgainst(uses.length > 0 ? await findIdempotencyKeys(on, uses, UID_OPERATION) : [], publications);
 }
 
 /**

@@ -4,8 +4,8 @@ import { END_IF_ABANDONED } from "@/lib/platform/database/silence";
 import { run, takeTurn } from "@/lib/platform/database/sql";
 import type { Services } from "@/lib/platform/services";
 import { installRoutines } from "@/lib/queue/routines/install-routines";
-import { installPublishFunction } from "@/lib/queue/publishing/publish-function";
-import { PUBLISH_OPERATIONS } from "@/lib/domain/idempotency/keys";
+import { installPublishFunction } from "@/lib/queue/publishing/install-publish";
+import { PUBLISH_OPERATIONS, UID_OPERATION } from "@/lib/domain/idempotency/keys";
 import { storeBuiltInPolicies } from "@/lib/domain/policies/built-in";
 import { holdsSecretKey, keyCheck, WRONG_KEY } from "./secret-key";
 
@@ -22,7 +22,7 @@ export async function prepareInstallation(services: Services): Promise<void> {
     await takeTurn(tx, "prepare");
     await checkSecretKey(tx, cipher);
     await installRoutines(tx);
-    await installPublishFunction(tx, settings.maxPayloadBytes, PUBLISH_OPERATIONS.event);
+    await installPublishFunction(tx, settings.maxPayloadBytes, { key: PUBLISH_OPERATIONS.event, uid: UID_OPERATION });
   });
   // Apart, because it locks endpoints, and so may have to be run again after a deadlock.
   await storeBuiltInPolicies(services);

@@ -1,7 +1,7 @@
-import type pg from "pg";
 import { timeLasting, type GivenTime } from "@/lib/contracts/common/given-time";
 import { JsonText } from "@/lib/contracts/common/json-text";
 import { Problem } from "@/lib/contracts/common/problems";
+import type { PublishInput } from "@/lib/contracts/history/events";
 import { draftEvent, type Draft } from "@/lib/domain/events/draft";
 import { planCommit } from "@/lib/domain/idempotency/plan-commit";
 import { END_IF_ABANDONED } from "@/lib/platform/database/silence";
@@ -10,6 +10,7 @@ import type { Log } from "@/lib/platform/log";
 import type { Services } from "@/lib/platform/services";
 import { enqueue } from "@/lib/queue/publishing/enqueue";
 import { takeFromOutbox, type OutboxCursor, type OutboxRow } from "@/lib/queue/publishing/outbox";
+import type { Queryable } from "@/lib/queue/routines/routine";
 
 interface FanOut {
   events: number;
@@ -26,20 +27,48 @@ function givenTimeOf(occurredAt: number, publishedAt: number): GivenTime {
 function draftOf({ event_id, tenant_id, type, channels, payload, ...row }: OutboxRow): Draft {
   const publishedAt = Math.round(row.published_at);
   const occurred_at = row.occurred_at === null ? undefined : givenTimeOf(Math.round(row.occurred_at), publishedAt);
-  const item = { tenant_id, type, channels, occurred_at, payload: new JsonText(payload) };
+  const metadata = row.metadata === null ? undefined : (JSON.parse(row.metadata) as PublishInput["metadata"]);
+  const uid = row.uid ?? undefined;
+  const item = { tenant_id, type, channels, occurred_at, payload: new JsonText(payload), uid, metadata };
   const draft = draftEvent(event_id, item, row.idempotency_key ?? undefined);
   // Not the time of the fan-out, or an endpoint activated in between would get an event from before its window.
   draft.occurredAt ??= new Date(publishedAt);
+  // As it was given, since a repeat from SQL is compared with it digit for digit.
+  draft.metadata = row.metadata ?? undefined;
   return draft;
 }
 
-async function store(tx: pg.PoolClient, drafts: Draft[], log: Log): Promise<void> {
+/** Its uid or its key was taken where its transaction could not see it. It is too late to refuse the event, so it does without. */
+function giveUpTakenName(draft: Draft, refusal: Problem, log: Log): void {
+  const { id: event_id, uid } = draft;
+  if (refusal.code === "event_exists") {
+    log.warn({ event_id, uid }, "An event from SQL is published without its uid");
+    draft.uid = undefined;
+  } else {
+    log.warn({ event_id }, "An event from SQL is published without its idempotency key");
+    draft.keyUse = undefined;
+  }
+}
+
+async function store(tx: Queryable, drafts: Draft[], log: Log): Promise<void> {
   const publications = drafts.map((draft) => ({ drafts: [draft], apiKeyId: null }));
   const { events, keys, outcomes } = await planCommit(tx, publications);
-  // Their keys were taken for other content where their transactions could not see it. It is too late to refuse them.
-  const outrun = drafts.filter((_, index) => outcomes[index] instanceof Problem);
-  for (const { id } of outrun) log.warn({ event_id: id }, "An event from SQL is published without its idempotency key");
-  await enqueue(tx, [...events, ...outrun], { apiKeyIds: [], idempotencyKeys: keys });
+  drafts.forEach((draft, index) => {
+    const outcome = outcomes[index];
+    if (outcome instanceof Problem) giveUpTakenName(draft, outcome, log);
+  });
+  if (outcomes.some((outcome) => outcome instanceof Problem)) return store(tx, drafts, log);
+  await enqueue(tx, events, { apiKeyIds: [], idempotencyKeys: keys });
+}
+
+/** `fanOutOutbox`, as part of a larger commit. */
+export async function fanOutWithin(tx: Queryable, cursor: OutboxCursor, log: Log): Promise<FanOut> {
+  const opening = await tx.query<{ snapshot: string }>(
+    `select pg_current_snapshot()::text as snapshot, ${END_IF_ABANDONED}`,
+  );
+  const { rows, next } = await takeFromOutbox(tx, cursor, onlyRow(opening.rows).snapshot);
+  if (rows.length > 0) await store(tx, rows.map(draftOf), log);
+  return { events: rows.length, next };
 }
 
 /** Turns the outbox's next batch into events and deliveries, in the commit that removes it. */
@@ -47,14 +76,10 @@ export async function fanOutOutbox({ db, log }: Services, cursor: OutboxCursor):
   const tx = await db.pool.connect();
   try {
     await tx.query("begin");
-    const opening = await tx.query<{ snapshot: string }>(
-      `select pg_current_snapshot() as snapshot, ${END_IF_ABANDONED}`,
-    );
-    const { rows, next } = await takeFromOutbox(tx, cursor, onlyRow(opening.rows).snapshot);
-    if (rows.length > 0) await store(tx, rows.map(draftOf), log);
+    const fanOut = await fanOutWithin(tx, cursor, log);
     await tx.query("commit");
     tx.release();
-    return { events: rows.length, next };
+    return fanOut;
   } catch (error) {
     // Closing the connection rolls back, even when the database no longer answers.
     tx.release(true);

@@ -61,10 +61,7 @@ export async function listFailingEndpoints(context: Context, query: FailingQuery
     where: { id: { in: ids }, deleted_at: null },
     include: endpointRelations(now),
   });
-  const endpoints = await withActivity(
-    prisma,
-    await presentEndpoints(prisma, context, rows, now),
-  );
+  const endpoints = await withActivity(prisma, await presentEndpoints(prisma, context, rows, now));
   const failures = await recentFailures(prisma, context, ids);
   const data = endpoints
     .toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))

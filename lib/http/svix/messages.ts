@@ -1,4 +1,4 @@
-import type { PublishedEvent } from "@/lib/contracts/history/events";
+import type { PublishedEvent, PublishInput } from "@/lib/contracts/history/events";
 import { nullOn } from "@/lib/contracts/common/problems";
 import { exampleInSchema } from "@/lib/contracts/svix/endpoints";
 import {
@@ -12,7 +12,6 @@ import { messageInSchema, type MessageIn, type MessageOut } from "@/lib/contract
 import type { Context } from "@/lib/domain/context";
 import { sendTest } from "@/lib/domain/endpoints/send-test";
 import { attachEvents, storedEvent } from "@/lib/domain/events/attach";
-import type { EventInput } from "@/lib/domain/events/draft";
 import { erasePayload } from "@/lib/domain/events/erase-payload";
 import { findEvent } from "@/lib/domain/events/get";
 import { listEventIds } from "@/lib/domain/events/list";
@@ -28,7 +27,7 @@ import { defaultReason } from "./reason";
 import { endpointIdOf, eventIdOf } from "./resolve";
 import { svixRoute } from "./route";
 
-function eventOf(tenant_id: string, message: MessageIn): EventInput {
+function eventOf(tenant_id: string, message: MessageIn): PublishInput {
   const raw = message.transformationsParams?.rawPayload;
   const payload = raw === undefined ? message.payload : readRawPayload(raw);
   return { tenant_id, type: message.eventType, payload, channels: message.channels, uid: message.eventId };
@@ -37,7 +36,7 @@ function eventOf(tenant_id: string, message: MessageIn): EventInput {
 /** The application is looked at only once the commit has found it missing. */
 async function publishWithApplication(
   context: Context,
-  event: EventInput,
+  event: PublishInput,
   application: NonNullable<MessageIn["application"]>,
 ): Promise<PublishedEvent> {
   const published = await publishToExistingTenant(context, event).catch(nullOn("not_found"));

@@ -33,3 +33,22 @@ export function checkLength(argument: string, value: string): string {
 export function checkChosenId(argument: string, value: string): string {
   return `${checkLength(argument, value)}\n${refuse(argument, `${value} ~ ${literal(BAD_CHOSEN_ID)}`, "chosen_id")}`;
 }
+
+/** A string, which stays, or one of the spaces that `jsonb` writes between values. */
+const STRING_OR_SPACE = String.raw`("(?:[^"\\]|\\.)*")| `;
+
+/** The rules of `metadataSchema`, for a `jsonb` value. */
+export function checkMetadata(argument: string, value: string): string {
+  const { metadataLength, jsonDepth } = LIMITS;
+  const has = (path: string): string => `${value} @? ${literal(`strict $.${path}`)}`;
+  const compact = `regexp_replace(${value}::text, ${literal(STRING_OR_SPACE)}, ${literal("\\1")}, 'g')`;
+  const isLong = `length(${value}::text) > ${metadataLength} and length(${compact}) > ${metadataLength}`;
+  const isContainer = '@.type() == "object" || @.type() == "array"';
+  return [
+    `if jsonb_typeof(${value}) <> 'object' then ${raise(argument, "'Give a JSON object.'")}; end if;`,
+    refuse(argument, isLong, "too_long", { limit: metadataLength }),
+    refuse(argument, has(`**{${jsonDepth}} ? (${isContainer})`), "too_deep", { limit: jsonDepth }),
+    refuse(argument, has('** ? (exists(@."__proto__"))'), "reserved_name"),
+    refuse(argument, has(`** ? (@.abs() > ${Number.MAX_SAFE_INTEGER})`), "metadata_value"),
+  ].join("\n");
+}

@@ -43,6 +43,7 @@ export const EVENTS = defineColumns({
   payload_bytes: "int",
   test_endpoint_id: "text",
   uid: "text",
+  metadata: "json",
 });
 
 export const KEYS = defineColumns({
@@ -72,7 +73,8 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
     required_tenant_ids: "text[]",
     sent_at: "float8",
   },
-  returns: "table (now float8, deliveries json, paused_ids text[], missing_tenant_ids text[], key_taken boolean, clock_off boolean)",
+  returns:
+    "table (now float8, deliveries json, paused_ids text[], missing_tenant_ids text[], key_taken boolean, clock_off boolean)",
   body: sqlText`
     declare
       v_now timestamptz; v_revoked text; v_new_tenant_ids text[]; v_new_types text[];
@@ -111,6 +113,13 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
       -- Record the idempotency keys, and then the new tenants and types. Rows that two commits may both insert go in in
       -- one order, so that they wait for each other and never deadlock.
       if p_key <> '' then
+        -- An event from SQL has its uid from its commit on, though it gets its key only as it leaves the outbox.
+        if ltrim(p_uid, chr(31)) <> '' then
+          select true into key_taken
+          from unnest(string_to_array(p_tenant_id, chr(31)), string_to_array(p_uid, chr(31), '')) as e(tenant_id, uid)
+          where (select true from chasqui.outbox o where o.tenant_id = e.tenant_id and o.uid = e.uid) limit 1;
+          if key_taken then return next; return; end if;
+        end if;
         begin
           insert into chasqui.idempotency_key (tenant_id, operation, key, fingerprint, result)
           select coalesce(key_tenant_id, '') collate "C", operation collate "C", key collate "C", fingerprint, result
@@ -149,14 +158,14 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
           ${createdAt("v_now", "minted_at")} as created_at,
           -- Whatever its time can stand for, an event that has begun to occur has done so by the time it is stored.
           case when occurred_by > occurred_at then greatest(occurred_at, least(occurred_by, v_now)) end as occurred_by,
-          test_endpoint_id, uid, payload_bytes,
+          test_endpoint_id, uid, metadata, payload_bytes,
           (sum(payload_bytes) over (rows unbounded preceding))::int - payload_bytes as payload_start
         from ${EVENTS.as("e")}
       ),
       stored as (
         insert into chasqui.event (
-          id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes, payload, padding)
-        select id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes,
+          id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, metadata, payload_bytes, payload, padding)
+        select id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, metadata, payload_bytes,
           convert_from(substring(p_payloads from payload_start + 1 for payload_bytes), 'UTF8'),
           case when payload_bytes between ${PADDED.from} and ${PADDED.to} then repeat(' ', ${PADDED.to} - payload_bytes) end
         from incoming

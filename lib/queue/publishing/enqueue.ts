@@ -20,6 +20,8 @@ export interface NewEvent {
   testEndpointId?: string;
   /** An id that its publisher chose. */
   uid?: string;
+  /** JSON text. */
+  metadata?: string;
 }
 
 export interface NewIdempotencyKey {
@@ -79,6 +81,7 @@ function argumentsOf(events: NewEvent[], guards: Guards): Record<Parameter, unkn
     payload_bytes: event.payloadBytes,
     test_endpoint_id: event.testEndpointId,
     uid: event.uid,
+    metadata: event.metadata,
   }));
   const keys = guards.idempotencyKeys.map(({ tenant_id, operation, key, fingerprint, result }) => ({
     key_tenant_id: tenant_id,

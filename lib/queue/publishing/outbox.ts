@@ -19,6 +19,9 @@ export interface OutboxRow {
   published_at: number;
   idempotency_key: string | null;
   payload: string;
+  uid: string | null;
+  /** JSON text. */
+  metadata: string | null;
   /** Whether the batch had no room for another. */
   filled: boolean;
 }
@@ -41,7 +44,7 @@ export const takeOutboxRoutine = defineRoutine<Parameter, OutboxRow>({
   parameters: { since: "pg_snapshot", until: "pg_snapshot", after_xid: "bigint", after_id: "text" },
   returns: sqlText`
     table (xid bigint, event_id text, tenant_id text, type text, channels json, occurred_at float8,
-    published_at float8, idempotency_key text, payload text, filled boolean)`,
+    published_at float8, idempotency_key text, payload text, uid text, metadata text, filled boolean)`,
   body: sqlText`
     declare
       -- The transactions of this pass: those that were open at p_since and have ended, and those that began after it.
@@ -51,6 +54,8 @@ export const takeOutboxRoutine = defineRoutine<Parameter, OutboxRow>({
       v_first_unseen bigint := coalesce(pg_snapshot_xmax(p_since)::text::bigint, 0);
       v_last bigint := coalesce(pg_snapshot_xmax(p_until)::text::bigint - 1, ${LAST_XID});
     begin
+      -- Otherwise a trigger stores the uids and the metadata, as it does for workers of the first release.
+      perform set_config('chasqui.relays_uids', 'on', true);
       return query
       -- Lock a batch of their rows, from where the last batch stopped.
       with found as materialized (
@@ -70,7 +75,8 @@ export const takeOutboxRoutine = defineRoutine<Parameter, OutboxRow>({
       ),
       taken as (delete from chasqui.outbox where ctid = any(array(select place from fitting)) returning *)
       select xid, event_id, tenant_id, type, to_json(channels), ${epochMs("occurred_at")}, ${epochMs("published_at")},
-        idempotency_key, payload, (select count(*) = ${BATCH_EVENTS} or sum(bytes) >= ${BATCH_BYTES} from fitting)
+        idempotency_key, payload, uid, metadata::text,
+        (select count(*) = ${BATCH_EVENTS} or sum(bytes) >= ${BATCH_BYTES} from fitting)
       from taken order by xid, event_id;
     end`,
 });

@@ -1,13 +1,10 @@
 import pg from "pg";
 import { LIMITS } from "@/lib/contracts/common/limits";
 import { OPERATOR_TENANT } from "@/lib/contracts/history/alerts";
-import type { Transaction } from "@/lib/platform/database/connect";
 import { ringForOutbox } from "@/lib/queue/dispatch/doorbell";
 import { notErased } from "@/lib/queue/erased";
 import { sqlText } from "@/lib/queue/routines/sql-text";
-import { checkChosenId, checkLength, raise, refuse, words } from "./argument-checks";
-
-const SIGNATURE = "chasqui.publish(text, text, anycompatible, text, text[], timestamptz)";
+import { checkChosenId, checkLength, checkMetadata, raise, refuse, words } from "./argument-checks";
 
 /** What may stand around a payload that was read from a file: white space and a byte-order mark. */
 const PADDING = String.raw`E' \t\r\n\ufeff'`;
@@ -15,13 +12,16 @@ const BETWEEN_BRACKETS = pg.escapeLiteral(String.raw`(?:"(?:[^"\\]|\\.)*"|[^][{}
 const TOO_DEEP = raise("payload", words("too_deep", { limit: LIMITS.jsonDepth }));
 
 const ADD_TO_OUTBOX = sqlText`
-  insert into chasqui.outbox (xid, event_id, tenant_id, type, channels, occurred_at, published_at, idempotency_key, payload)
-  values (v_xid, v_id, v_tenant_id, v_type, v_channels, v_occurred_at, v_now, v_key, v_payload)`;
+  insert into chasqui.outbox (
+    xid, event_id, tenant_id, type, channels, occurred_at, published_at, idempotency_key, payload, uid, metadata)
+  values (v_xid, v_id, v_tenant_id, v_type, v_channels, v_occurred_at, v_now, v_key, v_payload, v_uid, v_metadata::json)`;
 
-/** An erased payload can no longer be compared. */
+/** An erased payload can no longer be compared, nor can the metadata that went with it. */
 function hasSameContent(event: string): string {
   return sqlText`
-    ${event}.type = v_type and ${event}.channels = v_channels and coalesce(${event}.payload = v_payload, true)
+    ${event}.type = v_type and ${event}.channels = v_channels and ${event}.uid is not distinct from v_uid
+    and (${event}.payload is null
+      or ${event}.payload = v_payload and ${event}.metadata::jsonb is not distinct from v_metadata)
     and (v_occurred_at is null or ${event}.occurred_at is not distinct from v_occurred_at)`;
 }
 
@@ -37,8 +37,24 @@ function findUse(keyOperation: string, storedCondition: string): string {
     ) uses limit 1;`;
 }
 
-/** `keyOperation` is the operation under which a single publish's idempotency key is stored. */
-export function publishBody(maxBytes: number, keyOperation: string): string {
+function findUid(uidOperation: string): string {
+  return sqlText`
+    select id into v_holder_id from (
+      select e.id from chasqui.idempotency_key k join chasqui.event e on e.id = k.result collate "C"
+      where k.tenant_id = v_tenant_id and k.operation = '${uidOperation}' and k.key = v_uid
+        and ${notErased("e.tenant_id", "e.id")}
+      union all
+      select o.event_id from chasqui.outbox o where o.tenant_id = v_tenant_id and o.uid = v_uid and o.event_id <> v_id
+    ) holders limit 1;`;
+}
+
+/** The operations under which a single publish's idempotency key and its uid are stored. */
+export interface KeyOperations {
+  key: string;
+  uid: string;
+}
+
+export function publishBody(maxBytes: number, operations: KeyOperations): string {
   const tooLarge = `octet_length(v_payload) || ' bytes is over the limit of ${maxBytes} (CHASQUI_MAX_PAYLOAD_BYTES).'`;
   const aheadSeconds = LIMITS.occurredAheadSeconds;
   return sqlText`
@@ -47,6 +63,8 @@ export function publishBody(maxBytes: number, keyOperation: string): string {
       v_tenant_id text collate "C" := tenant_id;
       v_type text collate "C" := type;
       v_key text collate "C" := idempotency_key;
+      v_uid text collate "C" := uid;
+      v_metadata jsonb := metadata;
       v_channels text[] collate "C" := coalesce(channels, '{}');
       v_occurred_at timestamptz := date_trunc('milliseconds', occurred_at);
       v_payload text collate "C";
@@ -65,6 +83,14 @@ export function publishBody(maxBytes: number, keyOperation: string): string {
       ${refuse("type", "v_type !~ '^[0-9A-Za-z_][0-9A-Za-z_.:/ -]*$' or v_type like '% '", "event_type")}
       if v_key is not null then
         ${checkChosenId("idempotency_key", "v_key")}
+      end if;
+      if v_uid is not null then
+        ${checkChosenId("uid", "v_uid")}
+      end if;
+      if v_metadata in ('null', '{}') then
+        v_metadata := null;
+      elsif v_metadata is not null then
+        ${checkMetadata("metadata", "v_metadata")}
       end if;
       if cardinality(v_channels) > 0 then
         ${refuse("channels", `cardinality(v_channels) > ${LIMITS.channels}`, "too_many_items", { limit: LIMITS.channels })}
@@ -117,30 +143,38 @@ export function publishBody(maxBytes: number, keyOperation: string): string {
       end loop;
       v_id := v_id || to_hex(${0xe00} + v_micros % 1000 / 4) || '8' || right(to_hex(hashint8extended(v_xid, v_micros) | (1::bigint << 62)), 12);
 
-      if v_key is null then
+      if v_key is null and v_uid is null then
         ${ADD_TO_OUTBOX};
       else
         -- A repeat must be answered inside the caller's transaction, so look for the key's first use here, and compare contents
         -- because SQL cannot make the fingerprint. No key is stored: planCommit decides that, when the event is fanned out.
-        declare v_row tid; v_first_id text; v_same boolean;
+        declare v_row tid; v_first_id text; v_same boolean; v_holder_id text;
         begin
           loop
-            -- The insert comes first. It outwaits whoever is using the key or fanning it out, so the look afterwards misses
-            -- neither, unless the caller's snapshot is held from earlier.
+            -- The insert comes first. It outwaits whoever is using the key or the uid or fanning it out, so the look afterwards
+            -- misses neither, unless the caller's snapshot is held from earlier.
             ${ADD_TO_OUTBOX}
-            on conflict (tenant_id, idempotency_key) where idempotency_key is not null do nothing returning ctid into v_row;
+            on conflict do nothing returning ctid into v_row;
             begin
-              ${findUse(keyOperation, "true")}
-              -- Only a key that seems used is checked against erasures, which would cost a new one a quarter more.
-              if found then
-                ${findUse(keyOperation, notErased("e.tenant_id", "e.id"))}
+              if v_key is not null then
+                ${findUse(operations.key, "true")}
+                -- Only a key that seems used is checked against erasures, which would cost a new one a quarter more.
+                if found then
+                  ${findUse(operations.key, notErased("e.tenant_id", "e.id"))}
+                end if;
+              end if;
+              if v_uid is not null and v_first_id is null then
+                ${findUid(operations.uid)}
               end if;
               -- Rolling the block back frees the tables that it read, so that a slow caller does not hold up their migration.
               raise sqlstate 'CQ000';
             exception when sqlstate 'CQ000' then null;
             end;
-            exit when v_row is not null or v_first_id is not null;
+            exit when v_row is not null or v_first_id is not null or v_holder_id is not null;
           end loop;
+          if v_holder_id is not null then
+            ${raise("uid", "format('This tenant already has an event with the uid %L: %s.', v_uid, v_holder_id)", "unique_violation")};
+          end if;
           if v_first_id is not null then
             if not v_same then
               ${raise("idempotency_key", "'This key was already used with other content. Use a new key for a new event.'", "unique_violation")};
@@ -157,26 +191,18 @@ export function publishBody(maxBytes: number, keyOperation: string): string {
     end`;
 }
 
+/** Those of the first release, whose callers may give them by place. */
+export const FIRST_PARAMETERS = sqlText`
+  tenant_id text default null, type text default null, payload anycompatible default null::text,
+  idempotency_key text default null, channels text[] default null, occurred_at timestamptz default null`;
+
 /** Replacing the function keeps the grants on it. `anycompatible` takes text, json and jsonb under a single grant. */
 export function publishDefinition(body: string): string {
   const head = sqlText`
     create or replace function chasqui.publish(
-      tenant_id text default null, type text default null, payload anycompatible default null::text,
-      idempotency_key text default null, channels text[] default null, occurred_at timestamptz default null)
+      ${FIRST_PARAMETERS},
+      uid text default null, metadata jsonb default null)
     returns text language plpgsql security definer
     set search_path = pg_catalog, pg_temp set enable_seqscan = off set enable_indexscan = on set enable_nestloop = on`;
   return `${head}\nas $body$${body}$body$`;
-}
-
-/** Brings `chasqui.publish` in line with this version and its payload limit. */
-export async function installPublishFunction(tx: Transaction, maxBytes: number, keyOperation: string): Promise<void> {
-  const body = publishBody(maxBytes, keyOperation);
-  const [installed] = await tx.$queryRaw<{ body: string; open: boolean }[]>`
-    select prosrc as body, has_function_privilege('public', oid, 'execute') as open
-    from pg_proc where oid = to_regprocedure(${SIGNATURE})`;
-  if (installed?.body !== body) await tx.$executeRawUnsafe(publishDefinition(body));
-  // Anyone may call a new function, or one restored without its privileges.
-  if (installed?.open === false) return;
-  await tx.$executeRawUnsafe(`revoke all on function ${SIGNATURE} from public`);
-  await tx.$executeRaw`grant usage on schema chasqui to public`;
 }

@@ -11,7 +11,10 @@ const HEADER = "-- As PostgreSQL gets it. Edit it in lib/queue, and then run: np
 const dumps = [
   ...ROUTINES.map(({ name, definition }) => ({ file: name.replace(/_[0-9a-f]{8}$/, ".sql"), definition })),
   // Its text holds the installation's payload limit, here 1 MiB.
-  { file: "publish.sql", definition: publishDefinition(publishBody(1024 * 1024, "publish")) },
+  {
+    file: "publish.sql",
+    definition: publishDefinition(publishBody(1024 * 1024, { key: "publish", uid: "publish_uid" })),
+  },
 ];
 
 test.each(dumps)("prisma/routines/$file is the routine as it is installed", async ({ file, definition }) => {
