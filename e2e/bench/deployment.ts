@@ -1,3 +1,4 @@
+import { copyEndpoint } from "@/e2e/support/copy-endpoint";
 import type { Role } from "@/cli/role-process";
 import { withClient } from "@/lib/platform/database/with-client";
 import type { Environment } from "@/lib/platform/settings";
@@ -6,7 +7,6 @@ import { createTestDatabase } from "../support/database";
 import { ADMIN_KEY, testEnvironment } from "../support/installation";
 import { freePort, READY, type ChasquiProcess } from "../support/processes";
 import { until } from "../support/until";
-import { copyEndpoint } from "./backlog";
 import { CHASQUI } from "./contenders";
 import { checkpoint, postmasterPid } from "./database";
 import { inParallel, tenantOf, urlsBelow } from "./workload";

@@ -1,3 +1,4 @@
+import { UID_OPERATION } from "@/lib/domain/idempotency/keys";
 import type { Deployment } from "./deployment";
 
 const STEP = 250_000;
@@ -24,8 +25,12 @@ const ADD_ROWS = `
         1 + floor(cardinality(ids) * power((hashint4(n) & 65535) / 65536.0::float8, 3))::int as rank offset 0) derived
   ),
   events as (
-    insert into chasqui.event (id, tenant_id, type, channels, occurred_at, created_at, payload_bytes, payload)
-    select 'evt_' || suffix, tenant_id, type, '{}', at, at, length(payload), payload from made
+    insert into chasqui.event (id, tenant_id, type, channels, occurred_at, created_at, payload_bytes, payload, uid)
+    select 'evt_' || suffix, tenant_id, type, '{}', at, at, length(payload), payload, 'order-' || n from made
+  ),
+  uids as (
+    insert into chasqui.idempotency_key (tenant_id, operation, key, fingerprint, result)
+    select tenant_id, '${UID_OPERATION}', 'order-' || n, '-', 'evt_' || suffix from made
   ),
   sent as materialized (
     select *, 'dlv_' || suffix || '01' as id, case status when 'failed' then 500 when 'delivered' then 200 end as code,

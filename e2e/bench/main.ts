@@ -1,3 +1,4 @@
+import { incident } from "./scenarios/incident";
 import { Argument, Command, Option } from "commander";
 import { runCommandLine } from "@/cli/run-command-line";
 import { startTestCluster } from "../support/database";
@@ -33,6 +34,7 @@ const SCENARIOS: Record<string, Scenario> = {
   interfaces,
   latency,
   replay,
+  incident,
   retention,
   isolation,
   neighbours,

@@ -1,9 +1,9 @@
+import { copyEndpoint } from "@/e2e/support/copy-endpoint";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { once } from "node:events";
 import { Client } from "undici";
 import { until } from "../support/until";
-import { copyEndpoint } from "./backlog";
 import type { Deployment } from "./deployment";
 import { inParallel, machineNow } from "./workload";
 

@@ -250,7 +250,7 @@ test.each([
     simulation.claim(500);
     return simulation.flying.length - before;
   });
-  expect(taken).toEqual(upTo(10).map((claim) => (claim < shortClaims ? 24 : 500)));
+  expect(taken).toEqual(upTo(10).map((claim) => (claim < shortClaims ? 16 : 500)));
 });
 
 test("room builds up for a large payload, though its tenant's smaller ones would take whatever comes free", () => {

@@ -11,9 +11,10 @@ export interface Turn {
 /**
  * A quick endpoint with a backlog gets at most its window of each claim, and is out of the rotation while that is full. If a
  * tenant with many endpoints took the rest of every claim, the first would get a few per cent of the worker. So once an endpoint
- * has filled a turn this long, such tenants take less of the next few claims than its tenant did, down to this much.
+ * has filled a turn this long, such tenants take less of the next few claims than its tenant did, down to the shortest turn.
  */
 const SHORT_TURN = 24;
+const SHORTEST_TURN = 16;
 const SHORT_CLAIMS = 8;
 
 /**
@@ -52,7 +53,7 @@ export class Scheduler {
   private readonly rotation = new Map<string, Set<Lane>>();
 
   /** The tenant that others are making room for, and for how many more claims. */
-  private favoured = { tenantId: "", claims: 0, othersTurn: SHORT_TURN };
+  private favoured = { tenantId: "", claims: 0, othersTurn: SHORTEST_TURN };
   /** What the last claim asked for each tenant. */
   private readonly granted = new Map<string, number>();
 
@@ -156,7 +157,7 @@ export class Scheduler {
   }
 
   private favour(tenantId: string): void {
-    const othersTurn = Math.max(SHORT_TURN, (this.granted.get(tenantId) ?? 0) - 2 * SHORT_TURN);
+    const othersTurn = Math.max(SHORTEST_TURN, (this.granted.get(tenantId) ?? 0) - 2 * SHORT_TURN);
     this.favoured = { tenantId, claims: SHORT_CLAIMS, othersTurn };
   }
 

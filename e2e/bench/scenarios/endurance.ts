@@ -1,5 +1,6 @@
+import { copyEndpoint } from "@/e2e/support/copy-endpoint";
 import { withClient } from "@/lib/platform/database/with-client";
-import { addPending, copyEndpoint } from "../backlog";
+import { addPending } from "../backlog";
 import { withDeployment } from "../deployment";
 import { percentile } from "../report";
 import { warmUpOf, withWork, type Figure, type Scenario } from "../scenario";

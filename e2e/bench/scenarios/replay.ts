@@ -1,31 +1,56 @@
+import type { ChasquiProcess } from "@/e2e/support/processes";
 import { withDeployment } from "../deployment";
 import { watchMemory } from "../memory";
-import { rate, receiveAll, withWork, type Scenario } from "../scenario";
+import { rate, receiveAll, withWork, type Figure, type Rig, type Scenario } from "../scenario";
 import { machineNow } from "../workload";
 import { publishInBatches } from "./throughput";
 
-/** One endpoint misses every event while it is inactive. The clock runs from the request to the last receipt. */
-export const replay: Scenario = (rig) =>
+/** The clock runs from the request to the last receipt. */
+async function measureReplay(
+  rig: Rig,
+  label: string,
+  worker: ChasquiProcess,
+  request: (headers: Record<string, string>) => Promise<unknown>,
+): Promise<Figure[]> {
+  const memory = watchMemory(worker.pid);
+  const startedAt = machineNow();
+  const { lastAt } = await receiveAll(rig, () => request({ "idempotency-key": "benchmark" }));
+  const samples = await memory();
+  return [
+    rate(label, rig.work.events, startedAt, lastAt),
+    {
+      label: `${label}: worker memory, first half`,
+      value: Math.max(...samples.slice(0, samples.length / 2)),
+      unit: "MB",
+    },
+    { label: `${label}: worker memory, peak`, value: Math.max(...samples), unit: "MB" },
+  ];
+}
+
+/** One endpoint misses every event while it is inactive. */
+const catchUp: Scenario = (rig) =>
   withDeployment(async (deployment) => {
     const { api } = deployment;
-    const since = new Date().toISOString();
+    const request = { since: new Date().toISOString(), reason: "Benchmark", outside_window: true };
     const [id] = await deployment.addEndpoints(rig.receiverUrl, 1, { active: false, max_concurrency: 1000 });
     await publishInBatches(withWork(rig, { endpoints: 1 }), deployment);
     await api.ok("POST", `/v1/webhook-endpoints/${id}/activate`);
-    const memory = watchMemory((await deployment.startWorker()).pid);
-    const startedAt = machineNow();
-    const request = { since, reason: "Benchmark", outside_window: true };
-    const { lastAt } = await receiveAll(rig, () =>
-      api.ok("POST", `/v1/webhook-endpoints/${id}/replays`, request, { "idempotency-key": "benchmark" }),
+    return measureReplay(rig, "Replay of a range to one endpoint", await deployment.startWorker(), (headers) =>
+      api.ok("POST", `/v1/webhook-endpoints/${id}/replays`, request, headers),
     );
-    const samples = await memory();
-    return [
-      rate("Bulk replay to one endpoint", rig.work.events, startedAt, lastAt),
-      {
-        label: "Bulk replay: worker memory, first half",
-        value: Math.max(...samples.slice(0, samples.length / 2)),
-        unit: "MB",
-      },
-      { label: "Bulk replay: worker memory, peak", value: Math.max(...samples), unit: "MB" },
-    ];
   });
+
+/** Every endpoint gets all of its events once more. */
+const acrossEndpoints: Scenario = (rig) =>
+  withDeployment(async (deployment) => {
+    await deployment.addEndpoints(rig.receiverUrl, rig.work.endpoints);
+    const worker = await deployment.startWorker();
+    await receiveAll(rig, (part) => publishInBatches(part, deployment));
+    await deployment.until("not exists (select from chasqui.lease)");
+    const request = { action: "replay", filter: { status: "delivered" }, reason: "Benchmark" };
+    return measureReplay(rig, "Bulk replay to every endpoint", worker, (headers) =>
+      deployment.api.ok("POST", "/v1/bulk-operations", request, headers),
+    );
+  });
+
+export const replay: Scenario = async (rig) => [...(await catchUp(rig)), ...(await acrossEndpoints(rig))];
