@@ -40,6 +40,10 @@ const SECTIONS = {
   Policies: await section("delivery-policies", "delivery-policies/[name]"),
   "Event types": await section("event-types", "event-types/[name]"),
   Tenants: await section("tenants", "tenants/[id]"),
+  Contacts: await section(
+    ...under("tenants/[id]", "contacts", "contacts/[contact_id]", "contacts/[contact_id]/confirmation"),
+    ...under("contact-links", "inspect", "confirm", "unsubscribe", "one-click"),
+  ),
   Portal: await section("tenants/[id]/portal-sessions", "branding", "portal-settings"),
   "API keys": await section("api-keys", "api-keys/[id]"),
   Reports: await section("audit-log", "stats", "stats/failing-endpoints", "status"),

@@ -26,17 +26,24 @@ export interface Sample {
   route: string;
   access: keyof typeof ALLOWED;
   param?: string;
+  /** The path's second parameter. */
+  innerParam?: string;
+  /** Its success is a 3xx. */
+  redirects?: true;
   query?: Record<string, string>;
   body?: Json;
 }
 
 const EVENT = "/v1/webhook-events/{id}";
+const CONTACTS = "/v1/tenants/{id}/contacts";
 const ENDPOINT = "/v1/webhook-endpoints/{id}";
 
 /** A good call for every route, in an order in which each succeeds. `link` is an open invitation. */
 export function samplesFor(own: Furnished, link = { token: "unknown", email: newEmail() }): Sample[] {
   const { tenant, endpoint, event, delivery, bulkReplay, policy, eventType, url } = own;
   const reason = "A reason";
+  const { email, confirm, unsubscribe } = own.contact;
+  const contact = { param: tenant, innerParam: own.contact.id };
   const activity = { include_activity: "true" };
   const rows: [string, Sample["access"], Omit<Sample, "route" | "access">?][] = [
     ["GET /healthz", "open"],
@@ -71,6 +78,18 @@ export function samplesFor(own: Furnished, link = { token: "unknown", email: new
     ["PUT /v1/tenants/{id}", "tenants", { param: tenant, body: { name: "Renamed" } }],
     ["POST /v1/tenants/{id}/portal-sessions", "tenants", { param: tenant, body: {} }],
     ["POST /v1/api-keys", "tenants", { body: { name: "Key", scope: "read", tenant_id: tenant } }],
+
+    [`GET ${CONTACTS}`, "read", { param: tenant }],
+    [`POST ${CONTACTS}`, "endpoints", { param: tenant, body: { email } }],
+    [`PUT ${CONTACTS}`, "tenants", { param: tenant, body: { contacts: [{ email }] } }],
+    [`PATCH ${CONTACTS}/{contact_id}`, "endpoints", { ...contact, body: { locale: "es" } }],
+    [`POST ${CONTACTS}/{contact_id}/confirmation`, "endpoints", contact],
+    ["POST /v1/contact-links/inspect", "open", { body: { token: confirm } }],
+    ["POST /v1/contact-links/confirm", "open", { body: { token: confirm } }],
+    ["POST /v1/contact-links/unsubscribe", "open", { body: { token: unsubscribe } }],
+    ["POST /v1/contact-links/one-click", "open", { query: { token: unsubscribe } }],
+    ["GET /v1/contact-links/one-click", "open", { query: { token: unsubscribe }, redirects: true }],
+    [`DELETE ${CONTACTS}/{contact_id}`, "endpoints", contact],
 
     ["GET /v1/webhook-events", "read"],
     [`GET ${EVENT}`, "read", { param: event }],
@@ -120,8 +139,10 @@ export function samplesFor(own: Furnished, link = { token: "unknown", email: new
   return rows.map(([route, access, call]) => ({ route, access, ...call }));
 }
 
-export function callSample(client: ApiClient, { route, param = "", query, body }: Sample): Promise<Answer> {
+export function callSample(client: ApiClient, sample: Sample): Promise<Answer> {
+  const { route, param = "", innerParam = "", query, body } = sample;
   const [method = "", path = ""] = route.split(" ");
-  const url = `${path.replace(/\{\w+\}/, encodeURIComponent(param))}?${new URLSearchParams(query).toString()}`;
+  const filled = path.replace(/\{\w+\}/, encodeURIComponent(param)).replace(/\{\w+\}/, innerParam);
+  const url = `${filled}?${new URLSearchParams(query).toString()}`;
   return client.send(method, url, body, newIdempotencyKey());
 }
