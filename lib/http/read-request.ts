@@ -1,3 +1,4 @@
+import { takesSeveral } from "@/lib/contracts/common/filter-fields";
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import Negotiator from "negotiator";
@@ -12,14 +13,15 @@ const noQuerySchema = z.strictObject({});
 
 export function readQuery(queryString: string, route: Route): unknown {
   if (!route.query && queryString === "") return undefined;
-  const values = new Map<string, string>();
+  const values = new Map<string, string | string[]>();
   for (const [name, value] of new URLSearchParams(queryString)) {
     // A form sends its empty fields too. One that names a thing is more likely a bug, and must not widen the call to all.
     if (value === "" && !name.endsWith("_id") && name !== "ids" && name !== "at") continue;
-    if (values.has(name)) throw invalidField([name], "repeated_field");
+    const earlier = values.get(name);
+    if (earlier !== undefined && !takesSeveral(route.query, name)) throw invalidField([name], "repeated_field");
     // URLSearchParams puts this in place of bytes that are not UTF-8.
     if (value.includes("\uFFFD") && !/%EF%BF%BD/i.test(queryString)) throw invalidField([name], "unstorable_text");
-    values.set(name, value);
+    values.set(name, earlier === undefined ? value : [earlier, value].flat());
   }
   return parseOrRefuse(route.query ?? noQuerySchema, Object.fromEntries(values));
 }

@@ -81,10 +81,12 @@ interface ApiClientOptions {
   onOutcome: (error: ApiError | null) => void;
 }
 
-/** A parameter that the path names stays one segment of it, and the others go in the query. */
+/** A parameter that the path names stays one segment of it, and the others go in the query, once for each value. */
 function addressOf(route: Route, params: object): string {
   const given = Object.entries(params).filter(([, value]) => value != null);
-  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  const query = new URLSearchParams(
+    given.flatMap(([name, values]) => [values].flat().map((value) => [name, String(value)])),
+  );
   const path = route.slice(route.indexOf("/")).replace(/\{(\w+)\}/g, (_, name: string) => {
     const segment = encodeURIComponent(query.get(name) ?? "");
     query.delete(name);

@@ -1,3 +1,4 @@
+import { filterField, flagField, oneOrMore } from "@/lib/contracts/common/filter-fields";
 import { z } from "zod";
 import {
   actorSchema,
@@ -8,8 +9,8 @@ import {
   timeInputSchema,
   timeSchema,
 } from "@/lib/contracts/common/fields";
-import { LIMITS } from "@/lib/contracts/common/limits";
 import { pageQuerySchema } from "@/lib/contracts/common/pages";
+import { pausedBySchema } from "@/lib/contracts/endpoints/pauses";
 
 export const PENDING_STATUSES = ["queued", "sending", "retrying", "held"] as const;
 export const deliveryStatusSchema = z
@@ -54,6 +55,7 @@ export const deliverySchema = z
     endpoint_url: z.string().describe("The endpoint's current URL. The last result came from `last_attempt_url`."),
     status: deliveryStatusSchema,
     reason: deliveryReasonSchema.nullable(),
+    paused_by: pausedBySchema,
     trigger: triggerSchema,
     attempts: z.int(),
     last_attempt_url: z.string().nullable().describe("Where the last recorded attempt went."),
@@ -74,34 +76,51 @@ export const deliverySchema = z
       .describe("For one that failed, was skipped or lost its body: the later delivery that got the event there."),
     resolved_at: timeSchema.nullable().describe("When the attempt that resolved it started."),
     payload_erased: z.boolean().describe("Its event's payload and the receiver's responses were erased."),
+    withdrawn: z.boolean().describe("An operator has withdrawn its event, which cannot be replayed."),
   })
   .meta({ id: "Delivery" });
 export type Delivery = z.infer<typeof deliverySchema>;
 
+const statusClassSchema = z
+  .enum(["1xx", "2xx", "3xx", "4xx", "5xx", "6xx", "7xx", "8xx", "9xx"])
+  .meta({ id: "StatusClass" });
+
+const statusOrClassSchema = z.preprocess(
+  (given) => (typeof given !== "string" ? given : /^\d{1,9}$/.test(given) ? Number(given) : given.toLowerCase()),
+  z.union([z.int().min(100).max(999), statusClassSchema], "status_or_class"),
+);
+export type StatusOrClass = z.infer<typeof statusOrClassSchema>;
+
+/** For the log's query string, and for a bulk operation's JSON. Its output can be stored as JSON and parsed again. */
 export const deliveryFiltersSchema = z.strictObject({
-  tenant_id: tenantIdSchema.optional(),
-  endpoint_id: idSchema.optional(),
-  event_id: idSchema.optional(),
-  replay_id: idSchema.optional(),
-  ids: z
-    .string()
-    .transform((list) => list.split(","))
-    .pipe(z.array(idSchema).max(LIMITS.pageSize))
-    .optional()
-    .describe("Delivery ids, with commas between them."),
-  status: deliveryStatusSchema.optional(),
-  lost: z
-    .stringbool()
-    .optional()
-    .describe(
-      "True for failures of the last 60 days whose event is still missing at the endpoint, one for each event. " +
-        "Tests, and what was cancelled, erased or belongs to a deleted endpoint, are not lost. False for all the others.",
-    ),
-  type: eventTypeSchema.optional(),
-  response_status: z.coerce.number().int().min(100).max(999).optional(),
-  since: timeInputSchema.optional().describe("Created at or after."),
-  until: timeInputSchema.optional().describe("Created before."),
-  q: payloadSearchSchema,
+  tenant_id: oneOrMore(tenantIdSchema, { holdsCommas: true }).describe(
+    "An id may hold a comma, so commas do not part several.",
+  ),
+  endpoint_id: oneOrMore(idSchema),
+  event_id: oneOrMore(idSchema),
+  replay_id: filterField(idSchema),
+  ids: oneOrMore(idSchema).describe("Delivery ids."),
+  status: oneOrMore(deliveryStatusSchema),
+  reason: oneOrMore(deliveryReasonSchema).describe("Why it failed or was skipped."),
+  error: oneOrMore(attemptErrorSchema).describe("Its `last_error`."),
+  trigger: oneOrMore(triggerSchema),
+  unresolved: flagField.describe(
+    "True for failures whose event has not been delivered to the endpoint since, unless they were cancelled or it is " +
+      "withdrawn. False for all the others.",
+  ),
+  lost: flagField.describe(
+    "True for the unresolved failures of the last 60 days, one for each event and endpoint. " +
+      "Tests, and what was erased or belongs to a deleted endpoint, are not lost. False for all the others.",
+  ),
+  type: oneOrMore(eventTypeSchema),
+  response_status: oneOrMore(statusOrClassSchema).describe(
+    "Of the last response: a status such as 503, or a class such as 5xx.",
+  ),
+  since: filterField(timeInputSchema).describe("Created at or after."),
+  until: filterField(timeInputSchema).describe("Created before."),
+  q: filterField(payloadSearchSchema.unwrap(), (given) => (given === "" ? undefined : given)).describe(
+    payloadSearchSchema.description ?? "",
+  ),
 });
 export type DeliveryFilters = z.infer<typeof deliveryFiltersSchema>;
 

@@ -10,7 +10,7 @@ import { getDelivery } from "./get";
 export function cancelDelivery(context: Context, id: string): Promise<Delivery> {
   return transact(context.services, async (tx) => {
     const { tenant_id, event_id, endpoint_id } = await getDelivery(context, id, tx);
-    if ((await cancelDeliveries(tx, [id])) > 0) {
+    if ((await cancelDeliveries(tx, [id])).length > 0) {
       await recordAudit(tx, context, "delivery.cancelled", { id, tenant_id }, { event_id, endpoint_id });
     } else if ((await tx.delivery.count({ where: { id, reason: "cancelled" } })) === 0) {
       throw new Problem("delivery_not_pending");

@@ -33,6 +33,7 @@ const COLUMNS = [
   { key: "replay.actor.name", header: "replay_actor" },
   { key: "resolved_by" },
   { key: "resolved_at" },
+  { key: "withdrawn" },
 ];
 
 function toCsv({ data }: Page<Delivery>, header: boolean): string {

@@ -1,15 +1,21 @@
+import { takesSeveral } from "@/lib/contracts/common/filter-fields";
+import type { Transaction } from "@/lib/platform/database/connect";
 import { answeredWith } from "./response-status";
-import type { DeliveryFilters, DeliveryStatus } from "@/lib/contracts/history/deliveries";
-import { found, Problem } from "@/lib/contracts/common/problems";
+import {
+  deliveryFiltersSchema,
+  type DeliveryFilters,
+  type DeliveryReason,
+  type DeliveryStatus,
+} from "@/lib/contracts/history/deliveries";
+import { found } from "@/lib/contracts/common/problems";
 import { visibleTenant, type Context } from "@/lib/domain/context";
-import { requireVisibleEndpoint } from "@/lib/domain/endpoints/get";
-import { requireVisibleEvent } from "@/lib/domain/events/get";
 import { coveredBy } from "@/lib/domain/replays/covered";
-import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
+import { allOf, anyOf, isOneOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { idAbove, idBelow } from "@/lib/platform/ids";
-import { IS_PENDING, LEASED_ATTEMPTS } from "@/lib/queue/fragments";
-import { isLost } from "./lost";
+import { IS_PENDING, isInFlight, LEASED_ATTEMPTS } from "@/lib/queue/fragments";
+import { IS_UNRESOLVED, isLost } from "./lost";
 import { REPORTED_STATUS } from "./select";
+import { visibleFilters } from "./visible-filters";
 
 /** What narrows each status down before it is worked out. Each may find too many, never too few. */
 const CANDIDATES: Record<DeliveryStatus, string> = {
@@ -30,8 +36,8 @@ export function createdWithin(since: Date | undefined, until: Date | undefined):
   ]);
 }
 
-async function coveredByReplay(context: Context, id: string): Promise<Sql> {
-  const replay = await context.services.db.prisma.replay.findFirst({
+export async function coveredByReplay(tx: Transaction, context: Context, id: string): Promise<Sql> {
+  const replay = await tx.replay.findFirst({
     where: { id, tenant_id: visibleTenant(context) },
     include: { bulk: { select: { retried: true } } },
   });
@@ -39,30 +45,65 @@ async function coveredByReplay(context: Context, id: string): Promise<Sql> {
   return coveredBy(found(replay), replay?.bulk?.retried);
 }
 
-/** To a caller tied to one tenant, another's delivery is not found, just like an unknown one. */
-async function requireVisibleDeliveries({ services, tenantId }: Context, ids: string[] | undefined): Promise<void> {
-  if (tenantId === null || ids === undefined) return;
-  const visible = await services.db.prisma.delivery.count({ where: { id: { in: ids }, tenant_id: tenantId } });
-  if (visible < new Set(ids).size) throw new Problem("not_found");
+/** The indexes on `reason`, `last_error` and `trigger` serve only a statement that says this. */
+const FOR_THE_LOG = raw("d.id <> ''");
+
+function hasStatus(statuses: DeliveryStatus[]): Sql {
+  const candidates = anyOf(statuses.map((status) => raw(CANDIDATES[status])));
+  return sql`${candidates} and ${REPORTED_STATUS} = any(${statuses})`;
 }
 
-/** The condition on deliveries `d` for every filter but the payload search. */
-export async function deliveriesMatching(context: Context, filters: DeliveryFilters): Promise<Sql> {
-  const { endpoint_id, event_id, replay_id, ids, status, lost, type, response_status, since, until } = filters;
-  const tenantId = visibleTenant(context, filters.tenant_id);
-  await requireVisibleEndpoint(context, endpoint_id);
-  await requireVisibleEvent(context, event_id);
-  await requireVisibleDeliveries(context, ids);
+/** A delivery that was ended while in flight shows no reason until its result. */
+function hasReason(reasons: DeliveryReason[]): Sql {
+  return sql`${isOneOf("d.reason", reasons)} and ${FOR_THE_LOG}
+    and d.unusual_status in ('failed', 'skipped') and ${raw(isInFlight("d"))} is not true`;
+}
+
+function flagged(wanted: boolean | undefined, condition: Sql): Sql | undefined {
+  if (wanted === undefined) return undefined;
+  return wanted ? condition : sql`${condition} is not true`;
+}
+
+/** The condition on deliveries `d` for filters that `visibleFilters` has passed, but for `q` and `replay_id`. */
+export function conditionOf(filters: DeliveryFilters): Sql {
+  const { tenant_id, endpoint_id, event_id, ids, status, reason, error, trigger, type, response_status } = filters;
   return allOf([
-    tenantId && sql`d.tenant_id = ${tenantId}`,
-    endpoint_id && sql`d.endpoint_id = ${endpoint_id}`,
-    event_id && sql`d.event_id = ${event_id}`,
-    replay_id && (await coveredByReplay(context, replay_id)),
-    ids && sql`d.id = any(${ids})`,
-    status && sql`${raw(CANDIDATES[status])} and ${REPORTED_STATUS} = ${status}`,
-    lost !== undefined && (lost ? isLost() : sql`${isLost()} is not true`),
-    type && sql`d.event_type = ${type}`,
-    response_status && answeredWith(response_status),
-    createdWithin(since, until),
+    tenant_id && isOneOf("d.tenant_id", tenant_id),
+    endpoint_id && isOneOf("d.endpoint_id", endpoint_id),
+    event_id && isOneOf("d.event_id", event_id),
+    ids && isOneOf("d.id", ids),
+    type && isOneOf("d.event_type", type),
+    status && hasStatus(status),
+    reason && hasReason(reason),
+    error && sql`${isOneOf("d.last_error", error)} and ${FOR_THE_LOG} and d.unusual_status is not null`,
+    trigger && sql`${isOneOf("d.trigger", trigger)} and ${FOR_THE_LOG}`,
+    response_status && anyOf(response_status.map(answeredWith)),
+    flagged(filters.unresolved, IS_UNRESOLVED),
+    flagged(filters.lost, isLost()),
+    createdWithin(filters.since, filters.until),
   ]);
+}
+
+/** `DeliveryFilters`, in which a value may also stand alone. */
+type Criteria = {
+  [Name in keyof DeliveryFilters]:
+    DeliveryFilters[Name] | (NonNullable<DeliveryFilters[Name]> extends (infer Value)[] ? Value : never);
+};
+
+function asFilters(criteria: Criteria): DeliveryFilters {
+  const entries = Object.entries(criteria).map(([name, value]) => [
+    name,
+    value !== undefined && takesSeveral(deliveryFiltersSchema, name) ? [value].flat() : value,
+  ]);
+  return Object.fromEntries(entries) as DeliveryFilters;
+}
+
+/** The condition on deliveries `d` for every filter but the payload search. It keeps to what the caller may see. */
+export async function deliveriesMatching(
+  context: Context,
+  criteria: Criteria,
+  tx: Transaction = context.services.db.prisma,
+): Promise<Sql> {
+  const filters = await visibleFilters(context, asFilters(criteria), tx);
+  return allOf([conditionOf(filters), filters.replay_id && (await coveredByReplay(tx, context, filters.replay_id))]);
 }

@@ -1,3 +1,4 @@
+import { IS_WITHDRAWN } from "@/lib/domain/withdrawals/stored";
 import { clock } from "@/lib/platform/clock";
 import { idBelow } from "@/lib/platform/ids";
 import { raw, sql, type Sql } from "@/lib/platform/database/sql";
@@ -20,17 +21,30 @@ export const LATER_ARRIVED = raw("(later.status = 'delivered' and not later.body
 export const IS_TEST = raw(`(d.trigger = 'test' or d.trigger = 'replay' and (
   select true from chasqui.delivery first where first.event_id = d.event_id and first.trigger = 'test' limit 1) is not null)`);
 
+/** The delivery `alias` failed, and not because a person cancelled it. */
+function givenUp(alias: string): Sql {
+  return raw(`${alias}.unusual_status = 'failed' and ${alias}.reason is distinct from 'cancelled'`);
+}
+
 /**
- * The delivery `d` was given up on, and its event is still missing at the endpoint. Of several failures of one event only the
- * last counts, and it counts until a replay has arrived. What a person cancelled, deleted or erased is no loss.
- *
- * The two lists of endpoints are read once for a statement. The second spares most rows the search for a later delivery.
+ * The delivery `d` was given up on, its event is not withdrawn, and no delivery `later` meets the condition. The list of
+ * endpoints is read once for a statement, and spares most rows the search for a later delivery.
+ */
+function givenUpWithout(successor: Sql): Sql {
+  return sql`(${givenUp("d")} and not ${IS_WITHDRAWN}
+    and (d.endpoint_id not in (select endpoint_id from chasqui.replay) or (
+      select true from ${LATER_DELIVERIES} and (${successor}) limit 1) is null))`;
+}
+
+/** The delivery `d` was given up on, and its event is still missing at the endpoint. */
+export const IS_UNRESOLVED = givenUpWithout(LATER_ARRIVED);
+
+/**
+ * The delivery `d` is unresolved, and someone should see to it. Of several failures of one event only the last counts.
+ * What a person deleted or erased is no loss.
  */
 export function isLost(): Sql {
-  return sql`(d.unusual_status = 'failed' and d.id >= ${idBelow("dlv", new Date(clock.now() - LOST_FOR_MS))}
-    and d.reason is distinct from 'cancelled' and not d.payload_erased and not ${IS_TEST}
+  return sql`(d.id >= ${idBelow("dlv", new Date(clock.now() - LOST_FOR_MS))} and not d.payload_erased and not ${IS_TEST}
     and d.endpoint_id not in (select id from chasqui.endpoint where deleted_at is not null)
-    and (d.endpoint_id not in (select endpoint_id from chasqui.replay) or (
-      select true from ${LATER_DELIVERIES}
-        and (${LATER_ARRIVED} or later.status = 'failed' and later.reason is distinct from 'cancelled') limit 1) is null))`;
+    and ${givenUpWithout(sql`${LATER_ARRIVED} or ${givenUp("later")}`)})`;
 }

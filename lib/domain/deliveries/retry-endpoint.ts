@@ -2,6 +2,7 @@ import type { EndpointRetry } from "@/lib/contracts/history/deliveries";
 import { Problem } from "@/lib/contracts/common/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
 import type { Context } from "@/lib/domain/context";
+import { getEndpoint } from "@/lib/domain/endpoints/get";
 import { lockEndpoint } from "@/lib/domain/endpoints/lock";
 import { transact } from "@/lib/domain/transact";
 import { sql, type Sql } from "@/lib/platform/database/sql";
@@ -19,6 +20,7 @@ export async function retryEndpoint(context: Context, id: string): Promise<Endpo
   await transact(services, async (tx) => {
     const { endpoint, active, now } = await lockEndpoint(tx, context, id);
     if (!active) throw new Problem("endpoint_inactive");
+    if ((await getEndpoint(context, id, tx)).paused_by) throw new Problem("endpoint_paused");
     refuseTooSoon(endpoint.retried_at, now);
     await tx.endpoint.update({ where: { id }, data: { retried_at: now }, select: { id: true } });
     await recordAudit(tx, context, "endpoint.retried", endpoint);

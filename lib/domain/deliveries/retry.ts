@@ -16,9 +16,9 @@ async function retry(tx: Transaction, context: Context, id: string): Promise<Del
   await getDelivery(context, id, tx);
   const [locked] = await tx.$queryRaw<{ retried_at: Date | null }[]>`
       select retried_at from chasqui.delivery where id = ${id} for no key update`;
-  const { status, tenant_id, event_id, endpoint_id } = await getDelivery(context, id, tx);
+  const { status, paused_by, tenant_id, event_id, endpoint_id } = await getDelivery(context, id, tx);
   if (!isPending(status)) throw new Problem("delivery_not_pending");
-  if (status === "held") throw new Problem("endpoint_inactive");
+  if (status === "held") throw new Problem(paused_by ? "endpoint_paused" : "endpoint_inactive");
   const now = await databaseNow(tx);
   refuseTooSoon(locked?.retried_at ?? null, now);
   const { hastened } = await hastenRetries(tx, sql`d.id = ${id}`, 1);

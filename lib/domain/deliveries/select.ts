@@ -1,3 +1,4 @@
+import { IS_WITHDRAWN } from "@/lib/domain/withdrawals/stored";
 import type { Delivery, DeliveryStatus } from "@/lib/contracts/history/deliveries";
 import type { Actor } from "@/lib/contracts/common/fields";
 import { shownUrl, type Reader } from "@/lib/domain/disclosure";
@@ -6,14 +7,15 @@ import type { AttemptStatus } from "@/lib/platform/database/generated/client";
 import { raw, type Sql } from "@/lib/platform/database/sql";
 import { diagnose } from "@/lib/protocol/diagnosis";
 import { notErased } from "@/lib/queue/erased";
-import { activeSince, IS_PENDING, isInFlight } from "@/lib/queue/fragments";
+import { IS_PENDING, isInFlight } from "@/lib/queue/fragments";
+import { isHeld, pausedBy } from "@/lib/queue/paused";
 import { LATER_ARRIVED, LATER_DELIVERIES } from "./lost";
 import { LAST_RESPONSE_STATUS } from "./response-status";
 
 /** The status of the delivery `d` as the API reports it, with the two that are not stored. */
 export const REPORTED_STATUS = raw(`(
   case when ${isInFlight("d")} then 'sending'
-    when d.status ${IS_PENDING} and ${activeSince("d.endpoint_id", "statement_timestamp()")} is null then 'held'
+    when d.status ${IS_PENDING} and ${isHeld("d.endpoint_id", "statement_timestamp()", "d.tenant_id")} then 'held'
     else d.status::text end)`);
 
 type Times = "created_at" | "last_attempt_at" | "next_retry_at" | "resolved_at";
@@ -43,7 +45,8 @@ export function selectDeliveries(
   return tx.$queryRaw<DeliveryRow[]>`
     select d.id, d.tenant_id, d.event_id, d.event_type, d.endpoint_id, ${REPORTED_STATUS} as status, d.reason::text,
       d.trigger::text, d.attempts, ${LAST_RESPONSE_STATUS} as last_response_status, d.last_error::text, d.body_dropped,
-      d.created_at, d.last_attempt_at, d.next_retry_at, d.payload_erased,
+      d.created_at, d.last_attempt_at, d.next_retry_at, d.payload_erased, ${IS_WITHDRAWN} as withdrawn,
+      ${raw(pausedBy("d.endpoint_id", "d.tenant_id"))} as paused_by,
       resolver.id as resolved_by, resolver.last_attempt_at as resolved_at,
       coalesce((select name from chasqui.tenant where id = d.tenant_id), d.tenant_id) as tenant_name,
       coalesce((select url from chasqui.endpoint where id = d.endpoint_id), '') as endpoint_url,
@@ -80,6 +83,7 @@ export function presentDelivery(reader: Reader, { attempt_status, cause, replay,
     ...shownUrls(reader, row),
     url_changed_since: row.last_attempt_url !== null && row.last_attempt_url !== row.endpoint_url,
     reason: STATUSES_WITH_REASON.includes(row.status) ? row.reason : null,
+    paused_by: row.status === "held" ? row.paused_by : null,
     attempts: row.status === "sending" ? row.attempts + 1 : row.attempts,
     diagnosis:
       attempt_status &&

@@ -67,6 +67,7 @@ async function deleteIfFinished(tx: Transaction, eventIds: string[]): Promise<vo
          and (select true from chasqui.delivery d where d.event_id = e.id and ${UNFINISHED} limit 1) is null
        returning id
      ),
+     withdrawals as (delete from chasqui.withdrawal where event_id = any(array(select id from events))),
      deliveries as (delete from chasqui.delivery where event_id = any(array(select id from events)) returning id)
      select array(select id from deliveries) as ids`,
     lockedIds,

@@ -21,5 +21,6 @@ export async function deleteDeliveries(tx: Transaction, column: "id" | "event_id
 /** Deletes events with all of their history, finished or not. */
 export async function deleteEvents(tx: Transaction, ids: string[]): Promise<void> {
   await run(tx, "delete from chasqui.event where id = any($1::text[])", ids);
+  await run(tx, "delete from chasqui.withdrawal where event_id = any($1::text[])", ids);
   await deleteDeliveries(tx, "event_id", ids);
 }

@@ -1,3 +1,4 @@
+import { ONE_OR_MORE } from "@/lib/contracts/common/filter-fields";
 import { z } from "zod";
 import type { ZodOpenApiOverride } from "zod-openapi";
 
@@ -18,11 +19,16 @@ export const suitGenerators: ZodOpenApiOverride = ({ jsonSchema, zodSchema, io }
 
 /**
  * A JSON reviver for zod's `anyOf`, which some generators merge into one class and others refuse. "This or null" becomes
- * one type, and the rest `oneOf`: no value fits two alternatives of any of our unions.
+ * one type, and the rest `oneOf`: no value fits two alternatives of any of our unions. A filter's list also
+ * becomes one, since a value may stand alone.
  */
 export function rewriteUnion(_key: string, value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
-  const { anyOf, ...rest } = value as z.core.JSONSchema.BaseSchema;
+  const { anyOf, [ONE_OR_MORE]: oneOrMore, ...rest } = value as z.core.JSONSchema.BaseSchema;
+  if (oneOrMore) {
+    const { description, ...list } = rest;
+    return { description, oneOf: [list.items, list] };
+  }
   if (!anyOf) return value;
   const [first, second] = anyOf;
   if (anyOf.length > 2 || second?.type !== "null" || typeof first?.type !== "string") return { ...rest, oneOf: anyOf };

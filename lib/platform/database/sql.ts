@@ -24,6 +24,15 @@ export function allOf(conditions: (Sql | undefined | null | false | "" | 0)[]): 
   return given.length === 0 ? sql`true` : Prisma.join(given, " and ");
 }
 
+export function anyOf(conditions: Sql[]): Sql {
+  return conditions.length === 0 ? sql`false` : sql`(${Prisma.join(conditions, " or ")})`;
+}
+
+/** One value is compared plainly, since only then does an index on the column and the id give its rows in order. */
+export function isOneOf(column: string, values: readonly unknown[]): Sql {
+  return values.length === 1 ? sql`${raw(column)} = ${values[0]}` : sql`${raw(column)} = any(${values})`;
+}
+
 export async function databaseNow(tx: Transaction): Promise<Date> {
   const [{ now }] = await tx.$queryRaw<[{ now: Date }]>`select ${raw(NOW)} as now`;
   return now;

@@ -14,7 +14,7 @@ function adviceOn(error: Error, { database = "", user = "" }: pg.Client): string
 }
 
 /** Runs `work` on a connection of its own. Closing it rolls back whatever `work` left open. */
-export async function withClient<T>(text: string, work: (client: pg.Client) => Promise<T>): Promise<T> {
+export async function withClient<T>(text: string, work: (client: DatabaseClient) => Promise<T>): Promise<T> {
   const url = readDatabaseUrl(text);
   const client = new DatabaseClient({ url, name: NAME, patienceMs: PATIENCE_MS });
   try {

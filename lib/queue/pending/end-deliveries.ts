@@ -2,10 +2,13 @@ import type { DeliveryReason } from "@/lib/contracts/history/deliveries";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { onlyRow, run } from "@/lib/platform/database/sql";
 import { idBelow } from "@/lib/platform/ids";
-import { inFlightOn, IS_PENDING } from "@/lib/queue/fragments";
+import { inFlightOn, IS_PENDING, isInFlight } from "@/lib/queue/fragments";
 import { insertLosses } from "./losses";
 
 const BATCH_SIZE = 1000;
+
+const LOCK_PENDING = `
+  select id from chasqui.delivery where id = any($1::text[]) and status ${IS_PENDING} order by id for no key update`;
 
 /** Ends those of the deliveries that are pending, and gives their ids. */
 async function markFailed(tx: Transaction, ids: string[], reason: DeliveryReason): Promise<string[]> {
@@ -13,8 +16,7 @@ async function markFailed(tx: Transaction, ids: string[], reason: DeliveryReason
     tx,
     `update chasqui.delivery set status = 'failed', reason = $2::chasqui.delivery_reason, next_retry_at = null,
        expired_at = case when $2::chasqui.delivery_reason = 'expired' then now() end
-     where id = any(array(
-       select id from chasqui.delivery where id = any($1::text[]) and status ${IS_PENDING} order by id for no key update))
+     where id = any(array(${LOCK_PENDING}))
      returning id`,
     ids,
     reason,
@@ -23,32 +25,35 @@ async function markFailed(tx: Transaction, ids: string[], reason: DeliveryReason
 }
 
 /**
- * Cancels those of the deliveries that are pending, and says how many were. A queue row that a worker has locked is
- * left to it: a claim drops what has ended.
+ * Takes the pending deliveries in `$1` out of the queue. A retry is found by its time. `ready` has no index by delivery,
+ * so each endpoint's rows are read once, from the head, and only until all of its deliveries are found.
  */
-export async function cancelDeliveries(tx: Transaction, ids: string[]): Promise<number> {
-  const waiting = await run<{ id: string; endpoint_id: string; next_retry_at: Date | null }>(
-    tx,
-    `select id, endpoint_id, next_retry_at from chasqui.delivery
-     where id = any($1::text[]) and status ${IS_PENDING} order by id for no key update`,
-    ids,
-  );
-  for (const { id, endpoint_id, next_retry_at } of waiting) {
-    await run(
-      tx,
-      `with unscheduled as (
-         delete from chasqui.later where ctid = (
-           select ctid from chasqui.later where due_at = $3::timestamptz and delivery_id = $1 for update skip locked)
-         returning 1)
-       delete from chasqui.ready where not exists (select from unscheduled) and ctid = (
-         select ctid from chasqui.ready where endpoint_id = $2 and delivery_id = $1 limit 1 for update skip locked)`,
-      id,
-      endpoint_id,
-      next_retry_at,
-    );
-  }
-  await markFailed(tx, ids, "cancelled");
-  return waiting.length;
+const DEQUEUE = `
+  with waiting as materialized (
+    select d.endpoint_id, scheduled.ctid as row_id from chasqui.delivery d
+    left join lateral (
+      select ctid from chasqui.later where due_at = d.next_retry_at and delivery_id = d.id for update skip locked
+    ) scheduled on true
+    where d.id = any($1::text[]) and not ${isInFlight("d")}
+  ),
+  unscheduled as (delete from chasqui.later where ctid = any(array(select row_id from waiting where row_id is not null)))
+  delete from chasqui.ready where ctid = any(array(
+    select due.ctid from (select endpoint_id, count(*) from waiting where row_id is null group by 1) wanted
+    cross join lateral (
+      select ctid from chasqui.ready where endpoint_id = wanted.endpoint_id and delivery_id = any($1::text[])
+      order by position limit wanted.count for update skip locked
+    ) due))`;
+
+/**
+ * Cancels those of the deliveries that are pending, and gives their ids. An attempt in flight is not tried again. A queue
+ * row that a worker has locked is left to it: a claim drops what has ended.
+ */
+export async function cancelDeliveries(tx: Transaction, ids: string[]): Promise<string[]> {
+  const query = `select array(${LOCK_PENDING}) as pending`;
+  const { pending } = onlyRow(await run<{ pending: string[] }>(tx, query, ids));
+  if (pending.length === 0) return [];
+  await run(tx, DEQUEUE, pending);
+  return markFailed(tx, pending, "cancelled");
 }
 
 // In these, `$1` is the endpoint, and `chosen` a condition on a `delivery_id` that may use `$2`.

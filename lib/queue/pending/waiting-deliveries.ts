@@ -1,7 +1,7 @@
 import type { DeliveryFilters } from "@/lib/contracts/history/deliveries";
 import { Prisma } from "@/lib/platform/database/generated/client";
-import { allOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
-import { activeSince } from "@/lib/queue/fragments";
+import { allOf, isOneOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
+import { isHeld } from "@/lib/queue/paused";
 
 const OTHER_COLUMNS = raw(
   Object.keys(Prisma.DeliveryScalarFieldEnum)
@@ -16,9 +16,9 @@ const QUEUES = {
   ),
 };
 
-/** An array of the ids of a tenant's endpoints, without the deleted ones. */
-export function endpointIdsOf(tenantId: string): Sql {
-  return sql`array(select id from chasqui.endpoint where tenant_id = ${tenantId} and deleted_at is null)`;
+/** An array of the ids of the tenants' endpoints, without the deleted ones. */
+export function endpointIdsOf(...tenantIds: string[]): Sql {
+  return sql`array(select id from chasqui.endpoint where ${isOneOf("tenant_id", tenantIds)} and deleted_at is null)`;
 }
 
 /**
@@ -27,15 +27,15 @@ export function endpointIdsOf(tenantId: string): Sql {
  */
 export function waitingDeliveries(status: "queued" | "held", { tenant_id, endpoint_id }: DeliveryFilters): Sql {
   const inScope = allOf([
-    endpoint_id && sql`endpoint_id = ${endpoint_id}`,
-    tenant_id && sql`endpoint_id = any(${endpointIdsOf(tenant_id)})`,
+    endpoint_id && isOneOf("endpoint_id", endpoint_id),
+    tenant_id && sql`endpoint_id = any(${endpointIdsOf(...tenant_id)})`,
   ]);
   return sql`(
     select waiting.id, stored.* from (
       select delivery_id as id from ${QUEUES[status]} queue
       where endpoint_id = any(array(
         select endpoint_id from (select distinct endpoint_id from ${QUEUES[status]} queue where ${inScope} offset 0) busy
-        where (${raw(activeSince("busy.endpoint_id", "statement_timestamp()"))} is null) = ${status === "held"}))
+        where ${raw(isHeld("busy.endpoint_id", "statement_timestamp()"))} = ${status === "held"}))
       order by 1 desc
     ) waiting
     cross join lateral (select ${OTHER_COLUMNS} from chasqui.delivery where id = waiting.id limit 1) stored)`;
