@@ -1,48 +1,19 @@
 import { useRouter } from "next/navigation";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { TenantFilter, TextFilter } from "@/components/log/filters";
 import { LogSearch, type IdKind } from "@/components/log/log-search";
 import { TimeFilter } from "@/components/log/time-filter";
 import type { Address } from "@/components/log/use-address";
-import { FilterChip, FilterOption } from "@/components/ui/filter-chip";
-import { StatusBadge } from "@/components/ui/status";
-import type { Filters } from "@/lib/client/requests/use-live-log";
+import { Button } from "@/components/ui/button";
 import { useMessages } from "@/lib/client/use-messages";
-import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
-import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
-import { DeliveryStatusBadge, STATUS_LOOKS, STATUSES } from "./delivery-status";
+import { logFilterMessages } from "@/lib/i18n/messages/ui/log-filters";
+import { ChoiceFilter, StatusFilter } from "./choice-filters";
+import { useFilterWords } from "./use-filter-words";
 import { useLogLink } from "./use-log-address";
 
-/** Losses are a part of the failures, so they are one more choice of the same chip. */
-function StatusFilter({ address: { filters, setFilters } }: { address: Address }): ReactNode {
-  const t = useMessages(deliveryLogMessages);
-  const statusText = useMessages(deliveryStatusMessages);
-  const status = STATUSES.find((known) => known === filters.status);
-  const chosen = [
-    status ? statusText(`status.${status}`) : filters.status,
-    filters.lost && t(filters.lost === "false" ? "filter.notLost" : "filter.lost"),
-  ];
-  return (
-    <FilterChip
-      label={t("filter.status")}
-      value={chosen.filter(Boolean).join(", ")}
-      onChange={(choice: Filters | null) => setFilters({ status: null, lost: null, ...choice })}
-    >
-      {(apply) => (
-        <div className="-m-2">
-          {STATUSES.map((option) => (
-            <FilterOption key={option} onSelect={() => apply({ status: option })}>
-              <DeliveryStatusBadge status={option} />
-            </FilterOption>
-          ))}
-          <FilterOption onSelect={() => apply({ lost: "true" })}>
-            <StatusBadge {...STATUS_LOOKS.failed}>{t("filter.lost")}</StatusBadge>
-          </FilterOption>
-        </div>
-      )}
-    </FilterChip>
-  );
-}
+/** These stay out of the way until they are asked for, or are in force. */
+const ADVANCED_CHOICES = ["error", "reason", "trigger"] as const;
+const IDS = ["endpoint_id", "event_id", "replay_id", "ids"] as const;
 
 interface LogFilterBarProps {
   address: Address;
@@ -53,6 +24,9 @@ interface LogFilterBarProps {
 export function LogFilterBar({ address, tenantName, ofOneEndpoint }: LogFilterBarProps): ReactNode {
   const router = useRouter();
   const logLink = useLogLink();
+  const t = useMessages(logFilterMessages);
+  const wordsOf = useFilterWords();
+  const [showsAll, setShowsAll] = useState(false);
   const { filters, setFilters } = address;
 
   function jumpTo(kind: IdKind, id: string): void {
@@ -66,14 +40,31 @@ export function LogFilterBar({ address, tenantName, ofOneEndpoint }: LogFilterBa
   return (
     <>
       <LogSearch address={address} onId={jumpTo} />
-      <StatusFilter address={address} />
-      <TextFilter address={address} name="type" />
-      {!ofOneEndpoint && <TenantFilter address={address} name={tenantName} />}
-      <TextFilter address={address} name="response_status" />
-      <TimeFilter address={address} />
-      {(["endpoint_id", "event_id", "replay_id"] as const).map(
-        (name) => filters[name] && <TextFilter key={name} address={address} name={name} />,
-      )}
+      <div className="flex min-w-0 flex-wrap items-center gap-1.5">
+        <StatusFilter address={address} />
+        <TextFilter address={address} name="type" hint={t("several")} />
+        {!ofOneEndpoint && <TenantFilter address={address} name={tenantName} />}
+        <TextFilter address={address} name="response_status" hint={t("statusHint")} />
+        <TimeFilter address={address} />
+        {ADVANCED_CHOICES.map(
+          (name) => (showsAll || filters[name]) && <ChoiceFilter key={name} address={address} name={name} />,
+        )}
+        {IDS.map(
+          (name) =>
+            (filters[name] ?? (showsAll && name === "endpoint_id" && !ofOneEndpoint)) && (
+              <TextFilter
+                key={name}
+                address={address}
+                name={name}
+                shown={wordsOf({ [name]: filters[name] })[0]?.value}
+                hint={name === "replay_id" ? undefined : t("several")}
+              />
+            ),
+        )}
+        <Button variant="ghost" size="sm" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+          {t(showsAll ? "fewer" : "more")}
+        </Button>
+      </div>
     </>
   );
 }

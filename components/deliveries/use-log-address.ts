@@ -5,7 +5,12 @@ import type { LogFilters } from "@/lib/client/api/deliveries";
 
 const FILTERS = {
   status: parseAsString,
+  unresolved: parseAsString,
   lost: parseAsString,
+  error: parseAsString,
+  reason: parseAsString,
+  trigger: parseAsString,
+  ids: parseAsString,
   type: parseAsString,
   tenant_id: parseAsString,
   endpoint_id: parseAsString,

@@ -14,10 +14,11 @@ import type { Address } from "./use-address";
 
 const EXAMPLES = {
   type: "invoice.paid",
-  response_status: "500",
+  response_status: "5xx",
   endpoint_id: "ep_…",
   event_id: "evt_…",
   replay_id: "rpl_…",
+  ids: "dlv_…",
 };
 
 type TextName = keyof typeof EXAMPLES;
@@ -43,7 +44,12 @@ function Filter({ address: { filters, setFilters }, name, shown, children }: Fil
   );
 }
 
-function TextEditor({ name, value, onApply }: { name: TextName; value: string; onApply: Apply }): ReactNode {
+interface TextFilterProps extends Pick<FilterProps, "address" | "shown"> {
+  name: TextName;
+  hint?: string;
+}
+
+function TextEditor({ address, name, hint, onApply }: TextFilterProps & { onApply: Apply }): ReactNode {
   const t = useMessages(deliveryLogMessages);
   // The server checks a filter before it is applied, so that its complaint can stand beside the field.
   const check = useCustomAction([], (api, typed: string | null) =>
@@ -57,7 +63,14 @@ function TextEditor({ name, value, onApply }: { name: TextName; value: string; o
 
   return (
     <Form error={check.error} onSubmit={submit} className="gap-3">
-      <Field label={t(`filter.${name}`)} name={name} defaultValue={value} placeholder={EXAMPLES[name]} {...VERBATIM} />
+      <Field
+        label={t(`filter.${name}`)}
+        name={name}
+        hint={hint}
+        defaultValue={address.filters[name] ?? ""}
+        placeholder={EXAMPLES[name]}
+        {...VERBATIM}
+      />
       <FormError />
       <Button type="submit" variant="primary" busy={check.isPending}>
         {t("filter.apply")}
@@ -66,12 +79,8 @@ function TextEditor({ name, value, onApply }: { name: TextName; value: string; o
   );
 }
 
-export function TextFilter({ address, name }: { address: Address; name: TextName }): ReactNode {
-  return (
-    <Filter address={address} name={name}>
-      {(apply) => <TextEditor name={name} value={address.filters[name] ?? ""} onApply={apply} />}
-    </Filter>
-  );
+export function TextFilter(props: TextFilterProps): ReactNode {
+  return <Filter {...props}>{(apply) => <TextEditor {...props} onApply={apply} />}</Filter>;
 }
 
 /** `name` is the chosen tenant's, once a row has told it. */

@@ -45,7 +45,7 @@ export function FilterChip<Value>({ label, value, onChange, children }: FilterCh
             align="start"
             sideOffset={6}
             collisionPadding={8}
-            className={cn(FLOATING, "w-72 p-3")}
+            className={cn(FLOATING, "max-h-(--radix-popover-content-available-height) w-72 overflow-y-auto p-3")}
           >
             {children(apply)}
           </Popover.Content>

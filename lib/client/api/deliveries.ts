@@ -5,8 +5,8 @@ import { useLiveLog, type LiveLog } from "@/lib/client/requests/use-live-log";
 import { useRead } from "@/lib/client/requests/use-read";
 import type { Delivery, DeliveryFilters, DeliveryStatus, PENDING_STATUSES } from "@/lib/contracts/history/deliveries";
 
-/** The filters as they stand in a URL. The server checks them. */
-export type LogFilters = Partial<Record<Exclude<keyof DeliveryFilters, "ids">, string | null>>;
+/** The filters as they stand in a URL, with commas between several values. The server checks them. */
+export type LogFilters = Partial<Record<keyof DeliveryFilters, string | null>>;
 
 /** Typed from the contract, whose own `isPending` would bring zod into the page. */
 const PENDING: { [Status in DeliveryStatus]: Status extends (typeof PENDING_STATUSES)[number] ? true : false } = {
