@@ -15,7 +15,7 @@ export interface KeyOptions {
   tenant?: string;
 }
 
-function administer<T>(work: (services: Services) => Promise<T>): Promise<T> {
+export function administer<T>(work: (services: Services) => Promise<T>): Promise<T> {
   return withDatabase(process.env, borrowPrivateDatabase, (env) => withServices(loadSettings(env), work));
 }
 

@@ -69,6 +69,19 @@ tests:
             exp_annotations: { summary: "Requests cannot leave a worker: proxy_unusable." }
       - { alertname: ChasquiDatabaseNotWritable, eval_time: 4m, exp_alerts: [] }
 
+  - name: stuck mail is a warning of its own
+    interval: 1m
+    input_series:
+      - series: 'chasqui_trouble{job="chasqui-web", instance="web-1", cause="mail_stuck"}'
+        values: 1x12
+    alert_rule_test:
+      - { alertname: ChasquiCannotSend, eval_time: 11m, exp_alerts: [] }
+      - alertname: ChasquiMailStuck
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "Mail is not going out. The workers' log has the cause." }
+
   - name: the backlog goes missing while the database answers
     interval: 1m
     input_series:
@@ -223,3 +236,23 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations: { summary: "12 more circuits are open than within the last 30 minutes." }
       - { alertname: ChasquiCircuitsOpening, eval_time: 50m, exp_alerts: [] }
+
+  - name: a pause of everything alerts after an hour, and a narrower one only after a day
+    interval: 1m
+    input_series:
+      - series: 'chasqui_oldest_pause_age_seconds{job="chasqui-web", instance="web-1", scope="installation"}'
+        values: 3600 7200 0
+      - series: 'chasqui_oldest_pause_age_seconds{job="chasqui-web", instance="web-1", scope="tenant"}'
+        values: 7200 86400 90000
+    alert_rule_test:
+      - { alertname: ChasquiPauseForgotten, eval_time: 0m, exp_alerts: [] }
+      - alertname: ChasquiPauseForgotten
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { severity: warning, scope: installation }
+            exp_annotations: { summary: "An operator's installation pause has lasted 2h 0m 0s." }
+      - alertname: ChasquiPauseForgotten
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: { severity: warning, scope: tenant }
+            exp_annotations: { summary: "An operator's tenant pause has lasted 1d 1h 0m 0s." }

@@ -40,11 +40,18 @@ groups:
           summary: No worker is running, so nothing is delivered.
 
       - alert: ChasquiCannotSend
-        expr: max by (cause) (chasqui_trouble{cause!~"database_.*"}) == 1
+        expr: max by (cause) (chasqui_trouble{cause!~"database_.*|mail_stuck"}) == 1
         for: 2m
         labels: { severity: critical }
         annotations:
           summary: "Requests cannot leave a worker: {{ $labels.cause }}."
+
+      - alert: ChasquiMailStuck
+        expr: max(chasqui_trouble{cause="mail_stuck"}) == 1
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: Mail is not going out. The workers' log has the cause.
 
       - alert: ChasquiCannotPrepare
         expr: increase(chasqui_unprepared_attempts_total[15m]) > 0
@@ -112,3 +119,12 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $value }} more circuits are open than within the last 30 minutes."
+
+      # A customer's own pause is not counted.
+      - alert: ChasquiPauseForgotten
+        expr: |
+          max by (scope) (chasqui_oldest_pause_age_seconds{scope="installation"}) > 3600
+            or max by (scope) (chasqui_oldest_pause_age_seconds) > 86400
+        labels: { severity: warning }
+        annotations:
+          summary: "An operator's {{ $labels.scope }} pause has lasted {{ $value | humanizeDuration }}."

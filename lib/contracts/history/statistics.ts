@@ -1,3 +1,4 @@
+import { pauseCountsSchema } from "@/lib/contracts/endpoints/pauses";
 import { z } from "zod";
 import { idSchema, tenantIdSchema, timeSchema } from "@/lib/contracts/common/fields";
 
@@ -73,7 +74,7 @@ export const databaseTroubleSchema = z.enum(["database_read_only", "database_dis
 export type DatabaseTrouble = z.infer<typeof databaseTroubleSchema>;
 
 export const troubleSchema = z
-  .enum([...databaseTroubleSchema.options, "proxy_unusable", "out_of_sockets"])
+  .enum([...databaseTroubleSchema.options, "proxy_unusable", "out_of_sockets", "mail_stuck"])
   .meta({ id: "Trouble" });
 export type Trouble = z.infer<typeof troubleSchema>;
 
@@ -81,6 +82,7 @@ export const serviceStatusSchema = z
   .object({
     live_workers: z.int(),
     troubles: z.array(troubleSchema).describe("What keeps Chasqui from storing or sending. Empty when all is well."),
+    pauses: pauseCountsSchema,
   })
   .meta({ id: "ServiceStatus" });
 export type ServiceStatus = z.infer<typeof serviceStatusSchema>;
