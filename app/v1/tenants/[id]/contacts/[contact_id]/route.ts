@@ -4,7 +4,7 @@ import { removeContact } from "@/lib/domain/contacts/remove";
 import { defineHandler } from "@/lib/http/handler";
 
 export const PATCH = defineHandler({
-  operationId: "changeContact",
+  operationId: "updateContact",
   summary: "Change a contact's language",
   example: { locale: "es" },
   permission: "manage_endpoints",
