@@ -5,6 +5,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { projectRoot } from "@/lib/platform/project-root.mjs";
 import type { KeyOptions } from "./commands/administer";
 import type { ListenOptions } from "./commands/listen";
+import type { TargetOptions } from "./commands/pause";
 import type { StartOptions } from "./commands/start";
 import { prepareEnvironment } from "./environment";
 import { buildPages } from "@/launcher/build-steps.mjs";
@@ -90,8 +91,25 @@ program
 
 program
   .command("reset-password <email>")
-  .description("print a one-time link with which an operator chooses a new password")
+  .description("print a one-time link with which an operator chooses a new password, and mail it if mail is set up")
   .action(async (email: string) => (await import("./commands/administer")).resetPassword(email));
+
+program
+  .command("pause")
+  .description("hold all deliveries, or those of one tenant or endpoint, running or not")
+  .option("--reason <text>", "why, for other operators", "Paused from the command line")
+  .option("--tenant <id>", "pause only this tenant")
+  .option("--endpoint <id>", "pause only this endpoint")
+  .action(async (options: TargetOptions & { reason: string }) => (await import("./commands/pause")).pause(options));
+
+program
+  .command("resume [id]")
+  .description("end one pause, or else those of the whole installation, and list what stays paused")
+  .option("--tenant <id>", "end operators' pauses of this tenant")
+  .option("--endpoint <id>", "end operators' pauses of this endpoint")
+  .action(async (id: string | undefined, options: TargetOptions) =>
+    (await import("./commands/pause")).resume(id, options),
+  );
 
 program
   .command("rekey")

@@ -5,6 +5,7 @@ export const LOOPBACK_NETWORKS = ["127.0.0.0/8", "::1/128"];
 export interface Welcome {
   url: string;
   local: boolean;
+  paused: boolean;
   setupLink: string | null;
   firstKey: string | null;
 }
@@ -34,12 +35,13 @@ function firstSteps(url: string, key: string, local: boolean): string {
   ].join("\n\n");
 }
 
-export function welcome({ url, local, setupLink, firstKey }: Welcome): string {
+export function welcome({ url, local, paused, setupLink, firstKey }: Welcome): string {
   const sections = [
     `\nChasqui is running at ${url}\n`,
     local &&
       `LOCAL MODE: deliveries to loopback (${LOOPBACK_NETWORKS.join(", ")}) are allowed for this run.\n` +
         "Anyone who can add an endpoint can reach this machine's services. Do not use --local in production.\n",
+    paused && `PAUSED: events are accepted, but nothing is sent until you run: ${invocation()} resume\n`,
     setupLink && setupInvitation(setupLink),
     firstKey ? firstSteps(url, firstKey, local) : `For a new API key: ${invocation()} create-key\n`,
   ];

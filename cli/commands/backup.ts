@@ -5,6 +5,7 @@ import type { Cluster } from "@/cli/cluster/cluster";
 import { borrowPrivateDatabase, ownPrivateDatabase } from "@/cli/cluster/private-database";
 import { findPrograms } from "@/cli/cluster/programs";
 import { secretKeyFile } from "@/cli/cluster/secret-key";
+import { invocation } from "@/launcher/prebuilt.mjs";
 import { runProgram } from "@/launcher/run-program.mjs";
 import { withClient } from "@/lib/platform/database/with-client";
 import { readVariables } from "@/lib/platform/settings";
@@ -63,4 +64,5 @@ export async function restore(path: string): Promise<void> {
     await cluster.stop();
   }
   console.log(`Restored. Before you start, put its encryption key in ${secretKeyFile(dataDir)} or CHASQUI_SECRET_KEY.`);
+  console.log(`To look at it before it sends anything, then run: ${invocation()} pause`);
 }

@@ -8,7 +8,7 @@ import { callApi, newInstallation, runToEnd, scratchFolder, startChasqui } from 
 const CHASQUI_ADMIN_KEY = "a".repeat(32);
 const refusal = (words: string) => ({ code: 1, output: expect.stringContaining(words) });
 
-test("a backup of a running cluster is restored into a new data folder, secrets and all", async () => {
+test("a backup of a running cluster is restored into a new data folder, secrets and all, and paused before it starts", async () => {
   const [old, next, folder] = await Promise.all([newInstallation(), newInstallation(), scratchFolder()]);
   const dump = join(folder, "copia de año.dump");
   await startChasqui({ ...old.env, CHASQUI_ADMIN_KEY });
@@ -30,10 +30,25 @@ test("a backup of a running cluster is restored into a new data folder, secrets 
   expect((await runToEnd(["restore", dump], next.env)).code).toBe(0);
   expect(await runToEnd(["restore", dump], next.env)).toEqual(refusal("already holds an installation"));
   await copyFile(secretKeyFile(old.env.CHASQUI_DATA_DIR), secretKeyFile(next.env.CHASQUI_DATA_DIR));
-  await startChasqui({ ...next.env, CHASQUI_ADMIN_KEY });
+  expect((await runToEnd(["pause", "--reason", "Restored"], next.env)).code).toBe(0);
+  const started = await startChasqui({ ...next.env, CHASQUI_ADMIN_KEY });
+  await started.waitForOutput(/PAUSED/);
   const { body } = await callApi(`${next.url}/v1/webhook-endpoints/${endpoint.id}/secret`, CHASQUI_ADMIN_KEY);
   expect(endpoint.secret).toMatch(/^whsec_/);
   expect(body.secret).toBe(endpoint.secret);
+
+  const pauses = `${next.url}/v1/pauses`;
+  expect((await callApi(pauses, CHASQUI_ADMIN_KEY)).body.data).toMatchObject([
+    { scope: "installation", reason: "Restored" },
+  ]);
+  await callApi(pauses, CHASQUI_ADMIN_KEY, { reason: "Unpaid", tenant_id: "acme" });
+  const [unknown, resumed] = await Promise.all([
+    runToEnd(["pause", "--tenant", "acne"], next.env),
+    runToEnd(["resume"], next.env),
+  ]);
+  expect(unknown).toEqual(refusal("There is no such tenant."));
+  expect(resumed).toEqual({ code: 0, output: expect.stringMatching(/Ended .*Still paused:.*tenant acme: Unpaid/s) });
+  expect((await callApi(pauses, CHASQUI_ADMIN_KEY)).body.data).toMatchObject([{ scope: "tenant" }]);
 });
 
 test("with no cluster, no file or another database, nothing is created", async () => {

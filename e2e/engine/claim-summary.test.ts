@@ -20,7 +20,7 @@ test.each([0, 1, 3])("a claim of %i deliveries has that many rows, and its summa
     leaseId: events === 0 ? null : expect.any(Number),
     armedAt: expect.any(Number),
     configurations: [{ turn: 1 }],
-    pauses: [],
+    rests: [],
   });
 });
 

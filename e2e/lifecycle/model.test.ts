@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "vitest";
 import { useInstallation } from "@/e2e/support/scenario";
-import { activate, commands } from "./model/commands";
+import { activate, commands, resume } from "./model/commands";
 import { judge } from "./model/judge";
 import { newWorld } from "./model/world";
 
@@ -25,6 +25,7 @@ test(
         model.failing = false;
       }
       if (activate.check(model)) await activate.run(model, real);
+      while (resume.check(model)) await resume.run(model, real);
       await real.drained();
       await judge(model, real, start.resign);
     });

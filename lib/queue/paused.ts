@@ -1,3 +1,5 @@
+import type { Transaction } from "@/lib/platform/database/connect";
+import { takeTurn } from "@/lib/platform/database/sql";
 import { activeSince } from "@/lib/queue/fragments";
 import { sqlText } from "@/lib/queue/routines/sql-text";
 
@@ -45,4 +47,9 @@ export function isHeld(endpointId: string, now: string, tenantId = tenantOf(endp
   return sqlText`
     (${activeSince(endpointId, now)} is null
       or ${isPaused(endpointId, tenantId)})`;
+}
+
+/** No other transaction begins a pause until this one ends. Take it last, so that a pause waits for nothing else. */
+export function holdPauses(tx: Transaction): Promise<void> {
+  return takeTurn(tx, "pauses");
 }

@@ -43,7 +43,7 @@ export class Lane {
   /** What its last attempt showed. Only a timeout counts as hanging: a quick error frees its slot. */
   standing: "unproven" | "answers" | "hangs" = "unproven";
   /** Nothing is claimed for it while any reason holds: its rate limit, a wait, or a failure of ours. */
-  pauses = 0;
+  rests = 0;
   lastUsedAt = performance.now();
   configuration: LaneConfiguration | null = null;
   /** Once told to wait, the window grows by one for each round of successes, where it would otherwise double. */

@@ -4,10 +4,10 @@ import { OwnFailures } from "./own-failures";
 
 const lane = new Lane("ep", "acme");
 
-test("pauses double up to 15 s, once for requests that fail together, and start again once one has left", () => {
+test("rests double up to 15 s, once for requests that fail together, and start again once one has left", () => {
   const failures = new OwnFailures();
-  const pauses = [0, 1, 1, 2, 3, 4, 5, 6].map((round) => failures.note(lane, "sockets", round * 20_000));
-  expect(pauses).toEqual([500, 1000, null, 2000, 4000, 8000, 15_000, 15_000]);
+  const rests = [0, 1, 1, 2, 3, 4, 5, 6].map((round) => failures.note(lane, "sockets", round * 20_000));
+  expect(rests).toEqual([500, 1000, null, 2000, 4000, 8000, 15_000, 15_000]);
   failures.clear(lane);
   expect(failures.note(lane, "sockets", 120_001)).toBe(500);
 });

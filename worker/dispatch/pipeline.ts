@@ -32,7 +32,7 @@ export class Pipeline {
     private readonly scheduler: Scheduler,
     private readonly sender: Sender,
     private readonly settler: Settler,
-    /** A request has ended or a pause has, so there may be room for another claim. */
+    /** A request has ended or a rest has, so there may be room for another claim. */
     private readonly onRoom: () => void,
   ) {
     this.metrics = workerMetricsOf(services);
@@ -66,9 +66,9 @@ export class Pipeline {
       if (!lane) continue;
       lane.configuration = { ...configuration, target: targetOf(this.services, lane.endpointId, configuration) };
     }
-    for (const { turn, ms } of claimed.pauses) {
+    for (const { turn, ms } of claimed.rests) {
       const lane = turns[turn - 1]?.lane;
-      if (lane) this.pauseFor(lane, ms);
+      if (lane) this.restFor(lane, ms);
     }
     return claimed;
   }
@@ -116,31 +116,31 @@ export class Pipeline {
     const observation = { endpointId: lane.endpointId, revision, deliveryId, state, isProbe, waitSeconds };
     this.noteOwnFailure(lane, outcome);
     // Once the wait is stored, it holds every worker's claims back. Until then, this holds back ours.
-    this.settler.add({ lease, results, observation, onSettled: toldToWait ? this.pause(lane) : undefined });
+    this.settler.add({ lease, results, observation, onSettled: toldToWait ? this.rest(lane) : undefined });
     for (const delivery of deliveries) this.metrics.countAttempt(delivery, lease.armedAt, outcome);
     return { acknowledged: outcome.acknowledged, timedOut: outcome.error === "timeout", toldToWait };
   }
 
-  /** A failure of ours makes its deliveries due again at once, so only this pause keeps them from going round and round. */
+  /** A failure of ours makes its deliveries due again at once, so only this rest keeps them from going round and round. */
   private noteOwnFailure(lane: Lane, outcome: Outcome): void {
     const failure = ownFailureOf(outcome);
     if (failure === null) return this.ownFailures.clear(lane);
-    const pauseMs = this.ownFailures.note(lane, failure);
-    if (pauseMs === null) return;
-    this.pauseFor(lane, pauseMs);
+    const restMs = this.ownFailures.note(lane, failure);
+    if (restMs === null) return;
+    this.restFor(lane, restMs);
     this.services.log.error({ failure }, "Requests cannot leave this worker; they wait, and use no attempts");
   }
 
-  /** Gives the function that ends the pause. */
-  private pause(lane: Lane): () => void {
-    this.scheduler.pause(lane);
+  /** Gives the function that ends the rest. */
+  private rest(lane: Lane): () => void {
+    this.scheduler.rest(lane);
     return () => {
-      this.scheduler.resume(lane);
+      this.scheduler.endRest(lane);
       this.onRoom();
     };
   }
 
-  private pauseFor(lane: Lane, ms: number): void {
-    setTimeout(this.pause(lane), ms).unref();
+  private restFor(lane: Lane, ms: number): void {
+    setTimeout(this.rest(lane), ms).unref();
   }
 }

@@ -69,7 +69,7 @@ export class Scheduler {
     let lane = this.lanes.get(endpointId);
     if (!lane) this.lanes.set(endpointId, (lane = new Lane(endpointId, tenantId)));
     lane.cursor = Math.min(lane.cursor ?? position, position);
-    // Only an endpoint that resumes is woken from the very front: after a wait, an open circuit or a deactivation.
+    // Only an endpoint that resumes is woken from the very front: after a wait, an open circuit, a pause or a deactivation.
     if (position === FRONT) lane.startSlowly();
     this.enrol(lane);
   }
@@ -116,7 +116,7 @@ export class Scheduler {
       lane.neededBytes = leftBehind?.payload_bytes ?? 0;
       lane.largestLately = rows.reduce((largest, row) => Math.max(largest, heavyBytesOf([row])), 0);
       if (leftBehind) lane.cursor = leftBehind.queue_position;
-      else if (rows.length < allowed && lane.pauses === 0) lane.cursor = null;
+      else if (rows.length < allowed && lane.rests === 0) lane.cursor = null;
       else if (last) lane.cursor = last.queue_position + 1;
     }
     lane.lastUsedAt = performance.now();
@@ -133,13 +133,13 @@ export class Scheduler {
     this.enrol(lane);
   }
 
-  pause(lane: Lane): void {
-    lane.pauses += 1;
+  rest(lane: Lane): void {
+    lane.rests += 1;
     this.dismiss(lane);
   }
 
-  resume(lane: Lane): void {
-    lane.pauses -= 1;
+  endRest(lane: Lane): void {
+    lane.rests -= 1;
     this.enrol(lane);
   }
 
@@ -186,7 +186,7 @@ export class Scheduler {
 
   /** Puts a lane in the rotation if it can take a turn, and otherwise out of it. */
   private enrol(lane: Lane): void {
-    if (lane.cursor === null || lane.headroom <= 0 || lane.pauses > 0) return this.dismiss(lane);
+    if (lane.cursor === null || lane.headroom <= 0 || lane.rests > 0) return this.dismiss(lane);
     const lanes = this.rotation.get(lane.tenantId);
     if (lanes) lanes.add(lane);
     else this.rotation.set(lane.tenantId, new Set([lane]));

@@ -5,7 +5,7 @@ import { defineHandler } from "@/lib/http/handler";
 export const GET = defineHandler({
   operationId: "getStatus",
   summary: "Get the status",
-  description: "How many workers are running, and what keeps Chasqui from its work.",
+  description: "How many workers are running, what keeps Chasqui from its work, and how many pauses are in force.",
   permission: "read",
   response: serviceStatusSchema,
   handle: ({ context }) => getStatus(context),

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { inSeconds, isDrained, nowInDatabase } from "@/e2e/lifecycle/steps";
 import { NOT_FOUND, refusal } from "@/e2e/support/scenario";
+import { outwaitClaims } from "@/lib/queue/dispatch/claim-fence";
 import type { Model, Real } from "./world";
 
 type Command = fc.AsyncCommand<Model, Real>;
@@ -12,6 +13,9 @@ function command(name: string, check: Command["check"], run: Command["run"]): Co
 
 const always = (): boolean => true;
 const exists = (model: Model): boolean => !model.deleted;
+
+const inForce = (model: Model): Model["pauses"] => model.pauses.filter(({ until }) => until === Infinity);
+const isPaused = (model: Model): boolean => inForce(model).length > 0;
 
 /** Counts back from the newest, and wraps round. */
 function pick<Item>(items: Item[], age: number): Item {
@@ -37,7 +41,8 @@ function publish(when: "now" | "long ago" | number): Command {
     const event = await real.publish({ occurred_at: occurredAt });
     const meant = !model.deleted && window !== null && window === model.window;
     model.events.push({ id: event.id, occurredAt: event.occurred_at, window, meant });
-    expect(event.deliveries).toMatchObject(model.deleted ? [] : [{ status: meant ? "queued" : "skipped" }]);
+    const status = !meant ? "skipped" : isPaused(model) ? "held" : "queued";
+    expect(event.deliveries).toMatchObject(model.deleted ? [] : [{ status }]);
     if (meant) model.owed.push({ id: event.deliveries[0].id, eventId: event.id, endedAt: Infinity });
   });
 }
@@ -55,6 +60,26 @@ const deactivate = command("deactivate", exists, async (model, real) => {
   if (model.window !== null) model.gaps.push({ from: await nowInDatabase(real.app), until: Infinity });
   model.window = null;
 });
+
+function pause(scope: "tenant" | "endpoint"): Command {
+  return command(`pause(${scope})`, exists, async (model, { app, endpoint }) => {
+    const target = scope === "tenant" ? { tenant_id: endpoint.tenant_id } : { endpoint_id: endpoint.id };
+    const { id } = await app.api.ok("POST", "/v1/pauses", { reason: "Maintenance", ...target });
+    model.pauses.push({ id, from: await nowInDatabase(app), until: Infinity });
+  });
+}
+
+export const resume = command(
+  "resume",
+  (model) => exists(model) && isPaused(model),
+  async (model, { app }) => {
+    const newest = pick(inForce(model), 0);
+    newest.until = await nowInDatabase(app);
+    // A claim is dated as it begins, and one that began by now could otherwise still see the pause end.
+    await outwaitClaims(app.services.db);
+    await app.api.ok("DELETE", `/v1/pauses/${newest.id}`);
+  },
+);
 
 function changeUrl(pending: "follow" | "stop"): Command {
   return command(`changeUrl(${pending})`, exists, async (model, real) => {
@@ -83,7 +108,7 @@ function setReceiver(failing: boolean): Command {
 /** Lets the worker get on, by one request if there is any to make. */
 const wait = command(
   "wait",
-  (model) => model.window !== null,
+  (model) => model.window !== null && !isPaused(model),
   async (_model, { app, endpoint, answers }) => {
     const before = answers.length;
     await expect.poll(async () => answers.length > before || isDrained(app, endpoint.id), { interval: 10 }).toBe(true);
@@ -132,6 +157,8 @@ const WEIGHTED: [weight: number, arbitrary: fc.Arbitrary<Command>][] = [
   [6, fc.oneof(fc.constant("long ago" as const), age, age).map(publish)],
   [8, fc.constant(activate)],
   [4, fc.constant(deactivate)],
+  [3, fc.constantFrom("tenant", "endpoint").map(pause)],
+  [8, fc.constant(resume)],
   [6, fc.constantFrom("follow", "stop").map(changeUrl)],
   [6, fc.boolean().map(rotate)],
   [6, fc.constantFrom(true, true, false).map(setReceiver)],

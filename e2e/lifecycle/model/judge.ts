@@ -15,6 +15,7 @@ function faultsOf(model: Model, request: ReceivedRequest, attempt: Json, resign:
   const faults = {
     "sent from outside its window": owed?.eventId !== request.headers["webhook-id"],
     "armed while inactive": model.gaps.some(({ from, until }) => from < armedAt && armedAt < until),
+    "armed while paused": model.pauses.some(({ from, until }) => from < armedAt && armedAt < until),
     "armed after it was called off": owed !== undefined && owed.endedAt < armedAt,
     "armed for an abandoned URL": url === undefined || url.abandonedAt < armedAt,
     "signed with a revoked secret": signers.some(({ revokedAt }) => revokedAt < armedAt),

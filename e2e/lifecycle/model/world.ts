@@ -22,6 +22,7 @@ export interface Model {
   /** The deliveries that should go out, with when each was called off. */
   owed: { id: string; eventId: string; endedAt: number }[];
   gaps: { from: number; until: number }[];
+  pauses: { id: string; from: number; until: number }[];
   urls: { path: string; abandonedAt: number }[];
   secrets: { value: string; issuedAt: number; revokedAt: number }[];
 }
@@ -49,6 +50,7 @@ export async function newWorld(app: Installation, { failing, resign }: Start): P
     events: [],
     owed: [],
     gaps: [],
+    pauses: [],
     urls: [{ path: "/", abandonedAt: Infinity }],
     secrets: [{ value: subject.endpoint.secret, issuedAt: 0, revokedAt: Infinity }],
   };

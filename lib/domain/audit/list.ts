@@ -3,8 +3,15 @@ import type { Actor } from "@/lib/contracts/common/fields";
 import type { Page } from "@/lib/contracts/common/pages";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { BY_ID, paginateRows } from "@/lib/domain/pagination";
+import { isCustomer } from "@/lib/domain/pauses/stored";
 import type { AuditEntry as AuditRow } from "@/lib/platform/database/generated/client";
 import { withUrlsMasked } from "./record";
+
+/** A customer may know of an operator's pause or withdrawal, but not who made it or why. */
+const OPERATORS_ONLY = [
+  { action: { startsWith: "pause." }, details: { path: ["by"], equals: "operator" } },
+  { action: { in: ["event.withdrawn", "event.withdrawal_undone"] } },
+];
 
 function presentEntry(row: AuditRow): AuditEntry {
   return {
@@ -20,10 +27,11 @@ function presentEntry(row: AuditRow): AuditEntry {
 export function listAuditLog(context: Context, query: AuditQuery): Promise<Page<AuditEntry>> {
   const { action, target_id, since, until } = query;
   const tenant_id = visibleTenant(context, query.tenant_id);
+  const NOT = isCustomer(context) ? OPERATORS_ONLY : undefined;
   return paginateRows(context, query, BY_ID, presentEntry, (page, following) =>
     context.services.db.prisma.auditEntry.findMany({
       ...page,
-      where: { ...following, tenant_id, action, target_id, created_at: { gte: since, lt: until } },
+      where: { ...following, NOT, tenant_id, action, target_id, created_at: { gte: since, lt: until } },
     }),
   );
 }

@@ -5,8 +5,7 @@ import { transactBatch } from "@/lib/domain/transact";
 import type { Progress } from "./progress";
 
 /**
- * Finds the next endpoint that has been inactive, behind an open circuit or asking us to wait since a time, and ends a
- * batch of the pending deliveries that it had by then.
+ * Finds the next endpoint that has been stalled since a time, and ends a batch of the pending deliveries that it had by then.
  */
 export async function expireDeliveries(services: Services, since: Date, after: string): Promise<Progress<string>> {
   const { id, previous_id, stalled } = await findStalledEndpoint(services.db.prisma, since, after);

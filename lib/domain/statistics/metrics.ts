@@ -3,6 +3,7 @@ import type { Gauge } from "prom-client";
 import type { Context } from "@/lib/domain/context";
 import { databaseUpReading, isReady } from "@/lib/domain/installation/check-readiness";
 import { troublesReading } from "@/lib/domain/installation/troubles";
+import { pauseReadings } from "@/lib/domain/pauses/metrics";
 import { reading, readingBy, renderMetrics } from "@/lib/platform/metrics";
 import { sharedPerProcess, type Services } from "@/lib/platform/services";
 import { sharedReadings } from "@/lib/platform/shared-readings";
@@ -27,6 +28,7 @@ async function readInstallation({ db: { prisma } }: Services): Promise<Gauge[]> 
     reading("chasqui_oldest_due_age_seconds", "The longest wait for a worker among due work.", oldest_due_seconds),
     reading("chasqui_live_workers", "Workers that have reported lately.", await countLiveWorkers(prisma)),
     reading("chasqui_open_circuits", "Endpoints whose circuit is open.", openCircuits),
+    ...(await pauseReadings(prisma)),
   ];
 }
 

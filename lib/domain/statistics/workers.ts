@@ -9,6 +9,11 @@ export async function countLiveWorkers(tx: Transaction): Promise<number> {
   return onlyRow(await tx.$queryRaw<{ count: number }[]>`select count(*)::int from ${LIVE_WORKERS}`).count;
 }
 
+/** The first release knows nothing of pauses. */
+export async function hasWorkerOfFirstRelease(tx: Transaction): Promise<boolean> {
+  return (await tx.$executeRaw`select from ${LIVE_WORKERS} and not keeps_routines`) > 0;
+}
+
 /** The reasons why requests cannot leave some worker. */
 export async function ownFailuresOfWorkers(tx: Transaction): Promise<OwnFailure[]> {
   const rows = await tx.$queryRaw<{ own_failure: OwnFailure }[]>`

@@ -3,17 +3,19 @@ import type { Policy } from "@/lib/contracts/policies/policy";
 import { NOW, onlyRow } from "@/lib/platform/database/sql";
 import { readTiming } from "@/lib/platform/timing";
 import type { Stamp } from "@/lib/protocol/request";
+import { isHeld } from "@/lib/queue/paused";
 import { defineColumns } from "@/lib/queue/routines/columns";
-import { activeSince, epochMs, IS_PENDING, lookUpByIndex, revisionOf } from "@/lib/queue/fragments";
+import { epochMs, IS_PENDING, lookUpByIndex, revisionOf } from "@/lib/queue/fragments";
 import { defineRoutine } from "@/lib/queue/routines/routine";
 import { sqlText } from "@/lib/queue/routines/sql-text";
+import { ANNOUNCE_CLAIM } from "./claim-fence";
 
 /** Payloads up to this size are bounded by the slots alone. Larger ones also draw on the worker's byte budget. */
 export const LIGHT_PAYLOAD_BYTES = 32 * 1024;
 /** A worker that comes late may catch up on this much of an endpoint's rate at once. */
 const BURST_SECONDS = 0.1;
-/** Pauses are at least long enough to fill a claim, and at most so long that a raised limit is soon noticed. */
-const PAUSE_MS = { shortest: 20, longest: 1000 };
+/** Rests are at least long enough to fill a claim, and at most so long that a raised limit is soon noticed. */
+const REST_MS = { shortest: 20, longest: 1000 };
 
 export interface Ask {
   /** Its place in the claim, from 1. */
@@ -77,7 +79,7 @@ interface Summary {
   /** Of the endpoints whose revision the worker lacks. */
   configurations: EndpointConfiguration[];
   /** The endpoints that their rate limit stopped, and how long to leave each. */
-  pauses: { turn: number; ms: number }[];
+  rests: { turn: number; ms: number }[];
 }
 
 export interface Claim extends Summary {
@@ -105,8 +107,12 @@ export const claimRoutine = defineRoutine<string, Row>({
     early_probes int, deferrals int, is_probe boolean, early_by_ms float8, spent_ms float8, frozen_stamp json,
     event_id text, event_type text, occurred_at float8, payload_bytes int, payload text)`,
   body: sqlText`
-    declare v_now timestamptz := ${NOW}; v_epoch float8 := date_part('epoch', clock_timestamp());
+    declare v_now timestamptz; v_epoch float8;
     begin
+      -- Lets a pause wait for the claims that began too early to see it.
+      ${ANNOUNCE_CLAIM};
+      v_now := ${NOW}; v_epoch := date_part('epoch', clock_timestamp());
+
       -- One statement, so that the deliveries and the endpoint they are armed for come from one snapshot.
       return query
       -- For each endpoint asked about: how many requests it has room for (allowed), and its rate limit lets out (allowance).
@@ -114,11 +120,11 @@ export const claimRoutine = defineRoutine<string, Row>({
         select a.*, e.url, e.generation, e.url is null as gone, e.revision is distinct from a.revision as revised,
           e.rate, p.paced_from, case when e.rate is not null then coalesce(p.allowance, 0) end as allowance, c.probe_position,
           case when e.url is null then a.count
-            when ${activeSince("a.endpoint_id", "v_now")} is null then 0
+            when ${isHeld("a.endpoint_id", "v_now", "e.tenant_id")} then 0
             else greatest(0, least(a.count, e.max_concurrency - a.in_flight)) end as allowed
         from ${ASKS.as("a")}
         left join lateral (
-          select url, generation, ${revisionOf("endpoint")} as revision, max_concurrency, rate_limit_per_second as rate
+          select tenant_id, url, generation, ${revisionOf("endpoint")} as revision, max_concurrency, rate_limit_per_second as rate
           from chasqui.endpoint where id = a.endpoint_id and deleted_at is null limit 1
         ) e on true
         -- Each request moves sent_until on by one interval, and the next may leave once the clock has passed it. It is in
@@ -164,14 +170,16 @@ export const claimRoutine = defineRoutine<string, Row>({
           else 'armed' end as verdict
         from (
           select due.*, d.*, e.*, case when due.gone then 'endpoint_deleted' when d.made_in < due.generation then 'url_changed'
-            when e.payload is null then 'cancelled' end::chasqui.delivery_reason as ends_as
+            when e.payload is null or e.withdrawn_at is not null then 'cancelled' end::chasqui.delivery_reason as ends_as
           from due
           left join lateral (
             select event_id, event_type, generation as made_in, attempts + 1 as number, lost_attempts, early_probes,
               deferrals, waited_ms, next_retry_at, first_attempt_at, frozen_stamp
             from chasqui.delivery where due.fits and id = due.delivery_id and status ${IS_PENDING} limit 1
           ) d on true
-          left join lateral (select occurred_at, payload from chasqui.event where id = d.event_id limit 1) e on true
+          left join lateral (
+            select occurred_at, payload, withdrawn_at from chasqui.event where id = d.event_id limit 1
+          ) e on true
         ) joined
       ),
       -- A publish that raced a change leaves deliveries that the change could not see. They end here.
@@ -213,8 +221,8 @@ export const claimRoutine = defineRoutine<string, Row>({
         where a.revised and not a.gone
       ),
       -- How long to leave each endpoint that has used its allowance, or had none.
-      pauses as (
-        select turn, least(greatest((sent_until - v_epoch) * 1000, ${PAUSE_MS.shortest}), ${PAUSE_MS.longest}) as ms from (
+      rests as (
+        select turn, least(greatest((sent_until - v_epoch) * 1000, ${REST_MS.shortest}), ${REST_MS.longest}) as ms from (
           select turn, sent_until from paced where stopped
           union all select turn, paced_from from asked where allowance = 0 and allowed > 0
         ) stopped
@@ -222,7 +230,7 @@ export const claimRoutine = defineRoutine<string, Row>({
       summarised as materialized (
         select json_build_object('leaseId', (select id from leased), 'armedAt', ${epochMs("v_now")},
           'configurations', (select coalesce(json_agg(c), '[]') from configurations c),
-          'pauses', (select coalesce(json_agg(p), '[]') from pauses p)) as summary
+          'rests', (select coalesce(json_agg(p), '[]') from rests p)) as summary
       )
       -- A row for each delivery, so that its payload travels as it is stored. Only the first has the summary.
       select case when coalesce(place, 1) = 1 then summary end,

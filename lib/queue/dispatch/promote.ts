@@ -2,16 +2,8 @@ import type pg from "pg";
 import { onlyRow } from "@/lib/platform/database/sql";
 import { LOCK_CIRCUITS } from "@/lib/queue/circuits/circuit";
 import { LOOK_INTERVAL, probeDelay } from "@/lib/queue/circuits/probes";
-import {
-  activeSince,
-  BACKGROUND,
-  epochMs,
-  FRONT,
-  IS_PENDING,
-  lookUpByIndex,
-  makeReady,
-  wakeEndpoints,
-} from "@/lib/queue/fragments";
+import { BACKGROUND, epochMs, FRONT, IS_PENDING, lookUpByIndex, makeReady, wakeEndpoints } from "@/lib/queue/fragments";
+import { isHeld } from "@/lib/queue/paused";
 import { defineRoutine } from "@/lib/queue/routines/routine";
 import { sqlText } from "@/lib/queue/routines/sql-text";
 
@@ -92,7 +84,7 @@ export const promoteRoutine = defineRoutine<never, Promotion>({
         -- receiver will never take.
         with looked as materialized (
           select endpoint_id, tenant_id, taken, case when not taken and wait_until is null
-            and ${activeSince("c.endpoint_id", "now()")} is not null
+            and not ${isHeld("c.endpoint_id", "now()", "c.tenant_id")}
             then ${newestUntried("c.endpoint_id")} end as position
           from (
             select *, (select true from chasqui.ready where endpoint_id = c.endpoint_id and position = c.probe_position)
@@ -115,7 +107,7 @@ export const promoteRoutine = defineRoutine<never, Promotion>({
           for no key update skip locked
         loop
           v_position := null;
-          if ${activeSince("v_circuit.endpoint_id", "now()")} is not null then
+          if not ${isHeld("v_circuit.endpoint_id", "now()", "v_circuit.tenant_id")} then
             -- A probe that has not left yet keeps its turn. Otherwise they alternate between the two ends of the queue,
             -- since those at its head may be the very events that the receiver chokes on.
             with due as not materialized (select position from chasqui.ready where endpoint_id = v_circuit.endpoint_id)

@@ -1,4 +1,5 @@
 import type pg from "pg";
+import { isPaused } from "@/lib/queue/paused";
 import { defineRoutine } from "@/lib/queue/routines/routine";
 import { sqlText } from "@/lib/queue/routines/sql-text";
 
@@ -32,11 +33,15 @@ export const sweepRoutine = defineRoutine<never, Backlog>({
           where endpoint_id > head.endpoint_id order by endpoint_id, position limit 1
         ) next
       )
-      select endpoint_id, tenant_id, position::float8 from head;
+      select endpoint_id, tenant_id, position::float8 from head
+      where not ${isPaused("head.endpoint_id", "head.tenant_id")};
     end`,
 });
 
-/** Every endpoint with due work, at one look-up each. It finds what no wake announces: a rolled-back claim's rows. */
+/**
+ * Every endpoint with due work that is not paused, at one look-up each. It finds what no wake announces: a rolled-back
+ * claim's rows, and those of a pause that was ended just before a crash.
+ */
 export function sweep(pool: pg.Pool): Promise<Backlog[]> {
   return sweepRoutine.call(pool, {});
 }

@@ -2,6 +2,7 @@ import type { Backlog } from "@/lib/contracts/history/statistics";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, onlyRow, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { activeSince, LEASED_ATTEMPTS } from "@/lib/queue/fragments";
+import { isPaused } from "@/lib/queue/paused";
 
 /** The attempt `leased` has no result yet. */
 const STILL_SENDING = sql`(select attempts from chasqui.delivery where id = leased.delivery_id) = number - 1`;
@@ -20,11 +21,11 @@ function pendingByStage(endpointIds: string[] | null): Sql {
     group by endpoint_id)`;
 }
 
-/** The same, with `held` for what waits on an inactive endpoint, and without what an erased tenant has left. */
+/** The same, with `held` for what waits on an inactive or paused endpoint, and without what an erased tenant has left. */
 export function pendingOrHeld(endpointIds: string[] | null): Sql {
   return sql`
     select endpoint_id, count, oldest_id, active_since,
-      case when stage <> 'sending' and active_since is null then 'held' else stage end as stage
+      case when stage <> 'sending' and (active_since is null or ${raw(isPaused("p.endpoint_id"))}) then 'held' else stage end as stage
     from ${pendingByStage(endpointIds)} p
     left join lateral ${raw(activeSince("p.endpoint_id", "statement_timestamp()"))} as activation(active_since) on true
     where active_since is not null or exists (select from chasqui.endpoint where id = p.endpoint_id)`;

@@ -1,5 +1,6 @@
 import type { Transaction } from "@/lib/platform/database/connect";
-import { onlyRow } from "@/lib/platform/database/sql";
+import { onlyRow, raw } from "@/lib/platform/database/sql";
+import { pausesOf } from "@/lib/queue/paused";
 import { pendingOrHeld, sumOf } from "./backlog";
 
 /** A rate limit is charged at least once a second while a worker is serving its endpoint at that limit. */
@@ -40,6 +41,8 @@ export async function measureWorkload(tx: Transaction): Promise<Workload> {
       select ${sumOf("due")}, ${sumOf("sending")}, ${sumOf("retrying")}, ${sumOf("held")}, ${sumOf("circuit_open")},
         ${sumOf("asked_to_wait")}, ${sumOf("rate_limited")},
         greatest(0, date_part('epoch', now() - min(greatest(active_since, to_timestamp(sent_until), (
+          select max(pause.ended_at) from ${raw(pausesOf("parted.endpoint_id"))}
+        ), (
           select coalesce(next_retry_at, created_at) from chasqui.delivery where id = (
             select delivery_id from chasqui.ready where endpoint_id = parted.endpoint_id order by position limit 1)
         ))) filter (where stage = 'due'))) as oldest_due_seconds

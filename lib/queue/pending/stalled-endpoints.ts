@@ -1,18 +1,24 @@
 import type { Transaction } from "@/lib/platform/database/connect";
 import { onlyRow, run } from "@/lib/platform/database/sql";
+import { holdPauses, pausesOf } from "@/lib/queue/paused";
 
 const ENDPOINTS_PER_LOOK = 500;
 
 /**
- * Whether the endpoint has been inactive, behind an open circuit or asking us to wait, without a break since a time. An
- * activation takes effect a moment after it commits, so a window that is about to open counts as open.
+ * Whether the endpoint has been inactive, paused by its customer, behind an open circuit or asking us to wait, without a break
+ * since a time. An activation takes effect a moment after it commits, so a window that is about to open counts as open.
+ * An operator's pause since then clears it: nothing expires under one, and the count starts again when it ends.
  */
 function stalledSince(endpointId: string, since: string): string {
-  return `(
+  const hasPause = (condition: string): string =>
+    `(select true from ${pausesOf(endpointId)} where ${condition} limit 1) is not null`;
+  return `((
     (select least(opened_at, waiting_since) <= ${since} from chasqui.circuit where endpoint_id = ${endpointId}) is true
     or (select true from chasqui.activation_window
         where endpoint_id = ${endpointId} and started_at <= now() + interval '1 minute'
-          and (ended_at is null or ended_at > ${since}) limit 1) is null)`;
+          and (ended_at is null or ended_at > ${since}) limit 1) is null
+    or ${hasPause(`pause.ended_at is null and pause.created_at <= ${since}`)}
+  ) and not ${hasPause(`not pause.by_customer and coalesce(pause.ended_at > ${since}, true)`)})`;
 }
 
 function nextIn(table: "ready" | "later"): string {
@@ -45,9 +51,10 @@ export async function findStalledEndpoint(tx: Transaction, since: Date, after: s
   );
 }
 
-/** Takes the lock that an activation takes, and says whether the endpoint is still stalled once it has it. */
+/** Takes the locks that an activation and a pause take, and says whether the endpoint is still stalled once it has them. */
 export async function lockIfStalled(tx: Transaction, endpointId: string, since: Date): Promise<boolean> {
   await tx.$executeRaw`select from chasqui.endpoint where id = ${endpointId} for no key update`;
+  await holdPauses(tx);
   const query = `select ${stalledSince("$1::text", "$2::timestamptz")} as stalled`;
   return onlyRow(await run<{ stalled: boolean }>(tx, query, endpointId, since)).stalled;
 }

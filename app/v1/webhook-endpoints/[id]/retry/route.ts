@@ -7,7 +7,7 @@ export const POST = defineHandler({
   operationId: "retryEndpointDeliveries",
   summary: "Retry its deliveries now",
   description: "Makes all of an endpoint's waiting retries due, at most once a minute.",
-  refusals: ["endpoint_inactive", "retry_cooldown"],
+  refusals: ["endpoint_inactive", "endpoint_paused", "retry_cooldown"],
   permission: "replay",
   params: idParamsSchema,
   response: endpointRetrySchema,
