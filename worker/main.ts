@@ -8,6 +8,7 @@ import { startAlerter } from "./maintenance/alerter";
 import { startBulkReplayer } from "./maintenance/bulk-replayer";
 import { startEraser } from "./maintenance/eraser";
 import { startHeartbeat } from "./maintenance/heartbeat";
+import { startIndexBuilder } from "./maintenance/index-builder";
 import { startJanitor } from "./maintenance/janitor";
 import { SHORTEST_PROMOTION_PAUSE_MS, startPromoter } from "./maintenance/promoter";
 import { startReaper } from "./maintenance/reaper";
@@ -57,6 +58,7 @@ export function startWorker(services: Services): Worker {
     startExpiry(services),
     ...startRetention(services),
     startEraser(services),
+    startIndexBuilder(services),
     startAlerter(services),
   ];
   const heartbeat = startHeartbeat(services, {
