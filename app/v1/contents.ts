@@ -28,6 +28,7 @@ const SECTIONS = {
     ...under("deliveries", "[id]", "[id]/retry", "[id]/cancel", "[id]/signed-request"),
   ),
   Endpoints: await section("webhook-endpoints", ...under("webhook-endpoints", "[id]", "[id]/test", "[id]/retry")),
+  Pauses: await section("pauses", "pauses/[id]"),
   Activation: await section(
     ...under("webhook-endpoints/[id]", "activate", "deactivate", "schedule", "activation-windows"),
   ),

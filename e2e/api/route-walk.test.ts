@@ -100,7 +100,7 @@ test("a portal session chooses neither policy nor channels", async () => {
 });
 
 describe.each(["tenant admin", "portal"])("a %s of another tenant", (name) => {
-  const TENANT_OWNED = ["tenant", "endpoint", "event", "delivery", "bulkReplay", "key"] as const;
+  const TENANT_OWNED = ["tenant", "endpoint", "event", "delivery", "bulkReplay", "pause", "key"] as const;
   const idsIn = (furnished: Furnished) => TENANT_OWNED.map((kind) => furnished[kind]);
   const samples = samplesFor(ours).filter(({ access }) => ALLOWED[access].includes(name));
   const mint = () => CREDENTIALS[name]!(ours.tenant);

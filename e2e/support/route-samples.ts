@@ -75,6 +75,8 @@ export function samplesFor(own: Furnished, link = { token: "unknown", email: new
     [`POST ${ENDPOINT}/deactivate`, "endpoints", { param: endpoint, body: { reason } }],
     [`POST ${ENDPOINT}/activate`, "endpoints", { param: endpoint, body: {} }],
     [`DELETE ${ENDPOINT}/schedule`, "endpoints", { param: endpoint }],
+    ["POST /v1/pauses", "endpoints", { body: { endpoint_id: endpoint, reason } }],
+    ["DELETE /v1/pauses/{id}", "endpoints", { param: own.pause }],
     ["PUT /v1/tenants/{id}", "tenants", { param: tenant, body: { name: "Renamed" } }],
     ["POST /v1/tenants/{id}/portal-sessions", "tenants", { param: tenant, body: {} }],
     ["POST /v1/api-keys", "tenants", { body: { name: "Key", scope: "read", tenant_id: tenant } }],
@@ -113,6 +115,7 @@ export function samplesFor(own: Furnished, link = { token: "unknown", email: new
     ["GET /v1/stats", "read"],
     ["GET /v1/stats/failing-endpoints", "read"],
     ["GET /v1/status", "read"],
+    ["GET /v1/pauses", "read"],
     ["GET /v1/audit-log", "audit"],
     ["GET /v1/api-keys", "tenants"],
 
