@@ -115,6 +115,7 @@ export function samplesFor(own: Furnished, link = { token: "unknown", email: new
     ["GET /v1/stats", "read"],
     ["GET /v1/stats/failing-endpoints", "read"],
     ["GET /v1/status", "read"],
+    ["GET /v1/search", "read", { query: { q: "example" } }],
     ["GET /v1/pauses", "read"],
     ["GET /v1/audit-log", "audit"],
     ["GET /v1/api-keys", "tenants"],
