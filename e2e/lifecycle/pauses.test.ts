@@ -166,9 +166,9 @@ test("a retry waits out a pause at no cost, and an open circuit is probed only o
     app,
     `with overdue as (
        update chasqui.delivery set first_attempt_at = first_attempt_at - interval '1 day', next_retry_at = now() - interval '1 day'
-       where id = $1 returning endpoint_id, tenant_id)
-     insert into chasqui.circuit (endpoint_id, tenant_id, failures, gone, opened_at, next_probe_at)
-     select endpoint_id, tenant_id, 20, false, now() - interval '2 days', now() from overdue`,
+       where id = $1 returning endpoint_id)
+     update chasqui.circuit set opened_at = now() - interval '2 days', next_probe_at = now()
+     where endpoint_id = (select endpoint_id from overdue)`,
     id,
   );
   await expectNothingArmed(subject);

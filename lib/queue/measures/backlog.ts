@@ -25,9 +25,11 @@ function pendingByStage(endpointIds: string[] | null): Sql {
 export function pendingOrHeld(endpointIds: string[] | null): Sql {
   return sql`
     select endpoint_id, count, oldest_id, active_since,
-      case when stage <> 'sending' and (active_since is null or ${raw(isPaused("p.endpoint_id"))}) then 'held' else stage end as stage
+      case when stage <> 'sending' and (active_since is null or paused) then 'held' else stage end as stage
     from ${pendingByStage(endpointIds)} p
     left join lateral ${raw(activeSince("p.endpoint_id", "statement_timestamp()"))} as activation(active_since) on true
+    -- The offset has it worked out once, however often the stage is read.
+    cross join lateral (select ${raw(isPaused("p.endpoint_id"))} as paused offset 0) pausing
     where active_since is not null or exists (select from chasqui.endpoint where id = p.endpoint_id)`;
 }
 
