@@ -34,7 +34,7 @@ export async function createKey({ name, scope, tenant }: KeyOptions): Promise<vo
 }
 
 export async function resetPassword(email: string): Promise<void> {
-  const link = await administer((services) => createPasswordResetLink(services, email));
-  console.error("Choose a new password with this one-time link:");
-  console.log(link);
+  const { url, mailed } = await administer((services) => createPasswordResetLink(services, email));
+  console.error(`Choose a new password with this one-time link${mailed ? ", which is also being mailed" : ""}:`);
+  console.log(url);
 }

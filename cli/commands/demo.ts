@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { startTemporaryCluster } from "@/cli/cluster/cluster";
 import { furnish } from "@/cli/demo/furnish";
+import { startMailbox, type Mailbox } from "@/cli/demo/mailbox";
 import { startReceivers } from "@/cli/demo/receivers";
 import { TENANTS } from "@/cli/demo/samples";
 import { runTraffic, TRAFFIC_MINUTES } from "@/cli/demo/traffic";
@@ -19,17 +20,19 @@ const EMAIL = "demo@example.com";
 const PORTAL_SECONDS = 86_400;
 
 /** Of the user's settings only the port is kept, so the demo can touch no real database and listens on loopback alone. */
-function demoEnvironment(databaseUrl: string): Environment {
+function demoEnvironment(databaseUrl: string, mailbox: Mailbox): Environment {
   return {
     ...Object.fromEntries(variableNames.map((name) => [name, ""])),
     PORT: process.env.PORT,
     DATABASE_URL: databaseUrl,
     CHASQUI_SECRET_KEY: newToken(),
     CHASQUI_ALLOW_NETWORKS: LOOPBACK_NETWORKS.join(","),
+    CHASQUI_SMTP_URL: mailbox.smtpUrl,
+    CHASQUI_MAIL_FROM: "webhooks@example.com",
   };
 }
 
-async function printWaysIn(context: Context): Promise<void> {
+async function printWaysIn(context: Context, mailbox: Mailbox): Promise<void> {
   const password = randomBytes(8).toString("hex");
   const { url } = await inviteOperator(context, { email: EMAIL, role: "admin" });
   await redeemLink(context, { token: new URL(url).hash.slice(1), name: "Demo operator", password });
@@ -47,6 +50,10 @@ The portal of ${tenant?.name}, whose receiver answers 401. Put "healthy" in its 
 
   ${portal.url}
 
+The mail that tenants get about their broken receivers, which goes no further than this page:
+
+  ${mailbox.pageUrl}
+
 Events flow for ${TRAFFIC_MINUTES} minutes, to receivers on this machine. The charts before now are made up.
 Everything is thrown away when you stop it.
 `);
@@ -56,15 +63,17 @@ export async function demo(options: RunOptions & { yes?: boolean }): Promise<voi
   const stop = watchForStop();
   const cluster = await startTemporaryCluster({ durable: false, install: options.yes ? "yes" : "ask" });
   const receivers = await startReceivers();
+  const mailbox = await startMailbox();
   try {
-    await runInstallation(demoEnvironment(cluster.url), options, stop, async (services) => {
+    await runInstallation(demoEnvironment(cluster.url, mailbox), options, stop, async (services) => {
       const context = systemContext(services);
       await furnish(context, receivers);
-      await printWaysIn(context);
+      await printWaysIn(context, mailbox);
       await runTraffic(context, stop.whenMade);
     });
   } finally {
     receivers.close();
+    await mailbox.close();
     await cluster.stop();
   }
   console.log("The demo has stopped, and its data is gone.");

@@ -3,6 +3,7 @@ import { OPERATOR_TENANT } from "@/lib/contracts/history/alerts";
 import { JsonText } from "@/lib/contracts/common/json-text";
 import { activateEndpoint } from "@/lib/domain/activation/activate";
 import { deactivateEndpoint } from "@/lib/domain/activation/deactivate";
+import { setContacts } from "@/lib/domain/contacts/set";
 import type { Context } from "@/lib/domain/context";
 import { createEndpoint } from "@/lib/domain/endpoints/create";
 import { createEventType } from "@/lib/domain/event-types/write";
@@ -35,6 +36,10 @@ async function addTenants(context: Context, receivers: Receivers): Promise<BusyE
   const busy: BusyEndpoint[] = [];
   for (const { id: tenant_id, name, weight, endpoints } of TENANTS) {
     await putTenant(context, tenant_id, { name });
+    await setContacts(context, tenant_id, [
+      { email: `developers@${tenant_id}.example`, locale: "en" },
+      { email: `soporte@${tenant_id}.example`, locale: "es" },
+    ]);
     for (const { behaviour, ...fields } of endpoints) {
       const { id, active } = await createEndpoint(context, { tenant_id, url: receivers.urlOf(behaviour), ...fields });
       const perHour = weight * EVENTS_PER_HOUR_AND_WEIGHT * (fields.event_types ? 0.4 : 1);

@@ -10,10 +10,22 @@ import { Quipu } from "./quipu";
 
 /** The frame of the pages that need no session. */
 export function AuthLayout({ children }: { children: ReactNode }): ReactNode {
-  return <AuthFrame logo={<Logo />}>{children}</AuthFrame>;
+  return (
+    <AuthFrame logo={<Logo />} ornament={<Quipu />}>
+      {children}
+    </AuthFrame>
+  );
 }
 
-export function AuthFrame({ logo, children }: { logo: ReactNode; children: ReactNode }): ReactNode {
+export function AuthFrame({
+  logo,
+  ornament,
+  children,
+}: {
+  logo: ReactNode;
+  ornament?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
   return (
     <ApiProvider>
       <div className="min-h-dvh bg-canvas">
@@ -23,7 +35,7 @@ export function AuthFrame({ logo, children }: { logo: ReactNode; children: React
         </header>
         <main className="mx-auto max-w-108 px-4 pt-4 pb-8 sm:pt-[12vh]">
           <div className="rounded-xl border bg-surface p-6 shadow-xs sm:p-8">{children}</div>
-          <Quipu />
+          {ornament}
           <FloatingNotices />
         </main>
       </div>

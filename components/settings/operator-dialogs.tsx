@@ -28,13 +28,14 @@ function RoleChoices({ value, onChange }: { value: OperatorRole; onChange: (role
 export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
   const t = useMessages(settingsMessages);
   const invite = useAction(["operators"], "POST /v1/operator-invitations", {});
+  const { sends_mail } = useCaller();
   const [role, setRole] = useState<OperatorRole>("viewer");
   return (
     <Dialog title={t("invitations.invite")} onClose={onClose}>
       {invite.data ? (
         <ShownOnce
           value={invite.data.url}
-          note={t("invitations.once", { email: invite.data.email })}
+          note={t(invite.data.mailed ? "invitations.mailed" : "invitations.once", { email: invite.data.email })}
           copyLabel={t("invitations.copy")}
           onDone={onClose}
         />
@@ -45,10 +46,12 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
             name="email"
             type="email"
             autoComplete="off"
-            hint={t("invitations.emailHint")}
+            hint={t(sends_mail ? "invitations.mailedHint" : "invitations.emailHint")}
           />
           <RoleChoices value={role} onChange={setRole} />
-          <DialogActions busy={invite.isPending}>{t("invitations.create")}</DialogActions>
+          <DialogActions busy={invite.isPending}>
+            {t(sends_mail ? "invitations.send" : "invitations.create")}
+          </DialogActions>
         </Form>
       )}
     </Dialog>

@@ -7,3 +7,6 @@ stringData:
   DATABASE_URL: ""
   # Make it with `openssl rand -hex 32`, and keep it with your backups.
   CHASQUI_SECRET_KEY: ""
+  # For mail, set both. See docs/mail.md.
+  # CHASQUI_SMTP_URL: smtp://user:password@mail.example.com:587
+  # CHASQUI_MAIL_FROM: Acme <webhooks@example.com>

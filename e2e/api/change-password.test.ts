@@ -30,7 +30,7 @@ test("a change keeps this session, ends the others and a reset link, and is audi
   const [operator, colleague] = [await signedInOperator(app, "viewer"), await signedInOperator(app, "viewer")];
   const { email, id } = operator;
   const elsewhere = app.as(undefined, { cookie: cookiesOf(await signIn(email, PASSWORD)) });
-  const token = new URL(await createPasswordResetLink(app.services, email)).hash.slice(1);
+  const token = new URL((await createPasswordResetLink(app.services, email)).url).hash.slice(1);
   expect((await change(operator)).status).toBe(200);
 
   const answers = await Promise.all([operator, elsewhere, colleague].map((client) => client.send("GET", "/v1/me")));

@@ -84,7 +84,7 @@ test("a password reset voids earlier cookies, whose holders can then not lock th
   const invitation = await inviteOperator(systemContext(app.services), { email: account.email, role: "support" });
   const earlier = await redeem(invitation.url, account.password);
   const password = "the second password";
-  const current = await redeem(await createPasswordResetLink(app.services, account.email), password);
+  const current = await redeem((await createPasswordResetLink(app.services, account.email)).url, password);
 
   const answers = await Promise.all(times(11, () => signIn(account, earlier)));
   expect(answers.map((answer) => answer.status).sort()).toEqual([...times(10, () => 401), 429]);

@@ -34,13 +34,13 @@ beforeEach(async () => {
 
 describe("the set-up link", () => {
   test("makes one operator, even when several links are used at once", async () => {
-    expect(await browser.ok("GET", "/v1/setup")).toEqual({ needs_operator: true });
+    expect(await browser.ok("GET", "/v1/setup")).toEqual({ needs_operator: true, sends_mail: false });
     const tokens = [await setupToken(), await setupToken()];
     const answers = await Promise.all(times(4, (n) => join(tokens[n % 2]!, { email: `ops${n}@example.com` })));
     expect(answers.map((answer) => answer.status).sort()).toEqual([200, 410, 410, 410]);
     expect(await query(app, "select role from chasqui.operator")).toEqual([{ role: "admin" }]);
     expect(refusal(await join(tokens[0]!))).toEqual(EXPIRED);
-    expect(await browser.ok("GET", "/v1/setup")).toEqual({ needs_operator: false });
+    expect(await browser.ok("GET", "/v1/setup")).toEqual({ needs_operator: false, sends_mail: false });
     expect(await createSetupLink(app.services)).toBeNull();
   });
 
@@ -120,8 +120,8 @@ describe("an operator", () => {
 
   test("resets their password with the newest link, once, and is signed out everywhere", async () => {
     const cookie = await newSession();
-    const older = tokenOf(await createPasswordResetLink(app.services, OPERATOR.email));
-    const newer = tokenOf(await createPasswordResetLink(app.services, "OPS@example.com"));
+    const older = tokenOf((await createPasswordResetLink(app.services, OPERATOR.email)).url);
+    const newer = tokenOf((await createPasswordResetLink(app.services, "OPS@example.com")).url);
     const password = "a newer password";
     expect(refusal(await redeem(older, { password }))).toEqual(EXPIRED);
     expect((await whoIs(cookie)).status).toBe(200);

@@ -25,6 +25,10 @@ test("the demo ignores the user's database, shows every state, and stops cleanly
     await expect.poll(async () => (await endpoints()).flatMap(({ circuit }) => circuit?.cause ?? [])).toEqual(["gone"]);
     const limited = (await endpoints()).find(({ rate_limit_per_second }) => rate_limit_per_second !== null);
     expect(limited.activity.pending).toBeGreaterThan(0);
+    const [, mailbox = ""] = await demo.waitForOutput(/than this page:\s+(\S+)/);
+    const read = async (path: string) => (await fetch(mailbox + path)).text();
+    await expect.poll(() => read("/"), { timeout: 30_000 }).toContain("soporte@quinoa-coop.example");
+    expect(await read("/0")).toContain("/webhooks");
   } finally {
     expect(await demo.stop()).toEqual({ code: 0, signal: null });
   }

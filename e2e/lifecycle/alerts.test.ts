@@ -126,7 +126,11 @@ async function bookkeeping(): Promise<string[]> {
 test("a worker sends a signed alert that says what is wrong, and nothing secret", async () => {
   const receiver = await app.receiver((_request, response) => response.writeHead(410).end("hidden-answer"));
   const url = `${receiver.url.replace("//", "//user:hidden-password@")}/hook?token=hidden-token`;
-  const endpoint = await app.endpoint(url, { policy: patient, headers: { "X-Token": "hidden-header" } });
+  const endpoint = await app.endpoint(url, {
+    policy: patient,
+    headers: { "X-Token": "hidden-header" },
+    metadata: { account_manager: "Inés" },
+  });
   await app.api.ok("PUT", `/v1/tenants/${endpoint.tenant_id}`, { name: 'Ñandú "SA"' });
   const event = await app.publish(endpoint.tenant_id, { payload: { card: "hidden-payload" } }, WAIT);
   app.startWorker();
@@ -142,6 +146,7 @@ test("a worker sends a signed alert that says what is wrong, and nothing secret"
         tenant_name: 'Ñandú "SA"',
         endpoint_id: endpoint.id,
         url: `${receiver.url}/hook`,
+        metadata: { account_manager: "Inés" },
         since: expect.toSatisfy((since: string) => since >= endpoint.created_at),
         pending: 1,
         last_failure: {

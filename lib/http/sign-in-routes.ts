@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { changePasswordSchema, signedInSchema, signInSchema } from "@/lib/contracts/access/operators";
+import {
+  changePasswordSchema,
+  requestPasswordResetSchema,
+  signedInSchema,
+  signInSchema,
+} from "@/lib/contracts/access/operators";
+import { requestPasswordReset } from "@/lib/domain/operators/reset-password";
+import { clientAddress } from "./client-address";
 import { changeOwnPassword, signIn, signOut } from "./operator-sessions";
 import { defineRoute, Reply } from "./route";
 
@@ -31,6 +38,22 @@ export const signInRoutes = [
     response: z.object({}),
     handle: async ({ context, body, request }) =>
       Reply.json({}, { "set-cookie": await changeOwnPassword(context, request, body) }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/api/auth/request-password-reset",
+    operationId: "requestPasswordReset",
+    summary: "Ask for a password reset by mail",
+    description: "Mails a one-time link if an operator has this address. The answer is the same if none has.",
+    example: { email: "operator@example.com" },
+    refusals: ["mail_not_configured", "too_many_sign_ins"],
+    permission: "public",
+    body: requestPasswordResetSchema,
+    response: z.object({}),
+    async handle({ context, body, request }) {
+      await requestPasswordReset(context, body.email, clientAddress(request, context.services.settings.trustedProxies));
+      return {};
+    },
   }),
   defineRoute({
     method: "POST",

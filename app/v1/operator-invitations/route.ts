@@ -6,7 +6,8 @@ import { defineHandler } from "@/lib/http/handler";
 export const POST = defineHandler({
   operationId: "createInvitation",
   summary: "Invite an operator",
-  description: "Chasqui sends no mail: pass on the link in the answer.",
+  description:
+    "The link is mailed if there is a mail server, in the language of `Accept-Language`. It is in the answer too.",
   example: { email: "operator@example.com", role: "support" },
   refusals: ["operator_exists"],
   permission: "manage_installation",

@@ -1,4 +1,5 @@
 import { setupSchema } from "@/lib/contracts/access/operators";
+import { canSendMail } from "@/lib/domain/mail/queue";
 import { needsOperator } from "@/lib/domain/operators/links";
 import { defineHandler } from "@/lib/http/handler";
 
@@ -8,5 +9,8 @@ export const GET = defineHandler({
   description: "Whether the first operator is still to be created.",
   permission: "public",
   response: setupSchema,
-  handle: async ({ context }) => ({ needs_operator: await needsOperator(context.services.db.prisma) }),
+  handle: async ({ context: { services } }) => ({
+    needs_operator: await needsOperator(services.db.prisma),
+    sends_mail: await canSendMail(services.db.prisma, services),
+  }),
 });

@@ -15,13 +15,17 @@ const passwordSchema = text(PASSWORD_LENGTH.max).refine((password) => password.l
 export const signInSchema = z.strictObject({ email: emailSchema, password: text(PASSWORD_LENGTH.max) });
 export type SignInInput = z.infer<typeof signInSchema>;
 
+export const requestPasswordResetSchema = z.strictObject({ email: emailSchema });
+
 export const changePasswordSchema = z.strictObject({
   current_password: text(PASSWORD_LENGTH.max),
   new_password: passwordSchema,
 });
 export type ChangePasswordInput = z.infer<typeof changePasswordSchema>;
 
-export const setupSchema = z.object({ needs_operator: z.boolean() }).meta({ id: "Setup" });
+export const setupSchema = z
+  .object({ needs_operator: z.boolean(), sends_mail: z.boolean().describe("Whether a password reset can be mailed.") })
+  .meta({ id: "Setup" });
 export type Setup = z.infer<typeof setupSchema>;
 
 export const linkTokenSchema = z.strictObject({ token: text(LIMITS.nameLength).trim() });
@@ -81,6 +85,9 @@ export const invitationSchema = z
 export type Invitation = z.infer<typeof invitationSchema>;
 
 export const createdInvitationSchema = invitationSchema
-  .extend({ url: z.string().describe("Shown only this once.") })
+  .extend({
+    url: z.string().describe("Shown only this once."),
+    mailed: z.boolean().describe("Whether the link is also being mailed."),
+  })
   .meta({ id: "CreatedInvitation" });
 export type CreatedInvitation = z.infer<typeof createdInvitationSchema>;

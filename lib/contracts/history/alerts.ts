@@ -20,6 +20,7 @@ const alertedEndpointSchema = z
     tenant_name: z.string(),
     endpoint_id: z.string(),
     url: z.string().describe("Without its credentials and its query, and with tokens in its path masked."),
+    metadata: z.record(z.string(), z.unknown()).describe("The endpoint's."),
     since: timeSchema.describe("When the failures began, or when the first of the `lost` deliveries ended."),
     recovered_at: timeSchema.optional().describe("In a recovery."),
     lost: z.int().optional().describe("Deliveries exhausted, expired or turned away since the last such alert."),

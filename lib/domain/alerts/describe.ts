@@ -2,21 +2,27 @@ import type { AlertedEndpoint } from "@/lib/contracts/history/alerts";
 import { found } from "@/lib/contracts/common/problems";
 import { recentFailures } from "@/lib/domain/deliveries/recent-failures";
 import { ANY_READER, shownUrl } from "@/lib/domain/disclosure";
+import { DEFAULT_LOCALE, type Locale } from "@/lib/i18n/locales";
 import { countPending } from "@/lib/queue/measures/backlog";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { News } from "./topic";
 
-/** What an alert says of each endpoint. It leaves the installation, so it holds nothing that a receiver answered. */
-export async function describeNews(tx: Transaction, publicUrl: string, news: News[]): Promise<AlertedEndpoint[]> {
+/** What an alert or a mail says of each endpoint. It leaves the installation, so it holds nothing that a receiver answered. */
+export async function describeNews(
+  tx: Transaction,
+  publicUrl: string,
+  news: News[],
+  locale: Locale = DEFAULT_LOCALE,
+): Promise<AlertedEndpoint[]> {
   const ids = news.map(({ endpoint_id }) => endpoint_id);
   const endpoints = await tx.endpoint.findMany({
     where: { id: { in: ids } },
-    select: { id: true, url: true, tenant: true },
+    select: { id: true, url: true, metadata: true, tenant: true },
   });
   const pending = await countPending(tx, ids);
-  const failures = await recentFailures(tx, ANY_READER, ids);
+  const failures = await recentFailures(tx, { ...ANY_READER, locale }, ids);
   return news.map(({ endpoint_id, since, recovered_at, lost, delivery_ids }) => {
-    const { url, tenant } = found(endpoints.find(({ id }) => id === endpoint_id));
+    const { url, metadata, tenant } = found(endpoints.find(({ id }) => id === endpoint_id));
     const { origin, pathname } = new URL(url);
     const failure = failures.get(endpoint_id);
     return {
@@ -24,6 +30,7 @@ export async function describeNews(tx: Transaction, publicUrl: string, news: New
       tenant_name: tenant.name,
       endpoint_id,
       url: shownUrl(ANY_READER, origin + pathname),
+      metadata: metadata as AlertedEndpoint["metadata"],
       since: since.toISOString(),
       recovered_at: recovered_at?.toISOString(),
       lost,

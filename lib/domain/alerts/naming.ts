@@ -10,7 +10,7 @@ export async function eraseAlertsNaming(
   tenantId: string,
   until: Date,
 ): Promise<number> {
-  // Quotes inside a JSON string are escaped, so no name or URL can pass for this field.
+  // Quotes inside a JSON string are escaped, so no name or URL can pass for this field. Metadata can, and then names it too.
   const field = `"tenant_id":${JSON.stringify(tenantId)}`;
   const rows = await tx.$queryRaw<{ id: string }[]>`
     select id from chasqui.event

@@ -2,9 +2,10 @@ import { OPERATOR_TENANT } from "@/lib/contracts/history/alerts";
 import { EVERYONE, HOUR, MINUTE } from "@/lib/domain/statistics/periods";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { raw, sql } from "@/lib/platform/database/sql";
-import { activeSince } from "@/lib/queue/fragments";
 import { OPEN_CIRCUITS } from "@/lib/queue/circuits/circuit";
-import { ENDPOINT_IS_DELETED, QUIET_PERIOD_IS_OVER, type Topic } from "./topic";
+import { isHeld } from "@/lib/queue/paused";
+import { QUIET_PERIODS_ARE_OVER, quietPeriodIsOver, type Outlet } from "./outlet";
+import { ENDPOINT_IS_DELETED, type Topic } from "./topic";
 
 /** Failures this far apart with no success between them are an outage, whatever their kind and the policy. */
 const OUTAGE_SPAN = sql`interval '5 minutes'`;
@@ -47,7 +48,8 @@ async function noteBeginnings(tx: Transaction): Promise<void> {
     where opened_at is not null or failed_at - first_failure >= ${OUTAGE_SPAN}
     -- One that resumes before its end was announced is still the same outage.
     on conflict (endpoint_id) do update set
-      since = case when known.announced then known.since else excluded.since end,
+      since = case when known.announced or known.mailed then known.since else excluded.since end,
+      theirs = known.mailed,
       failed_at = excluded.failed_at, ended_at = null`;
 }
 
@@ -70,20 +72,26 @@ export async function trackOutages(tx: Transaction): Promise<void> {
   await noteBeginnings(tx);
   await tx.$executeRaw`
     delete from chasqui.outage state
-    where (ended_at is not null and not announced and ${QUIET_PERIOD_IS_OVER}) or ${ENDPOINT_IS_DELETED}`;
+    where (ended_at is not null and not announced and not mailed and ${QUIET_PERIODS_ARE_OVER}) or ${ENDPOINT_IS_DELETED}`;
 }
 
-export const failingTopic: Topic = {
-  due: sql`
-    select endpoint_id, since from chasqui.outage state
-    where ended_at is null and not announced and ${QUIET_PERIOD_IS_OVER}
-      and ${raw(activeSince("state.endpoint_id", "now()"))} is not null`,
-  markAnnounced: (tx, ids) => tx.$executeRaw`
-    update chasqui.outage set announced = true, announced_at = now() where endpoint_id = any(${ids})`,
-};
+export function failingTopic(outlet: Outlet): Topic {
+  const { announced, announcedAt, concerns } = outlet;
+  return {
+    due: sql`
+      select endpoint_id, since from chasqui.outage state
+      where ended_at is null and ${concerns} and not ${announced} and ${quietPeriodIsOver(outlet)}
+        and not ${raw(isHeld("state.endpoint_id", "now()"))}`,
+    markAnnounced: (tx, ids) => tx.$executeRaw`
+      update chasqui.outage set ${announced} = true, ${announcedAt} = now() where endpoint_id = any(${ids})`,
+  };
+}
 
-export const recoveredTopic: Topic = {
-  due: sql`select endpoint_id, since, ended_at as recovered_at from chasqui.outage where ended_at is not null and announced`,
-  markAnnounced: (tx, ids) =>
-    tx.$executeRaw`update chasqui.outage set announced = false where endpoint_id = any(${ids})`,
-};
+export function recoveredTopic({ announced }: Outlet): Topic {
+  return {
+    due: sql`
+      select endpoint_id, since, ended_at as recovered_at from chasqui.outage where ended_at is not null and ${announced}`,
+    markAnnounced: (tx, ids) =>
+      tx.$executeRaw`update chasqui.outage set ${announced} = false where endpoint_id = any(${ids})`,
+  };
+}

@@ -4,7 +4,7 @@ import { maskUrl } from "@/lib/protocol/url-secrets";
 
 // An alert is masked when it is raised, but the history may hold alerts that are older than the rules for masking.
 
-/** Quotes inside a JSON string are escaped, so no other text can pass for this field. */
+/** Quotes inside a JSON string are escaped, so only a `url` in the metadata can pass for this field. */
 const URL_PATH = /("url":"https?:\/\/[^/"]*)([^"]*)/g;
 
 /** The event, with the URLs in its payload masked if it is an alert. */

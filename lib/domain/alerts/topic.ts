@@ -1,7 +1,7 @@
 import type { Transaction } from "@/lib/platform/database/connect";
 import { sql, type Sql } from "@/lib/platform/database/sql";
 
-/** Where one type of alert gets its news. */
+/** Where an outlet gets its news of one type. */
 export interface Topic {
   /** A query for the endpoints to tell of now. Its columns are those of `News`. */
   due: Sql;
@@ -15,9 +15,6 @@ export interface News {
   lost?: number;
   delivery_ids?: string[];
 }
-
-/** Whether the endpoint of a row with `announced_at` may be named again in an alert of the same type. */
-export const QUIET_PERIOD_IS_OVER = sql`(announced_at is null or announced_at <= now() - interval '15 minutes')`;
 
 /** Whether the endpoint of the row `state` was deleted. */
 export const ENDPOINT_IS_DELETED = sql`

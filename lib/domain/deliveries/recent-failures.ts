@@ -2,7 +2,7 @@ import type { Delivery } from "@/lib/contracts/history/deliveries";
 import type { Reader } from "@/lib/domain/disclosure";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { sql } from "@/lib/platform/database/sql";
-import { presentDelivery, selectDeliveries } from "./select";
+import { presentDelivery, selectDeliveries, type DeliveryRow } from "./select";
 
 /** For each status. Further back, a search could wade through a whole flood of deliveries that were never sent. */
 const SEARCHED = 1000;
@@ -10,11 +10,7 @@ const SEARCHED = 1000;
 const COMPARED = 20;
 
 /** By endpoint, a recent delivery whose last request failed. One that ended with no request has no diagnosis to give. */
-export async function recentFailures(
-  tx: Transaction,
-  reader: Reader,
-  endpointIds: string[],
-): Promise<Map<string, Delivery>> {
+export async function recentFailureRows(tx: Transaction, endpointIds: string[]): Promise<Map<string, DeliveryRow>> {
   const rows = await selectDeliveries(
     tx,
     sql`d.id = any(array(
@@ -30,5 +26,14 @@ export async function recentFailures(
       order by endpoint, last_attempt_at desc))`,
     null,
   );
-  return new Map(rows.map((row) => [row.endpoint_id, presentDelivery(reader, row)]));
+  return new Map(rows.map((row) => [row.endpoint_id, row]));
+}
+
+export async function recentFailures(
+  tx: Transaction,
+  reader: Reader,
+  endpointIds: string[],
+): Promise<Map<string, Delivery>> {
+  const rows = await recentFailureRows(tx, endpointIds);
+  return new Map(Array.from(rows, ([endpointId, row]) => [endpointId, presentDelivery(reader, row)]));
 }

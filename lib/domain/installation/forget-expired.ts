@@ -11,6 +11,7 @@ export async function forgetExpired({ prisma }: Database): Promise<void> {
   await prisma.idempotencyKey.deleteMany(expired);
   await prisma.apiKey.deleteMany(expired);
   await prisma.operatorLink.deleteMany(expired);
+  await prisma.mail.deleteMany(expired);
   await prisma.signInTries.deleteMany(expired);
   await prisma.operatorSession.deleteMany({ where: { expiresAt: { lt: now } } });
   await prisma.worker.deleteMany({ where: { seen_at: { lt: new Date(now.getTime() - HOUR_MS) } } });

@@ -17,6 +17,8 @@ const SEALED: [table: string, column: string, where?: string][] = [
   ["endpoint", "sealed_credentials"],
   ["endpoint", "sealed_headers"],
   ["endpoint_secret", "sealed_value"],
+  ["contact", "sealed_unsubscribe_token"],
+  ["mail", "sealed_content"],
   ["idempotency_key", "fingerprint", IS_SEALED_KEY],
   ["idempotency_key", "result", IS_SEALED_KEY],
 ];
@@ -58,7 +60,10 @@ export function rekey(services: Services, newKey: string): Promise<boolean> {
           "A worker is running, or was seconds ago, and could not read the secrets afterwards. Stop Chasqui and try again.",
         );
       }
-      await run(tx, "lock table chasqui.endpoint, chasqui.endpoint_secret, chasqui.idempotency_key in share mode");
+      await run(
+        tx,
+        "lock table chasqui.endpoint, chasqui.endpoint_secret, chasqui.contact, chasqui.mail, chasqui.idempotency_key in share mode",
+      );
       await resealAll(tx, (sealed) => next.seal(cipher.open(sealed)));
       // Their cookies are signed with the old key.
       await tx.operatorSession.deleteMany();

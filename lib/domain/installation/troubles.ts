@@ -6,6 +6,7 @@ import {
   type DatabaseTrouble,
   type Trouble,
 } from "@/lib/contracts/history/statistics";
+import { isMailStuck } from "@/lib/domain/mail/waiting";
 import { ownFailuresOfWorkers } from "@/lib/domain/statistics/workers";
 import { outageOf } from "@/lib/platform/database/errors";
 import { readingBy } from "@/lib/platform/metrics";
@@ -48,17 +49,20 @@ export async function findDatabaseTrouble(services: Services): Promise<DatabaseT
 
 const OWN_FAILURES: Record<OwnFailure, Trouble> = { proxy: "proxy_unusable", sockets: "out_of_sockets" };
 
+/** A scrape must be answered even if the database has just gone away. */
+function orElse<Result>(reading: Promise<Result>, fallback: Result): Promise<Result> {
+  return Promise.race([reading.catch(() => fallback), setTimeout(PATIENCE_MS, fallback, { ref: false })]);
+}
+
 /** What keeps an installation from its work although its database answers. */
 export async function findTroubles(services: Services): Promise<Trouble[]> {
-  const [ofDatabase, ownFailures] = await Promise.all([
+  const [ofDatabase, ownFailures, mailIsStuck] = await Promise.all([
     findDatabaseTrouble(services),
-    // A scrape must be answered even if the database has just gone away.
-    Promise.race([
-      ownFailuresOfWorkers(services.db.prisma).catch(() => []),
-      setTimeout(PATIENCE_MS, [], { ref: false }),
-    ]),
+    orElse(ownFailuresOfWorkers(services.db.prisma), []),
+    orElse(isMailStuck(services), false),
   ]);
-  return [ofDatabase, ...ownFailures.map((failure) => OWN_FAILURES[failure])].filter(
+  const ofMail: Trouble | undefined = mailIsStuck ? "mail_stuck" : undefined;
+  return [ofDatabase, ...ownFailures.map((failure) => OWN_FAILURES[failure]), ofMail].filter(
     (trouble) => trouble !== undefined,
   );
 }

@@ -11,12 +11,13 @@ import { clock } from "@/lib/platform/clock";
 import type { OperatorLink } from "@/lib/platform/database/generated/client";
 import { takeTurn } from "@/lib/platform/database/sql";
 import { mintLink, needsOperator } from "./links";
+import { mailLink } from "./mail-link";
 
 function presentInvitation({ id, email, role, created_at, expires_at }: OperatorLink): Invitation {
   return { id, email: email ?? "", role, created_at: created_at.toISOString(), expires_at: expires_at.toISOString() };
 }
 
-/** Chasqui sends no mail: the caller passes the link on. It replaces an earlier one for that address. */
+/** The link is mailed if there is a mail server, and the caller gets it too. It replaces an earlier one for that address. */
 export function inviteOperator(context: Context, input: InviteInput): Promise<CreatedInvitation> {
   const { email, role } = input;
   return transactOnce(context, { name: "invite", tenantId: null, input, answerIsSecret: true }, async (tx) => {
@@ -26,7 +27,7 @@ export function inviteOperator(context: Context, input: InviteInput): Promise<Cr
     if (role !== "admin" && (await needsOperator(tx))) throw invalidField(["role"], "first_is_admin");
     const { row, url } = await mintLink(tx, context.services.settings, { purpose: "invitation", email, role });
     await recordAudit(tx, context, "operator.invited", row.id, input);
-    return { ...presentInvitation(row), url };
+    return { ...presentInvitation(row), url, mailed: await mailLink(tx, context, { row, url }) };
   });
 }
 

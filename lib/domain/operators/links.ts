@@ -10,12 +10,13 @@ import { hashToken, newToken } from "@/lib/platform/tokens";
 const HOUR_MS = 3_600_000;
 const LIFE_HOURS: Record<OperatorLink["purpose"], number> = { setup: 24, invitation: 7 * 24, password_reset: 1 };
 
+export interface MintedLink {
+  row: LinkRow;
+  url: string;
+}
+
 /** The token sits in the fragment, which browsers send to no server and no log. */
-export async function mintLink(
-  tx: Transaction,
-  { publicUrl }: Settings,
-  link: OperatorLink,
-): Promise<{ row: LinkRow; url: string }> {
+export async function mintLink(tx: Transaction, { publicUrl }: Settings, link: OperatorLink): Promise<MintedLink> {
   const token = newToken();
   const expires_at = new Date(clock.now() + LIFE_HOURS[link.purpose] * HOUR_MS);
   if (link.email !== null) await tx.operatorLink.deleteMany({ where: { email: link.email } });

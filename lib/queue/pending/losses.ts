@@ -22,7 +22,7 @@ export function insertLosses(ids: string): string {
     insert into chasqui.loss (endpoint_id, tenant_id, reason, count, delivery_ids)
     select d.endpoint_id, d.tenant_id, d.reason, count(*), (array_agg(d.id order by d.id))[:${NAMED_LOSSES}]
     from unnest(${ids}) as lost(id) join chasqui.delivery d on ${lookUpByIndex("d.id", "lost.id")}
-    where d.tenant_id <> '${OPERATOR_TENANT}' and ${HAS_ALERT_SUBSCRIBER}
+    where d.tenant_id <> '${OPERATOR_TENANT}' and (${HAS_ALERT_SUBSCRIBER} or ${HAS_MAILER})
     group by 1, 2, 3`;
 }
 
@@ -34,15 +34,19 @@ export async function foldLosses(tx: Transaction): Promise<boolean> {
       returning *
     ),
     added as (
-      insert into chasqui.loss_total as total (endpoint_id, reason, count, since, delivery_ids)
-      select endpoint_id, reason, sum(count) filter (where coalesce(named.place, 1) = 1), min(created_at),
-        (array_remove(array_agg(named.id order by named.id), null))[:${NAMED_LOSSES}::int]
-      -- A row for each named delivery, so only the first of a loss's rows adds to the count.
-      from taken left join lateral unnest(delivery_ids) with ordinality as named(id, place) on true
-      group by 1, 2 having exists (select from chasqui.endpoint where id = taken.endpoint_id)
+      insert into chasqui.loss_total as total (endpoint_id, reason, count, since, mail_count, mail_since, delivery_ids)
+      select endpoint_id, reason, count, since, count, since, delivery_ids from (
+        select endpoint_id, reason, sum(count) filter (where coalesce(named.place, 1) = 1) as count, min(created_at) as since,
+          (array_remove(array_agg(named.id order by named.id), null))[:${NAMED_LOSSES}::int] as delivery_ids
+        -- A row for each named delivery, so only the first of a loss's rows adds to the count.
+        from taken left join lateral unnest(delivery_ids) with ordinality as named(id, place) on true
+        group by 1, 2 having exists (select from chasqui.endpoint where id = taken.endpoint_id)
+      ) summed
       on conflict (endpoint_id, reason) do update set
         count = total.count + excluded.count, since = case when total.count = 0 then excluded.since else total.since end,
-        delivery_ids = (total.delivery_ids || excluded.delivery_ids)[:${NAMED_LOSSES}::int]
+        mail_count = total.mail_count + excluded.count,
+        mail_since = case when total.mail_count = 0 then excluded.since else total.mail_since end,
+        delivery_ids = (case when total.count > 0 then total.delivery_ids end || excluded.delivery_ids)[:${NAMED_LOSSES}::int]
     )
     select count(*)::int from taken`;
   return onlyRow(rows).count === LOSSES_PER_FOLD;

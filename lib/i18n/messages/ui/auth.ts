@@ -49,6 +49,13 @@ export const authMessages = defineMessages({
       new: "New password",
       done: "Your password has been changed.",
     },
+    forgot: {
+      title: "Reset your password",
+      description: "We will mail you a link with which to choose a new one.",
+      action: "Mail me a link",
+      sent: "If {email} has an account, a link is on its way. It works for one hour.",
+      back: "Back to sign in",
+    },
   },
   es: {
     name: "Nombre",
@@ -97,6 +104,13 @@ export const authMessages = defineMessages({
       current: "Contraseña actual",
       new: "Contraseña nueva",
       done: "Tu contraseña se cambió.",
+    },
+    forgot: {
+      title: "Restablece tu contraseña",
+      description: "Te enviaremos por correo un enlace para elegir una nueva.",
+      action: "Enviarme un enlace",
+      sent: "Si {email} tiene cuenta, el enlace va en camino. Sirve durante una hora.",
+      back: "Volver a iniciar sesión",
     },
   },
 });

@@ -60,7 +60,7 @@ export const settingsMessages = defineMessages({
       none: "No invitation is waiting.",
       invite: "Invite operator",
       email: "E-mail",
-      emailHint: "They sign in with it. Chasqui sends no e-mail: you pass the link on.",
+      emailHint: "They sign in with it. No mail server is set up, so you pass the link on.",
       create: "Create link",
       once: "Send this link to {email}. It works once, and is not shown again.",
       copy: "Copy link",
@@ -68,6 +68,9 @@ export const settingsMessages = defineMessages({
       withdraw: "Withdraw",
       withdrawTitle: "Withdraw the invitation of {email}",
       withdrawConsequence: "Its link stops working at once.",
+      mailedHint: "They get the link there, and sign in with it.",
+      send: "Send invitation",
+      mailed: "This link is being mailed to {email}. You can pass it on too: it works once, and is not shown again.",
     },
     portal: {
       branding: "Branding",
@@ -150,7 +153,7 @@ export const settingsMessages = defineMessages({
       none: "No hay invitaciones pendientes.",
       invite: "Invitar a un operador",
       email: "Correo electrónico",
-      emailHint: "Lo usará para iniciar sesión. Chasqui no envía correos: tú le pasas el enlace.",
+      emailHint: "Lo usará para iniciar sesión. No hay servidor de correo, así que tú le pasas el enlace.",
       create: "Crear enlace",
       once: "Envía este enlace a {email}. Sirve una sola vez y no se vuelve a mostrar.",
       copy: "Copiar enlace",
@@ -158,6 +161,10 @@ export const settingsMessages = defineMessages({
       withdraw: "Retirar",
       withdrawTitle: "Retirar la invitación de {email}",
       withdrawConsequence: "Su enlace deja de funcionar de inmediato.",
+      mailedHint: "Ahí recibirá el enlace, y lo usará para iniciar sesión.",
+      send: "Enviar invitación",
+      mailed:
+        "Este enlace se está enviando por correo a {email}. También puedes pasárselo tú: sirve una sola vez y no se vuelve a mostrar.",
     },
     portal: {
       branding: "Marca",

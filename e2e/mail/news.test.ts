@@ -1,0 +1,159 @@
+import { afterAll, afterEach, expect, test } from "vitest";
+import type { Json } from "@/e2e/support/api-client";
+import { headerOf, startMailServer } from "@/e2e/support/mail-server";
+import { deliveryOnce, ENDPOINTS, query, times, useInstallation, WAIT } from "@/e2e/support/scenario";
+import { holdAlerts, raiseAlerts } from "@/lib/domain/alerts/raise";
+import { foldTallies } from "@/lib/domain/statistics/fold";
+
+const smtp = await startMailServer();
+afterAll(() => smtp.close());
+const app = await useInstallation({ env: smtp.env });
+const patient = await app.policy({ retry: { delays_seconds: [3600] } });
+const oneTry = await app.policy({ retry: { delays_seconds: [] } });
+
+afterEach(async () => {
+  await query(app, "delete from chasqui.tenant");
+  await query(app, "delete from chasqui.statistic");
+  smtp.mails.length = 0;
+});
+
+/** Does the alerter's rounds, from two callers at once, as if two minutes had passed. */
+async function review(): Promise<void> {
+  await expect.poll(() => foldTallies(app.services.db).then(() => query(app, "table chasqui.tally"))).toEqual([]);
+  await app.services.db.prisma.$transaction(async (tx) => {
+    await holdAlerts(tx);
+    await tx.$executeRaw`update chasqui.alert_clock set next_at = next_at - interval '2 minutes'`;
+  });
+  await Promise.all(
+    times(2, async () => {
+      while (await raiseAlerts(app.services));
+    }),
+  );
+}
+
+/** The subjects of the mail that has arrived since the last look. */
+async function news(): Promise<string[]> {
+  await review();
+  await expect.poll(() => query(app, "select from chasqui.mail")).toEqual([]);
+  return smtp.mails.splice(0).map(({ subject = "" }) => subject.replace(/^.*?: /, ""));
+}
+
+async function customer(url: string, policy: string, fields: object = {}): Promise<Json> {
+  const endpoint = await app.endpoint(url, { policy, ...fields });
+  await app.api.ok("POST", `/v1/tenants/${endpoint.tenant_id}/contacts`, { email: "dev@example.com", locale: "en" });
+  return endpoint;
+}
+
+test("contacts hear of a failure, its losses and its end: branded, in their language, with nothing secret", async () => {
+  const logo = "data:image/png;base64,iVBORw0KGgo=";
+  await app.api.ok("PATCH", "/v1/portal-settings", { name: "Pay <Co>", color: "#aa3300", logo });
+  const receiver = await app.receiver((_request, response) => response.writeHead(410).end("hidden-answer"));
+  const url = `${receiver.url.replace("//", "//user:hidden-password@")}/in/hidden0aB3dE5fG7hJ9kL1mN3pQ5r?token=hidden`;
+  const { id, tenant_id } = await customer(url, oneTry, { headers: { "X-A": "hidden" }, metadata: { a: "hidden" } });
+  await app.api.ok("PUT", `/v1/tenants/${tenant_id}`, { name: "Peña <b>" });
+  await app.api.ok("POST", `/v1/tenants/${tenant_id}/contacts`, { email: "es@example.com", locale: "es" });
+  await app.publish(tenant_id, { payload: { card: "hidden" } }, WAIT);
+  await review();
+
+  const [english, spanish] = [await smtp.waitForMail("dev@example.com"), await smtp.waitForMail("es@example.com")];
+  expect(english).toMatchObject({
+    subject: "Peña <b>: A webhook endpoint is failing",
+    from: { name: "Pay <Co>", address: "webhooks@example.com" },
+    attachments: [{ mimeType: "image/png", disposition: "inline" }],
+  });
+  for (const part of [receiver.url, id, "The receiver answered 410", "1 delivery lost"]) {
+    expect(english.text).toContain(part);
+    expect(english.html).toContain(part);
+  }
+  expect(english.html).toMatch(/#aa3300.*Pay &lt;Co&gt;.*Peña &lt;b&gt;/s);
+  expect(spanish.subject).toBe("Peña <b>: Un endpoint de webhooks está fallando");
+  expect(spanish.text).toContain("El receptor respondió 410");
+  expect(JSON.stringify([english, spanish])).not.toContain("hidden");
+  expect(await news()).toHaveLength(2);
+
+  expect(headerOf(spanish, "list-unsubscribe-post")).toBe("List-Unsubscribe=One-Click");
+  const body = new URLSearchParams({ "List-Unsubscribe": "One-Click" });
+  expect((await fetch(headerOf(spanish, "list-unsubscribe")!.slice(1, -1), { method: "POST", body })).ok).toBe(true);
+  receiver.respondWith(200);
+  await deliveryOnce(app, await app.api.ok("POST", `${ENDPOINTS}/${id}/test`, {}), { status: "delivered" });
+  expect(await news()).toEqual(["A webhook endpoint has recovered"]);
+  expect(await news()).toEqual([]);
+
+  expect(await query(app, "select from chasqui.alert_clock where tenant_id = $1", tenant_id)).toHaveLength(3);
+  await app.api.ok("DELETE", `/v1/tenants/${tenant_id}`);
+  expect(await query(app, "select from chasqui.alert_clock where tenant_id = $1", tenant_id)).toEqual([]);
+});
+
+test("3,000 endpoints that fail at once are one mail to each tenant, while the operator's alerts keep their own pace", async () => {
+  const receiver = await app.receiver();
+  const tenants = (await Promise.all(times(3, () => customer(receiver.url, patient)))).map(
+    ({ tenant_id }) => tenant_id,
+  );
+  await app.endpoint(receiver.url, { tenant_id: "_operator" });
+  await query(
+    app,
+    `with copies as (
+       insert into chasqui.endpoint (id, tenant_id, url, policy, max_concurrency)
+       select 'ep_copy' || n, ($1::text[])[n % 3 + 1], $2, $3, 1 from generate_series(1, 3000) as n returning id, tenant_id
+     ),
+     activated as (
+       insert into chasqui.activation_window (id, tenant_id, endpoint_id, started_at, opened_by)
+       select id, tenant_id, id, now() - interval '1 hour', '{}' from copies
+     )
+     insert into chasqui.circuit (endpoint_id, tenant_id, failures, gone, opened_at, next_probe_at)
+     select id, tenant_id, 20, false, now(), now() + interval '1 day' from copies`,
+    tenants,
+    receiver.url,
+    patient,
+  );
+  await review();
+  expect((await smtp.waitForMail("dev@example.com")).text).toContain("And 990 more endpoints.");
+  expect(await news()).toEqual(times(3, () => "1,000 webhook endpoints are failing"));
+  const alerts = (await receiver.waitForRequests(2)).map(({ body }) => JSON.parse(String(body)).more);
+  expect(alerts.slice(0, 2)).toEqual([2800, 2600]);
+});
+
+test("nobody is mailed while our network is down, but a receiver that stays down afterwards is reported", async () => {
+  const receiver = await app.receiver((_request, response) => response.destroy());
+  const endpoints = await Promise.all(times(5, () => customer(receiver.url, oneTry)));
+  const publishToAll = () => Promise.all(endpoints.map(({ tenant_id }) => app.publish(tenant_id, {}, WAIT)));
+  await app.services.db.prisma.$transaction(async (tx) => {
+    // So that no round of the worker's sees only the first few.
+    await holdAlerts(tx);
+    await publishToAll();
+    await expect.poll(() => foldTallies(app.services.db).then(() => query(app, "table chasqui.tally"))).toEqual([]);
+  });
+  expect(await news()).toEqual([]);
+
+  receiver.respondWith(200);
+  await publishToAll();
+  expect(await news()).toEqual([]);
+  receiver.respondWith((_request, response) => response.destroy());
+  await app.publish(endpoints[0].tenant_id, {}, WAIT);
+  expect(await news()).toEqual(["A webhook delivery was lost after the last attempt"]);
+});
+
+test("a backlog that fills because our proxy is down is not the customer's news", async () => {
+  const receiver = await app.receiver();
+  const proxy = await app.receiver();
+  await proxy.close();
+  await app.stopWorkers();
+  app.startWorker({ CHASQUI_PROXY_URL: proxy.url });
+  const { tenant_id } = await customer(receiver.url, await app.policy({ max_pending: 1 }));
+  await deliveryOnce(app, await app.publish(tenant_id), { last_error: "connection" });
+  await deliveryOnce(app, await app.publish(tenant_id), { reason: "backlog_full" });
+  expect(await news()).toEqual([]);
+  await app.stopWorkers();
+  app.startWorker();
+});
+
+test("a paused endpoint is not reported as failing, and a new contact hears of what still is", async () => {
+  const { id, tenant_id } = await app.endpoint((await app.receiver(410)).url, { policy: patient });
+  await app.publish(tenant_id, {}, WAIT);
+  expect(await news()).toEqual([]);
+  const pause = await app.api.ok("POST", "/v1/pauses", { reason: "Looking", endpoint_id: id });
+  await app.api.ok("POST", `/v1/tenants/${tenant_id}/contacts`, { email: "dev@example.com" });
+  expect(await news()).toEqual([]);
+  await app.api.ok("DELETE", `/v1/pauses/${pause.id}`);
+  expect(await news()).toEqual(["A webhook endpoint is failing"]);
+});

@@ -1,0 +1,34 @@
+import { JsonText } from "@/lib/contracts/common/json-text";
+import { OPERATOR_TENANT, type Alert, type AlertType } from "@/lib/contracts/history/alerts";
+import { draftEvent } from "@/lib/domain/events/draft";
+import type { Transaction } from "@/lib/platform/database/connect";
+import { newId } from "@/lib/platform/ids";
+import { enqueueWithin } from "@/lib/queue/publishing/enqueue";
+import { SECONDS_BETWEEN_NEWS, windClock } from "./clocks";
+import { describeNews } from "./describe";
+import { topicsOf } from "./news";
+import { WEBHOOK } from "./outlet";
+import type { News } from "./topic";
+
+const ENDPOINTS_PER_ALERT = 200;
+const TOPICS = topicsOf(WEBHOOK);
+
+/** An alert of the type, if there is news, which it marks as announced. */
+export async function takeAlert(tx: Transaction, publicUrl: string, type: AlertType): Promise<Alert | null> {
+  const topic = TOPICS[type];
+  const news = await tx.$queryRaw<(News & { total: number })[]>`
+    select *, count(*) over ()::int as total from (${topic.due}) due order by since, endpoint_id limit ${ENDPOINTS_PER_ALERT}`;
+  if (!news[0]) return null;
+  const alert: Alert = { type, endpoints: await describeNews(tx, publicUrl, news), more: news[0].total - news.length };
+  await topic.markAnnounced(
+    tx,
+    news.map(({ endpoint_id }) => endpoint_id),
+  );
+  await windClock(tx, type, SECONDS_BETWEEN_NEWS);
+  return alert;
+}
+
+export async function storeAlert(tx: Transaction, alert: Alert): Promise<void> {
+  const item = { tenant_id: OPERATOR_TENANT, type: alert.type, payload: new JsonText(JSON.stringify(alert)) };
+  await enqueueWithin(tx, draftEvent(newId("evt"), item));
+}

@@ -1,0 +1,80 @@
+import { defineMessages } from "@/lib/i18n/define-messages";
+
+export const mailMessages = defineMessages({
+  en: {
+    failing_title: "{endpoints, plural, one {A webhook endpoint is} other {# webhook endpoints are}} failing",
+    failing_line: "Failing since {since}.",
+    failing_advice:
+      "Fix the receiver, then send it a test event from your webhooks portal, where you can also see each request and its answer. We will write again when it has recovered.",
+    recovered_title: "{endpoints, plural, one {A webhook endpoint has} other {# webhook endpoints have}} recovered",
+    recovered_line: "It failed from {since}, and was working again at {until}.",
+    recovered_advice:
+      "Waiting deliveries go out by themselves. If any were lost meanwhile, open the endpoint in your webhooks portal and recover the missed events.",
+    exhausted_title:
+      "{lost, plural, one {A webhook delivery was} other {# webhook deliveries were}} lost after the last attempt",
+    exhausted_advice:
+      "Lost deliveries are not tried again by themselves. Once the receiver works, open the endpoint in your webhooks portal and recover the missed events.",
+    backlog_full_title:
+      "{lost, plural, one {A webhook delivery was} other {# webhook deliveries were}} lost to a full backlog",
+    backlog_full_advice:
+      "Too many deliveries were already waiting, so new ones were not sent. Once the receiver has caught up, open the endpoint in your webhooks portal and recover the missed events.",
+    expired_title:
+      "{lost, plural, one {A webhook delivery was} other {# webhook deliveries were}} lost after waiting 30 days",
+    expired_advice:
+      "Get the endpoint working and active again. Then open it in your webhooks portal and recover the missed events, while they are still kept.",
+    lost_line: "{lost, plural, one {# delivery} other {# deliveries}} lost since {since}.",
+    pending_line: "{pending, plural, one {# delivery is} other {# deliveries are}} waiting.",
+    more: "And {more, plural, one {# more endpoint} other {# more endpoints}}.",
+    news_footer: "You get this mail as a contact for the webhooks of {tenant}.",
+    unsubscribe: "Unsubscribe",
+    invitation_subject: "You are invited to Chasqui",
+    invitation_text:
+      "{inviter} invites you to the Chasqui at {site}, {role, select, admin {as an administrator} support {as a member of support} other {as a viewer}}.",
+    invitation_action: "Accept the invitation",
+    invitation_footer: "The link works once, for seven days. If you did not expect it, ignore this mail.",
+    password_reset_subject: "Choose a new password for Chasqui",
+    password_reset_text: "Someone asked to reset the password of your account at {site}.",
+    password_reset_action: "Choose a new password",
+    password_reset_footer:
+      "The link works once, for one hour. If it was not you, ignore this mail: your password stays as it is.",
+  },
+  es: {
+    failing_title:
+      "{endpoints, plural, one {Un endpoint de webhooks está} other {# endpoints de webhooks están}} fallando",
+    failing_line: "Falla desde el {since}.",
+    failing_advice:
+      "Arregla el receptor y envíale un evento de prueba desde tu portal de webhooks, donde también puedes ver cada solicitud y su respuesta. Te escribiremos de nuevo cuando se recupere.",
+    recovered_title:
+      "{endpoints, plural, one {Un endpoint de webhooks se recuperó} other {# endpoints de webhooks se recuperaron}}",
+    recovered_line: "Falló desde el {since} y volvió a funcionar el {until}.",
+    recovered_advice:
+      "Las entregas en espera salen solas. Si se perdió alguna entretanto, abre el endpoint en tu portal de webhooks y recupera los eventos perdidos.",
+    exhausted_title:
+      "{lost, plural, one {Se perdió una entrega} other {Se perdieron # entregas}} de webhooks tras el último intento",
+    exhausted_advice:
+      "Las entregas perdidas no se reintentan solas. Cuando el receptor funcione, abre el endpoint en tu portal de webhooks y recupera los eventos perdidos.",
+    backlog_full_title:
+      "{lost, plural, one {Se perdió una entrega} other {Se perdieron # entregas}} de webhooks por una cola llena",
+    backlog_full_advice:
+      "Ya había demasiadas entregas en espera, así que las nuevas no se enviaron. Cuando el receptor se ponga al día, abre el endpoint en tu portal de webhooks y recupera los eventos perdidos.",
+    expired_title:
+      "{lost, plural, one {Se perdió una entrega} other {Se perdieron # entregas}} de webhooks tras esperar 30 días",
+    expired_advice:
+      "Haz que el endpoint vuelva a funcionar y a estar activo. Después ábrelo en tu portal de webhooks y recupera los eventos perdidos, mientras aún se conserven.",
+    lost_line: "{lost, plural, one {# entrega perdida} other {# entregas perdidas}} desde el {since}.",
+    pending_line: "Hay {pending, plural, one {# entrega} other {# entregas}} en espera.",
+    more: "Y {more, plural, one {# endpoint más} other {# endpoints más}}.",
+    news_footer: "Recibes este correo por ser contacto de los webhooks de {tenant}.",
+    unsubscribe: "Darse de baja",
+    invitation_subject: "Tienes una invitación a Chasqui",
+    invitation_text:
+      "{inviter} te invita al Chasqui de {site}, con {role, select, admin {el rol de administración} support {el rol de soporte} other {acceso de lectura}}.",
+    invitation_action: "Aceptar la invitación",
+    invitation_footer: "El enlace sirve una sola vez, durante siete días. Si no lo esperabas, ignora este correo.",
+    password_reset_subject: "Elige una contraseña nueva para Chasqui",
+    password_reset_text: "Alguien pidió cambiar la contraseña de tu cuenta en {site}.",
+    password_reset_action: "Elegir una contraseña nueva",
+    password_reset_footer:
+      "El enlace sirve una sola vez, durante una hora. Si no fuiste tú, ignora este correo: tu contraseña no cambia.",
+  },
+});
