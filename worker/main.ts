@@ -10,6 +10,7 @@ import { startEraser } from "./maintenance/eraser";
 import { startHeartbeat } from "./maintenance/heartbeat";
 import { startIndexBuilder } from "./maintenance/index-builder";
 import { startJanitor } from "./maintenance/janitor";
+import { startMailer } from "./maintenance/mailer";
 import { SHORTEST_PROMOTION_PAUSE_MS, startPromoter } from "./maintenance/promoter";
 import { startReaper } from "./maintenance/reaper";
 import { startResumer } from "./maintenance/resumer";
@@ -60,6 +61,7 @@ export function startWorker(services: Services): Worker {
     startEraser(services),
     startIndexBuilder(services),
     startAlerter(services),
+    ...startMailer(services),
   ];
   const heartbeat = startHeartbeat(services, {
     inFlight: () => dispatcher.inFlight,

@@ -54,6 +54,7 @@ export function samplesFor(own: Furnished, link = { token: "unknown", email: new
     ["POST /v1/operator-links/redeem", "open", { body: { token: link.token, name: "Staff", password: PASSWORD } }],
     ["POST /api/auth/sign-in/email", "open", { body: { email: link.email, password: PASSWORD } }],
     ["POST /api/auth/change-password", "session", { body: { current_password: PASSWORD, new_password: PASSWORD } }],
+    ["POST /api/auth/request-password-reset", "open", { body: { email: link.email } }],
     ["POST /api/auth/sign-out", "open"],
     ["GET /v1/me", "identify"],
     ["GET /metrics", "metrics"],

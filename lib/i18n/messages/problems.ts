@@ -61,11 +61,14 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
       "This has changed since you read it, so nothing was saved. Read it again, and then repeat your change.",
     too_many_requests:
       "You have too many requests in progress, and nothing was done with this one. Try again in {seconds, number} s.",
-mail_not_configured: "This installation is not set up to send mail, so no confirmation can be sent. Its operator must set CHASQUI_SMTP_URL and CHASQUI_MAIL_FROM.",
-too_many_confirmations: "Too many confirmation mails have been sent. Look for the latest, in the spam folder too, or try again within {hours, number} h.",
-endpoint_paused: "The endpoint is paused. Its deliveries go out when the pause ends.",
-upgrade_unfinished: "Nothing was paused: a worker of an older version is running, and would go on sending. Try again once it has stopped.",
-event_withdrawn: "An operator withdrew this event, so it cannot be sent again.",
+    mail_not_configured:
+      "This installation is not set up to send mail, so no link can be sent. Its operator must set CHASQUI_SMTP_URL and CHASQUI_MAIL_FROM.",
+    too_many_confirmations:
+      "Too many confirmation mails have been sent. Look for the latest, in the spam folder too, or try again within {hours, number} h.",
+    endpoint_paused: "The endpoint is paused. Its deliveries go out when the pause ends.",
+    upgrade_unfinished:
+      "Nothing was paused: a worker of an older version is running, and would go on sending. Try again once it has stopped.",
+    event_withdrawn: "An operator withdrew this event, so it cannot be sent again.",
   },
   es: {
     invalid_json: "El cuerpo no es JSON válido: revisa la línea {line, number}, columna {column, number}.",
@@ -129,10 +132,13 @@ event_withdrawn: "An operator withdrew this event, so it cannot be sent again.",
       "Esto cambió desde que lo leíste, así que no se guardó nada. Vuelve a leerlo y repite tu cambio.",
     too_many_requests:
       "Tienes demasiadas solicitudes en curso, y no se hizo nada con esta. Inténtalo de nuevo en {seconds, number} s.",
-mail_not_configured: "Esta instalación no está configurada para enviar correo, así que no se puede enviar la confirmación. Su operador debe definir CHASQUI_SMTP_URL y CHASQUI_MAIL_FROM.",
-too_many_confirmations: "Se han enviado demasiados correos de confirmación. Busca el último, también en la carpeta de spam, o inténtalo de nuevo dentro de {hours, number} h.",
-endpoint_paused: "El endpoint está en pausa. Sus entregas saldrán cuando termine la pausa.",
-upgrade_unfinished: "No se pausó nada: hay un worker de una versión anterior en marcha, que seguiría enviando. Vuelve a intentarlo cuando se haya detenido.",
-event_withdrawn: "Un operador retiró este evento, así que no se puede volver a enviar.",
+    mail_not_configured:
+      "Esta instalación no está configurada para enviar correo, así que no se puede enviar el enlace. Su operador debe definir CHASQUI_SMTP_URL y CHASQUI_MAIL_FROM.",
+    too_many_confirmations:
+      "Se han enviado demasiados correos de confirmación. Busca el último, también en la carpeta de spam, o inténtalo de nuevo dentro de {hours, number} h.",
+    endpoint_paused: "El endpoint está en pausa. Sus entregas saldrán cuando termine la pausa.",
+    upgrade_unfinished:
+      "No se pausó nada: hay un worker de una versión anterior en marcha, que seguiría enviando. Vuelve a intentarlo cuando se haya detenido.",
+    event_withdrawn: "Un operador retiró este evento, así que no se puede volver a enviar.",
   },
 });
