@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.claim_6dfa36c2(
+create function chasqui.claim_6acc0b64(
   p_turn text,
   p_endpoint_id text,
   p_cursor text,
@@ -18,8 +18,12 @@ as $body$
 #variable_conflict use_column
 begin
   perform set_config('idle_in_transaction_session_timeout', '10s', true), set_config('tcp_user_timeout', '5s', true);
-  declare v_now timestamptz := date_trunc('milliseconds', clock_timestamp()); v_epoch float8 := date_part('epoch', clock_timestamp());
+  declare v_now timestamptz; v_epoch float8;
   begin
+    -- Lets a pause wait for the claims that began too early to see it.
+    perform pg_advisory_xact_lock_shared(1667785075, 1);
+    v_now := date_trunc('milliseconds', clock_timestamp()); v_epoch := date_part('epoch', clock_timestamp());
+
     -- One statement, so that the deliveries and the endpoint they are armed for come from one snapshot.
     return query
     -- For each endpoint asked about: how many requests it has room for (allowed), and its rate limit lets out (allowance).
@@ -27,9 +31,13 @@ begin
       select a.*, e.url, e.generation, e.url is null as gone, e.revision is distinct from a.revision as revised,
         e.rate, p.paced_from, case when e.rate is not null then coalesce(p.allowance, 0) end as allowance, c.probe_position,
         case when e.url is null then a.count
-          when (select w.started_at from chasqui.activation_window w
-             where w.endpoint_id = a.endpoint_id and w.started_at <= v_now and (w.ended_at is null or w.ended_at > v_now)
-             order by w.started_at desc limit 1) is null then 0
+          when ((select w.started_at from chasqui.activation_window w
+               where w.endpoint_id = a.endpoint_id and w.started_at <= v_now and (w.ended_at is null or w.ended_at > v_now)
+               order by w.started_at desc limit 1) is null
+              or (((select min(created_at) from chasqui.pause where ended_at is null) is not null) and (
+                  ((select true from chasqui.pause where tenant_id is null and ended_at is null limit 1) is not null)
+                  or (select true from chasqui.pause where pause.tenant_id = e.tenant_id and coalesce(pause.endpoint_id = a.endpoint_id, true)
+                    and pause.ended_at is null limit 1) is not null))) then 0
           else greatest(0, least(a.count, e.max_concurrency - a.in_flight)) end as allowed
       from unnest(
         string_to_array(p_turn, chr(31), '')::int[],
@@ -41,7 +49,7 @@ begin
         string_to_array(p_byte_allowance, chr(31), '')::bigint[]
         ) as a(turn, endpoint_id, cursor, count, in_flight, revision, byte_allowance)
       left join lateral (
-        select url, generation, (endpoint.revision + coalesce((select count from chasqui.policy_changes where id = 1), 0)) as revision, max_concurrency, rate_limit_per_second as rate
+        select tenant_id, url, generation, (endpoint.revision + coalesce((select count from chasqui.policy_changes where id = 1), 0)) as revision, max_concurrency, rate_limit_per_second as rate
         from chasqui.endpoint where id = a.endpoint_id and deleted_at is null limit 1
       ) e on true
       -- Each request moves sent_until on by one interval, and the next may leave once the clock has passed it. It is in
@@ -87,14 +95,16 @@ begin
         else 'armed' end as verdict
       from (
         select due.*, d.*, e.*, case when due.gone then 'endpoint_deleted' when d.made_in < due.generation then 'url_changed'
-          when e.payload is null then 'cancelled' end::chasqui.delivery_reason as ends_as
+          when e.payload is null or e.withdrawn_at is not null then 'cancelled' end::chasqui.delivery_reason as ends_as
         from due
         left join lateral (
           select event_id, event_type, generation as made_in, attempts + 1 as number, lost_attempts, early_probes,
             deferrals, waited_ms, next_retry_at, first_attempt_at, frozen_stamp
           from chasqui.delivery where due.fits and id = due.delivery_id and status in ('queued', 'retrying') limit 1
         ) d on true
-        left join lateral (select occurred_at, payload from chasqui.event where id = d.event_id limit 1) e on true
+        left join lateral (
+          select occurred_at, payload, withdrawn_at from chasqui.event where id = d.event_id limit 1
+        ) e on true
       ) joined
     ),
     -- A publish that raced a change leaves deliveries that the change could not see. They end here.
@@ -136,7 +146,7 @@ begin
       where a.revised and not a.gone
     ),
     -- How long to leave each endpoint that has used its allowance, or had none.
-    pauses as (
+    rests as (
       select turn, least(greatest((sent_until - v_epoch) * 1000, 20), 1000) as ms from (
         select turn, sent_until from paced where stopped
         union all select turn, paced_from from asked where allowance = 0 and allowed > 0
@@ -145,7 +155,7 @@ begin
     summarised as materialized (
       select json_build_object('leaseId', (select id from leased), 'armedAt', (extract(epoch from v_now) * 1000)::float8,
         'configurations', (select coalesce(json_agg(c), '[]') from configurations c),
-        'pauses', (select coalesce(json_agg(p), '[]') from pauses p)) as summary
+        'rests', (select coalesce(json_agg(p), '[]') from rests p)) as summary
     )
     -- A row for each delivery, so that its payload travels as it is stored. Only the first has the summary.
     select case when coalesce(place, 1) = 1 then summary end,

@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.enqueue_0a24b490(
+create function chasqui.enqueue_9217c2b1(
   p_id text,
   p_minted_at text,
   p_tenant_id text,
@@ -10,6 +10,7 @@ create function chasqui.enqueue_0a24b490(
   p_payload_bytes text,
   p_test_endpoint_id text,
   p_uid text,
+  p_metadata text,
   p_key_tenant_id text,
   p_operation text,
   p_key text,
@@ -20,7 +21,7 @@ create function chasqui.enqueue_0a24b490(
   p_api_key_ids text[],
   p_required_tenant_ids text[],
   p_sent_at float8
-) returns table (now float8, deliveries json, missing_tenant_ids text[], key_taken boolean, clock_off boolean)
+) returns table (now float8, deliveries json, paused_ids text[], missing_tenant_ids text[], key_taken boolean, clock_off boolean)
 language plpgsql set lock_timeout = '10s'
 set plan_cache_mode = force_generic_plan set jit = off
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
@@ -57,8 +58,9 @@ begin
       string_to_array(p_occurred_by, chr(31), '')::timestamptz[],
       string_to_array(p_payload_bytes, chr(31), '')::int[],
       string_to_array(p_test_endpoint_id, chr(31), '')::text[],
-      string_to_array(p_uid, chr(31), '')::text[]
-      ) as e(id, minted_at, tenant_id, type, channels, occurred_at, occurred_by, payload_bytes, test_endpoint_id, uid)
+      string_to_array(p_uid, chr(31), '')::text[],
+      string_to_array(p_metadata, chr(31), '')::json[]
+      ) as e(id, minted_at, tenant_id, type, channels, occurred_at, occurred_by, payload_bytes, test_endpoint_id, uid, metadata)
       where test_endpoint_id is null) e
     where (select true from chasqui.published_type t where t.tenant_id = e.tenant_id and t.type = e.type) is null;
 
@@ -76,6 +78,13 @@ begin
     -- Record the idempotency keys, and then the new tenants and types. Rows that two commits may both insert go in in
     -- one order, so that they wait for each other and never deadlock.
     if p_key <> '' then
+      -- An event from SQL has its uid from its commit on, though it gets its key only as it leaves the outbox.
+      if ltrim(p_uid, chr(31)) <> '' then
+        select true into key_taken
+        from unnest(string_to_array(p_tenant_id, chr(31)), string_to_array(p_uid, chr(31), '')) as e(tenant_id, uid)
+        where (select true from chasqui.outbox o where o.tenant_id = e.tenant_id and o.uid = e.uid) limit 1;
+        if key_taken then return next; return; end if;
+      end if;
       begin
         insert into chasqui.idempotency_key (tenant_id, operation, key, fingerprint, result)
         select coalesce(key_tenant_id, '') collate "C", operation collate "C", key collate "C", fingerprint, result
@@ -98,26 +107,47 @@ begin
       on conflict do nothing;
     end if;
 
+    paused_ids := case when ((select min(created_at) from chasqui.pause where ended_at is null) is not null) then array(
+        select ep.id from chasqui.endpoint ep
+        where ep.tenant_id = any(p_tenant_ids) and ep.deleted_at is null
+          and (((select min(created_at) from chasqui.pause where ended_at is null) is not null) and (
+              ((select true from chasqui.pause where tenant_id is null and ended_at is null limit 1) is not null)
+              or (select true from chasqui.pause where pause.tenant_id = ep.tenant_id and coalesce(pause.endpoint_id = ep.id, true)
+                and pause.ended_at is null limit 1) is not null))
+      ) else '{}' end;
+
     -- Measure the room on each endpoint whose policy caps what is pending. Each count starts after its lock is granted,
     -- and so sees whatever the last holder added.
     select jsonb_object_agg(name, max_pending) into v_caps from chasqui.delivery_policy where max_pending is not null;
     for v_capped in
-      select ep.id, (v_caps ->> ep.policy)::int as max_pending from chasqui.endpoint ep
+      select ep.id, (v_caps ->> ep.policy)::int as max_pending, ep.excess_pending from chasqui.endpoint ep
       where ep.tenant_id = any(p_tenant_ids) and ep.deleted_at is null and v_caps ? ep.policy
       order by ep.id || '' for no key update
     loop
-      v_room := v_room || jsonb_build_object(v_capped.id, (v_capped.max_pending - (select count(*) from (
-          select from (
-            select delivery_id from chasqui.ready where endpoint_id = v_capped.id
-            union all
-            select delivery_id from chasqui.later where endpoint_id = v_capped.id
-            union all
-            select item.delivery_id
-            from chasqui.lease l, unnest(l.delivery_ids, l.numbers, l.targets) as item(delivery_id, number, target)
-            where v_capped.id = any(l.endpoint_ids)
-              and item.target = array_position(l.endpoint_ids, v_capped.id)
-              and (select d.attempts from chasqui.delivery d where d.id = item.delivery_id) = item.number - 1
-          ) pending limit v_capped.max_pending) counted)));
+      -- A pause lifts the cap. Afterwards the cap is raised by what has built up, and comes down as that drains, or the
+      -- events that follow a pause would be turned away because of it.
+      declare v_left int; v_excess int := 1073741824;
+      begin
+        if v_capped.id <> all(paused_ids) then
+          v_left := ((v_capped.max_pending + v_capped.excess_pending) - (select count(*) from (
+              select from (
+                select delivery_id from chasqui.ready where endpoint_id = v_capped.id
+                union all
+                select delivery_id from chasqui.later where endpoint_id = v_capped.id
+                union all
+                select item.delivery_id
+                from chasqui.lease l, unnest(l.delivery_ids, l.numbers, l.targets) as item(delivery_id, number, target)
+                where v_capped.id = any(l.endpoint_ids)
+                  and item.target = array_position(l.endpoint_ids, v_capped.id)
+                  and (select d.attempts from chasqui.delivery d where d.id = item.delivery_id) = item.number - 1
+              ) pending limit (v_capped.max_pending + v_capped.excess_pending)) counted));
+          v_excess := least(v_capped.excess_pending, v_capped.max_pending + v_capped.excess_pending - v_left);
+          v_room := v_room || jsonb_build_object(v_capped.id, least(v_left, v_capped.max_pending));
+        end if;
+        if v_excess <> v_capped.excess_pending then
+          update chasqui.endpoint set excess_pending = v_excess where id = v_capped.id;
+        end if;
+      end;
     end loop;
 
     -- Store the events and fan them out, in one statement.
@@ -129,7 +159,7 @@ begin
         least(greatest(v_now, to_timestamp((minted_at - 2500) / 1000)), to_timestamp((minted_at + 2500) / 1000)) as created_at,
         -- Whatever its time can stand for, an event that has begun to occur has done so by the time it is stored.
         case when occurred_by > occurred_at then greatest(occurred_at, least(occurred_by, v_now)) end as occurred_by,
-        test_endpoint_id, uid, payload_bytes,
+        test_endpoint_id, uid, metadata, payload_bytes,
         (sum(payload_bytes) over (rows unbounded preceding))::int - payload_bytes as payload_start
       from unnest(
         string_to_array(p_id, chr(31), '')::text[],
@@ -141,13 +171,14 @@ begin
         string_to_array(p_occurred_by, chr(31), '')::timestamptz[],
         string_to_array(p_payload_bytes, chr(31), '')::int[],
         string_to_array(p_test_endpoint_id, chr(31), '')::text[],
-        string_to_array(p_uid, chr(31), '')::text[]
-        ) as e(id, minted_at, tenant_id, type, channels, occurred_at, occurred_by, payload_bytes, test_endpoint_id, uid)
+        string_to_array(p_uid, chr(31), '')::text[],
+        string_to_array(p_metadata, chr(31), '')::json[]
+        ) as e(id, minted_at, tenant_id, type, channels, occurred_at, occurred_by, payload_bytes, test_endpoint_id, uid, metadata)
     ),
     stored as (
       insert into chasqui.event (
-        id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes, payload, padding)
-      select id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, payload_bytes,
+        id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, metadata, payload_bytes, payload, padding)
+      select id, tenant_id, type, channels, occurred_at, occurred_by, created_at, uid, metadata, payload_bytes,
         convert_from(substring(p_payloads from payload_start + 1 for payload_bytes), 'UTF8'),
         case when payload_bytes between 768 and 2000 then repeat(' ', 2000 - payload_bytes) end
       from incoming
@@ -218,7 +249,7 @@ begin
       insert into chasqui.loss (endpoint_id, tenant_id, reason, count, delivery_ids)
       select d.endpoint_id, d.tenant_id, d.reason, count(*), (array_agg(d.id order by d.id))[:10]
       from unnest(v_lost_ids) as lost(id) join chasqui.delivery d on d.id = any(array[lost.id])
-      where d.tenant_id <> '_operator' and exists (select from chasqui.endpoint where tenant_id = '_operator' and deleted_at is null)
+      where d.tenant_id <> '_operator' and (exists (select from chasqui.endpoint where tenant_id = '_operator' and deleted_at is null) or exists (select from chasqui.mailer where seen_at > now() - interval '1 hour'))
       group by 1, 2, 3;
       insert into chasqui.tally (created_at, endpoint_ids, acknowledged, durations_ms)
       select v_now, array_agg(d.endpoint_id), array_agg(null::boolean), array_agg(null::int)

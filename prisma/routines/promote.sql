@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.promote_0f84cf6d(
+create function chasqui.promote_43e033ba(
   
 ) returns table (woke boolean, resuming boolean, next_in_ms float8)
 language plpgsql set lock_timeout = '10s'
@@ -78,9 +78,13 @@ begin
       -- receiver will never take.
       with looked as materialized (
         select endpoint_id, tenant_id, taken, case when not taken and wait_until is null
-          and (select w.started_at from chasqui.activation_window w
-             where w.endpoint_id = c.endpoint_id and w.started_at <= now() and (w.ended_at is null or w.ended_at > now())
-             order by w.started_at desc limit 1) is not null
+          and not ((select w.started_at from chasqui.activation_window w
+               where w.endpoint_id = c.endpoint_id and w.started_at <= now() and (w.ended_at is null or w.ended_at > now())
+               order by w.started_at desc limit 1) is null
+              or (((select min(created_at) from chasqui.pause where ended_at is null) is not null) and (
+                  ((select true from chasqui.pause where tenant_id is null and ended_at is null limit 1) is not null)
+                  or (select true from chasqui.pause where pause.tenant_id = c.tenant_id and coalesce(pause.endpoint_id = c.endpoint_id, true)
+                    and pause.ended_at is null limit 1) is not null)))
           then (select position from chasqui.ready where endpoint_id = c.endpoint_id and delivery_id = (
                select id from (select * from chasqui.delivery where endpoint_id = c.endpoint_id order by id desc limit 100) newest
                where status in ('queued', 'retrying') and attempts = lost_attempts + deferrals and created_at > now() - interval '1 hour'
@@ -110,9 +114,13 @@ begin
         for no key update skip locked
       loop
         v_position := null;
-        if (select w.started_at from chasqui.activation_window w
-           where w.endpoint_id = v_circuit.endpoint_id and w.started_at <= now() and (w.ended_at is null or w.ended_at > now())
-           order by w.started_at desc limit 1) is not null then
+        if not ((select w.started_at from chasqui.activation_window w
+             where w.endpoint_id = v_circuit.endpoint_id and w.started_at <= now() and (w.ended_at is null or w.ended_at > now())
+             order by w.started_at desc limit 1) is null
+            or (((select min(created_at) from chasqui.pause where ended_at is null) is not null) and (
+                ((select true from chasqui.pause where tenant_id is null and ended_at is null limit 1) is not null)
+                or (select true from chasqui.pause where pause.tenant_id = v_circuit.tenant_id and coalesce(pause.endpoint_id = v_circuit.endpoint_id, true)
+                  and pause.ended_at is null limit 1) is not null))) then
           -- A probe that has not left yet keeps its turn. Otherwise they alternate between the two ends of the queue,
           -- since those at its head may be the very events that the receiver chokes on.
           with due as not materialized (select position from chasqui.ready where endpoint_id = v_circuit.endpoint_id)

@@ -1,7 +1,8 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
 create or replace function chasqui.publish(
   tenant_id text default null, type text default null, payload anycompatible default null::text,
-  idempotency_key text default null, channels text[] default null, occurred_at timestamptz default null)
+  idempotency_key text default null, channels text[] default null, occurred_at timestamptz default null,
+  uid text default null, metadata jsonb default null)
 returns text language plpgsql security definer
 set search_path = pg_catalog, pg_temp set enable_seqscan = off set enable_indexscan = on set enable_nestloop = on
 as $body$#variable_conflict use_column
@@ -9,6 +10,8 @@ declare
   v_tenant_id text collate "C" := tenant_id;
   v_type text collate "C" := type;
   v_key text collate "C" := idempotency_key;
+  v_uid text collate "C" := uid;
+  v_metadata jsonb := metadata;
   v_channels text[] collate "C" := coalesce(channels, '{}');
   v_occurred_at timestamptz := date_trunc('milliseconds', occurred_at);
   v_payload text collate "C";
@@ -48,6 +51,31 @@ begin
     end if;
     if v_key ~  E'^$|[\\u0001-\\u001f\\u007f-\\u009f]|^[ \\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff]|[ \\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff]$' then
       raise invalid_parameter_value using column = 'idempotency_key', message = 'chasqui.publish: idempotency_key: ' || 'Give at least one character, with no control characters and no space at either end.';
+    end if;
+  end if;
+  if v_uid is not null then
+    if length(v_uid) > 255 then
+      raise invalid_parameter_value using column = 'uid', message = 'chasqui.publish: uid: ' || 'Use at most 255 characters.';
+    end if;
+    if v_uid ~  E'^$|[\\u0001-\\u001f\\u007f-\\u009f]|^[ \\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff]|[ \\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff]$' then
+      raise invalid_parameter_value using column = 'uid', message = 'chasqui.publish: uid: ' || 'Give at least one character, with no control characters and no space at either end.';
+    end if;
+  end if;
+  if v_metadata in ('null', '{}') then
+    v_metadata := null;
+  elsif v_metadata is not null then
+    if jsonb_typeof(v_metadata) <> 'object' then raise invalid_parameter_value using column = 'metadata', message = 'chasqui.publish: metadata: ' || 'Give a JSON object.'; end if;
+    if length(v_metadata::text) > 8192 and length(regexp_replace(v_metadata::text,  E'("(?:[^"\\\\]|\\\\.)*")| ',  E'\\1', 'g')) > 8192 then
+      raise invalid_parameter_value using column = 'metadata', message = 'chasqui.publish: metadata: ' || 'Use at most 8192 characters.';
+    end if;
+    if v_metadata @? 'strict $.**{200} ? (@.type() == "object" || @.type() == "array")' then
+      raise invalid_parameter_value using column = 'metadata', message = 'chasqui.publish: metadata: ' || 'JSON may be nested at most 200 levels deep.';
+    end if;
+    if v_metadata @? 'strict $.** ? (exists(@."__proto__"))' then
+      raise invalid_parameter_value using column = 'metadata', message = 'chasqui.publish: metadata: ' || 'The name __proto__ cannot be stored. Choose another.';
+    end if;
+    if v_metadata @? 'strict $.** ? (@.abs() > 9007199254740991)' then
+      raise invalid_parameter_value using column = 'metadata', message = 'chasqui.publish: metadata: ' || 'This holds a NUL character, half of a surrogate pair or a number too large to keep exactly.';
     end if;
   end if;
   if cardinality(v_channels) > 0 then
@@ -116,50 +144,74 @@ begin
   end loop;
   v_id := v_id || to_hex(3584 + v_micros % 1000 / 4) || '8' || right(to_hex(hashint8extended(v_xid, v_micros) | (1::bigint << 62)), 12);
 
-  if v_key is null then
-    insert into chasqui.outbox (xid, event_id, tenant_id, type, channels, occurred_at, published_at, idempotency_key, payload)
-    values (v_xid, v_id, v_tenant_id, v_type, v_channels, v_occurred_at, v_now, v_key, v_payload);
+  if v_key is null and v_uid is null then
+    insert into chasqui.outbox (
+      xid, event_id, tenant_id, type, channels, occurred_at, published_at, idempotency_key, payload, uid, metadata)
+    values (v_xid, v_id, v_tenant_id, v_type, v_channels, v_occurred_at, v_now, v_key, v_payload, v_uid, v_metadata::json);
   else
     -- A repeat must be answered inside the caller's transaction, so look for the key's first use here, and compare contents
     -- because SQL cannot make the fingerprint. No key is stored: planCommit decides that, when the event is fanned out.
-    declare v_row tid; v_first_id text; v_same boolean;
+    declare v_row tid; v_first_id text; v_same boolean; v_holder_id text;
     begin
       loop
-        -- The insert comes first. It outwaits whoever is using the key or fanning it out, so the look afterwards misses
-        -- neither, unless the caller's snapshot is held from earlier.
-        insert into chasqui.outbox (xid, event_id, tenant_id, type, channels, occurred_at, published_at, idempotency_key, payload)
-        values (v_xid, v_id, v_tenant_id, v_type, v_channels, v_occurred_at, v_now, v_key, v_payload)
-        on conflict (tenant_id, idempotency_key) where idempotency_key is not null do nothing returning ctid into v_row;
+        -- The insert comes first. It outwaits whoever is using the key or the uid or fanning it out, so the look afterwards
+        -- misses neither, unless the caller's snapshot is held from earlier.
+        insert into chasqui.outbox (
+          xid, event_id, tenant_id, type, channels, occurred_at, published_at, idempotency_key, payload, uid, metadata)
+        values (v_xid, v_id, v_tenant_id, v_type, v_channels, v_occurred_at, v_now, v_key, v_payload, v_uid, v_metadata::json)
+        on conflict do nothing returning ctid into v_row;
         begin
-          select id, same into v_first_id, v_same from (
-            select e.id, e.type = v_type and e.channels = v_channels and coalesce(e.payload = v_payload, true)
-              and (v_occurred_at is null or e.occurred_at is not distinct from v_occurred_at) as same
-            from chasqui.idempotency_key k join chasqui.event e on e.id = k.result collate "C"
-            where k.tenant_id = v_tenant_id and k.operation = 'publish' and k.key = v_key and true
-            union all
-            select o.event_id, o.type = v_type and o.channels = v_channels and coalesce(o.payload = v_payload, true)
-              and (v_occurred_at is null or o.occurred_at is not distinct from v_occurred_at) from chasqui.outbox o
-            where o.tenant_id = v_tenant_id and o.idempotency_key = v_key and o.event_id <> v_id
-          ) uses limit 1;
-          -- Only a key that seems used is checked against erasures, which would cost a new one a quarter more.
-          if found then
+          if v_key is not null then
             select id, same into v_first_id, v_same from (
-              select e.id, e.type = v_type and e.channels = v_channels and coalesce(e.payload = v_payload, true)
+              select e.id, e.type = v_type and e.channels = v_channels and e.uid is not distinct from v_uid
+                and (e.payload is null
+                  or e.payload = v_payload and e.metadata::jsonb is not distinct from v_metadata)
                 and (v_occurred_at is null or e.occurred_at is not distinct from v_occurred_at) as same
               from chasqui.idempotency_key k join chasqui.event e on e.id = k.result collate "C"
-              where k.tenant_id = v_tenant_id and k.operation = 'publish' and k.key = v_key and (case when e.id <= ((select jsonb_object_agg(tenant_id, last_event_id) from chasqui.erasure where tenant_id >= '') ->> e.tenant_id) then 1 else 0 end <> 1)
+              where k.tenant_id = v_tenant_id and k.operation = 'publish' and k.key = v_key and true
               union all
-              select o.event_id, o.type = v_type and o.channels = v_channels and coalesce(o.payload = v_payload, true)
+              select o.event_id, o.type = v_type and o.channels = v_channels and o.uid is not distinct from v_uid
+                and (o.payload is null
+                  or o.payload = v_payload and o.metadata::jsonb is not distinct from v_metadata)
                 and (v_occurred_at is null or o.occurred_at is not distinct from v_occurred_at) from chasqui.outbox o
               where o.tenant_id = v_tenant_id and o.idempotency_key = v_key and o.event_id <> v_id
             ) uses limit 1;
+            -- Only a key that seems used is checked against erasures, which would cost a new one a quarter more.
+            if found then
+              select id, same into v_first_id, v_same from (
+                select e.id, e.type = v_type and e.channels = v_channels and e.uid is not distinct from v_uid
+                  and (e.payload is null
+                    or e.payload = v_payload and e.metadata::jsonb is not distinct from v_metadata)
+                  and (v_occurred_at is null or e.occurred_at is not distinct from v_occurred_at) as same
+                from chasqui.idempotency_key k join chasqui.event e on e.id = k.result collate "C"
+                where k.tenant_id = v_tenant_id and k.operation = 'publish' and k.key = v_key and (case when e.id <= ((select jsonb_object_agg(tenant_id, last_event_id) from chasqui.erasure where tenant_id >= '') ->> e.tenant_id) then 1 else 0 end <> 1)
+                union all
+                select o.event_id, o.type = v_type and o.channels = v_channels and o.uid is not distinct from v_uid
+                  and (o.payload is null
+                    or o.payload = v_payload and o.metadata::jsonb is not distinct from v_metadata)
+                  and (v_occurred_at is null or o.occurred_at is not distinct from v_occurred_at) from chasqui.outbox o
+                where o.tenant_id = v_tenant_id and o.idempotency_key = v_key and o.event_id <> v_id
+              ) uses limit 1;
+            end if;
+          end if;
+          if v_uid is not null and v_first_id is null then
+            select id into v_holder_id from (
+              select e.id from chasqui.idempotency_key k join chasqui.event e on e.id = k.result collate "C"
+              where k.tenant_id = v_tenant_id and k.operation = 'publish_uid' and k.key = v_uid
+                and (case when e.id <= ((select jsonb_object_agg(tenant_id, last_event_id) from chasqui.erasure where tenant_id >= '') ->> e.tenant_id) then 1 else 0 end <> 1)
+              union all
+              select o.event_id from chasqui.outbox o where o.tenant_id = v_tenant_id and o.uid = v_uid and o.event_id <> v_id
+            ) holders limit 1;
           end if;
           -- Rolling the block back frees the tables that it read, so that a slow caller does not hold up their migration.
           raise sqlstate 'CQ000';
         exception when sqlstate 'CQ000' then null;
         end;
-        exit when v_row is not null or v_first_id is not null;
+        exit when v_row is not null or v_first_id is not null or v_holder_id is not null;
       end loop;
+      if v_holder_id is not null then
+        raise unique_violation using column = 'uid', message = 'chasqui.publish: uid: ' || format('This tenant already has an event with the uid %L: %s.', v_uid, v_holder_id);
+      end if;
       if v_first_id is not null then
         if not v_same then
           raise unique_violation using column = 'idempotency_key', message = 'chasqui.publish: idempotency_key: ' || 'This key was already used with other content. Use a new key for a new event.';

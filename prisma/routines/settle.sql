@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.settle_be66723d(
+create function chasqui.settle_3e66b26a(
   p_delivery_id text,
   p_number text,
   p_status text,
@@ -129,7 +129,7 @@ begin
       insert into chasqui.loss (endpoint_id, tenant_id, reason, count, delivery_ids)
       select d.endpoint_id, d.tenant_id, d.reason, count(*), (array_agg(d.id order by d.id))[:10]
       from unnest(v_lost_ids) as lost(id) join chasqui.delivery d on d.id = any(array[lost.id])
-      where d.tenant_id <> '_operator' and exists (select from chasqui.endpoint where tenant_id = '_operator' and deleted_at is null)
+      where d.tenant_id <> '_operator' and (exists (select from chasqui.endpoint where tenant_id = '_operator' and deleted_at is null) or exists (select from chasqui.mailer where seen_at > now() - interval '1 hour'))
       group by 1, 2, 3;
     end if;
     delete from chasqui.lease where id = any(p_lease_ids);

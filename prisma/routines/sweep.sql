@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.sweep_882b9080(
+create function chasqui.sweep_a2c1d88c(
   
 ) returns table (endpoint_id text, tenant_id text, first_position float8)
 language plpgsql set lock_timeout = '10s'
@@ -28,6 +28,10 @@ begin
         where endpoint_id > head.endpoint_id order by endpoint_id, position limit 1
       ) next
     )
-    select endpoint_id, tenant_id, position::float8 from head;
+    select endpoint_id, tenant_id, position::float8 from head
+    where not (((select min(created_at) from chasqui.pause where ended_at is null) is not null) and (
+        ((select true from chasqui.pause where tenant_id is null and ended_at is null limit 1) is not null)
+        or (select true from chasqui.pause where pause.tenant_id = head.tenant_id and coalesce(pause.endpoint_id = head.endpoint_id, true)
+          and pause.ended_at is null limit 1) is not null));
   end;
 end $body$;

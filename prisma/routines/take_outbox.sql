@@ -1,11 +1,11 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.take_outbox_67871f7d(
+create function chasqui.take_outbox_d196211c(
   p_since pg_snapshot,
   p_until pg_snapshot,
   p_after_xid bigint,
   p_after_id text
 ) returns table (xid bigint, event_id text, tenant_id text, type text, channels json, occurred_at float8,
-  published_at float8, idempotency_key text, payload text, filled boolean)
+  published_at float8, idempotency_key text, payload text, uid text, metadata text, filled boolean)
 language plpgsql set lock_timeout = '10s'
 set plan_cache_mode = force_generic_plan set jit = off
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
@@ -21,6 +21,8 @@ begin
     v_first_unseen bigint := coalesce(pg_snapshot_xmax(p_since)::text::bigint, 0);
     v_last bigint := coalesce(pg_snapshot_xmax(p_until)::text::bigint - 1, 9223372036854775807);
   begin
+    -- Otherwise a trigger stores the uids and the metadata, as it does for workers of the first release.
+    perform set_config('chasqui.relays_uids', 'on', true);
     return query
     -- Lock a batch of their rows, from where the last batch stopped.
     with found as materialized (
@@ -40,7 +42,8 @@ begin
     ),
     taken as (delete from chasqui.outbox where ctid = any(array(select place from fitting)) returning *)
     select xid, event_id, tenant_id, type, to_json(channels), (extract(epoch from occurred_at) * 1000)::float8, (extract(epoch from published_at) * 1000)::float8,
-      idempotency_key, payload, (select count(*) = 1000 or sum(bytes) >= 4194304 from fitting)
+      idempotency_key, payload, uid, metadata::text,
+      (select count(*) = 1000 or sum(bytes) >= 4194304 from fitting)
     from taken order by xid, event_id;
   end;
 end $body$;
