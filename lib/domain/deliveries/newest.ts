@@ -53,13 +53,13 @@ export function selectNewest(
 ): Promise<DeliveryRow[]> {
   const { prisma } = services.db;
   const { event_id, ids, response_status, ...rest } = filters;
-  const isPlain = !response_status && branchesOf(rest).length === 1;
+  const isPlain = !(response_status ?? rest.error ?? rest.reason ?? rest.trigger) && branchesOf(rest).length === 1;
   if (event_id ?? ids ?? isPlain) {
     return selectDeliveries(prisma, sql`${conditionOf(filters)} and ${further}`, limit, sourceOf(filters));
   }
 
   return prisma.$transaction(async (tx) => {
-    // For few rows, the planner would sooner read all of a value's and sort them.
+    // The planner does not know that errors go with failures. Expecting few rows, it would read them all and sort them.
     await tx.$executeRaw`set local enable_bitmapscan = off`;
     const statuses = response_status && (await spellOutClasses(tx, response_status));
     const newest: Sql[] = [];
