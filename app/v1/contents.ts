@@ -22,7 +22,18 @@ function under(folder: string, ...subfolders: string[]): string[] {
 
 /** The reference's sections, and the order of each: all that the folder tree cannot say. A test keeps it complete. */
 const SECTIONS = {
-  Events: await section("webhook-events", ...under("webhook-events", "batch", "[id]", "[id]/payload", "[id]/attempts")),
+  Events: await section(
+    "webhook-events",
+    ...under(
+      "webhook-events",
+      "batch",
+      "[id]",
+      "[id]/payload",
+      "[id]/attempts",
+      "[id]/withdraw",
+      "[id]/undo-withdrawal",
+    ),
+  ),
   Deliveries: await section(
     "deliveries",
     ...under("deliveries", "[id]", "[id]/retry", "[id]/cancel", "[id]/signed-request"),

@@ -18,6 +18,7 @@ export const ALLOWED = {
   recover: [...ADMINS, "support", "portal"],
   endpoints: [...ADMINS, "portal"],
   tenants: ADMINS,
+  withdraw: ["admin", "support"],
   installation: ["admin"],
 };
 
@@ -136,6 +137,8 @@ export function samplesFor(own: Furnished, link = { token: "unknown", email: new
     ["GET /v1/operator-invitations", "installation"],
     ["DELETE /v1/operator-invitations/{id}", "installation", { param: own.invitation }],
 
+    [`POST ${EVENT}/withdraw`, "withdraw", { param: event, body: { reason } }],
+    [`POST ${EVENT}/undo-withdrawal`, "installation", { param: event, body: { reason } }],
     [`DELETE ${EVENT}/payload`, "tenants", { param: event, body: { reason } }],
     [`DELETE ${ENDPOINT}`, "endpoints", { param: endpoint }],
     ["DELETE /v1/api-keys/{id}", "tenants", { param: own.key }],
