@@ -7,7 +7,7 @@ import {
   timeInputSchema,
   timeSchema,
 } from "@/lib/contracts/common/fields";
-import { deliveryReasonSchema } from "./deliveries";
+import { deliveryFiltersSchema, deliveryReasonSchema } from "./deliveries";
 
 export const replaySchema = z.strictObject({
   endpoint_id: idSchema,
@@ -44,17 +44,25 @@ export const startBulkReplaySchema = z
     ...replayRangeSchema.shape,
     reason: omittable(reasonSchema).describe("Required, except for a dry run."),
     outside_window: omittable(z.boolean()),
+    type: deliveryFiltersSchema.shape.type.describe("Replays only events of these types."),
+    missing: omittable(z.boolean()).describe(
+      "Adds the events that its filters select and that it never had a delivery for. It needs `outside_window`.",
+    ),
     retries: omittable(z.enum(["include", "only"])).describe(
       "Also makes the endpoint's waiting retries due, whatever the range. With `only`, nothing is replayed.",
     ),
     dry_run: omittable(z.boolean()),
   })
   .refine(({ reason, dry_run }) => dry_run || reason !== undefined, { error: "required", path: ["reason"] })
+  .refine(({ missing, outside_window }) => !missing || outside_window, {
+    error: "needed_for_missing",
+    path: ["outside_window"],
+  })
   .check(endsAfterStart);
 export type StartBulkReplayInput = z.infer<typeof startBulkReplaySchema>;
 
-const leftOutSchema = z
-  .object({ cancelled: z.int(), too_old: z.int(), erased: z.int(), cooling_down: z.int() })
+export const leftOutSchema = z
+  .object({ cancelled: z.int(), too_old: z.int(), erased: z.int(), cooling_down: z.int(), withdrawn: z.int() })
   .meta({ id: "LeftOut" });
 export type LeftOut = z.infer<typeof leftOutSchema>;
 
@@ -67,6 +75,8 @@ export const bulkReplaySchema = z
     since: timeSchema,
     until: timeSchema.nullable(),
     outside_window: z.boolean(),
+    type: z.array(z.string()).nullable(),
+    missing: z.boolean(),
     reason: z.string(),
     actor: actorSchema,
     total: z.int().describe("The events to replay, as counted at the start."),
@@ -86,7 +96,7 @@ const failureCauseSchema = z.object({
 });
 export type FailureCause = z.infer<typeof failureCauseSchema>;
 
-const outcomeSchema = z.object({
+export const outcomeSchema = z.object({
   delivered: z.int(),
   failed: z.int().describe("Given up on, or delivered without a body."),
   retrying: z.int().describe("Failed again, with attempts left."),
@@ -110,6 +120,7 @@ export const bulkReplayPreviewSchema = z
     left_out: leftOutSchema,
     failed: z.int().describe("Failed events that can be replayed."),
     skipped: z.int().describe("Skipped events that outside_window adds to them."),
+    missing: z.int().nullable().describe("Events with no delivery there that `missing` adds. Null without it."),
     waiting: z.int().describe("Deliveries that are retrying, of any time, which `retries` adds."),
     older: z.int().describe("Lost events that occurred before `since`."),
     oldest_occurred_at: timeSchema.nullable().describe("The `since` that would take in all of those."),
