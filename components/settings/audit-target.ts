@@ -36,6 +36,7 @@ export function targetAddress(entry: AuditEntry, isAdmin: boolean): string | nul
   const settings = (tab: string): string | null => (isAdmin ? `/settings?tab=${tab}` : null);
   const addresses: Record<Noun, string | null> = {
     api_key: settings("keys"),
+    bulk_operation: path`/operations?operation=${id}`,
     bulk_replay: path`/endpoints/${detailOf(entry, "endpoint_id")}`,
     contact: path`/tenants?tenant=${tenant_id ?? ""}`,
     delivery: path`/deliveries?delivery=${id}`,

@@ -6,6 +6,9 @@ export const auditActionSchema = z
   .enum([
     "api_key.created",
     "api_key.revoked",
+    "bulk_operation.cancelled",
+    "bulk_operation.started",
+    "bulk_operation.undone",
     "bulk_replay.cancelled",
     "bulk_replay.started",
     "contact.added",

@@ -33,6 +33,7 @@ export const PROBLEM_STATUS = {
   event_withdrawn: 409,
   operator_exists: 409,
   last_admin: 409,
+  not_a_withdrawal: 409,
   mail_not_configured: 409,
   payload_erased: 410,
   link_expired: 410,

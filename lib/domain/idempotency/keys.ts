@@ -11,6 +11,7 @@ export const UID_OPERATION = "publish_uid";
 
 /** 3. Any other call's key. Its result is the answer. That and the fingerprint may give away secrets, so both are sealed. */
 export const SEALED_OPERATIONS = [
+  "bulk_operation",
   "bulk_replay",
   "create_api_key",
   "create_endpoint",

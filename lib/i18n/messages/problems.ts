@@ -69,6 +69,7 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     upgrade_unfinished:
       "Nothing was paused: a worker of an older version is running, and would go on sending. Try again once it has stopped.",
     event_withdrawn: "An operator withdrew this event, so it cannot be sent again.",
+    not_a_withdrawal: "Only a withdrawal can be undone.",
   },
   es: {
     invalid_json: "El cuerpo no es JSON válido: revisa la línea {line, number}, columna {column, number}.",
@@ -140,5 +141,6 @@ export const problemMessages = defineMessages<Record<ProblemCode, string>>({
     upgrade_unfinished:
       "No se pausó nada: hay un worker de una versión anterior en marcha, que seguiría enviando. Vuelve a intentarlo cuando se haya detenido.",
     event_withdrawn: "Un operador retiró este evento, así que no se puede volver a enviar.",
+    not_a_withdrawal: "Solo se puede deshacer una retirada.",
   },
 });
