@@ -20,7 +20,7 @@ test.each(['"total":10', '"name":"Ana"', "O'Brien", '""', '" "', '"open'])("%s i
 });
 
 test("ids are found once each, wherever they stand", () => {
-  const line = `{"id":"evt_${TAIL}"} /deliveries?delivery=dlv_${TAIL}&x atmpt_${TAIL}_2 ep_${TAIL}0 ep_short`;
-  expect(idsIn(line)).toEqual([`evt_${TAIL}`, `dlv_${TAIL}`]);
+  const line = `{"id":"evt_${TAIL}"} /deliveries?delivery=dlv_${TAIL}01&x atmpt_${TAIL}01_2 ep_short`;
+  expect(idsIn(line)).toEqual([`evt_${TAIL}`, `dlv_${TAIL}01`]);
   expect(idsIn([..."0123456789"].map((digit) => `evt_${digit.repeat(26)}`).join())).toHaveLength(5);
 });

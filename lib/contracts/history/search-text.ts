@@ -9,7 +9,8 @@ export function unquoted(pasted: string): string {
   return QUOTED.exec(text)?.slice(1).join("").trim() || text;
 }
 
-const ID = /(?<![0-9a-z])[a-z]{2,5}_[0-9a-z]{26}(?![0-9a-z])/g;
+/** A delivery's id may have a few more characters than the others. */
+const ID = /(?<![0-9a-z])[a-z]{2,5}_[0-9a-z]{26,}/g;
 const MOST_IDS = 5;
 
 /** What looks like our ids, anywhere in a text such as a log line or a link. Svix's id of an attempt gives its delivery's. */

@@ -27,7 +27,7 @@ const LOOK_UPS: Partial<Record<string, LookUp>> = {
   // One that still exists is found with the other endpoints.
   async ep(context, id, limit) {
     found(await context.services.db.prisma.endpoint.findFirst({ where: { id, deleted_at: { not: null } } }));
-    const { data } = await listDeliveries(context, { endpoint_id: id, limit });
+    const { data } = await listDeliveries(context, { endpoint_id: [id], limit });
     return data.map((item) => ({ kind: "delivery", matched: "deleted_endpoint", exact: true, item }));
   },
   async pse(context, id) {
