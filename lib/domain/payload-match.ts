@@ -11,20 +11,38 @@ const SHORT_ESCAPES = ['"', "/", "b", "f", "n", "r", "t"].map((letter) => ({
 /** Escapes that JSON allows and PostgreSQL's text cannot hold: NUL, and either half of a surrogate pair alone. */
 const UNSTORABLE = String.raw`\\u0000|\\ud[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..)\\ud[c-f]..`;
 
+/** `use` reads the text several times. This has it worked out, or decompressed, only once. */
+function withText(text: Sql, use: (text: Sql) => Sql): Sql {
+  return sql`(select ${use(sql`once.text`)} from (select ${text} || '' as text offset 0) once)`;
+}
+
+function has(text: Sql, piece: string): Sql {
+  return sql`strpos(${text}, ${piece}) > 0`;
+}
+
 /** JSON text with every escape undone. A cast to `jsonb` would reorder it, and fail on what is unstorable. */
 function unescaped(json: Sql): Sql {
   // Escaped backslashes get a spelling with only one, so that each backslash that is left begins an escape.
-  let text = sql`replace(${json}, ${"\\\\"}, ${"\\u005c"})`;
-  for (const { escape, meaning } of SHORT_ESCAPES) text = sql`replace(${text}, ${escape}, ${meaning})`;
-  return sql`unistr(regexp_replace(${text}, ${UNSTORABLE}, ${"\uFFFD"}, 'gi'))`;
+  let replaced = sql`replace(${json}, ${"\\\\"}, ${"\\u005c"})`;
+  for (const { escape, meaning } of SHORT_ESCAPES) replaced = sql`replace(${replaced}, ${escape}, ${meaning})`;
+  // The regular expression costs more than all the rest, and is seldom needed.
+  return withText(
+    replaced,
+    (text) => sql`unistr(case
+    when ${has(text, "\\ud")} or ${has(text, "\\uD")} or ${has(text, "\\u0000")}
+    then regexp_replace(${text}, ${UNSTORABLE}, ${"\uFFFD"}, 'gi') else ${text} end)`,
+  );
 }
 
 /** Whether JSON text holds a piece, as it is written or as it reads. Only text whose escapes could hide it is decoded. */
 export function jsonHolds(json: Sql, piece: string): Sql {
   const hasShortEscape = piece.includes("\\") || SHORT_ESCAPES.some(({ meaning }) => piece.includes(meaning));
-  return sql`case when strpos(${json}, ${piece}) > 0 then true
-    when strpos(${json}, ${hasShortEscape ? "\\" : "\\u"}) > 0 then strpos(${unescaped(json)}, ${piece}) > 0
-    else false end`;
+  return withText(
+    json,
+    (text) => sql`case when ${has(text, piece)} then true
+    when ${has(text, "\\")} and (${hasShortEscape} or ${has(text, "\\u")}) then ${has(unescaped(text), piece)}
+    else false end`,
+  );
 }
 
 /**
@@ -32,9 +50,6 @@ export function jsonHolds(json: Sql, piece: string): Sql {
  * cheaper conditions. `eventId` must not use the alias `e`.
  */
 export function payloadHolds(eventId: Sql, piece: string): Sql {
-  // The concatenation and the limit have a stored payload decompressed once, and not for each look at it.
-  return sql`exists (
-    select from (
-      select ${SEARCHED_PAYLOAD} || '' as payload from chasqui.event e where e.id = ${eventId} and ${EVENT_NOT_ERASED} limit 1
-    ) searched where ${jsonHolds(sql`searched.payload`, piece)})`;
+  return sql`coalesce((
+    select ${jsonHolds(SEARCHED_PAYLOAD, piece)} from chasqui.event e where e.id = ${eventId} and ${EVENT_NOT_ERASED}), false)`;
 }

@@ -8,14 +8,15 @@ import { jsonHolds } from "./payload-match";
 
 const TIME_LIMIT_MS = 2000;
 const STEP_ROWS = 2000;
-const STEP_BYTES = 32 * 1024 * 1024;
+const STEP_BYTES = 16 * 1024 * 1024;
 
 /** A list of events, or of what belongs to one event each. */
 interface Searchable<Row, Item> {
   /** With the alias that the next three use. */
   table: Sql;
   id: Sql;
-  eventId: Sql;
+  /** Left out for the events themselves, whose alias must be `e`. That spares a look-up for each. */
+  eventId?: Sql;
   matching: Sql;
   select: (condition: Sql, limit: number) => Promise<Row[]>;
   present: (row: Row) => Item;
@@ -34,20 +35,21 @@ async function searchStep<Row, Item>(
   piece: string,
   after: string | undefined,
 ): Promise<Step> {
+  const stored = sql`case when ${EVENT_NOT_ERASED} then ${SEARCHED_PAYLOAD} end as payload, payload_bytes`;
+  const next = (columns: Sql): Sql => sql`
+    select ${id} as id, ${columns} from ${table}
+    where ${allOf([matching, after && sql`${id} < ${after}`])} order by ${id} desc limit ${STEP_ROWS}`;
+  const withPayloads = eventId
+    ? sql`select next.id, stored.* from (${next(sql`${eventId} as event_id`)}) next
+        cross join lateral (select ${stored} from chasqui.event e where id = next.event_id limit 1) stored`
+    : next(stored);
   return onlyRow(
     await services.db.prisma.$queryRaw<Step[]>`
       select coalesce(array_agg(id order by id desc) filter (where ${jsonHolds(sql`payload`, piece)}), '{}') as hits,
         min(id) as reached
       from (
-        select next.id, payload, sum(payload_bytes) over (order by next.id desc) - payload_bytes as bytes_before
-        from (
-          select ${id} as id, ${eventId} as event_id from ${table}
-          where ${allOf([matching, after && sql`${id} < ${after}`])} order by ${id} desc limit ${STEP_ROWS}
-        ) next
-        cross join lateral (
-          select case when ${EVENT_NOT_ERASED} then ${SEARCHED_PAYLOAD} end as payload, payload_bytes
-          from chasqui.event e where id = next.event_id limit 1
-        ) stored
+        select id, payload, sum(payload_bytes) over (order by id desc rows unbounded preceding) - payload_bytes as bytes_before
+        from (${withPayloads}) candidates
       ) weighed
       where bytes_before < ${STEP_BYTES}`,
   );

@@ -45,7 +45,6 @@ export function listEvents(context: Context, query: EventQuery): Promise<SearchP
   return listOrSearch(context, query, {
     table: raw("chasqui.event e"),
     id: raw("e.id"),
-    eventId: raw("e.id"),
     matching: allOf([
       eventsMatching(tenantId, query),
       query.uid && hasUid(query.uid, tenantId),
