@@ -12,6 +12,7 @@ import { usePreferences } from "@/lib/client/browser/preferences";
 import { useMessages } from "@/lib/client/use-messages";
 import type { WebhookEvent } from "@/lib/contracts/history/events";
 import { eventMessages } from "@/lib/i18n/messages/ui/events";
+import { withdrawalMessages } from "@/lib/i18n/messages/ui/withdrawal";
 
 const COLUMNS = {
   type: "",
@@ -31,6 +32,7 @@ interface EventTableProps {
 
 export function EventTable({ address, ...table }: EventTableProps): ReactNode {
   const t = useMessages(eventMessages);
+  const withdrawalText = useMessages(withdrawalMessages);
   const { locale } = usePreferences();
   const showTenant = useSeesAllTenants();
   const tenantName = useTenantName();
@@ -42,7 +44,10 @@ export function EventTable({ address, ...table }: EventTableProps): ReactNode {
       {(event, row) => (
         <LogRow key={row.id} {...row}>
           <Cell className="@max-xl:py-2">
-            <RowLink {...row}>{event.type}</RowLink>
+            <div className="flex items-center gap-2">
+              <RowLink {...row}>{event.type}</RowLink>
+              {event.withdrawn && <Tag>{withdrawalText("tag")}</Tag>}
+            </div>
             <div className="mt-1 truncate text-xs text-muted @xl:hidden">
               <Time value={event.occurred_at} />
               {showTenant && ` · ${tenantName(event.tenant_id, event.tenant_name)}`}

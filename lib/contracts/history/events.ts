@@ -16,6 +16,7 @@ import { payloadSchema } from "@/lib/contracts/common/json-text";
 import { metadataSchema } from "@/lib/contracts/common/metadata";
 import { LIMITS } from "@/lib/contracts/common/limits";
 import { pageQuerySchema } from "@/lib/contracts/common/pages";
+import { withdrawalSchema } from "./withdrawals";
 
 export const idempotencyKeySchema = chosenIdSchema;
 
@@ -77,12 +78,17 @@ export const eventSchema = z
     created_at: timeSchema,
     payload_bytes: z.int(),
     payload_erased: z.boolean(),
+    withdrawn: z.boolean().describe("An operator has barred it from being sent."),
   })
   .meta({ id: "Event" });
 export type WebhookEvent = z.infer<typeof eventSchema>;
 
 export const eventDetailSchema = eventSchema
-  .extend({ payload: payloadSchema.nullable().optional(), deliveries: z.array(deliverySchema) })
+  .extend({
+    payload: payloadSchema.nullable().optional(),
+    deliveries: z.array(deliverySchema),
+    withdrawals: z.array(withdrawalSchema).describe("Who withdrew it and why. Empty for a caller tied to a tenant."),
+  })
   .meta({ id: "EventDetail" });
 export type EventDetail = z.infer<typeof eventDetailSchema>;
 

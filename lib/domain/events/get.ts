@@ -1,6 +1,7 @@
 import type { EventDetail } from "@/lib/contracts/history/events";
 import { JsonText } from "@/lib/contracts/common/json-text";
 import { found, Problem } from "@/lib/contracts/common/problems";
+import { listWithdrawals } from "@/lib/domain/withdrawals/list";
 import { allOf, sql } from "@/lib/platform/database/sql";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { presentDelivery, selectDeliveries } from "@/lib/domain/deliveries/select";
@@ -24,11 +25,6 @@ export async function resolveEvent(context: Context, tenantId: string, idOrUid: 
   return found(row).id;
 }
 
-/** For a filter. To a caller tied to one tenant, another's event is not found. */
-export async function requireVisibleEvent(context: Context, id: string | undefined): Promise<void> {
-  if (context.tenantId !== null && id !== undefined) await findEvent(context, id, false);
-}
-
 export async function getEvent(context: Context, id: string, withPayload: boolean): Promise<EventDetail> {
   // In this order, an event that retention deletes meanwhile is not found, instead of seeming to have no deliveries.
   const deliveries = await selectDeliveries(context.services.db.prisma, sql`d.event_id = ${id}`, null);
@@ -38,6 +34,7 @@ export async function getEvent(context: Context, id: string, withPayload: boolea
     ...presentEvent(context, row),
     payload: withPayload ? payload : undefined,
     deliveries: deliveries.map((delivery) => presentDelivery(context, delivery)),
+    withdrawals: row.withdrawn ? await listWithdrawals(context, id) : [],
   };
 }
 

@@ -23,6 +23,7 @@ export async function selectEvents(
 ): Promise<EventRow[]> {
   const rows = await tx.$queryRaw<EventRow[]>`
     select id, tenant_id, uid, type, channels, occurred_at, created_at, payload_bytes, payload is null as payload_erased,
+      withdrawn_at is not null as withdrawn,
       coalesce(case when payload is not null then metadata end, '{}') as metadata,
       coalesce((select name from chasqui.tenant where id = e.tenant_id), e.tenant_id) as tenant_name,
       (select count(*)::int from chasqui.delivery where event_id = e.id) as delivery_count,
@@ -45,5 +46,6 @@ export function presentEvent(reader: Reader, row: EventRow): WebhookEvent {
     created_at: row.created_at.toISOString(),
     payload_bytes: row.payload_bytes,
     payload_erased: row.payload_erased,
+    withdrawn: row.withdrawn,
   };
 }
