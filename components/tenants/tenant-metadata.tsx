@@ -14,7 +14,8 @@ export function TenantMetadata({ tenant }: { tenant: Tenant }): ReactNode {
     draftOf: ({ metadata }) => ({ metadata: metadataText(metadata) }),
     fieldsOf: ({ metadata }) => ({ metadata: metadata.trim() || null }),
     read: (api) => readVersioned(api, "GET /v1/tenants/{id}", { id }),
-    write: (api, texts, ifMatch) => api.send("PUT /v1/tenants/{id}", { id }, {}, { texts, ifMatch }),
+    write: (api, { metadata }, ifMatch) =>
+      api.send("PUT /v1/tenants/{id}", { id }, {}, { texts: { metadata }, ifMatch }),
   });
   return <MetadataCard edit={edit} description={t("metadata")} canChange={useCan("manage_tenants")} />;
 }
