@@ -7,7 +7,7 @@ export const contactMessages = defineMessages({
     none: "Nobody gets these notices yet.",
     status: { confirmed: "Gets notices", pending: "Not confirmed", unsubscribed: "Unsubscribed" },
     standing: {
-      sent: "Gets nothing until they confirm. The link in their mail ends:",
+      sent: "Gets nothing until they confirm. Their link works until",
       expired: "The link in their mail has expired.",
       unsubscribed: "Only they can subscribe again, by confirming.",
     },
