@@ -29,6 +29,7 @@ const STAGES = {
   waitingForReceiver: { tone: "neutral", icon: Hourglass },
   waitingForCircuit: { tone: "neutral", icon: ZapOff },
   waitingForEndpoint: { tone: "neutral", icon: Pause },
+  waitingForResume: { tone: "neutral", icon: Pause },
 } satisfies Record<string, StatusLook>;
 
 type Stage = keyof typeof STAGES;
@@ -45,6 +46,7 @@ const STAGE_OF_WAIT: Record<Wait["for"], Stage> = {
 function stageOf(attempt: Attempt, delivery: Delivery, wait: Wait | null): Stage {
   if (attempt.status === "sent") return attempt.diagnosis === null ? "inFlight" : "sent";
   if (attempt.status !== "queued") return attempt.status;
+  if (delivery.paused_by) return "waitingForResume";
   return delivery.status === "held" ? "waitingForEndpoint" : STAGE_OF_WAIT[wait?.for ?? "slot"];
 }
 

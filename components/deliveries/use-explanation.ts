@@ -1,3 +1,4 @@
+import { withdrawalMessages } from "@/lib/i18n/messages/ui/withdrawal";
 import { useRateLimitText } from "@/components/endpoints/use-rate-limit-text";
 import { formatTime } from "@/lib/client/text/format";
 import { usePreferences } from "@/lib/client/browser/preferences";
@@ -14,10 +15,12 @@ export interface Explanation {
 /** What a delivery's state proves, and what it does not. */
 export function useExplanation(delivery: Delivery): Explanation {
   const t = useMessages(deliveryStatusMessages);
+  const withdrawalText = useMessages(withdrawalMessages);
   const { locale } = usePreferences();
   const rateLimitText = useRateLimitText();
   const wait = useWait(delivery);
-  const { status, reason, attempts } = delivery;
+  const { status, reason, attempts, paused_by } = delivery;
+  if (paused_by) return { proves: t(`proves.paused.${paused_by}`), caveat: t(`caveat.paused.${paused_by}`) };
   if (wait?.for === "circuit") return { proves: t("proves.circuit"), caveat: t("caveat.circuit") };
   if (wait?.for === "receiver") {
     return {
@@ -31,6 +34,8 @@ export function useExplanation(delivery: Delivery): Explanation {
   }
   const unsent = reason === "backlog_full" || (status === "failed" && attempts === 0);
   const proves = t(`proves.${reason ?? status}`);
+  if (delivery.withdrawn && status !== "delivered" && !delivery.resolved_by)
+    return { proves, caveat: withdrawalText("notice") };
   if (delivery.resolved_by) {
     const ending = status === "delivered" ? `${t("bodyDropped")}.` : proves;
     return { proves: t("proves.resolved"), caveat: t("caveat.resolved", { ending }) };

@@ -17,10 +17,25 @@ const HEALTHS = ["failing", "flaky", "healthy", "idle"] as const satisfies Healt
 export const ENDPOINT_FILTERS = {
   tenant_id: parseAsString,
   active: parseAsBoolean,
+  paused: parseAsBoolean,
   health: parseAsStringLiteral(HEALTHS),
   policy: parseAsString,
 };
 type Filters = inferParserType<typeof ENDPOINT_FILTERS>;
+
+/** The filters for each state that an endpoint's badge shows. */
+const STATES = {
+  active: { active: true, paused: false },
+  paused: { active: true, paused: true },
+  inactive: { active: false, paused: null },
+};
+type State = keyof typeof STATES;
+
+function stateOf({ active, paused }: Filters): State | null {
+  if (active === false) return "inactive";
+  if (paused) return "paused";
+  return active ? "active" : null;
+}
 
 function Options<Value>(props: {
   values: readonly Value[];
@@ -56,7 +71,8 @@ export function EndpointFilters({ filters, tenantName, onChange }: EndpointFilte
   const statisticsText = useMessages(statisticsMessages);
   const nameOfTenant = useTenantName();
   const isOperator = useSeesAllTenants();
-  const nameOfState = (active: boolean): string => t(active ? "state.active" : "state.inactive");
+  const state = stateOf(filters);
+  const nameOfState = (named: State): string => t(`state.${named}`);
   const nameOfHealth = (health: Health): string => statisticsText(`health.${health}`);
   return (
     <>
@@ -71,10 +87,10 @@ export function EndpointFilters({ filters, tenantName, onChange }: EndpointFilte
       )}
       <FilterChip
         label={t("column.state")}
-        value={filters.active === null ? null : nameOfState(filters.active)}
-        onChange={(active: boolean | null) => onChange({ active })}
+        value={state && nameOfState(state)}
+        onChange={(chosen: State | null) => onChange(chosen ? STATES[chosen] : { active: null, paused: null })}
       >
-        {(apply) => <Options values={[true, false]} nameOf={nameOfState} apply={apply} />}
+        {(apply) => <Options values={Object.keys(STATES) as State[]} nameOf={nameOfState} apply={apply} />}
       </FilterChip>
       <FilterChip
         label={t("column.health")}

@@ -1,4 +1,7 @@
-import { ChevronRight, Gauge, History, Pause, Pencil, Play } from "lucide-react";
+import { PauseButton } from "@/components/pauses/pause-button";
+import { PauseDialog } from "@/components/pauses/pause-dialog";
+import { OtherWay } from "./other-way";
+import { ChevronRight, Gauge, History, Pencil, Power, PowerOff } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { useTenantName } from "@/components/tenants/use-tenant-name";
@@ -55,10 +58,11 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
   const t = useMessages(endpointMessages);
   const canManage = useCan("manage_endpoints");
   const canReplay = useCan("replay");
-  const [dialog, setDialog] = useState<"activate" | "deactivate" | "url" | null>(null);
+  const [dialog, setDialog] = useState<"activate" | "deactivate" | "pause" | "url" | null>(null);
   const close = (): void => setDialog(null);
   const rateLimitText = useRateLimitText();
-  const { active, activity, circuit, description, uid, rate_limit_per_second: rate } = endpoint;
+  const { active, paused_by, activity, circuit, description, uid, rate_limit_per_second: rate } = endpoint;
+  const target = { endpoint_id: endpoint.id };
   const verb = active ? "deactivate" : "activate";
   return (
     <div className="px-4 pt-3 pb-3 md:px-6">
@@ -88,19 +92,20 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
           {rate !== null && (
             <p className="flex gap-1.5 text-muted tabular-nums">
               <Gauge className="mt-0.75" />
-              {rateLimitText(rate, active && !circuit ? activity.pending : 0)}
+              {rateLimitText(rate, active && !paused_by && !circuit ? activity.pending : 0)}
             </p>
           )}
         </div>
-        <div className="flex gap-2">
+        <div className="flex flex-wrap gap-2">
           {canReplay && (
             <Button icon={History} onClick={onRecover}>
               {t("recover")}
             </Button>
           )}
+          <PauseButton target={target} onPause={() => setDialog("pause")} />
           {canManage && (
             <Button
-              icon={active ? Pause : Play}
+              icon={active ? PowerOff : Power}
               variant={active ? "secondary" : "primary"}
               onClick={() => setDialog(verb)}
             >
@@ -110,7 +115,16 @@ export function EndpointHeader({ endpoint, onRecover }: { endpoint: LiveEndpoint
         </div>
       </div>
       {dialog === "url" && <UrlDialog endpoint={endpoint} onClose={close} />}
-      {dialog && dialog !== "url" && <ActivationDialog endpoint={endpoint} verb={dialog} onClose={close} />}
+      {dialog === "pause" && (
+        <PauseDialog target={target} name={endpoint.url} onClose={close}>
+          {active && <OtherWay verb="deactivate" onChoose={() => setDialog("deactivate")} />}
+        </PauseDialog>
+      )}
+      {(dialog === "activate" || dialog === "deactivate") && (
+        <ActivationDialog endpoint={endpoint} verb={dialog} onClose={close}>
+          {dialog === "deactivate" && !paused_by && <OtherWay verb="pause" onChoose={() => setDialog("pause")} />}
+        </ActivationDialog>
+      )}
     </div>
   );
 }

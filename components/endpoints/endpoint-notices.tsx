@@ -1,3 +1,4 @@
+import { CoveringPauses } from "@/components/pauses/covering-pauses";
 import { History } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
@@ -55,13 +56,15 @@ export function EndpointNotices({ endpoint, onRecover }: NoticesProps): ReactNod
   const replays = useBulkReplays(endpoint.id).data;
   const lastRecoveryId = replays?.[0]?.id;
   const running = replays?.filter(({ status }) => status === "running");
-  const { active, circuit, waiting_until } = endpoint;
+  const { circuit, waiting_until } = endpoint;
+  const sends = endpoint.active && !endpoint.paused_by;
   return (
     <div className="grid grid-cols-1 gap-2 px-4 pb-2 empty:hidden md:px-6">
-      {active && circuit && <CircuitNotice key={circuit.opened_at} endpoint={endpoint} circuit={circuit} />}
-      {active && waiting_until && <WaitNotice endpointId={endpoint.id} until={waiting_until} />}
-      {active && <UntriedUrlNotice key={endpoint.url} endpoint={endpoint} onRecover={onRecover} />}
-      {active && !circuit && !waiting_until && !endpoint.url_untried && running?.length === 0 && (
+      {endpoint.paused_by && <CoveringPauses target={{ endpoint_id: endpoint.id }} />}
+      {sends && circuit && <CircuitNotice key={circuit.opened_at} endpoint={endpoint} circuit={circuit} />}
+      {sends && waiting_until && <WaitNotice endpointId={endpoint.id} until={waiting_until} />}
+      {sends && <UntriedUrlNotice key={endpoint.url} endpoint={endpoint} onRecover={onRecover} />}
+      {sends && !circuit && !waiting_until && !endpoint.url_untried && running?.length === 0 && (
         <Standing key={lastRecoveryId} lastRecoveryId={lastRecoveryId} endpoint={endpoint} onRecover={onRecover} />
       )}
       <ScheduleNotice endpoint={endpoint} />

@@ -28,6 +28,7 @@ export function EndpointsScreen(): ReactNode {
     q: address.q.trim() || null,
     tenant_id: (seesAllTenants && address.tenant_id) || null,
     active: address.active,
+    paused: address.paused,
     health: address.health,
     policy: address.policy || null,
   };

@@ -43,7 +43,10 @@ export function TestCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const catalogue = useEventTypes("", endpoint.tenant_id);
   const deliveryId = test.data?.deliveries[0]?.id;
   return (
-    <Card title={t("test.title")} description={t(endpoint.active ? "test.description" : "test.inactive")}>
+    <Card
+      title={t("test.title")}
+      description={t(`test.${!endpoint.active ? "inactive" : endpoint.paused_by ? "paused" : "description"}`)}
+    >
       <Form error={test.error} onSubmit={({ type }) => test.mutate({ type: type?.trim() || null })} className="gap-2">
         <Labelled label={t("test.type")} hint={t("test.typeHint")} name="type">
           {(control) => (

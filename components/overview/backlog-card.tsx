@@ -1,3 +1,4 @@
+import { usePauseCounts } from "@/lib/client/api/pauses";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useLogLink } from "@/components/deliveries/use-log-address";
@@ -22,6 +23,8 @@ function Backlog({ backlog, live_workers }: Statistics): ReactNode {
   const { locale } = usePreferences();
   const logLink = useLogLink();
   const isOperator = useSeesAllTenants();
+  const { operator, customer } = usePauseCounts();
+  const heldBy = operator + customer > 0 ? "heldOrPaused" : "held";
   return (
     <>
       <dl className="mb-2 grid grid-cols-2 gap-4">
@@ -32,7 +35,7 @@ function Backlog({ backlog, live_workers }: Statistics): ReactNode {
         {STATUSES.map((status) => (
           <li key={status}>
             <Link href={logLink({ status })} className={`${LINE} tap-target rounded-md px-2 hover:bg-hover`}>
-              <span className="text-muted">{t(`backlog.${status}`)}</span>{" "}
+              <span className="text-muted">{t(`backlog.${status === "held" ? heldBy : status}`)}</span>{" "}
               {backlog.by_status[status].toLocaleString(locale)}
             </Link>
           </li>

@@ -48,7 +48,11 @@ function Trouble(entry: Entry): ReactNode {
     <li className="relative flex flex-wrap gap-x-6 gap-y-2 border-t px-4 py-3 hover:bg-sunken md:px-5">
       <div className="min-w-0 flex-1 basis-72">
         <div className="flex items-start gap-2">
-          {endpoint.active ? <EndpointHealth endpoint={endpoint} /> : <EndpointState endpoint={endpoint} />}
+          {endpoint.active && !endpoint.paused_by ? (
+            <EndpointHealth endpoint={endpoint} />
+          ) : (
+            <EndpointState endpoint={endpoint} />
+          )}
           <Link
             href={linkTo(endpoint.id)}
             className="flex min-w-0 flex-wrap items-baseline gap-x-2 rounded-sm after:absolute after:inset-0"

@@ -1,5 +1,7 @@
+import { PauseBanner } from "@/components/pauses/pause-banner";
+import { SearchButton } from "@/components/search/search-button";
 import { Eye } from "lucide-react";
-import { useLayoutEffect, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { FloatingNotices } from "@/components/shell/floating-notices";
 import { PreferencesMenu } from "@/components/shell/preferences-menu";
 import { useScreens } from "@/components/shell/screens";
@@ -8,23 +10,12 @@ import { ServiceBanner } from "@/components/shell/service-banner";
 import { SiteNameContext } from "@/components/ui/page";
 import { Callout } from "@/components/ui/status";
 import { TabLinks } from "@/components/ui/tab-links";
-import { brandTokens } from "@/lib/client/brand-colors";
 import { useCaller, useCan } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Branding } from "@/lib/contracts/access/portal";
 import { portalMessages } from "@/lib/i18n/messages/ui/portal";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
-import { Brand } from "./brand";
-
-/** On the root, because dialogs and menus are drawn outside the frame. */
-function useBrandColor(color: string | null): void {
-  useLayoutEffect(() => {
-    const { style } = document.documentElement;
-    const tokens = Object.entries(brandTokens(color));
-    for (const [name, value] of tokens) style.setProperty(name, value);
-    return (): void => tokens.forEach(([name]) => style.removeProperty(name));
-  }, [color]);
-}
+import { Brand, useBrandColor } from "./brand";
 
 /** One low bar and no sidebar: the site around an iframe has its own. */
 export function PortalFrame({ branding, children }: { branding: Branding; children: ReactNode }): ReactNode {
@@ -45,11 +36,13 @@ export function PortalFrame({ branding, children }: { branding: Branding; childr
         <TabLinks label={shell("navigation")} links={screens} className="max-lg:order-last max-lg:w-full lg:*:h-12" />
         <div className="flex h-12 min-w-0 flex-1 items-center justify-end gap-2 px-3 md:pr-5">
           <span className="truncate text-muted">{tenant_name}</span>
+          <SearchButton className="lg:h-7 lg:max-xl:*:last:hidden" />
           <PreferencesMenu />
         </div>
       </header>
       <main id="content">
         <ServiceBanner />
+        <PauseBanner />
         {!mayChange && (
           <Callout tone="neutral" icon={Eye} className="rounded-none border-b bg-sunken px-4 md:px-6">
             <strong className="font-semibold">{t("readOnly.title")}</strong> {t("readOnly.description")}

@@ -1,5 +1,8 @@
 "use client";
 
+import { PauseBanner } from "@/components/pauses/pause-banner";
+import { PauseButton } from "@/components/pauses/pause-button";
+import { SearchButton } from "@/components/search/search-button";
 import { MenuIcon } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
@@ -36,12 +39,17 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
     <CallerContext value={caller ?? null}>
       <header className="z-20 flex border-b bg-canvas lg:fixed lg:inset-y-0 lg:w-54 lg:flex-col lg:border-r lg:border-b-0">
         <SkipLink />
-        <div className="flex h-12 w-full items-center justify-between px-4 lg:h-14">
-          <Logo />
+        <div className="flex h-12 w-full items-center gap-1 px-4 lg:grid lg:h-auto lg:gap-0 lg:px-2">
+          <div className="mr-auto flex items-center lg:h-14 lg:px-2">
+            <Logo />
+          </div>
+          {caller && <SearchButton className="lg:pl-2.75" />}
+          {caller && <PauseButton iconOnly target={{}} className="lg:hidden" />}
           <IconButton icon={MenuIcon} label={t("openMenu")} onClick={() => setMenuOpen(true)} className="lg:hidden" />
         </div>
-        <div className="hidden flex-1 flex-col lg:flex">
+        <div className="hidden min-h-0 flex-1 flex-col lg:flex">
           <Navigation />
+          {caller && <PauseButton target={{}} variant="ghost" className="mx-2 -mt-1.5 justify-start gap-2.5" />}
           {account}
         </div>
       </header>
@@ -53,6 +61,7 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
       )}
       <main id="content" className="lg:pl-54">
         {caller && <ServiceBanner />}
+        {caller && <PauseBanner />}
         {caller ? <RoleScope>{children}</RoleScope> : waiting}
         <FloatingNotices />
       </main>

@@ -9,14 +9,14 @@ import { useMessages } from "@/lib/client/use-messages";
 import type { ServiceStatus, Trouble } from "@/lib/contracts/history/statistics";
 import { shellMessages } from "@/lib/i18n/messages/ui/shell";
 
-/** A trouble may be why no worker reports, so it is named instead. A tenant is told only that sending is paused. */
+/** A trouble that stops sending may be why no worker reports, so it is named instead. A tenant is told only that sending is paused. */
 function wordingsFor(
   { troubles, live_workers }: ServiceStatus,
   operator: boolean,
 ): (Trouble | "noWorker" | "paused")[] {
-  if (troubles.length === 0 && live_workers > 0) return [];
-  if (!operator) return ["paused"];
-  return troubles.length > 0 ? troubles : ["noWorker"];
+  const stopsSending = troubles.some((trouble) => trouble !== "mail_stuck");
+  if (!operator) return stopsSending || live_workers === 0 ? ["paused"] : [];
+  return stopsSending || live_workers > 0 ? troubles : ["noWorker", ...troubles];
 }
 
 /** Says why nothing is sent, while every page still loads and looks well. */

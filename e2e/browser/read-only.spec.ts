@@ -5,7 +5,7 @@ import type { Site } from "./support/site";
 const HEADER_VALUE = "a-private-header-value";
 const URL_TOKEN = "q7ZkP2mXv9RtL4cWb8NyH3sD";
 const CHANGES =
-  /^(Activate|Add|Cancel|Change|Create|Deactivate|Declare|Delete|Edit|Erase|Extend|Invite|New|Open portal|Publish|Recover|Rename|Replay|Retry|Reveal|Revoke|Rotate|Save|Send)\b/;
+  /^(Activate|Add|Cancel|Change|Create|Deactivate|Declare|Delete|Edit|Erase|Extend|Invite|New|Open portal|Pause|Publish|Recover|Rename|Replay|Resume|Retry|Reveal|Revoke|Rotate|Save|Send)\b/;
 
 /** An endpoint with a secret and a delivery that is waiting to retry, and the views that offer an admin changes. */
 async function furnish(site: Site) {

@@ -27,9 +27,17 @@ interface ActivationDialogProps {
   /** Leaves out the choice of doing it now. */
   laterOnly?: boolean;
   onClose: () => void;
+  /** What else could be done. */
+  children?: ReactNode;
 }
 
-export function ActivationDialog({ endpoint, verb, laterOnly = false, onClose }: ActivationDialogProps): ReactNode {
+export function ActivationDialog({
+  endpoint,
+  verb,
+  laterOnly = false,
+  onClose,
+  children,
+}: ActivationDialogProps): ReactNode {
   const t = useMessages(activationMessages);
   const common = useMessages(commonMessages);
   const circuitText = useMessages(circuitMessages);
@@ -66,6 +74,7 @@ export function ActivationDialog({ endpoint, verb, laterOnly = false, onClose }:
               [t("subject.new"), t(`${verb}.new`)],
               [t("subject.pending"), t(`${verb}.pending`, { count: endpoint.activity.pending })],
               [t("subject.past"), t(`${verb}.past`, { count: history.data.skippedSince })],
+              endpoint.paused_by && verb === "activate" ? [t("subject.pause"), t("activate.paused")] : null,
               endpoint.circuit && verb === "activate" ? [circuitText("name"), circuitText("onActivation")] : null,
             ]}
           />
@@ -98,6 +107,7 @@ export function ActivationDialog({ endpoint, verb, laterOnly = false, onClose }:
           {plan && <PlanPreview timetable={endpoint} plan={plan} verb={verb} />}
         </div>
         <Field name="reason" label={t("reason")} hint={t("reasonHint")} autoComplete="off" />
+        {children}
         <DialogActions busy={change.isPending}>{t(later ? `${verb}.schedule` : `${verb}.submit`)}</DialogActions>
       </Form>
     </Dialog>

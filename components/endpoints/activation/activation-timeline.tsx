@@ -1,4 +1,4 @@
-import { CalendarClock, Pause, Play } from "lucide-react";
+import { CalendarClock, Play, PowerOff } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { TEXT_LINK, useEndpointLink } from "@/components/endpoints/links";
@@ -59,7 +59,7 @@ function PeriodItem({ endpointId, period }: { endpointId: string; period: Period
   const linkTo = useEndpointLink();
   const { active, from, until, by, reason, skipped, tense } = period;
   const kind = active ? "window" : "gap";
-  const Icon = tense === "scheduled" ? CalendarClock : active ? Play : Pause;
+  const Icon = tense === "scheduled" ? CalendarClock : active ? Play : PowerOff;
   return (
     <li className="group relative pb-5 pl-8 last:pb-0">
       <span

@@ -29,7 +29,7 @@ export const activationMessages = defineMessages({
       fewer: "Show fewer",
       replaces: "{count, plural, one {This replaces a scheduled change:} other {This replaces # scheduled changes:}}",
     },
-    subject: { new: "New events", pending: "Pending", past: "Past events" },
+    subject: { new: "New events", pending: "Pending", past: "Past events", pause: "Pause" },
     activate: {
       title: "Activate this endpoint",
       new: "Those that occur from the activation on are sent.",
@@ -40,6 +40,7 @@ export const activationMessages = defineMessages({
       schedule: "Schedule activation",
       nothing: "This would change nothing: the endpoint is active at that time anyway.",
       takesAlong: "Without the activation of {at} the endpoint stays inactive, so the deactivation of {next} goes too.",
+      paused: "It is also paused, so nothing goes out until it is resumed.",
     },
     deactivate: {
       title: "Deactivate this endpoint",
@@ -64,7 +65,8 @@ export const activationMessages = defineMessages({
   },
   es: {
     title: "Historial de activación",
-    description: "Los eventos solo salen con el endpoint activo. Los de una pausa se omiten y quedan en el registro.",
+    description:
+      "Los eventos solo salen con el endpoint activo. Los de un periodo inactivo se omiten y quedan en el registro.",
     number: "{count, number}",
     current: "Actual",
     scheduled: "Programado",
@@ -90,7 +92,7 @@ export const activationMessages = defineMessages({
       fewer: "Mostrar menos",
       replaces: "{count, plural, one {Sustituye a un cambio programado:} other {Sustituye a # cambios programados:}}",
     },
-    subject: { new: "Eventos nuevos", pending: "Pendientes", past: "Eventos pasados" },
+    subject: { new: "Eventos nuevos", pending: "Pendientes", past: "Eventos pasados", pause: "Pausa" },
     activate: {
       title: "Activar este endpoint",
       new: "Se envían los que ocurran a partir de la activación.",
@@ -102,6 +104,7 @@ export const activationMessages = defineMessages({
       nothing: "No cambiaría nada: en ese momento el endpoint ya está activo.",
       takesAlong:
         "Sin la activación del {at} el endpoint sigue inactivo, así que también se anula la desactivación del {next}.",
+      paused: "También está en pausa, así que no sale nada hasta que se reanude.",
     },
     deactivate: {
       title: "Desactivar este endpoint",
@@ -123,6 +126,6 @@ export const activationMessages = defineMessages({
     reason: "Motivo",
     reasonHint: "Opcional. Se muestra en el historial, también en el portal.",
     until: "Hasta",
-    untilHint: "Opcional. A esa hora se vuelve a activar, y las demás pausas siguen programadas.",
+    untilHint: "Opcional. A esa hora se vuelve a activar, y los demás periodos inactivos siguen programados.",
   },
 });

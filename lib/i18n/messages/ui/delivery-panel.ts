@@ -42,6 +42,7 @@ export const deliveryPanelMessages = defineMessages({
       waitingForReceiver: "Waiting as the receiver asked",
       waitingForCircuit: "Waiting behind the circuit",
       waitingForEndpoint: "Waiting for reactivation",
+      waitingForResume: "Waiting for the pause to end",
     },
     retryAfter: {
       asked: "The receiver asked for a wait with",
@@ -92,6 +93,7 @@ export const deliveryPanelMessages = defineMessages({
       waitingForReceiver: "Esperando lo que pidió el receptor",
       waitingForCircuit: "Esperando tras el circuito",
       waitingForEndpoint: "Esperando la reactivación",
+      waitingForResume: "Esperando el fin de la pausa",
     },
     retryAfter: {
       asked: "El receptor pidió una espera con",

@@ -43,10 +43,14 @@ export const deliveryStatusMessages = defineMessages({
       endpoint_deleted: "Stopped because the endpoint was deleted.",
       cancelled: "Cancelled before it was acknowledged.",
       expired:
-        "It expired after waiting 30 days for an endpoint that was inactive, had its circuit open, or kept asking us to wait.",
+        "It expired after waiting 30 days for an endpoint that was inactive, was paused by its owner, had its circuit open, or kept asking us to wait.",
       endpoint_inactive: "The endpoint was inactive when the event was published.",
       before_activation: "The event occurred before the endpoint was activated.",
       resolved: "A replay has since delivered this event.",
+      paused: {
+        operator: "Held because the operator has paused deliveries.",
+        customer: "Held because its endpoint's owner has paused deliveries.",
+      },
     },
     caveat: {
       circuit:
@@ -62,6 +66,10 @@ export const deliveryStatusMessages = defineMessages({
       unsent: "Nothing was sent, and nothing will be by itself. The event is kept.",
       resolved: "How this delivery itself ended: {ending}",
       unsentErased: "Nothing was sent, and nothing can be: the payload was erased.",
+      paused: {
+        operator: "It goes on when they are resumed, with its remaining attempts. It does not expire meanwhile.",
+        customer: "It goes on when they are resumed, with its remaining attempts. It expires after 30 days.",
+      },
     },
     earlierUrl: {
       tag: "Earlier URL",
@@ -110,10 +118,14 @@ export const deliveryStatusMessages = defineMessages({
       endpoint_deleted: "Se detuvo porque se eliminó el endpoint.",
       cancelled: "Se canceló antes de ser confirmada.",
       expired:
-        "Caducó tras esperar 30 días a un endpoint inactivo, con el circuito abierto o que no dejaba de pedir espera.",
+        "Caducó tras esperar 30 días a un endpoint inactivo, pausado por su dueño, con el circuito abierto o que no dejaba de pedir espera.",
       endpoint_inactive: "El endpoint estaba inactivo cuando se publicó el evento.",
       before_activation: "El evento ocurrió antes de que se activara el endpoint.",
       resolved: "Un reenvío ya entregó este evento.",
+      paused: {
+        operator: "Retenida porque el operador ha pausado las entregas.",
+        customer: "Retenida porque el dueño de su endpoint ha pausado las entregas.",
+      },
     },
     caveat: {
       circuit:
@@ -129,6 +141,10 @@ export const deliveryStatusMessages = defineMessages({
       unsent: "No se envió nada ni se enviará de forma automática. El evento se conserva.",
       resolved: "Así terminó esta entrega: {ending}",
       unsentErased: "No se envió nada ni se puede enviar: el contenido se borró.",
+      paused: {
+        operator: "Continúa cuando se reanuden, con los intentos que le quedan. Mientras tanto no caduca.",
+        customer: "Continúa cuando se reanuden, con los intentos que le quedan. Caduca a los 30 días.",
+      },
     },
     earlierUrl: {
       tag: "URL anterior",

@@ -25,6 +25,7 @@ export const overviewMessages = defineMessages({
       workers: "Live workers",
       noWorkers: "None",
       queued: "Waiting their turn",
+      heldOrPaused: "Held: paused or inactive",
     },
     firstEndpoint: {
       title: "Start receiving webhooks",
@@ -81,6 +82,7 @@ export const overviewMessages = defineMessages({
       workers: "Workers en marcha",
       noWorkers: "Ninguno",
       queued: "Esperando su turno",
+      heldOrPaused: "Retenidas: pausa o inactivo",
     },
     firstEndpoint: {
       title: "Empieza a recibir webhooks",

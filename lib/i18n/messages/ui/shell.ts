@@ -53,6 +53,11 @@ export const shellMessages = defineMessages({
     },
     crash: { title: "This page stopped working", description: "Deliveries are not affected.", action: "Reload" },
     roleChanged: "Your role has changed. This page shows what the new one allows.",
+    mail_stuck: {
+      title: "Mail is not going out.",
+      description:
+        "Check the mail server, and `CHASQUI_SMTP_URL` on the workers, whose log has the cause. The mail waits, and webhooks are not affected.",
+    },
   },
   es: {
     navigation: "Principal",
@@ -107,5 +112,10 @@ export const shellMessages = defineMessages({
     notFound: { title: "Página no encontrada", description: "No hay nada en esta dirección.", action: "Ir al resumen" },
     crash: { title: "Esta página dejó de funcionar", description: "No afecta a las entregas.", action: "Recargar" },
     roleChanged: "Tu rol cambió. Esta página muestra lo que permite el nuevo.",
+    mail_stuck: {
+      title: "El correo no está saliendo.",
+      description:
+        "Revisa el servidor de correo y `CHASQUI_SMTP_URL` en los workers, cuyo registro indica la causa. El correo espera y los webhooks no se ven afectados.",
+    },
   },
 });

@@ -1,0 +1,89 @@
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import type { ApiError } from "@/lib/client/requests/api-client";
+import { useApi } from "@/lib/client/requests/api-provider";
+import { useRead } from "@/lib/client/requests/use-read";
+import { LIMITS } from "@/lib/contracts/common/limits";
+import type { WebhookEvent } from "@/lib/contracts/history/events";
+import type { SearchResult } from "@/lib/contracts/history/search";
+
+/** Of each kind. One more is asked for, to know whether there are others. */
+export const SHOWN = 5;
+
+/** How long the typing must rest. A search of payloads may read for seconds, so it waits longer. */
+const REST_MS = { lookUp: 120, payloads: 400 };
+
+/** Less is in nearly every payload. */
+const SHORTEST_PIECE = 3;
+
+const ONCE = { refetchOnWindowFocus: false, gcTime: 0 };
+
+/** The text once it has stayed the same for a while. */
+function useRested(text: string, restMs: number): string {
+  const [rested, setRested] = useState("");
+  useEffect(() => {
+    const timer = setTimeout(() => setRested(text), restMs);
+    return (): void => clearTimeout(timer);
+  }, [text, restMs]);
+  return rested;
+}
+
+export interface LookUp {
+  /** Those of the text before, until `isCurrent`, so that the list does not blink as one types. */
+  results: SearchResult[];
+  isCurrent: boolean;
+  error: ApiError | null;
+}
+
+/** Everything but payloads. */
+export function useLookUp(text: string): LookUp {
+  const q = useRested(text, REST_MS.lookUp);
+  const options = { ...ONCE, enabled: q !== "", placeholderData: keepPreviousData };
+  const { data, error, isPending, isPlaceholderData } = useRead(
+    "search",
+    "GET /v1/search",
+    { q, limit: SHOWN + 1 },
+    options,
+  );
+  return {
+    results: (text && q && data?.data) || [],
+    isCurrent: text === "" || (q === text && !isPending && !isPlaceholderData),
+    error: q === text ? error : null,
+  };
+}
+
+export interface PayloadMatches {
+  events: WebhookEvent[];
+  isSearching: boolean;
+  /** Goes on from where the time limit stopped it, if it did. */
+  goFurther: (() => void) | null;
+  error: ApiError | null;
+}
+
+/**
+ * The newest events whose payload holds the text, while `wanted`. The server finishes a search that the browser has given
+ * up on, so the next one waits for it: however fast the typing, one runs at a time.
+ */
+export function usePayloadMatches(text: string, wanted: boolean): PayloadMatches {
+  const api = useApi();
+  const applies = wanted && text.length >= SHORTEST_PIECE && text.length <= LIMITS.searchLength;
+  const rested = useRested(applies ? text : "", REST_MS.payloads);
+  const [q, setQ] = useState("");
+  const search = useInfiniteQuery({
+    ...ONCE,
+    queryKey: ["search", "payloads", q],
+    queryFn: ({ pageParam, signal }) => api.page("GET /v1/webhook-events", { q, limit: SHOWN + 1 }, pageParam, signal),
+    initialPageParam: null as string | null,
+    getNextPageParam: (page) => (page.search_incomplete ? page.next_cursor : null),
+    enabled: q !== "",
+  });
+  if (q !== rested && rested === text && !search.isFetching) setQ(rested);
+
+  if (!applies || q !== text) return { events: [], isSearching: applies, goFurther: null, error: null };
+  return {
+    events: search.data?.pages.flatMap((page) => page.data) ?? [],
+    isSearching: search.isFetching,
+    goFurther: search.hasNextPage ? (): void => void search.fetchNextPage({ cancelRefetch: false }) : null,
+    error: search.error,
+  };
+}
