@@ -1,4 +1,3 @@
-import { useOwnId, IdKind } from "./use-own-id";
 import { X } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
@@ -7,6 +6,7 @@ import { SearchInput } from "@/components/ui/search";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import type { Address } from "./use-address";
+import { useOwnId, IdKind } from "./use-own-id";
 
 export type { IdKind };
 

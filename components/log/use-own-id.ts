@@ -1,9 +1,6 @@
-import type { ApiClient } from "@/lib/client/requests/api-client";
+import type { Match } from "@/lib/contracts/history/search";
 import { useApi } from "@/lib/client/requests/api-provider";
-import { isRefusal } from "@/lib/client/requests/use-action";
-
-/** Found anywhere in the text, since an id is often copied with its quotes or its whole log line. */
-const GENERATED_ID = /\b(dlv|evt|ep|rpl)_[0-9a-z]{26,}\b/;
+import { idsIn } from "@/lib/contracts/history/search-text";
 
 const PARAMETERS = { dlv: "delivery", evt: "event_id", ep: "endpoint_id", rpl: "replay_id" } as const;
 
@@ -15,25 +12,19 @@ interface OwnId {
   id: string;
 }
 
-async function exists(api: ApiClient, { kind, id }: OwnId): Promise<boolean> {
-  // A deleted endpoint is known only by its deliveries, and an event or an endpoint may have none.
-  const { data } = await api.get("GET /v1/deliveries", { [kind === "delivery" ? "ids" : kind]: id, limit: 1 });
-  if (data.length > 0) return true;
-  if (kind === "event_id") await api.get("GET /v1/webhook-events/{id}", { id, include_payload: false });
-  else if (kind === "endpoint_id") await api.get("GET /v1/webhook-endpoints/{id}", { id });
-  else return false;
-  return true;
-}
+const BY_ID: Match["matched"][] = ["id", "replay", "deleted_endpoint"];
 
 /** Gives the id in a text, if it names something of ours. Other systems' ids have the same shape, and stand in payloads. */
 export function useOwnId(): (text: string) => Promise<OwnId | null> {
   const api = useApi();
   return async (text) => {
-    const [id, prefix] = GENERATED_ID.exec(text) ?? [];
-    if (!id) return null;
-    const found = { kind: PARAMETERS[prefix as keyof typeof PARAMETERS], id };
-    // After any other failure the id's own view is shown, which reports it.
-    const isOurs = await exists(api, found).catch((error: unknown) => !isRefusal(error, "not_found"));
-    return isOurs ? found : null;
+    for (const id of idsIn(text)) {
+      const [, kind] = Object.entries(PARAMETERS).find(([prefix]) => id.startsWith(`${prefix}_`)) ?? [];
+      if (!kind) continue;
+      // After a failure the id's own view is shown, which reports it.
+      const found = await api.get("GET /v1/search", { q: id }).catch(() => null);
+      if (!found || found.data.some(({ matched }) => BY_ID.includes(matched))) return { kind, id };
+    }
+    return null;
   };
 }

@@ -140,9 +140,7 @@ test("filters live in the address, and a bad one is explained", async ({ dashboa
 test("a pasted id finds its delivery, event or endpoint, and the keyboard walks the rows", async ({
   dashboard: page,
   site,
-  expectRefusals,
 }) => {
-  expectRefusals(404);
   await site.endpoint();
   const other = await site.endpoint(200, { tenant_id: "shop" });
   const oldest = await site.publish("a.oldest");

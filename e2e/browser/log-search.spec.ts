@@ -74,7 +74,7 @@ test("an event is published with a uid and metadata, and found by the uid or by 
   site,
   expectRefusals,
 }) => {
-  expectRefusals(404, 409);
+  expectRefusals(409);
   const foreignId = `evt_${"0".repeat(26)}`;
   await site.api.ok("POST", "/v1/webhook-events", { tenant_id: "acme", type: "a.first", payload: {}, uid: "taken" });
   await page.goto("/events?tenant_id=acme");

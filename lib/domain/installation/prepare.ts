@@ -10,7 +10,9 @@ import { storeBuiltInPolicies } from "@/lib/domain/policies/built-in";
 import { holdsSecretKey, keyCheck, WRONG_KEY } from "./secret-key";
 
 async function checkSecretKey(tx: Transaction, cipher: Cipher): Promise<void> {
-  await tx.installation.createMany({ data: keyCheck(cipher), skipDuplicates: true });
+  // Even an insert that adds nothing would set off `start_begins`, a trigger meant for the first release's starts.
+  if ((await tx.installation.count()) === 0)
+    await tx.installation.createMany({ data: keyCheck(cipher), skipDuplicates: true });
   if (!(await holdsSecretKey(tx, cipher))) throw new Error(WRONG_KEY);
 }
 
