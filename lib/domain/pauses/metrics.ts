@@ -1,8 +1,9 @@
 import type { Gauge } from "prom-client";
+import { scopeOf } from "@/lib/contracts/endpoints/pause-scope";
 import type { PauseScope } from "@/lib/contracts/endpoints/pauses";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { readingBy } from "@/lib/platform/metrics";
-import { scopeOf, type Target } from "./stored";
+import type { Target } from "./stored";
 
 type Group = Target & { count: number; seconds: number };
 

@@ -1,5 +1,6 @@
 import { LIMITS } from "@/lib/contracts/common/limits";
 import { found, invalidField, Problem } from "@/lib/contracts/common/problems";
+import { PERMISSION_FOR, scopeOf } from "@/lib/contracts/endpoints/pause-scope";
 import type { CreatePauseInput, Pause } from "@/lib/contracts/endpoints/pauses";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { requirePermission, visibleTenant, type Context } from "@/lib/domain/context";
@@ -10,7 +11,7 @@ import { databaseNow, sql } from "@/lib/platform/database/sql";
 import { newId } from "@/lib/platform/ids";
 import { outwaitClaims } from "@/lib/queue/dispatch/claim-fence";
 import { holdPauses } from "@/lib/queue/paused";
-import { auditDetails, isCustomer, PERMISSION_FOR, presentPause, scopeOf, selectPauses, type Target } from "./stored";
+import { auditDetails, isCustomer, presentPause, selectPauses, type Target } from "./stored";
 
 /** To a customer, what is not theirs is not found, like what does not exist. */
 function unknown(context: Context, field: string, message: string): Problem {

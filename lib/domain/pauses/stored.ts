@@ -1,5 +1,6 @@
 import type { Permission } from "@/lib/contracts/access/permissions";
 import type { Actor } from "@/lib/contracts/common/fields";
+import { PERMISSION_FOR, scopeOf } from "@/lib/contracts/endpoints/pause-scope";
 import type { Pause, Pauser, PauseScope } from "@/lib/contracts/endpoints/pauses";
 import type { Context, Identity } from "@/lib/domain/context";
 import { shownUrl } from "@/lib/domain/disclosure";
@@ -19,17 +20,6 @@ export interface PauseRow extends Target, Pick<Pause, "id" | "tenant_name" | "en
 }
 
 export const RANK = raw("(3 * p.by_customer::int + num_nonnulls(p.tenant_id, p.endpoint_id))");
-
-export const PERMISSION_FOR: Record<PauseScope, Permission> = {
-  installation: "manage_installation",
-  tenant: "manage_tenants",
-  endpoint: "manage_endpoints",
-};
-
-export function scopeOf({ tenant_id, endpoint_id }: Target): PauseScope {
-  if (endpoint_id !== null) return "endpoint";
-  return tenant_id === null ? "installation" : "tenant";
-}
 
 /** A key that is tied to a tenant may be in that tenant's hands, so it counts as the customer, like a portal session. */
 export function isCustomer({ tenantId }: Identity): boolean {
