@@ -10,6 +10,7 @@ import { withUrlsMasked } from "./record";
 /** A customer may know of an operator's pause or withdrawal, but not who made it or why. */
 const OPERATORS_ONLY = [
   { action: { startsWith: "pause." }, details: { path: ["by"], equals: "operator" } },
+  { action: { startsWith: "bulk_operation." }, details: { path: ["action"], equals: "withdraw" } },
   { action: { in: ["event.withdrawn", "event.withdrawal_undone"] } },
 ];
 
