@@ -6,9 +6,9 @@ import { SearchInput } from "@/components/ui/search";
 import { useMessages } from "@/lib/client/use-messages";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import type { Address } from "./use-address";
-import { useOwnId, IdKind } from "./use-own-id";
+import { useOwnId, type IdKind } from "./use-own-id";
 
-export type { IdKind };
+export type { IdKind } from "./use-own-id";
 
 interface LogSearchProps {
   address: Address;
