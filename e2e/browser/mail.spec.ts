@@ -10,7 +10,8 @@ const test = base.extend<{ smtp: Awaited<ReturnType<typeof startMailServer>> }>(
   settings: ({ smtp }, provide) => provide(smtp.env),
 });
 
-test("a forgotten password is reset by mail, and an invitation is mailed", async ({ page, operator, smtp }) => {
+test("a forgotten password is reset by mail, and an invitation is mailed", async ({ page, site, operator, smtp }) => {
+  await site.startWorker();
   await page.goto("/sign-in");
   await page.getByRole("button", { name: "Forgot your password?" }).click();
   await page.getByLabel("E-mail").fill(operator.email);

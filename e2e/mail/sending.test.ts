@@ -4,6 +4,7 @@ import { createCertificate } from "@/e2e/support/certificates";
 import { dumpDatabase, portalOf } from "@/e2e/support/furnished-tenant";
 import { startMailServer, type MailServer } from "@/e2e/support/mail-server";
 import { query, times, useInstallation } from "@/e2e/support/scenario";
+import { rekey } from "@/lib/domain/installation/rekey";
 import { queueMail } from "@/lib/domain/mail/queue";
 import { claimMail } from "@/lib/domain/mail/waiting";
 
@@ -166,4 +167,14 @@ test("an invitation and a password reset arrive by mail, and asking reveals no a
   const links = await Promise.all(smtp.mailTo("ops@example.com").map(({ text }) => inspect(tokenIn(text))));
   expect(links.filter(({ status }) => status === 200)).toMatchObject([{ body: { purpose: "password_reset" } }]);
   expect(smtp.mailTo("no@example.com")).toEqual([]);
+});
+
+// Last, because the web process cannot write afterwards.
+test("waiting mail survives a change of the secret key", async () => {
+  const smtp = await mailServer();
+  const CHASQUI_SECRET_KEY = "another-secret-key-0123456789abcdef";
+  await queue("a@example.com");
+  await rekey(app.services, CHASQUI_SECRET_KEY);
+  app.startWorker({ ...smtp.env, CHASQUI_SECRET_KEY });
+  expect(await smtp.waitForMail("a@example.com")).toMatchObject({ subject: "Hello" });
 });
