@@ -60,7 +60,7 @@ describe("the set-up link", () => {
   });
 });
 
-test.each(["sign-up/email", "request-password-reset", "update-user"])("/api/auth/%s does not exist", async (path) => {
+test.each(["sign-up/email", "reset-password", "update-user"])("/api/auth/%s does not exist", async (path) => {
   expect(refusal(await browser.send("POST", `/api/auth/${path}`, { name: "A", ...OPERATOR }))).toEqual(NOT_FOUND);
 });
 

@@ -28,7 +28,8 @@ test("the demo ignores the user's database, shows every state, and stops cleanly
     const [, mailbox = ""] = await demo.waitForOutput(/than this page:\s+(\S+)/);
     const read = async (path: string) => (await fetch(mailbox + path)).text();
     await expect.poll(() => read("/"), { timeout: 30_000 }).toContain("soporte@quinoa-coop.example");
-    expect(await read("/0")).toContain("/webhooks");
+    const [, path = ""] = /href="([^"]+)">Quinoa/.exec(await read("/")) ?? [];
+    expect(await read(path)).toMatch(/<h1.*\/webhooks/s);
   } finally {
     expect(await demo.stop()).toEqual({ code: 0, signal: null });
   }

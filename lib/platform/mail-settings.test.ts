@@ -46,6 +46,6 @@ test("the sender is one address, with or without a name, and each setting needs 
   for (const from of ["Acme", "a@example.com, b@example.com", "A\nBcc: b <a@example.com>"]) {
     expect(() => read("smtp://relay", from)).toThrow("CHASQUI_MAIL_FROM must be one address");
   }
-  expect(() => read("smtp://relay", "")).toThrow("CHASQUI_MAIL_FROM is required");
-  expect(() => read("")).toThrow("CHASQUI_SMTP_URL is required");
+  expect(() => read("smtp://relay", "")).toThrow("needs CHASQUI_MAIL_FROM");
+  expect(() => read("")).toThrow("needs CHASQUI_SMTP_URL");
 });

@@ -161,8 +161,8 @@ export function readVariables(env: Environment): Variables {
     throw badSettings(["CHASQUI_DIRECT_DATABASE_URL is only allowed together with DATABASE_URL"]);
   }
   const { CHASQUI_SMTP_URL: server, CHASQUI_MAIL_FROM: from } = result.data;
-  if (server && !from) throw badSettings(["CHASQUI_MAIL_FROM is required with CHASQUI_SMTP_URL: the sender's address"]);
-  if (from && !server) throw badSettings(["CHASQUI_SMTP_URL is required with CHASQUI_MAIL_FROM: the mail server"]);
+  if (server && !from) throw badSettings(["CHASQUI_SMTP_URL needs CHASQUI_MAIL_FROM too: the sender's address"]);
+  if (from && !server) throw badSettings(["CHASQUI_MAIL_FROM needs CHASQUI_SMTP_URL too: the mail server"]);
   return result.data;
 }
 

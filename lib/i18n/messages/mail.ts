@@ -29,7 +29,7 @@ export const mailMessages = defineMessages({
     unsubscribe: "Unsubscribe",
     invitation_subject: "You are invited to Chasqui",
     invitation_text:
-      "{inviter} invites you to the Chasqui at {site}, {role, select, admin {as an administrator} support {as a member of support} other {as a viewer}}.",
+      "{inviter} invites you to the webhooks dashboard at {site}, {role, select, admin {as an administrator} support {as a member of support} other {as a viewer}}.",
     invitation_action: "Accept the invitation",
     invitation_footer: "The link works once, for seven days. If you did not expect it, ignore this mail.",
     password_reset_subject: "Choose a new password for Chasqui",
@@ -68,7 +68,7 @@ export const mailMessages = defineMessages({
     unsubscribe: "Darse de baja",
     invitation_subject: "Tienes una invitación a Chasqui",
     invitation_text:
-      "{inviter} te invita al Chasqui de {site}, con {role, select, admin {el rol de administración} support {el rol de soporte} other {acceso de lectura}}.",
+      "{inviter} te invita al panel de webhooks de {site}, con {role, select, admin {el rol de administración} support {el rol de soporte} other {acceso de lectura}}.",
     invitation_action: "Aceptar la invitación",
     invitation_footer: "El enlace sirve una sola vez, durante siete días. Si no lo esperabas, ignora este correo.",
     password_reset_subject: "Elige una contraseña nueva para Chasqui",
