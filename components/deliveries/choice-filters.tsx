@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import type { Address } from "@/components/log/use-address";
-import { CHOICES } from "@/components/policies/policy-draft";
 import { FilterChip, FilterOption, type Apply } from "@/components/ui/filter-chip";
 import { StatusBadge } from "@/components/ui/status";
 import type { Filters } from "@/lib/client/requests/use-live-log";
@@ -9,9 +8,9 @@ import type { DeliveryStatus } from "@/lib/contracts/history/deliveries";
 import { deliveryLogMessages } from "@/lib/i18n/messages/ui/delivery-log";
 import { logFilterMessages } from "@/lib/i18n/messages/ui/log-filters";
 import { DeliveryStatusBadge, STATUS_LOOKS } from "./delivery-status";
-import { useFilterWords, valuesOf } from "./use-filter-words";
+import { FILTER_CHOICES, useFilterWords, valuesOf } from "./use-filter-words";
 
-type ChoiceName = keyof typeof CHOICES;
+type ChoiceName = keyof typeof FILTER_CHOICES;
 
 interface ChoiceListProps {
   name: ChoiceName;
@@ -24,7 +23,7 @@ interface ChoiceListProps {
 /** A tick adds a value and leaves the list open. A click on its name chooses it alone. */
 function ChoiceList({ name, address, clears, apply }: ChoiceListProps): ReactNode {
   const wordsOf = useFilterWords();
-  const options: string[] = CHOICES[name];
+  const options: string[] = FILTER_CHOICES[name];
   const chosen = valuesOf(name, address.filters[name]);
 
   function toggle(toggled: string): void {
@@ -32,7 +31,7 @@ function ChoiceList({ name, address, clears, apply }: ChoiceListProps): ReactNod
     address.setFilters({ ...clears, [name]: next.join(",") || null });
   }
 
-  return CHOICES[name].map((option) => {
+  return FILTER_CHOICES[name].map((option) => {
     const word = wordsOf({ [name]: option })[0]?.value;
     return (
       <div key={option} className="flex items-center">

@@ -9,7 +9,7 @@ import { logFilterMessages } from "@/lib/i18n/messages/ui/log-filters";
 import { STATUSES } from "./delivery-status";
 
 /** The values of the filters that have a fixed set of them. */
-export const CHOICES = {
+export const FILTER_CHOICES = {
   status: STATUSES,
   error: keysOf<AttemptError>(deliveryStatusMessages.en.error),
   reason: keysOf<DeliveryReason>(logFilterMessages.en.reason),
@@ -60,10 +60,10 @@ export function useFilterWords(): (filters: Record<string, unknown>) => FilterWo
   }
 
   function wordFor(name: string, value: string): string {
-    if (name === "status" && isAmong(CHOICES.status, value)) return statusText(`status.${value}`);
-    if (name === "error" && isAmong(CHOICES.error, value)) return statusText(`error.${value}`);
-    if (name === "trigger" && isAmong(CHOICES.trigger, value)) return statusText(`trigger.${value}`);
-    if (name === "reason" && isAmong(CHOICES.reason, value)) return t(`reason.${value}`);
+    if (name === "status" && isAmong(FILTER_CHOICES.status, value)) return statusText(`status.${value}`);
+    if (name === "error" && isAmong(FILTER_CHOICES.error, value)) return statusText(`error.${value}`);
+    if (name === "trigger" && isAmong(FILTER_CHOICES.trigger, value)) return statusText(`trigger.${value}`);
+    if (name === "reason" && isAmong(FILTER_CHOICES.reason, value)) return t(`reason.${value}`);
     if (name === "lost") return logText(value === "false" ? "filter.notLost" : "filter.lost");
     if (name === "unresolved") return t(value === "false" ? "unresolved.false" : "unresolved.true");
     if (name === "since" || name === "until") return formatTime(locale, value, "short");

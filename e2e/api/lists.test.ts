@@ -116,7 +116,7 @@ test.each([
   ["limit=many", "limit"],
   ["cursor=nonsense", "cursor"],
   ["status=lost", "status"],
-  ["status=failed&status=queued", "status"],
+  ["lost=true&lost=false", "lost"],
   ["since=2020-01-01T00:00:00", "since"],
   ["until=2020-01-01", "until"],
   ["tenant_id=", "tenant_id"],

@@ -45,7 +45,6 @@ test("each filter takes several values, and a class of statuses", async () => {
   }
   const csv = await app.api.send("GET", `${DELIVERIES}?format=csv&response_status=4xx&response_status=502`);
   expect(csv.text.match(/^dlv_\w+/gm)).toEqual(newestFirst(missing, gateway));
-  expect(refusal(await app.api.send("GET", `${DELIVERIES}?lost=true&lost=false`))).toEqual(invalid("lost"));
 });
 
 test("several tenants are named one by one, and a tenant sees no other", async () => {
