@@ -11,7 +11,9 @@ import type { EventDetail } from "@/lib/contracts/history/events";
 import { eventMessages } from "@/lib/i18n/messages/ui/events";
 import { ErasePayload } from "./erase-payload";
 import { EventDestinations } from "./event-destinations";
+import { EventMetadata } from "./event-metadata";
 import { Payload } from "./payload";
+import { WithdrawalNotice, WithdrawButton } from "./withdrawal";
 
 function EventDetails({ event }: { event: EventDetail }): ReactNode {
   const t = useMessages(eventMessages);
@@ -21,6 +23,7 @@ function EventDetails({ event }: { event: EventDetail }): ReactNode {
   return (
     <>
       <div className="p-4 sm:px-5">
+        <WithdrawalNotice event={event} />
         <Facts>
           {seesAllTenants && <Fact name={t("tenant")}>{tenantName(event.tenant_id, event.tenant_name)}</Fact>}
           <Fact name={t("occurred")}>
@@ -33,6 +36,7 @@ function EventDetails({ event }: { event: EventDetail }): ReactNode {
           <CopyableFact name={t("id")} value={event.id} />
           {event.uid && <CopyableFact name={t("uid")} value={event.uid} />}
         </Facts>
+        <WithdrawButton event={event} />
       </div>
       <Section title={t("endpoints")}>
         <EventDestinations event={event} />
@@ -41,6 +45,7 @@ function EventDetails({ event }: { event: EventDetail }): ReactNode {
         <Payload eventId={event.id} />
         {mayErase && <ErasePayload eventId={event.id} />}
       </Section>
+      <EventMetadata metadata={event.metadata} />
     </>
   );
 }

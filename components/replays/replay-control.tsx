@@ -34,7 +34,14 @@ function useRefusalLabel(refusal: Refusal | null | undefined, isPendingItself: b
   if (seconds !== null) return t("refusal.cooldown", { wait: formatSpan(locale, seconds) });
   if (code === "replay_pending_work") return t(isPendingItself ? "refusal.pending" : "refusal.othersPending");
   const known = (
-    ["not_found", "payload_erased", "replay_window_expired", "endpoint_inactive", "backlog_full"] as const
+    [
+      "not_found",
+      "event_withdrawn",
+      "payload_erased",
+      "replay_window_expired",
+      "endpoint_inactive",
+      "backlog_full",
+    ] as const
   ).find((each) => each === code);
   return t(`refusal.${known ?? "other"}`);
 }

@@ -27,6 +27,7 @@ export const replayMessages = defineMessages({
       othersPending: "Cannot replay: others are pending",
       cooldown: "Replay again in {wait}",
       other: "Cannot replay",
+      event_withdrawn: "Cannot replay: event withdrawn",
     },
     outside: {
       open: "Replay anyway",
@@ -75,6 +76,7 @@ export const replayMessages = defineMessages({
       othersPending: "No se puede reenviar: hay otras pendientes",
       cooldown: "Reenviar de nuevo en {wait}",
       other: "No se puede reenviar",
+      event_withdrawn: "No se puede reenviar: evento retirado",
     },
     outside: {
       open: "Reenviar de todos modos",
