@@ -127,7 +127,7 @@ test("a policy made from svix keeps its headers through the editor, and its endp
   const { id } = await site.endpoint(200, { policy: "patient" });
   await site.api.ok("PATCH", `/api/v1/app/acme/endpoint/${id}`, { uid: "billing-main" });
   await page.goto(`/endpoints/${id}?tab=secret`);
-  await expect(page.getByText("Svix uid billing-main")).toBeVisible();
+  await expect(page.getByText("Uid billing-main")).toBeVisible();
   await expect(page.getByRole("region", { name: "Verify the signature" })).toContainText(
     "svix-id, svix-timestamp, svix-signature",
   );
