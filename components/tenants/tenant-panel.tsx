@@ -1,6 +1,8 @@
 import { AppWindow, Pencil } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { ContactsCard } from "@/components/contacts/contacts-card";
+import { CoveringPauses } from "@/components/pauses/covering-pauses";
+import { PauseButton } from "@/components/pauses/pause-button";
 import { Traffic } from "@/components/statistics/traffic";
 import { Button, IconButton, LinkButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -45,12 +47,14 @@ function TenantDetails({ tenant, onErased }: { tenant: Tenant; onErased: () => v
             <Time value={tenant.created_at} style="long" />
           </Fact>
         </Facts>
+        <CoveringPauses target={{ tenant_id: tenant.id }} />
         <div className="mb-1 flex flex-wrap gap-2">
           {mayManage && tenant.id !== OPERATOR_TENANT && (
             <Button icon={AppWindow} variant="primary" size="sm" onClick={() => setDialog("portal")}>
               {t("portal.open")}
             </Button>
           )}
+          <PauseButton size="sm" target={{ tenant_id: tenant.id }} name={tenantName(tenant.id, tenant.name)} />
           {(["deliveries", "events", "audit"] as const).map((log) => (
             <LinkButton key={log} size="sm" href={`${LOGS[log]}${ofTenant}`}>
               {t(`logs.${log}`)}

@@ -1,13 +1,10 @@
 import { z } from "zod";
 import { pageSchema } from "@/lib/contracts/common/pages";
 import { emailSchema } from "./operators";
-import { brandingSchema } from "./portal";
+import { brandingSchema, localeSchema } from "./portal";
 import { tenantParamsSchema } from "./tenants";
 import { idSchema, omittable, timeSchema } from "@/lib/contracts/common/fields";
 import { LIMITS } from "@/lib/contracts/common/limits";
-import { LOCALES } from "@/lib/i18n/locales";
-
-const localeSchema = z.enum(LOCALES);
 
 export const contactParamsSchema = tenantParamsSchema.extend({ contact_id: idSchema });
 export type ContactParams = z.infer<typeof contactParamsSchema>;

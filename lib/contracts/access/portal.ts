@@ -2,10 +2,12 @@ import { z } from "zod";
 import { label, omittable, timeSchema } from "@/lib/contracts/common/fields";
 import { LIMITS } from "@/lib/contracts/common/limits";
 
+export const localeSchema = z.enum(["en", "es"]);
+
 export const createPortalSessionSchema = z.strictObject({
   read_only: omittable(z.boolean()),
   expires_in_seconds: omittable(z.int().min(1).max(LIMITS.portalSessionSeconds)).describe("An hour by default."),
-  locale: omittable(z.enum(["en", "es"])),
+  locale: omittable(localeSchema),
   actor: omittable(label(LIMITS.nameLength)).describe("The tenant's user, as the audit log should name them."),
 });
 export type CreatePortalSessionInput = z.infer<typeof createPortalSessionSchema>;
