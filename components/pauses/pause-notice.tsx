@@ -30,40 +30,41 @@ function HeldLink({ pause }: { pause: Pause }): ReactNode {
   );
 }
 
-/** In one piece: Resume stands beside the title, where a docked panel does not cover it. */
-export function PauseNotice({
-  pause,
-  counted = true,
-  className,
-}: {
+interface PauseNoticeProps {
   pause: Pause;
-  /** False in a long list, since each count is a request. */ counted?: boolean;
+  /** False in a long list, since each count is a request. */
+  counted?: boolean;
   className?: string;
-}): ReactNode {
+}
+
+/** Resume stands beside the title, where a docked panel does not cover it. On a phone it goes last. */
+export function PauseNotice({ pause, counted = true, className }: PauseNoticeProps): ReactNode {
   const t = useMessages(pauseMessages);
   const titleId = useId();
   return (
     <Callout {...PAUSED_LOOK} className={className}>
-      <div className="flex flex-wrap items-baseline gap-x-3">
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-0.5">
         <strong id={titleId} className="min-w-0 font-semibold">
           <PauseTitle pause={pause} />
         </strong>{" "}
-        {counted && pause.actor && <HeldLink pause={pause} />}
-        {pause.can_resume && (
-          <DialogButton
-            icon={Play}
-            size="sm"
-            aria-describedby={titleId}
-            className="-my-0.5 h-6 self-start tap:my-1"
-            dialog={(close) => <ResumeDialog pause={pause} onClose={close} />}
-          >
-            {t("resume.submit")}
-          </DialogButton>
-        )}
+        <div className="flex items-center gap-3 max-sm:order-last">
+          {counted && pause.actor && <HeldLink pause={pause} />}
+          {pause.can_resume && (
+            <DialogButton
+              icon={Play}
+              size="sm"
+              aria-describedby={titleId}
+              className="-my-0.5 h-6 tap:my-1"
+              dialog={(close) => <ResumeDialog pause={pause} onClose={close} />}
+            >
+              {t("resume.submit")}
+            </DialogButton>
+          )}
+        </div>
+        <p className="line-clamp-3 basis-full">
+          <PauseOrigin pause={pause} />
+        </p>
       </div>
-      <p className="mt-0.5 line-clamp-3">
-        <PauseOrigin pause={pause} />
-      </p>
     </Callout>
   );
 }

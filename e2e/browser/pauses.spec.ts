@@ -36,7 +36,7 @@ test("an operator pauses everything, sees it on every page above customers' paus
   await expect(dialog).toContainText("Nothing goes out yet, because another pause covers");
   await dialog.getByRole("button", { name: "Cancel" }).click();
   await dialog.getByRole("button", { name: "Resume" }).first().click();
-  await expect(dialog).toContainText("1 delivery is released.");
+  await expect(dialog).toContainText("Up to 1 delivery goes out.");
   expect(receiver.requests).toHaveLength(0);
   await page.getByRole("dialog", { name: "Resume all deliveries" }).getByRole("button", { name: "Resume" }).click();
   await expect(dialog.getByRole("listitem")).toHaveCount(3);

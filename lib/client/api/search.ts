@@ -7,6 +7,9 @@ import { LIMITS } from "@/lib/contracts/common/limits";
 import type { WebhookEvent } from "@/lib/contracts/history/events";
 import type { SearchResult } from "@/lib/contracts/history/search";
 
+// The server finishes a search that the browser has given up on. So the next one waits for it, and however fast the
+// typing, only one look-up and one search of payloads run at a time.
+
 /** Of each kind. One more is asked for, to know whether there are others. */
 export const SHOWN = 5;
 
@@ -37,14 +40,16 @@ export interface LookUp {
 
 /** Everything but payloads. */
 export function useLookUp(text: string): LookUp {
-  const q = useRested(text, REST_MS.lookUp);
+  const rested = useRested(text, REST_MS.lookUp);
+  const [q, setQ] = useState("");
   const options = { ...ONCE, enabled: q !== "", placeholderData: keepPreviousData };
-  const { data, error, isPending, isPlaceholderData } = useRead(
+  const { data, error, isPending, isFetching, isPlaceholderData } = useRead(
     "search",
     "GET /v1/search",
     { q, limit: SHOWN + 1 },
     options,
   );
+  if (q !== rested && !isFetching) setQ(rested);
   return {
     results: (text && q && data?.data) || [],
     isCurrent: text === "" || (q === text && !isPending && !isPlaceholderData),
@@ -60,10 +65,7 @@ export interface PayloadMatches {
   error: ApiError | null;
 }
 
-/**
- * The newest events whose payload holds the text, while `wanted`. The server finishes a search that the browser has given
- * up on, so the next one waits for it: however fast the typing, one runs at a time.
- */
+/** The newest events whose payload holds the text, while `wanted`. */
 export function usePayloadMatches(text: string, wanted: boolean): PayloadMatches {
   const api = useApi();
   const applies = wanted && text.length >= SHORTEST_PIECE && text.length <= LIMITS.searchLength;

@@ -52,7 +52,7 @@ export const pauseMessages = defineMessages({
     resume: {
       button: { installation: "Resume all", tenant: "Resume deliveries", endpoint: "Resume" },
       title: { installation: "Resume all deliveries", tenant: "Resume this tenant", endpoint: "Resume this endpoint" },
-      held: "{count, plural, =0 {There are none. New events go out as they come.} one {# delivery is released.} other {# deliveries are released.}}",
+      held: "{count, plural, =0 {There are none. New events go out as they come.} one {Up to # delivery goes out.} other {Up to # deliveries go out.}}",
       blocked: "Nothing goes out yet, because another pause covers the same endpoints.",
       pace: "Sending builds up gradually, within rate limits. A retry keeps its scheduled time.",
       staying: "Those of an endpoint that is inactive, or that another pause covers.",
@@ -122,7 +122,7 @@ export const pauseMessages = defineMessages({
         tenant: "Reanudar este cliente",
         endpoint: "Reanudar este endpoint",
       },
-      held: "{count, plural, =0 {No hay ninguna. Los eventos nuevos salen según lleguen.} one {Se libera # entrega.} other {Se liberan # entregas.}}",
+      held: "{count, plural, =0 {No hay ninguna. Los eventos nuevos salen según lleguen.} one {Sale # entrega como máximo.} other {Salen # entregas como máximo.}}",
       blocked: "Aún no sale nada, porque otra pausa cubre los mismos endpoints.",
       pace: "El envío aumenta poco a poco, dentro de los límites de ritmo. Cada reintento conserva su hora.",
       staying: "Las de un endpoint inactivo o cubierto por otra pausa.",
