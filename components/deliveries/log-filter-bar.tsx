@@ -40,31 +40,29 @@ export function LogFilterBar({ address, tenantName, ofOneEndpoint }: LogFilterBa
   return (
     <>
       <LogSearch address={address} onId={jumpTo} />
-      <div className="flex min-w-0 flex-wrap items-center gap-1.5">
-        <StatusFilter address={address} />
-        <TextFilter address={address} name="type" hint={t("several")} />
-        {!ofOneEndpoint && <TenantFilter address={address} name={tenantName} />}
-        <TextFilter address={address} name="response_status" hint={t("statusHint")} />
-        <TimeFilter address={address} />
-        {ADVANCED_CHOICES.map(
-          (name) => (showsAll || filters[name]) && <ChoiceFilter key={name} address={address} name={name} />,
-        )}
-        {IDS.map(
-          (name) =>
-            (filters[name] ?? (showsAll && name === "endpoint_id" && !ofOneEndpoint)) && (
-              <TextFilter
-                key={name}
-                address={address}
-                name={name}
-                shown={wordsOf({ [name]: filters[name] })[0]?.value}
-                hint={name === "replay_id" ? undefined : t("several")}
-              />
-            ),
-        )}
-        <Button variant="ghost" size="sm" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
-          {t(showsAll ? "fewer" : "more")}
-        </Button>
-      </div>
+      <StatusFilter address={address} />
+      <TextFilter address={address} name="type" hint={t("several")} />
+      {!ofOneEndpoint && <TenantFilter address={address} name={tenantName} />}
+      <TextFilter address={address} name="response_status" hint={t("statusHint")} />
+      <TimeFilter address={address} />
+      {ADVANCED_CHOICES.map(
+        (name) => (showsAll || filters[name]) && <ChoiceFilter key={name} address={address} name={name} />,
+      )}
+      {IDS.map(
+        (name) =>
+          (filters[name] ?? (showsAll && name === "endpoint_id" && !ofOneEndpoint)) && (
+            <TextFilter
+              key={name}
+              address={address}
+              name={name}
+              shown={wordsOf({ [name]: filters[name] })[0]?.value}
+              hint={name === "replay_id" ? undefined : t("several")}
+            />
+          ),
+      )}
+      <Button variant="ghost" size="sm" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+        {t(showsAll ? "fewer" : "more")}
+      </Button>
     </>
   );
 }

@@ -20,7 +20,7 @@ test("several values are ticked, advanced filters wait to be asked for, and a pa
   await expect(page).toHaveURL("/deliveries?status=delivered");
   await expect(rows).toHaveText([/invoice/]);
   await page.getByRole("checkbox", { name: "Retrying" }).check();
-  await expect(page).toHaveURL("/deliveries?status=retrying,delivered");
+  await expect(page).toHaveURL("/deliveries?status=delivered,retrying");
   await expect(rows).toHaveCount(2);
   await expectAccessible(page);
   await page.keyboard.press("Escape");
