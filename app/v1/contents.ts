@@ -47,6 +47,8 @@ const SECTIONS = {
   Replays: await section(
     ...under("webhook-events/[id]", "replays", "replay-check"),
     "webhook-endpoints/[id]/replays",
+    "bulk-operations",
+    ...under("bulk-operations", "[id]", "[id]/cancel", "[id]/undo"),
     ...under("bulk-replays", "[id]", "[id]/cancel"),
   ),
   Policies: await section("delivery-policies", "delivery-policies/[name]"),

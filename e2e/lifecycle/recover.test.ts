@@ -19,7 +19,7 @@ app.startWorker();
 
 const since = "1970-01-01T00:00:00Z";
 const ONE_RETRY = { retry: { delays_seconds: [3600] }, adaptive: false };
-const NOTHING = { delivered: 0, failed: 0, retrying: 0, pending: 0, causes: [] };
+const NOTHING = { delivered: 0, failed: 0, body_dropped: 0, retrying: 0, pending: 0, causes: [] };
 
 const preview = (subject: Subject, fields?: object) => subject.post("replays", { since, dry_run: true, ...fields });
 const send = (subject: Subject, fields?: object, key = newIdempotencyKey()) =>
@@ -91,6 +91,7 @@ test("its outcome says what failed for good, what will be retried, and why", asy
   await outcome(job).toEqual({
     delivered: 1,
     failed: 2,
+    body_dropped: 0,
     retrying: 2,
     pending: 0,
     causes: [{ count: 4, ...unauthorized }],
@@ -112,7 +113,7 @@ test("its outcome says what failed for good, what will be retried, and why", asy
   expect(await auditOf(app, job.id, "bulk_replay.started")).toMatchObject([{ details: { total: 2, retried: 3 } }]);
 });
 
-test("a retry in flight is taken in, and an event that is both retried and replayed counts once", async () => {
+test("a retry in flight is taken in, and its result counts", async () => {
   const subject = await newSubject(app, 500, { ...ONE_ATTEMPT, adaptive: false });
   await subject.attempt();
   await setPolicy(subject, ONE_RETRY);
@@ -123,17 +124,11 @@ test("a retry in flight is taken in, and an event that is both retried and repla
   await subject.receiver.waitForRequests(3);
   subject.receiver.respondWith(200);
 
-  // The replay is fed under this lock, so the retry fails for good first.
-  const holder = await app.services.db.pool.connect();
-  await holder.query("begin");
-  await holder.query("select from chasqui.endpoint where id = $1 for no key update", [subject.endpoint.id]);
   const job = await recover(subject);
-  fail();
-  await outcome(job)
-    .toMatchObject({ failed: 1, pending: 1 })
-    .finally(() => holder.query("commit").then(() => holder.release()));
   expect(job).toMatchObject({ total: 1, retried: 1 });
-  await outcome(job).toEqual({ ...NOTHING, delivered: 2 });
+  await outcome(job).toMatchObject({ delivered: 1, pending: 1 });
+  fail();
+  await outcome(job).toMatchObject({ delivered: 1, failed: 1, pending: 0 });
 });
 
 test("`only` replays nothing, a repeat does nothing, and scheduled retries come forward once a minute", async () => {

@@ -269,11 +269,11 @@ test("the record of a replay stays while it runs or a delivery shows it", async 
   const running = await bulkReplay();
 
   await deleteReplays();
-  expect(await rowsIn("replay", "bulk_replay")).toEqual([3, 2]);
+  expect(await rowsIn("replay", "bulk_replay")).toEqual([1, 2]);
   await deleteEvents();
   await deleteReplays(daysAgo(1));
-  expect(await rowsIn("replay", "bulk_replay")).toEqual([3, 2]);
+  expect(await rowsIn("replay", "bulk_replay")).toEqual([1, 2]);
   await deleteReplays();
-  expect(await rowsIn("replay")).toEqual([1]);
+  expect(await rowsIn("replay", "bulk_replay")).toEqual([0, 1]);
   expect(idsOf(await app.api.all(`${subject.path}/replays`))).toEqual([running.id]);
 });

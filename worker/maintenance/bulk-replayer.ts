@@ -1,30 +1,32 @@
-import { feedBulkReplay, type Feeding } from "@/lib/domain/replays/feed-bulk";
+import { feedOperation, findUnfinished, type Step } from "@/lib/domain/bulk-operations/feed";
 import type { Services } from "@/lib/platform/services";
-import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
 import { startLoop, type Loop } from "@/worker/loop";
 
-const IDLE_PAUSE_MS = 1000;
+const IDLE_PAUSE_MS = 500;
 const SHORTEST_WAIT_MS = 20;
 
-/** Feeds the running bulk replays in turn. While all of them wait for room, it looks less and less often. */
+/** Gives each running bulk operation a step in turn. While all of them wait for room, it looks less and less often. */
 export function startBulkReplayer(services: Services): Loop {
   let waitMs = SHORTEST_WAIT_MS;
-  return startLoop("bulk replayer", services.log, async () => {
-    const { rows: jobs } = await services.db.pool.query<{ id: string; endpoint_id: string }>(
-      "select id, endpoint_id from chasqui.bulk_replay join chasqui.replay using (id) where finished_at is null",
-    );
-    const feedings = new Set<Feeding>();
-    for (const { id, endpoint_id } of jobs) {
-      const feeding = await feedBulkReplay(services, id, endpoint_id).catch((err: unknown): Feeding => {
-        services.log.error({ err, replayId: id }, "Cannot feed a bulk replay; the others go on");
-        return "waiting";
-      });
-      if (feeding === "fed") ringWorkers(services);
-      feedings.add(feeding);
+  let lastSteps = new Map<string, Step>();
+  return startLoop("bulk operator", services.log, async () => {
+    const steps = new Map<string, Step>();
+    for (const id of await findUnfinished(services)) {
+      const step = await feedOperation(services, id, { after: lastSteps.get(id)?.after ?? "" }).catch(
+        (err: unknown) => {
+          services.log.error({ err, operationId: id }, "Cannot carry on with a bulk operation; the others go on");
+          return { moved: false, after: "" };
+        },
+      );
+      steps.set(id, step);
     }
-    if (jobs.length === 0) return IDLE_PAUSE_MS;
-    const moved = feedings.has("fed") || feedings.has("searching");
+    lastSteps = steps;
+    if (steps.size === 0) return IDLE_PAUSE_MS;
+    const taken = [...steps.values()];
+    const moved = taken.some((step) => step.moved);
     waitMs = moved ? SHORTEST_WAIT_MS : Math.min(waitMs * 1.25, IDLE_PAUSE_MS);
-    return feedings.has("searching") ? 0 : waitMs;
+    if (taken.every((step) => step.after === "")) return waitMs;
+    // Some endpoints have yet to be looked at.
+    return moved ? 0 : SHORTEST_WAIT_MS;
   });
 }

@@ -99,6 +99,7 @@ export type FailureCause = z.infer<typeof failureCauseSchema>;
 export const outcomeSchema = z.object({
   delivered: z.int(),
   failed: z.int().describe("Given up on, or delivered without a body."),
+  body_dropped: z.int().describe("Those of the failed that were delivered without a body."),
   retrying: z.int().describe("Failed again, with attempts left."),
   pending: z.int().describe("With no result yet."),
   causes: z.array(failureCauseSchema).describe("The commonest among the failed and the retrying."),

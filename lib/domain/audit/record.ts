@@ -8,7 +8,7 @@ import type { Context } from "@/lib/domain/context";
 type Target = string | { id: string; tenant_id: string | null };
 
 /** Never a secret. A URL may be given whole: its tokens are masked here. `reason` is what the actor gave as theirs. */
-type Details = { reason?: string } & Record<string, string | number | boolean | null | string[] | undefined>;
+type Details = { reason?: string } & Record<string, string | number | boolean | null | object | undefined>;
 
 export type Deed = [action: AuditAction, target: Target, details?: Details];
 

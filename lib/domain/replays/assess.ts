@@ -1,18 +1,9 @@
 import { Problem, tryAgainIn } from "@/lib/contracts/common/problems";
 import type { LockedEndpoint } from "@/lib/domain/endpoints/lock";
 import type { Transaction } from "@/lib/platform/database/connect";
-import { raw, sql } from "@/lib/platform/database/sql";
+import { sql } from "@/lib/platform/database/sql";
 import { roomBelow } from "@/lib/queue/publishing/enqueue-replays";
-import { IS_PENDING, isInFlight } from "@/lib/queue/fragments";
-import { cooledAt, replayBar, type ReplayBar } from "./bar";
-
-interface History {
-  bar: ReplayBar | null;
-  /** Whether the event has a delivery to this endpoint that was not skipped. */
-  meant: boolean;
-  pending: boolean;
-  replayed_at: Date | null;
-}
+import { standingAt, type Standing } from "./bar";
 
 export interface Assessment {
   outsideWindow: boolean;
@@ -22,11 +13,12 @@ export interface Assessment {
 async function firstRefusal(
   tx: Transaction,
   locked: LockedEndpoint,
-  history: History,
+  history: Standing,
   allowOutsideWindow: boolean,
 ): Promise<Problem | null> {
-  const { endpoint, policy, active } = locked;
+  const { endpoint, policy, active, now } = locked;
   const { replay_blocked_by: blocker, max_pending: limit } = policy;
+  if (history.bar === "withdrawn") return new Problem("event_withdrawn");
   if (history.bar === "erased") return new Problem("payload_erased");
   if (history.bar === "too_old") return new Problem("replay_window_expired", { days: policy.replay_window_days });
   if (!active) return new Problem("endpoint_inactive");
@@ -36,7 +28,7 @@ async function firstRefusal(
     return new Problem("replay_pending_work", { blocker });
   }
   if (history.bar === "cooling_down") {
-    return tryAgainIn("replay_cooldown", Number(history.replayed_at) - cooledAt(locked).getTime());
+    return tryAgainIn("replay_cooldown", Number(history.cools_at) - now.getTime());
   }
   if (limit !== null && (await roomBelow(tx, endpoint.id, limit)) === 0) return new Problem("backlog_full", { limit });
   return null;
@@ -50,15 +42,9 @@ export async function assessReplay(
   allowOutsideWindow: boolean,
 ): Promise<Assessment> {
   const { id, tenant_id } = locked.endpoint;
-  const [history] = await tx.$queryRaw<History[]>`
-    select ${replayBar(locked, id, sql`sent.replayed_at`)} as bar, sent.*
-    from chasqui.event e cross join lateral (
-      select count(*) > 0 as meant, bool_or(d.status ${raw(IS_PENDING)} or ${raw(isInFlight("d"))}) is true as pending,
-        max(d.created_at) filter (where d.trigger = 'replay') as replayed_at
-      -- As written, the endpoint cannot be looked up by its own, far longer, index.
-      from chasqui.delivery d where d.event_id = e.id and d.endpoint_id || '' = ${id} and d.status <> 'skipped'
-    ) sent
-    where e.id = ${eventId} and e.tenant_id = ${tenant_id}`;
+  const [history] = await tx.$queryRaw<Standing[]>`
+    select * from (${standingAt(sql`${eventId}`, sql`${id}`, locked.now)}) standing
+    where exists (select from chasqui.event where id = ${eventId} and tenant_id || '' = ${tenant_id})`;
   if (!history) throw new Problem("not_found");
   return { outsideWindow: !history.meant, refusal: await firstRefusal(tx, locked, history, allowOutsideWindow) };
 }

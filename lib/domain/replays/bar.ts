@@ -1,26 +1,51 @@
-import type { LockedEndpoint } from "@/lib/domain/endpoints/lock";
-import { sql, type Sql } from "@/lib/platform/database/sql";
-
-const DAY_MS = 86_400_000;
+import { LATER_ARRIVED } from "@/lib/domain/deliveries/lost";
+import { raw, sql, type Sql } from "@/lib/platform/database/sql";
+import { IS_PENDING, isInFlight } from "@/lib/queue/fragments";
 
 /** What about an event itself keeps it from being replayed to an endpoint, alone or in bulk. */
-export type ReplayBar = "erased" | "too_old" | "cooling_down";
+export type ReplayBar = "withdrawn" | "erased" | "too_old" | "cooling_down";
 
-export type Moment = Pick<LockedEndpoint, "policy" | "now">;
-
-/** An event that was last replayed after this is still cooling down. */
-export function cooledAt({ policy, now }: Moment): Date {
-  return new Date(now.getTime() - policy.replay_cooldown_seconds * 1000);
+/** A row of `standingAt`. */
+export interface Standing {
+  bar: ReplayBar | null;
+  /** Whether the event has a delivery to this endpoint that was not skipped. */
+  meant: boolean;
+  pending: boolean;
+  cools_at: Date | null;
+  /** When the last delivery that got it there was made. */
+  arrived_at: Date | null;
+  latest_id: string | null;
 }
 
-/** SQL for the first `ReplayBar` of the event `e`, or null. `replayedAt` is SQL for its last replay to the endpoint. */
-export function replayBar({ policy, now }: Moment, endpointId: string, replayedAt: Sql): Sql {
-  const oldest = new Date(now.getTime() - policy.replay_window_days * DAY_MS);
-  // A policy may begin the window anew when a delivery expires. One with no time of expiry had waited 30 days at least.
-  return sql`case
-    when e.payload is null then 'erased'
-    when e.occurred_at < ${oldest} and not (${policy.replay_after_expiry} and (
-      select max(coalesce(expired_at, created_at + interval '30 days')) >= ${oldest} from chasqui.delivery expired
-      where event_id = e.id and endpoint_id || '' = ${endpointId} and reason = 'expired') is true) then 'too_old'
-    when ${replayedAt} > ${cooledAt({ policy, now })} then 'cooling_down' end`;
+/** For a FROM clause: what each policy says of replays. */
+export const REPLAY_RULES = raw(`(
+  select name, replay_after_expiry, (definition ->> 'replay_window_days')::float8 * interval '1 day' as lasts,
+    (definition ->> 'replay_cooldown_seconds')::float8 * interval '1 second' as cooldown
+  from chasqui.delivery_policy)`);
+
+/** A query for how an event stands at an endpoint. It has no row if either is gone. */
+export function standingAt(eventId: Sql, endpointId: Sql, now: Date): Sql {
+  return sql`
+    select sent.meant, sent.pending, sent.arrived_at, sent.latest_id, sent.replayed_at + rules.cooldown as cools_at,
+      case when e.withdrawn then 'withdrawn' when e.erased then 'erased'
+        -- A policy may begin the window anew when a delivery expires.
+        when greatest(e.occurred_at, case when rules.replay_after_expiry then sent.expired_at end) + rules.lasts < ${now}
+          then 'too_old'
+        when sent.replayed_at + rules.cooldown > ${now} then 'cooling_down' end as bar
+    from (
+      select occurred_at, payload is null as erased, withdrawn_at is not null as withdrawn
+      from chasqui.event where id = ${eventId} limit 1
+    ) e, (
+      select * from ${REPLAY_RULES} policy where name = (select policy from chasqui.endpoint where id = ${endpointId}) limit 1
+    ) rules, (
+      select bool_or(status <> 'skipped') is true as meant,
+        bool_or(status ${raw(IS_PENDING)} or ${raw(isInFlight("later"))}) is true as pending,
+        max(created_at) filter (where trigger = 'replay') as replayed_at,
+        max(created_at) filter (where ${LATER_ARRIVED}) as arrived_at,
+        -- One with no time of expiry had waited 30 days at least.
+        max(coalesce(expired_at, created_at + interval '30 days')) filter (where reason = 'expired') as expired_at,
+        (array_agg(id order by created_at desc, id desc))[1] as latest_id
+      -- As written, the endpoint cannot be looked up by its own, far longer, index.
+      from chasqui.delivery later where later.event_id = ${eventId} and later.endpoint_id || '' = ${endpointId}
+    ) sent`;
 }

@@ -27,9 +27,11 @@ export async function replayEvent(context: Context, eventId: string, input: Repl
     const { refusal, outsideWindow } = await assessReplay(tx, locked, eventId, outside_window);
     if (refusal) throw refusal;
     const replayId = await recordReplay(tx, context, locked, reason);
-    const { endpoint } = locked;
-    const [id] = await enqueueReplays(tx, { endpoint, replayId, eventIds: [eventId], inBackground: false });
-    if (id === undefined) throw new Problem("payload_erased");
+    const wanted = [{ endpoint_id, event_id: eventId }];
+    const [id] = await enqueueReplays(tx, { replayId, wanted, inBackground: false });
+    // The event was withdrawn, erased or deleted meanwhile.
+    if (id === undefined)
+      throw (await assessReplay(tx, locked, eventId, true)).refusal ?? new Problem("payload_erased");
     await probeWith(tx, { id, endpoint_id });
     const details = { reason, type, endpoint_id, delivery_id: id, outside_window: outsideWindow };
     await recordAudit(tx, context, "event.replayed", { id: eventId, tenant_id }, details);

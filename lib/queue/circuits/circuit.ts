@@ -46,8 +46,8 @@ export function countOpenCircuits(tx: Transaction): Promise<number> {
 }
 
 /** For someone who overrules the receiver. */
-export async function endWait(tx: Transaction, endpointId: string): Promise<void> {
+export async function endWaits(tx: Transaction, endpointIds: string[]): Promise<void> {
   await tx.$executeRaw`
     update chasqui.circuit set wait_until = date_trunc('milliseconds', now())
-    where endpoint_id = ${endpointId} and wait_until is not null`;
+    where endpoint_id = any(${endpointIds}) and wait_until is not null`;
 }

@@ -4,6 +4,7 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import { run } from "@/lib/platform/database/sql";
 import { wakeEndpoints } from "@/lib/queue/fragments";
 import { sqlText } from "@/lib/queue/routines/sql-text";
+import { endWaits, LOCK_CIRCUITS } from "./circuit";
 
 /** Leaves time to send a new event within a minute, even if another probe has to leave first. */
 export const LOOK_INTERVAL = "interval '45 seconds'";
@@ -40,4 +41,30 @@ export async function probeWith(tx: Transaction, delivery: { id: string; endpoin
     delivery.id,
   );
   return woken.length > 0;
+}
+
+/**
+ * Lets the head of each queue out as a probe, where the circuit is open. Promotion would name only so many a second. A wait that
+ * the receiver asked for comes first, unless it is overruled. Call it in a transaction of its own, since it holds up settles.
+ */
+export async function probeAtOnce(tx: Transaction, endpointIds: string[], overruledIds: string[]): Promise<void> {
+  const holding = {
+    endpoint_id: { in: endpointIds },
+    OR: [{ opened_at: { not: null } }, { wait_until: { not: null } }],
+  };
+  if ((await tx.circuit.count({ where: holding })) === 0) return;
+  await tx.$executeRawUnsafe(`do $$ begin ${LOCK_CIRCUITS}; end $$`);
+  await endWaits(tx, overruledIds);
+  await run(
+    tx,
+    `with named as (
+       update chasqui.circuit c set next_probe_at = coalesce(wait_until, now() + ${probeDelay("interval '0'")}),
+         probe_position = coalesce(
+           (select min(position) from chasqui.ready where endpoint_id = c.endpoint_id and c.wait_until is null), probe_position)
+       where endpoint_id = any($1::text[]) and opened_at is not null
+       returning endpoint_id, tenant_id, probe_position as position
+     )
+     ${wakeEndpoints("named")}`,
+    endpointIds,
+  );
 }

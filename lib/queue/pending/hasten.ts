@@ -1,13 +1,13 @@
 import type { Transaction } from "@/lib/platform/database/connect";
 import { NOW, onlyRow, run, type Sql } from "@/lib/platform/database/sql";
-import { makeReady } from "@/lib/queue/fragments";
+import { BACKGROUND, makeReady } from "@/lib/queue/fragments";
 
 /** Makes the scheduled retries of the first `limit` deliveries `d` that meet a condition due now. */
 export async function hastenRetries(
   tx: Transaction,
   condition: Sql,
   limit: number,
-  { resuming = false } = {},
+  { resuming = false, inBackground = false } = {},
 ): Promise<{ hastened: number; lastId: string | null }> {
   const retrying = await tx.$queryRaw<{ id: string }[]>`
     select id from chasqui.delivery d where unusual_status = 'retrying' and ${condition}
@@ -25,7 +25,7 @@ export async function hastenRetries(
            where d.id = any($1::text[])))
          returning *
        ),
-       ${makeReady("(select * from due order by delivery_id) in_order")},
+       ${makeReady("(select * from due order by delivery_id) in_order", String(inBackground ? BACKGROUND : 0))},
        moved as (
          update chasqui.delivery set next_retry_at = least(next_retry_at, ${NOW})
            ${resuming ? `, recovered_at = ${NOW}` : ""}

@@ -1,6 +1,6 @@
 import { idParamsSchema } from "@/lib/contracts/common/fields";
 import { bulkReplayWithOutcomeSchema } from "@/lib/contracts/history/replays";
-import { getBulkReplayWithOutcome } from "@/lib/domain/replays/read-bulk";
+import { getBulkReplayWithOutcome } from "@/lib/domain/replays/range";
 import { defineHandler } from "@/lib/http/handler";
 
 export const GET = defineHandler({

@@ -1,6 +1,6 @@
 import { idParamsSchema } from "@/lib/contracts/common/fields";
 import { bulkReplaySchema } from "@/lib/contracts/history/replays";
-import { cancelBulkReplay } from "@/lib/domain/replays/cancel-bulk";
+import { cancelBulkReplay } from "@/lib/domain/replays/range";
 import { defineHandler } from "@/lib/http/handler";
 
 export const POST = defineHandler({

@@ -1,8 +1,7 @@
 import { idParamsSchema } from "@/lib/contracts/common/fields";
 import { pageQuerySchema, pageSchema } from "@/lib/contracts/common/pages";
 import { bulkReplayPreviewSchema, bulkReplaySchema, startBulkReplaySchema } from "@/lib/contracts/history/replays";
-import { listBulkReplays } from "@/lib/domain/replays/read-bulk";
-import { previewBulkReplay, startBulkReplay } from "@/lib/domain/replays/start-bulk";
+import { listBulkReplays, previewBulkReplay, startBulkReplay } from "@/lib/domain/replays/range";
 import { defineHandler } from "@/lib/http/handler";
 import { Reply } from "@/lib/http/route";
 

@@ -1,0 +1,1 @@
+ALTER TABLE "recovery" DROP COLUMN "replay_id";
