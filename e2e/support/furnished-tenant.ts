@@ -16,6 +16,7 @@ export interface Furnished {
   /** Waiting for a retry. */
   delivery: string;
   bulkReplay: string;
+  bulkWithdrawal: string;
   /** The customer's own, of a second endpoint that selects no event. */
   pause: string;
   key: string;
@@ -55,6 +56,7 @@ export async function furnishTenant(app: Installation): Promise<Furnished> {
   );
   const event = await app.publish(tenant, { payload: { owner: tenant } }, { ...WAIT, "idempotency-key": "furnish" });
   const bulk = { since: event.occurred_at, reason: "Outage" };
+  const withdrawal = { action: "withdraw", filter: { tenant_id: tenant, type: "never.sent" }, reason: "Wrong amounts" };
   const key = await api.ok("POST", "/v1/api-keys", { name: "Reader", scope: "read", tenant_id: tenant });
   const { token } = await api.ok("POST", `/v1/tenants/${tenant}/portal-sessions`, {}, { "idempotency-key": "furnish" });
   const paused = await app.endpoint(url, { tenant_id: tenant, event_types: ["never.sent"] });
@@ -75,6 +77,7 @@ export async function furnishTenant(app: Installation): Promise<Furnished> {
     delivery: event.deliveries[0].id,
     bulkReplay: (await api.ok("POST", `${ENDPOINTS}/${endpoint.id}/replays`, bulk, newIdempotencyKey())).id,
     pause: (await app.as(token).ok("POST", "/v1/pauses", { reason: "Moving", endpoint_id: paused.id })).id,
+    bulkWithdrawal: (await api.ok("POST", "/v1/bulk-operations", withdrawal, newIdempotencyKey())).id,
     key: key.id,
     eventType: (await api.ok("POST", "/v1/event-types", { name: `type.${randomUUID()}`, example: {} })).name,
     invitation: (await invite(app, "viewer")).id,
