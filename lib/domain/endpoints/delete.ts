@@ -1,7 +1,7 @@
 import { closeWindows } from "@/lib/domain/activation/windows";
 import { recordAudit } from "@/lib/domain/audit/record";
+import { cancelRunning } from "@/lib/domain/bulk-operations/stored";
 import type { Context } from "@/lib/domain/context";
-import { cancelRunning } from "@/lib/domain/replays/stored";
 import { transact } from "@/lib/domain/transact";
 import { forgetCircuit } from "@/lib/queue/circuits/circuit";
 import { abandonPending } from "./abandon-pending";
@@ -12,7 +12,7 @@ export async function deleteEndpoint(context: Context, id: string): Promise<void
   const deleted = await transact(context.services, async (tx) => {
     const { endpoint, now } = await lockEndpoint(tx, context, id);
     await closeWindows(tx, id, now, { closed_by: context.actor, closed_reason: null });
-    await cancelRunning(tx, { replay: { endpoint_id: id } }, now);
+    await cancelRunning(tx, { endpoint_id: id }, now);
     await tx.pause.updateMany({
       where: { tenant_id: endpoint.tenant_id, endpoint_id: id, ended_at: null },
       data: { ended_at: now },

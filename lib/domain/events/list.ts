@@ -17,8 +17,8 @@ export function earliestPublish(occurredAt: Date): Date {
 }
 
 /** As in the index `event_published_late_idx`. */
-const LATE_MS = 60_000;
-const PUBLISHED_LATE = raw("created_at - occurred_at > '00:01:00'::interval");
+export const LATE_MS = 60_000;
+export const PUBLISHED_LATE = raw("created_at - occurred_at > '00:01:00'::interval");
 
 /** The events `e` that occurred in `[since, until)`, within a range of ids so that an old day is as quick as a new one. */
 function occurredWithin(since: Date | undefined, until: Date | undefined): Sql {

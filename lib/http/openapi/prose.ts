@@ -53,6 +53,8 @@ export const TAG_DESCRIPTIONS: Record<string, string> = {
   Deliveries:
     "A delivery is one event on its way to one endpoint. It is pending while `queued`, `sending`, `retrying` or `held`, and ends as `delivered`, `failed` or `skipped`.",
   Endpoints: "An endpoint is a tenant's URL, with a secret, a policy, and filters that select its events.",
+  Pauses:
+    "A pause holds the deliveries of an endpoint, a tenant or everyone. Nothing is skipped, and no attempt is used.",
   Activation:
     "An event goes out by itself only if the endpoint is active and the event occurred in its current window. Otherwise its delivery is `skipped`.",
   Secrets: "Each endpoint has a secret that signs its webhooks. A rotation can keep the older one live for a while.",
