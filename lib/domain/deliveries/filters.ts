@@ -1,4 +1,5 @@
 import { takesSeveral } from "@/lib/contracts/common/filter-fields";
+import { coveredByReplay } from "@/lib/domain/bulk-operations/covered";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { answeredWith } from "./response-status";
 import {
@@ -7,9 +8,7 @@ import {
   type DeliveryReason,
   type DeliveryStatus,
 } from "@/lib/contracts/history/deliveries";
-import { found } from "@/lib/contracts/common/problems";
-import { visibleTenant, type Context } from "@/lib/domain/context";
-import { coveredBy } from "@/lib/domain/replays/covered";
+import type { Context } from "@/lib/domain/context";
 import { allOf, anyOf, isOneOf, raw, sql, type Sql } from "@/lib/platform/database/sql";
 import { idAbove, idBelow } from "@/lib/platform/ids";
 import { IS_PENDING, isInFlight, LEASED_ATTEMPTS } from "@/lib/queue/fragments";
@@ -34,15 +33,6 @@ export function createdWithin(since: Date | undefined, until: Date | undefined):
     since && sql`d.id >= ${idBelow("dlv", since)} and d.created_at >= ${since}`,
     until && sql`d.id < ${idAbove("dlv", until)} and d.created_at < ${until}`,
   ]);
-}
-
-export async function coveredByReplay(tx: Transaction, context: Context, id: string): Promise<Sql> {
-  const replay = await tx.replay.findFirst({
-    where: { id, tenant_id: visibleTenant(context) },
-    include: { bulk: { select: { retried: true } } },
-  });
-  if (!replay && context.tenantId === null) return sql`false`;
-  return coveredBy(found(replay), replay?.bulk?.retried);
 }
 
 /** The indexes on `reason`, `last_error` and `trigger` serve only a statement that says this. */

@@ -1,10 +1,11 @@
 import type { Delivery, DeliveryQuery } from "@/lib/contracts/history/deliveries";
 import type { SearchPage } from "@/lib/contracts/common/pages";
+import { coveredByReplay } from "@/lib/domain/bulk-operations/covered";
 import type { Context } from "@/lib/domain/context";
 import { BY_ID, paginate } from "@/lib/domain/pagination";
 import { listOrSearch } from "@/lib/domain/payload-search";
 import { allOf, raw, sql } from "@/lib/platform/database/sql";
-import { conditionOf, coveredByReplay } from "./filters";
+import { conditionOf } from "./filters";
 import { selectNewest, sourceOf } from "./newest";
 import { presentDelivery, selectDeliveries, type DeliveryRow } from "./select";
 import { visibleFilters } from "./visible-filters";

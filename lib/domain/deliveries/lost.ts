@@ -1,3 +1,4 @@
+import { REPLAYED_ENDPOINTS } from "@/lib/domain/replays/stored";
 import { IS_WITHDRAWN } from "@/lib/domain/withdrawals/stored";
 import { clock } from "@/lib/platform/clock";
 import { idBelow } from "@/lib/platform/ids";
@@ -32,7 +33,7 @@ function givenUp(alias: string): Sql {
  */
 function givenUpWithout(successor: Sql): Sql {
   return sql`(${givenUp("d")} and not ${IS_WITHDRAWN}
-    and (d.endpoint_id not in (select endpoint_id from chasqui.replay) or (
+    and (d.endpoint_id not in (select endpoint_id from ${REPLAYED_ENDPOINTS} replayed) or (
       select true from ${LATER_DELIVERIES} and (${successor}) limit 1) is null))`;
 }
 

@@ -6,7 +6,7 @@ import { getEndpoint } from "@/lib/domain/endpoints/get";
 import { lockEndpoint } from "@/lib/domain/endpoints/lock";
 import { transact } from "@/lib/domain/transact";
 import { sql, type Sql } from "@/lib/platform/database/sql";
-import { endWait } from "@/lib/queue/circuits/circuit";
+import { endWaits } from "@/lib/queue/circuits/circuit";
 import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
 import { hastenRetries } from "@/lib/queue/pending/hasten";
 import { probeSoon } from "@/lib/queue/circuits/probes";
@@ -39,7 +39,7 @@ export async function retryEndpoint(context: Context, id: string): Promise<Endpo
     retried += hastened;
     after = lastId;
   }
-  await endWait(services.db.prisma, id);
+  await endWaits(services.db.prisma, [id]);
   await probeSoon(services.db.prisma, id);
   return { retried };
 }

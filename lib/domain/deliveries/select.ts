@@ -1,6 +1,6 @@
+import { presentReplay, REPLAY_OF_DELIVERY, type ReplayRow } from "@/lib/domain/replays/stored";
 import { IS_WITHDRAWN } from "@/lib/domain/withdrawals/stored";
 import type { Delivery, DeliveryStatus } from "@/lib/contracts/history/deliveries";
-import type { Actor } from "@/lib/contracts/common/fields";
 import { shownUrl, type Reader } from "@/lib/domain/disclosure";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { AttemptStatus } from "@/lib/platform/database/generated/client";
@@ -28,7 +28,7 @@ export interface DeliveryRow extends Omit<Delivery, Derived> {
   resolved_at: Date | null;
   attempt_status: AttemptStatus | null;
   cause: string | null;
-  replay: { id: string; reason: string; actor: Actor; requested_at: string } | null;
+  replay: ReplayRow | null;
 }
 
 export const NOT_ERASED = raw(notErased("d.tenant_id", "d.event_id"));
@@ -51,9 +51,7 @@ export function selectDeliveries(
       coalesce((select name from chasqui.tenant where id = d.tenant_id), d.tenant_id) as tenant_name,
       coalesce((select url from chasqui.endpoint where id = d.endpoint_id), '') as endpoint_url,
       attempt.url as last_attempt_url, attempt.status::text as attempt_status, attempt.cause,
-      case when d.replay_id is not null then (
-        select json_build_object('id', id, 'reason', reason, 'actor', actor, 'requested_at', created_at)
-        from chasqui.replay where id = d.replay_id) end as replay
+      ${REPLAY_OF_DELIVERY} as replay
     from (select * from ${source} d where ${condition} and ${NOT_ERASED} order by d.id desc limit ${limit}) d
     left join lateral (
       select url, status, cause from chasqui.attempt where delivery_id = d.id and number = d.attempts limit 1
@@ -95,7 +93,7 @@ export function presentDelivery(reader: Reader, { attempt_status, cause, replay,
         bodyDropped: row.body_dropped,
         payloadErased: row.payload_erased,
       }),
-    replay: replay && { ...replay, requested_at: new Date(replay.requested_at).toISOString() },
+    replay: replay && presentReplay(reader, replay),
     created_at: row.created_at.toISOString(),
     last_attempt_at: row.last_attempt_at?.toISOString() ?? null,
     next_retry_at: row.status === "retrying" ? (row.next_retry_at?.toISOString() ?? null) : null,
