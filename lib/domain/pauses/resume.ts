@@ -1,5 +1,6 @@
 import { found, Problem } from "@/lib/contracts/common/problems";
 import { recordAudit } from "@/lib/domain/audit/record";
+import { finishStopping } from "@/lib/domain/bulk-operations/feed";
 import type { Context } from "@/lib/domain/context";
 import { transact } from "@/lib/domain/transact";
 import { databaseNow, sql } from "@/lib/platform/database/sql";
@@ -10,19 +11,18 @@ import { auditDetails, concerning, lacksToResume, selectPauses } from "./stored"
 /** Ends a pause. What another pause also covers stays held. */
 export async function endPause(context: Context, id: string): Promise<void> {
   const { services } = context;
-  const pause = await transact(services, async (tx) => {
-    const row = found(
-      (await selectPauses(tx, sql`p.id = ${id} and p.ended_at is null and ${concerning(context.tenantId)}`, 1))[0],
-    );
-    const permission = lacksToResume(context, row);
-    if (permission) throw new Problem("forbidden", { permission });
+  const visible = sql`p.id = ${id} and p.ended_at is null and ${concerning(context.tenantId)}`;
+  const pause = found((await selectPauses(services.db.prisma, visible, 1))[0]);
+  const permission = lacksToResume(context, pause);
+  if (permission) throw new Problem("forbidden", { permission });
+  await finishStopping(services, pause.tenant_id);
+  await transact(services, async (tx) => {
     const { count } = await tx.pause.updateMany({
       where: { id, ended_at: null },
       data: { ended_at: await databaseNow(tx) },
     });
     if (count === 0) throw new Problem("not_found");
-    await recordAudit(tx, context, "pause.ended", row, auditDetails(row));
-    return row;
+    await recordAudit(tx, context, "pause.ended", pause, auditDetails(pause));
   });
   await wakeResumed(services.db.prisma, pause);
   ringWorkers(services);
