@@ -71,6 +71,14 @@ const LOSSES_NEED_ATTENTION: Difference = {
   rewrite: ({ data }) => ({ data: [...data, { lost_by_reason: [{ reason: "backlog_full", count: 1 }] }] }),
 };
 
+const STAFF_MAY_WITHDRAW: Difference = {
+  appliesTo: ({ path, body }) => path === "/v1/me" && body.tenant_id === null,
+  rewrite: (body) => ({
+    ...body,
+    permissions: body.permissions.flatMap((name: string) => (name === "replay" ? [name, "withdraw"] : name)),
+  }),
+};
+
 /** By release. Each one is a change that users will notice, so it belongs in the changelog too. */
 const DIFFERENCES: Record<string, Difference[]> = {
   "3a5735e": [
@@ -78,6 +86,7 @@ const DIFFERENCES: Record<string, Difference[]> = {
     URL_TOKENS_ARE_MASKED,
     PORTALS_SEE_NO_METADATA,
     LOSSES_NEED_ATTENTION,
+    STAFF_MAY_WITHDRAW,
   ],
 };
 

@@ -107,8 +107,8 @@ export async function startSite(settings: Environment = {}): Promise<Site> {
     },
     stopWorkers,
     async listIdleWorker() {
-      const insert = `insert into chasqui.worker (id, host, concurrency, in_flight, seen_at)
-        values ($1, 'idle', 1, 0, now() + '1 hour')`;
+      const insert = `insert into chasqui.worker (id, host, concurrency, in_flight, seen_at, keeps_routines)
+        values ($1, 'idle', 1, 0, now() + '1 hour', true)`;
       await withClient(database.url, (client) => client.query(insert, [newId("wrk")]));
     },
     portalLink: async ({ tenant = "acme", ...fields } = {}) =>
