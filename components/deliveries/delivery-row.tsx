@@ -9,6 +9,7 @@ import { Time } from "@/components/ui/time";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/history/deliveries";
 import { deliveryStatusMessages } from "@/lib/i18n/messages/ui/delivery-status";
+import { withdrawalMessages } from "@/lib/i18n/messages/ui/withdrawal";
 import { attemptedUrl } from "./attempted-url";
 import { DeliveryStatusBadge, NextRetry, ResponseCode, shownStatus } from "./delivery-status";
 
@@ -33,6 +34,7 @@ interface DeliveryRowProps extends LogRowProps {
 export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): ReactNode {
   const { delivery, showTenant, showEndpoint, ...row } = props;
   const t = useMessages(deliveryStatusMessages);
+  const withdrawalText = useMessages(withdrawalMessages);
   const tenant = useTenantName()(delivery.tenant_id, delivery.tenant_name);
   const endpoint = attemptedUrl(delivery).replace(/^https?:\/\//, "");
   const response = <ResponseCode status={delivery.last_response_status} error={delivery.last_error} />;
@@ -49,6 +51,7 @@ export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): R
         <div className="flex items-center gap-2">
           <RowLink {...row}>{delivery.event_type}</RowLink>
           {delivery.trigger !== "automatic" && <Tag>{t(`trigger.${delivery.trigger}`)}</Tag>}
+          {delivery.withdrawn && <Tag>{withdrawalText("tag")}</Tag>}
           {!showEndpoint && delivery.url_changed_since && (
             <span title={attemptedUrl(delivery)} className="shrink-0 @max-xl:hidden">
               <Tag>{t("earlierUrl.tag")}</Tag>

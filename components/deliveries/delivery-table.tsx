@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { LogTable } from "@/components/log/log-table";
 import type { Address } from "@/components/log/use-address";
+import type { Ticks } from "@/components/log/use-ticks";
 import { useSeesAllTenants } from "@/lib/client/caller";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Delivery } from "@/lib/contracts/history/deliveries";
@@ -13,9 +14,10 @@ interface DeliveryTableProps {
   address: Address;
   ofOneEndpoint: boolean;
   onInUse: (inUse: boolean) => void;
+  ticks?: Ticks;
 }
 
-export function DeliveryTable({ rows, address, ofOneEndpoint, onInUse }: DeliveryTableProps): ReactNode {
+export function DeliveryTable({ rows, address, ofOneEndpoint, onInUse, ticks }: DeliveryTableProps): ReactNode {
   const t = useMessages(deliveryLogMessages);
   const showTenant = useSeesAllTenants() && !ofOneEndpoint;
   const columns = (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[])
@@ -29,6 +31,7 @@ export function DeliveryTable({ rows, address, ofOneEndpoint, onInUse }: Deliver
       selection={address}
       hrefOf={(id) => logQuery({ ...address.filters, delivery: id })}
       onInUse={onInUse}
+      ticks={ticks}
     >
       {(delivery, row) => (
         <DeliveryRow key={row.id} {...row} delivery={delivery} showTenant={showTenant} showEndpoint={!ofOneEndpoint} />

@@ -6,6 +6,8 @@ const HEADER = "sticky top-0 z-10 h-8 border-t bg-sunken text-xs font-medium tex
 
 export interface Column {
   label: string;
+  /** Stands in the label's place. */
+  control?: ReactNode;
   className?: string;
 }
 
@@ -22,7 +24,7 @@ export function Table({
           <tr>
             {columns.map((column) => (
               <th key={column.label} scope="col" className={cn(CELL, HEADER, column.className)}>
-                {column.label}
+                {column.control ?? column.label}
               </th>
             ))}
           </tr>

@@ -1,9 +1,11 @@
 import { useState, type ReactNode } from "react";
+import { LeftOutList } from "@/components/operations/left-out-list";
 import { Button } from "@/components/ui/button";
 import { Choice, ChoiceGroup } from "@/components/ui/choices";
 import { DialogActions } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
+import { Field, VERBATIM } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { MoreSettings } from "@/components/ui/more-settings";
 import { LoadingState } from "@/components/ui/states";
 import { TimeField } from "@/components/ui/time-field";
 import { recentStart, useRecoveryPreview, type Recovery } from "@/lib/client/api/recovery";
@@ -13,7 +15,6 @@ import { useMessages } from "@/lib/client/use-messages";
 import type { BulkReplay, BulkReplayPreview } from "@/lib/contracts/history/replays";
 import { commonMessages } from "@/lib/i18n/messages/ui/common";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
-import { LeftOutList } from "./left-out-list";
 
 interface RecoverFormProps {
   endpointId: string;
@@ -38,16 +39,20 @@ export function RecoverForm({ endpointId, start }: RecoverFormProps): ReactNode 
   const [untilText, setUntilText] = useState("");
   // A half-typed time reads as an empty one, which would widen the range.
   const [untilPartial, setUntilPartial] = useState(false);
-  const [wanted, setWanted] = useState({ waiting: true, failed: true, skipped: false });
+  const [wanted, setWanted] = useState({ waiting: true, failed: true, skipped: false, missing: false });
+  const [typesText, setTypesText] = useState("");
   const since = typedTime(sinceText);
-  const range = since && !untilPartial ? { since, until: typedTime(untilText), outside_window: wanted.skipped } : null;
+  // The API replays missing events only along with skipped ones, and those only along with failed ones.
+  const skipped = wanted.skipped || wanted.missing;
+  const ticked = { ...wanted, skipped, failed: wanted.failed || skipped };
+  const types = typesText.split(/[\s,]+/).filter(Boolean);
+  const scope = { outside_window: skipped, missing: wanted.missing, type: types.length > 0 ? types : undefined };
+  const range = since && !untilPartial ? { since, until: typedTime(untilText), ...scope } : null;
   const preview = useRecoveryPreview(endpointId, range);
   const counts = preview.data;
   const [typedReason, setTypedReason] = useState<string>();
   const offeredReason = useOfferedReason(counts);
   const reason = typedReason ?? offeredReason;
-  // The API replays skipped events only along with failed ones.
-  const ticked = { ...wanted, failed: wanted.failed || wanted.skipped };
   const count = counts ? (ticked.failed ? counts.total : 0) + (ticked.waiting ? counts.waiting : 0) : 0;
   const oldest = counts?.oldest_occurred_at;
 
@@ -95,7 +100,7 @@ export function RecoverForm({ endpointId, start }: RecoverFormProps): ReactNode 
                 key={kind}
                 type="checkbox"
                 checked={ticked[kind]}
-                disabled={kind === "failed" && wanted.skipped}
+                disabled={(kind === "failed" && skipped) || (kind === "skipped" && wanted.missing)}
                 onChange={(event) => setWanted({ ...wanted, [kind]: event.target.checked })}
                 label={t(`${kind}.label`, { count: counts[kind] })}
                 hint={t(`${kind}.hint`)}
@@ -113,6 +118,27 @@ export function RecoverForm({ endpointId, start }: RecoverFormProps): ReactNode 
           )}
         </div>
       )}
+      <MoreSettings label={t("more")}>
+        <Field
+          name="type"
+          label={t("types")}
+          hint={t("typesHint")}
+          placeholder="invoice.paid, invoice.voided"
+          value={typesText}
+          onChange={(event) => setTypesText(event.target.value)}
+          {...VERBATIM}
+        />
+        <Choice
+          type="checkbox"
+          checked={wanted.missing}
+          onChange={(event) => setWanted({ ...wanted, missing: event.target.checked })}
+          label={
+            t("missing.label") +
+            (typeof counts?.missing === "number" ? ` ${t("missing.count", { count: counts.missing })}` : "")
+          }
+          hint={t("missing.hint")}
+        />
+      </MoreSettings>
       <Field
         name="reason"
         label={t("reason")}

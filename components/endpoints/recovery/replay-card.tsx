@@ -1,14 +1,15 @@
 import type { ReactNode } from "react";
+import { OperationProgress } from "@/components/operations/operation-progress";
 import { Card } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
 import { useBulkReplays } from "@/lib/client/api/recovery";
 import { useActorName } from "@/lib/client/use-actor-name";
 import { useMessages } from "@/lib/client/use-messages";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
+import type { BulkReplay } from "@/lib/contracts/history/replays";
 import { recoveryMessages } from "@/lib/i18n/messages/ui/recovery";
-import { ReplayProgress, type ReplayProps } from "./replay-progress";
 
-export function ReplayCard({ endpoint, replay }: ReplayProps): ReactNode {
+export function ReplayCard({ endpoint, replay }: { endpoint: Endpoint; replay: BulkReplay }): ReactNode {
   const t = useMessages(recoveryMessages);
   const actorName = useActorName();
   const origin = (
@@ -18,7 +19,7 @@ export function ReplayCard({ endpoint, replay }: ReplayProps): ReactNode {
   );
   return (
     <Card title={t(replay.status === "running" ? "running" : "latest")} description={origin}>
-      <ReplayProgress endpoint={endpoint} replay={replay} />
+      <OperationProgress id={replay.id} waits={!endpoint.active} />
     </Card>
   );
 }

@@ -10,7 +10,8 @@ import { useRead } from "@/lib/client/requests/use-read";
 import type { EndpointRetry, Delivery } from "@/lib/contracts/history/deliveries";
 import type { Endpoint } from "@/lib/contracts/endpoints/endpoints";
 import type { Page } from "@/lib/contracts/common/pages";
-import type { BulkReplay, BulkReplayPreview, BulkReplayOutcome } from "@/lib/contracts/history/replays";
+import type { BulkReplay, BulkReplayPreview } from "@/lib/contracts/history/replays";
+import { OPERATION_NOUNS } from "./bulk-operations";
 
 /** How far back a recovery looks, unless it is told otherwise. */
 export const RECENT_DAYS = 7;
@@ -18,7 +19,7 @@ export const RECENT_DAYS = 7;
 /** It answers with a preview if `dry_run` is set, and otherwise with the replay that it started. */
 const BULK_REPLAY = "POST /v1/webhook-endpoints/{id}/replays";
 
-export type ReplayRange = Pick<Body<typeof BULK_REPLAY>, "since" | "until" | "outside_window">;
+export type ReplayRange = Pick<Body<typeof BULK_REPLAY>, "since" | "until" | "outside_window" | "type" | "missing">;
 
 /** What the user wants recovered. Which deliveries that means is the server's to decide, when it is asked. */
 export type Recovery = Omit<Body<typeof BULK_REPLAY>, "dry_run">;
@@ -66,25 +67,12 @@ export function useMissed(
 /** The newest few, newest first. */
 export function useBulkReplays(id: string): UseQueryResult<BulkReplay[]> {
   const options = { select: (page: Page<BulkReplay>): BulkReplay[] => page.data, refetchInterval: liveUnlessRefused };
-  return useRead("bulk-replays", "GET /v1/webhook-endpoints/{id}/replays", { id, limit: 10 }, options);
-}
-
-/** What became of a bulk replay's events. It is live until they are all over. */
-export function useReplayOutcome({ id, status }: BulkReplay): UseQueryResult<BulkReplayOutcome> {
-  const api = useApi();
-  return useQuery({
-    queryKey: ["bulk-replays", "outcome", id, status],
-    ...costlyLive(
-      async (signal) => (await api.get("GET /v1/bulk-replays/{id}", { id }, signal)).outcome,
-      ({ pending, retrying }) => pending + retrying > 0,
-    ),
-    placeholderData: keepPreviousData,
-  });
+  return useRead("bulk-operations", "GET /v1/webhook-endpoints/{id}/replays", { id, limit: 10 }, options);
 }
 
 export function useStartBulkReplay(id: string): Action<Recovery, BulkReplay> {
   return useCustomAction(
-    ["bulk-replays", "endpoints"],
+    OPERATION_NOUNS,
     (api, input, key) => api.send(BULK_REPLAY, { id }, input, { key }) as Promise<BulkReplay>,
   );
 }

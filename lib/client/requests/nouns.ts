@@ -2,7 +2,7 @@
 export type Noun =
   | "api-keys"
   | "audit-log"
-  | "bulk-replays"
+  | "bulk-operations"
   | "contacts"
   | "deliveries"
   | "endpoints"
