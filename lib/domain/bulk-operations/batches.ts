@@ -43,7 +43,7 @@ export async function listBatches(tx: Transaction, operationId: string, judged: 
       from (
         select action, verdict, endpoint_id, id,
           (row_number() over (partition by endpoint_id, action, verdict order by id) - 1)::int / ${BATCH_SIZE}::int as number
-        from (${judged}) judged
+        from (${judged} offset 0) judged
       ) numbered
       group by endpoint_id, action, verdict, number
     ),

@@ -4,7 +4,7 @@ import { IS_TEST, LATER_DELIVERIES } from "@/lib/domain/deliveries/lost";
 import { RETRY_COOLDOWN_MS } from "@/lib/domain/deliveries/retry-cooldown";
 import { NOT_ERASED } from "@/lib/domain/deliveries/select";
 import { LATE_MS, PUBLISHED_LATE } from "@/lib/domain/events/list";
-import { REPLAY_RULES, standingAt } from "@/lib/domain/replays/bar";
+import { REPLAY_RULES, standingAt, type Standing } from "@/lib/domain/replays/bar";
 import { LONGEST_TRANSACTION_MS, REPLAYED_ENDPOINTS } from "@/lib/domain/replays/stored";
 import { IS_WITHDRAWN } from "@/lib/domain/withdrawals/stored";
 import type { Transaction } from "@/lib/platform/database/connect";
@@ -75,42 +75,70 @@ async function mayBeTooOld(tx: Transaction, now: Date): Promise<Sql> {
     or d.event_id between (select min(id || '') from ${late}) and (select max(id || '') from ${late}))`;
 }
 
-/** The `id` of each row is that of its event's last delivery to the endpoint, by which the next replay of it is noticed. */
-export async function judgeReplays(tx: Transaction, { matching, missing, reach, takes, now }: Replaying): Promise<Sql> {
+/** Whether the delivery `d` may have company, or its event a bar. Otherwise its own row says all that there is to know. */
+async function mayHaveHistory(tx: Transaction, { reach, now }: Replaying): Promise<Sql> {
   const replayedUntil = ofEndpoint(
     sql`replayed.asked_until + ${LONGEST_TRANSACTION_MS}::int * interval '1 millisecond'`,
     reach,
     sql`chasqui.endpoint ep join ${REPLAYED_ENDPOINTS} replayed on replayed.endpoint_id = ep.id`,
   );
-  const columns = sql`id, event_id, endpoint_id, tenant_id, event_type, status, reason, trigger, attempts, body_dropped,
-    payload_erased, created_at`;
-  const arrived = sql`(d.status = 'delivered' and not d.body_dropped)`;
+  return sql`(d.status is null or d.payload_erased or ${await mayBeTooOld(tx, now)}
+    or d.created_at <= ${replayedUntil}::timestamptz
+    or d.event_id between (select min(event_id) from chasqui.withdrawal) and (select max(event_id) from chasqui.withdrawal)
+      and ${IS_WITHDRAWN})`;
+}
+
+/** The columns of a `Standing` that a verdict reads. */
+type Known = Record<Exclude<keyof Standing, "cools_at">, Sql>;
+
+const LOOKED_UP: Known = {
+  bar: sql`standing.bar`,
+  meant: sql`standing.meant`,
+  pending: sql`standing.pending`,
+  arrived_at: sql`standing.arrived_at`,
+  latest_id: sql`standing.latest_id`,
+};
+
+const NO_HISTORY: Known = {
+  bar: sql`null::text`,
+  meant: sql`false`,
+  pending: sql`(${PENDING} or d.reason is not null and d.reason <> 'exhausted' and ${raw(isInFlight("d"))})`,
+  arrived_at: sql`null`,
+  latest_id: sql`null`,
+};
+
+function replayVerdict({ matching, takes }: Replaying, { bar, meant, pending, arrived_at, latest_id }: Known): Sql {
+  return sql`case
+    when not ${takes.tests ?? false} and ${IS_TEST} then 'test'
+    when ${latest_id} <> d.id and (
+      select true from (select * from ${LATER_DELIVERIES} offset 0) d where ${matching} limit 1) then 'duplicate'
+    when ${bar} <> 'cooling_down' then ${bar}
+    when ${pending} then 'pending'
+    when case when d.status = 'delivered' and not d.body_dropped then not ${takes.delivered ?? false}
+      else ${arrived_at} > d.created_at end then 'delivered'
+    when d.reason = 'cancelled' and not ${takes.cancelled ?? false} then 'cancelled'
+    when ${bar} is not null then ${bar}
+    when d.status = 'skipped' and not ${meant} and not ${takes.skipped ?? false} then 'outside_window' end`;
+}
+
+/** The `id` of each row is that of its event's last delivery to the endpoint, by which the next replay of it is noticed. */
+export async function judgeReplays(tx: Transaction, replaying: Replaying): Promise<Sql> {
+  const { matching, missing, reach, takes, now } = replaying;
+  const hasHistory = await mayHaveHistory(tx, replaying);
   return sql`
-    select 'replay'::chasqui.bulk_action as action, coalesce(standing.latest_id, d.id) as id, d.event_id, d.endpoint_id,
-      d.tenant_id, d.event_type, d.status,
-      case when d.unreachable is not null then d.unreachable
-        when not ${takes.tests ?? false} and ${IS_TEST} then 'test'
-        when standing.latest_id <> d.id and (
-          select true from (select * from ${LATER_DELIVERIES} offset 0) d where ${matching} limit 1) then 'duplicate'
-        when standing.bar <> 'cooling_down' then standing.bar
-        when ${PENDING} or standing.pending or d.reason <> 'exhausted' and ${raw(isInFlight("d"))} then 'pending'
-        when case when ${arrived} then not ${takes.delivered ?? false} else standing.arrived_at > d.created_at end
-          then 'delivered'
-        when d.reason = 'cancelled' and not ${takes.cancelled ?? false} then 'cancelled'
-        when standing.bar is not null then standing.bar
-        when d.status = 'skipped' and standing.meant is not true and not ${takes.skipped ?? false} then 'outside_window'
-      end as verdict
+    select 'replay'::chasqui.bulk_action as action,
+      coalesce(case when ${hasHistory} then (
+        select later.id from ${LATER_DELIVERIES} order by later.created_at desc, later.id desc limit 1) end, d.id) as id,
+      d.event_id, d.endpoint_id, d.tenant_id, d.event_type, d.status,
+      coalesce(
+        ${takes.inactive ? sql`null` : ofEndpoint(ENDPOINT_VERDICT, reach)},
+        case when ${hasHistory}
+          then (select ${replayVerdict(replaying, LOOKED_UP)} from (${standingAt(sql`d.event_id`, sql`d.endpoint_id`, now)}) standing)
+          else ${replayVerdict(replaying, NO_HISTORY)} end) as verdict
     from (
-      select d.*, ${takes.inactive ? sql`null` : ofEndpoint(ENDPOINT_VERDICT, reach)} as unreachable,
-        -- Otherwise it is its event's only delivery there, and nothing bars the event.
-        d.status is null or d.payload_erased or ${await mayBeTooOld(tx, now)} or d.created_at <= ${replayedUntil}::timestamptz
-          or d.event_id between (select min(event_id) from chasqui.withdrawal) and (select max(event_id) from chasqui.withdrawal)
-            and ${IS_WITHDRAWN} as has_history
-      from (
-        select ${columns} from chasqui.delivery d where ${NOT_ERASED} and ${matching}
-        ${missing ? sql`union all ${missing}` : sql``}
-      ) d
-      offset 0
-    ) d
-    left join lateral (${standingAt(sql`d.event_id`, sql`d.endpoint_id`, now)} where d.has_history offset 0) standing on true`;
+      select id, event_id, endpoint_id, tenant_id, event_type, status, reason, trigger, attempts, body_dropped,
+        payload_erased, created_at
+      from chasqui.delivery d where ${NOT_ERASED} and ${matching}
+      ${missing ? sql`union all ${missing}` : sql``}
+    ) d`;
 }

@@ -12,6 +12,8 @@ type Breakdown = Pick<BulkOperationPreview, "by_tenant" | "by_type"> & { counts:
 /** Counts a judged query in the database, since there may be millions of rows, and thousands of tenants with many types each. */
 export async function countJudged(tx: Transaction, judged: Sql): Promise<Breakdown> {
   await makeRoomToCount(tx);
+  // The planner expects as many groups as rows, and would sort them all.
+  await tx.$executeRaw`set local enable_sort = off`;
   return onlyRow(
     await tx.$queryRaw<Breakdown[]>`
       with counted as materialized (

@@ -36,7 +36,9 @@ export function standingAt(eventId: Sql, endpointId: Sql, now: Date): Sql {
       select occurred_at, payload is null as erased, withdrawn_at is not null as withdrawn
       from chasqui.event where id = ${eventId} limit 1
     ) e, (
-      select * from ${REPLAY_RULES} policy where name = (select policy from chasqui.endpoint where id = ${endpointId}) limit 1
+      -- Worked out once for a statement, however many events it asks about.
+      with known as materialized ${REPLAY_RULES}
+      select * from known where name = (select policy from chasqui.endpoint where id = ${endpointId}) limit 1
     ) rules, (
       select bool_or(status <> 'skipped') is true as meant,
         bool_or(status ${raw(IS_PENDING)} or ${raw(isInFlight("later"))}) is true as pending,
