@@ -42,7 +42,10 @@ export const bulkLeftOutSchema = z
     endpoint_deleted: z.int(),
     not_pending: z.int().describe("It is over, so it cannot be retried or cancelled."),
   })
-  .meta({ id: "BulkLeftOut" });
+  .meta({
+    id: "BulkLeftOut",
+    description: "What matched and is not in the total, and what could not be acted on when its turn came.",
+  });
 export type BulkLeftOut = z.infer<typeof bulkLeftOutSchema>;
 export type LeftOutCause = keyof BulkLeftOut;
 
@@ -50,9 +53,7 @@ const counts = {
   action: bulkActionSchema,
   matched: z.int().describe("The deliveries that the filter matched at the start."),
   total: z.int().describe("Those of them to act on."),
-  left_out: bulkLeftOutSchema.describe(
-    "The others, by cause, and those that could not be acted on when their turn came.",
-  ),
+  left_out: bulkLeftOutSchema,
   notice: z.string().nullable().describe("For people: says so when there is nothing to act on."),
 };
 

@@ -4,7 +4,7 @@ import { IS_TEST, LATER_DELIVERIES } from "@/lib/domain/deliveries/lost";
 import { RETRY_COOLDOWN_MS } from "@/lib/domain/deliveries/retry-cooldown";
 import { NOT_ERASED } from "@/lib/domain/deliveries/select";
 import { LATE_MS, PUBLISHED_LATE } from "@/lib/domain/events/list";
-import { REPLAY_RULES, standingAt, type Standing } from "@/lib/domain/replays/bar";
+import { REPLAY_RULES, standingAt } from "@/lib/domain/replays/bar";
 import { LONGEST_TRANSACTION_MS, REPLAYED_ENDPOINTS } from "@/lib/domain/replays/stored";
 import { IS_WITHDRAWN } from "@/lib/domain/withdrawals/stored";
 import type { Transaction } from "@/lib/platform/database/connect";
@@ -88,15 +88,15 @@ async function mayHaveHistory(tx: Transaction, { reach, now }: Replaying): Promi
       and ${IS_WITHDRAWN})`;
 }
 
-/** The columns of a `Standing` that a verdict reads. */
-type Known = Record<Exclude<keyof Standing, "cools_at">, Sql>;
+/** What a verdict reads of a `Standing`. `followed`: the event has a later delivery to the endpoint. */
+type Known = Record<"bar" | "meant" | "pending" | "arrived_at" | "followed", Sql>;
 
 const LOOKED_UP: Known = {
   bar: sql`standing.bar`,
   meant: sql`standing.meant`,
   pending: sql`standing.pending`,
   arrived_at: sql`standing.arrived_at`,
-  latest_id: sql`standing.latest_id`,
+  followed: sql`(standing.latest_id <> d.id) is true`,
 };
 
 const NO_HISTORY: Known = {
@@ -104,13 +104,13 @@ const NO_HISTORY: Known = {
   meant: sql`false`,
   pending: sql`(${PENDING} or d.reason is not null and d.reason <> 'exhausted' and ${raw(isInFlight("d"))})`,
   arrived_at: sql`null`,
-  latest_id: sql`null`,
+  followed: sql`false`,
 };
 
-function replayVerdict({ matching, takes }: Replaying, { bar, meant, pending, arrived_at, latest_id }: Known): Sql {
+function replayVerdict({ matching, takes }: Replaying, { bar, meant, pending, arrived_at, followed }: Known): Sql {
   return sql`case
     when not ${takes.tests ?? false} and ${IS_TEST} then 'test'
-    when ${latest_id} <> d.id and (
+    when ${followed} and (
       select true from (select * from ${LATER_DELIVERIES} offset 0) d where ${matching} limit 1) then 'duplicate'
     when ${bar} <> 'cooling_down' then ${bar}
     when ${pending} then 'pending'
