@@ -1,4 +1,14 @@
-import { Building2, ChartColumn, Inbox, Send, Settings, SlidersHorizontal, Tags, Webhook } from "lucide-react";
+import {
+  Building2,
+  ChartColumn,
+  Inbox,
+  ListChecks,
+  Send,
+  Settings,
+  SlidersHorizontal,
+  Tags,
+  Webhook,
+} from "lucide-react";
 import type { LucideIcon } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { useBasePath } from "@/lib/client/requests/api-provider";
@@ -9,6 +19,7 @@ const SCREENS = [
   { name: "overview", path: "", icon: ChartColumn, inPortal: true },
   { name: "deliveries", path: "/deliveries", icon: Send, inPortal: true },
   { name: "events", path: "/events", icon: Inbox, inPortal: true },
+  { name: "operations", path: "/operations", icon: ListChecks, inPortal: true },
   { name: "endpoints", path: "/endpoints", icon: Webhook, inPortal: true },
   { name: "tenants", path: "/tenants", icon: Building2, inPortal: false },
   { name: "eventTypes", path: "/event-types", icon: Tags, inPortal: true },

@@ -7,6 +7,7 @@ import {
   eventsOf,
   idsOf,
   invalid,
+  newKey,
   newTenant,
   query,
   refusal,
@@ -64,6 +65,7 @@ test("an event's metadata reaches only operators, and goes with its payload", as
   const seenByOthers = [
     await portal.ok("GET", `${EVENTS}/${id}`),
     await portal.ok("GET", EVENTS),
+    await (await newKey(app, "admin", tenant_id)).ok("GET", EVENTS),
     await app.api.ok("GET", `/api/v1/app/${tenant_id}/msg/a`),
     receiver.requests.map(({ headers, body }) => [headers, body.toString()]),
   ].map((seen) => JSON.stringify(seen));

@@ -62,7 +62,11 @@ test("we published garbage to everyone: after pause, withdraw and resume, only t
   await publishFromSql('{"total":20}');
   // Nothing waits for these to leave the outbox, nor the resume for the withdrawal to end.
   await publishFromSql('{"total":null}');
-  const withdrawal = { action: "withdraw", filter: { since, q: '"total":null' }, reason: "No total" };
+  const withdrawal = {
+    action: "withdraw",
+    filter: { since, until: new Date(Date.now() + 1).toISOString(), q: '"total":null' },
+    reason: "No total",
+  };
   const preview = await app.api.ok("POST", OPERATIONS, { ...withdrawal, dry_run: true });
   const operation = await operate(app, withdrawal);
   await app.api.ok("DELETE", `/v1/pauses/${pause.id}`);

@@ -1,7 +1,17 @@
 import { afterAll, afterEach, expect, test } from "vitest";
 import type { Json } from "@/e2e/support/api-client";
 import { headerOf, startMailServer } from "@/e2e/support/mail-server";
-import { deliveryOnce, ENDPOINTS, query, times, useInstallation, WAIT } from "@/e2e/support/scenario";
+import {
+  deliveryOnce,
+  ENDPOINTS,
+  publishMany,
+  query,
+  times,
+  untilDelivered,
+  useInstallation,
+  WAIT,
+} from "@/e2e/support/scenario";
+import { skipToProbe } from "@/e2e/support/time-travel";
 import { holdAlerts, raiseAlerts } from "@/lib/domain/alerts/raise";
 import { foldTallies } from "@/lib/domain/statistics/fold";
 
@@ -99,6 +109,11 @@ test("3,000 endpoints that fail at once are one mail to each tenant, while the o
      activated as (
        insert into chasqui.activation_window (id, tenant_id, endpoint_id, started_at, opened_by)
        select id, tenant_id, id, now() - interval '1 hour', '{}' from copies
+     ),
+     failed as (
+       insert into chasqui.delivery (id, tenant_id, event_id, event_type, endpoint_id, generation, trigger, status,
+         last_error, created_at, last_attempt_at)
+       select id, tenant_id, id, 'a', id, 1, 'automatic', 'failed', 'http_status', now(), now() from copies
      )
      insert into chasqui.circuit (endpoint_id, tenant_id, failures, gone, opened_at, next_probe_at)
      select id, tenant_id, 20, false, now(), now() + interval '1 day' from copies`,
@@ -156,4 +171,49 @@ test("a paused endpoint is not reported as failing, and a new contact hears of w
   expect(await news()).toEqual([]);
   await app.api.ok("DELETE", `/v1/pauses/${pause.id}`);
   expect(await news()).toEqual(["A webhook endpoint is failing"]);
+});
+
+test("nor is anybody mailed as our network comes back, while the statistics lag", async () => {
+  const receiver = await app.receiver((_request, response) => response.destroy());
+  const endpoints = await Promise.all(times(5, () => customer(receiver.url, patient)));
+  await app.services.db.prisma.$transaction(async (tx) => {
+    await holdAlerts(tx);
+    await Promise.all(endpoints.map(({ tenant_id }) => publishMany(app, tenant_id, 22)));
+    await expect.poll(() => query(app, "select from chasqui.circuit where opened_at is not null")).toHaveLength(5);
+    await expect.poll(() => foldTallies(app.services.db).then(() => query(app, "table chasqui.tally"))).toEqual([]);
+  });
+  expect(await news()).toEqual([]);
+  await app.services.db.prisma.$transaction(async (tx) => {
+    await tx.$executeRaw`lock table chasqui.statistic in share row exclusive mode`;
+    receiver.respondWith(200);
+    for (const { id } of endpoints) await skipToProbe(app, id);
+    for (const { tenant_id } of endpoints) await untilDelivered(app, tenant_id, 22);
+    await query(app, "update chasqui.alert_clock set next_at = now() where name = 'review'");
+    await raiseAlerts(app.services);
+  });
+  expect(await news()).toEqual([]);
+});
+
+test("a backlog that fills is the customer's news only if a worker was running", async () => {
+  const [receiver, policy] = [await app.receiver(), await app.policy({ max_pending: 2 })];
+  const [early, late] = [await customer(receiver.url, policy), await customer(receiver.url, policy)];
+  await app.stopWorkers();
+  await publishMany(app, early.tenant_id, 4);
+  app.startWorker();
+  await expect.poll(() => query(app, "select from chasqui.worker")).toHaveLength(1);
+  await publishMany(app, late.tenant_id, 5);
+  expect(await news()).toEqual(["3 webhook deliveries were lost to a full backlog"]);
+});
+
+test("an alert leaves for the next those endpoints whose metadata would make it too large", async () => {
+  const [failing, listening] = [await app.receiver(410), await app.receiver()];
+  await app.endpoint(listening.url, { tenant_id: "_operator", event_types: ["chasqui.endpoint.failing"] });
+  const fields = { tenant_id: "acme", policy: patient, metadata: { note: "x".repeat(8000) } };
+  await Promise.all(times(40, () => app.endpoint(failing.url, fields)));
+  await app.publish("acme", {}, WAIT);
+  await review();
+  await review();
+  const bodies = (await listening.waitForRequests(2)).map(({ body }) => body);
+  expect(Math.max(...bodies.map(({ length }) => length))).toBeLessThan(257 * 1024);
+  expect(bodies.flatMap((body) => JSON.parse(String(body)).endpoints)).toHaveLength(40);
 });

@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.enqueue_9217c2b1(
+create function chasqui.enqueue_22cc1c55(
   p_id text,
   p_minted_at text,
   p_tenant_id text,
@@ -7,6 +7,7 @@ create function chasqui.enqueue_9217c2b1(
   p_channels text,
   p_occurred_at text,
   p_occurred_by text,
+  p_has_waited text,
   p_payload_bytes text,
   p_test_endpoint_id text,
   p_uid text,
@@ -56,11 +57,12 @@ begin
       string_to_array(p_channels, chr(31), '')::text[],
       string_to_array(p_occurred_at, chr(31), '')::timestamptz[],
       string_to_array(p_occurred_by, chr(31), '')::timestamptz[],
+      string_to_array(p_has_waited, chr(31), '')::boolean[],
       string_to_array(p_payload_bytes, chr(31), '')::int[],
       string_to_array(p_test_endpoint_id, chr(31), '')::text[],
       string_to_array(p_uid, chr(31), '')::text[],
       string_to_array(p_metadata, chr(31), '')::json[]
-      ) as e(id, minted_at, tenant_id, type, channels, occurred_at, occurred_by, payload_bytes, test_endpoint_id, uid, metadata)
+      ) as e(id, minted_at, tenant_id, type, channels, occurred_at, occurred_by, has_waited, payload_bytes, test_endpoint_id, uid, metadata)
       where test_endpoint_id is null) e
     where (select true from chasqui.published_type t where t.tenant_id = e.tenant_id and t.type = e.type) is null;
 
@@ -156,7 +158,8 @@ begin
     with incoming as materialized (
       select id, tenant_id, type, coalesce(string_to_array(channels, chr(10)), '{}') as channels,
         coalesce(occurred_at, v_now) as occurred_at,
-        least(greatest(v_now, to_timestamp((minted_at - 2500) / 1000)), to_timestamp((minted_at + 2500) / 1000)) as created_at,
+        case when has_waited then to_timestamp(minted_at / 1000)
+          else least(greatest(v_now, to_timestamp((minted_at - 2500) / 1000)), to_timestamp((minted_at + 2500) / 1000)) end as created_at,
         -- Whatever its time can stand for, an event that has begun to occur has done so by the time it is stored.
         case when occurred_by > occurred_at then greatest(occurred_at, least(occurred_by, v_now)) end as occurred_by,
         test_endpoint_id, uid, metadata, payload_bytes,
@@ -169,11 +172,12 @@ begin
         string_to_array(p_channels, chr(31), '')::text[],
         string_to_array(p_occurred_at, chr(31), '')::timestamptz[],
         string_to_array(p_occurred_by, chr(31), '')::timestamptz[],
+        string_to_array(p_has_waited, chr(31), '')::boolean[],
         string_to_array(p_payload_bytes, chr(31), '')::int[],
         string_to_array(p_test_endpoint_id, chr(31), '')::text[],
         string_to_array(p_uid, chr(31), '')::text[],
         string_to_array(p_metadata, chr(31), '')::json[]
-        ) as e(id, minted_at, tenant_id, type, channels, occurred_at, occurred_by, payload_bytes, test_endpoint_id, uid, metadata)
+        ) as e(id, minted_at, tenant_id, type, channels, occurred_at, occurred_by, has_waited, payload_bytes, test_endpoint_id, uid, metadata)
     ),
     stored as (
       insert into chasqui.event (

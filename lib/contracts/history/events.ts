@@ -27,7 +27,9 @@ export const publishSchema = z.strictObject({
   occurred_at: omittable(givenTimeSchema).describe("Now by default, and at most 5 minutes ahead."),
   channels: omittable(channelsSchema).describe("An endpoint with channels gets only events that share one."),
   uid: omittable(chosenIdSchema).describe("Your own id for the event. A second one in its tenant is refused."),
-  metadata: omittable(metadataSchema).describe("Your own notes. They reach no receiver and no portal token."),
+  metadata: omittable(metadataSchema).describe(
+    "Your own notes. They reach no receiver, and no caller who is tied to a tenant.",
+  ),
 });
 export type PublishInput = z.infer<typeof publishSchema>;
 
@@ -72,7 +74,9 @@ export const eventSchema = z
     ...eventIdentity,
     tenant_name: z.string(),
     uid: z.string().nullable().describe("Its publisher's own id for it, which Svix's API calls eventId."),
-    metadata: z.record(z.string(), z.unknown()).describe("Empty for a portal token, and once the payload is erased."),
+    metadata: z
+      .record(z.string(), z.unknown())
+      .describe("Empty for a caller who is tied to a tenant, and once the payload is erased."),
     channels: z.array(z.string()),
     delivery_count: z.int(),
     created_at: timeSchema,

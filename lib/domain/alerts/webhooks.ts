@@ -11,6 +11,8 @@ import { WEBHOOK } from "./outlet";
 import type { News } from "./topic";
 
 const ENDPOINTS_PER_ALERT = 200;
+/** With their metadata, that many could be more than a receiver accepts. */
+const BYTES_PER_ALERT = 256 * 1024;
 const TOPICS = topicsOf(WEBHOOK);
 
 /** An alert of the type, if there is news, which it marks as announced. */
@@ -19,10 +21,14 @@ export async function takeAlert(tx: Transaction, publicUrl: string, type: AlertT
   const news = await tx.$queryRaw<(News & { total: number })[]>`
     select *, count(*) over ()::int as total from (${topic.due}) due order by since, endpoint_id limit ${ENDPOINTS_PER_ALERT}`;
   if (!news[0]) return null;
-  const alert: Alert = { type, endpoints: await describeNews(tx, publicUrl, news), more: news[0].total - news.length };
+  let bytes = 0;
+  const endpoints = (await describeNews(tx, publicUrl, news)).filter(
+    (endpoint) => (bytes += Buffer.byteLength(JSON.stringify(endpoint))) <= BYTES_PER_ALERT,
+  );
+  const alert: Alert = { type, endpoints, more: news[0].total - endpoints.length };
   await topic.markAnnounced(
     tx,
-    news.map(({ endpoint_id }) => endpoint_id),
+    endpoints.map(({ endpoint_id }) => endpoint_id),
   );
   await windClock(tx, type, SECONDS_BETWEEN_NEWS);
   return alert;

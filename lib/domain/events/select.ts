@@ -1,6 +1,6 @@
 import type { WebhookEvent } from "@/lib/contracts/history/events";
 import { withAlertMasked } from "@/lib/domain/alerts/stored-urls";
-import { shownMetadata, type Reader } from "@/lib/domain/disclosure";
+import type { Context } from "@/lib/domain/context";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { raw, type Sql } from "@/lib/platform/database/sql";
 import { notErased } from "@/lib/queue/erased";
@@ -32,13 +32,14 @@ export async function selectEvents(
   return rows.map(withAlertMasked);
 }
 
-export function presentEvent(reader: Reader, row: EventRow): WebhookEvent {
+export function presentEvent({ tenantId }: Context, row: EventRow): WebhookEvent {
   return {
     id: row.id,
     tenant_id: row.tenant_id,
     tenant_name: row.tenant_name,
     uid: row.uid,
-    metadata: shownMetadata(reader, row.metadata),
+    // A key that is tied to a tenant may be in the customer's hands, as a portal token is.
+    metadata: tenantId === null ? row.metadata : {},
     type: row.type,
     channels: row.channels,
     delivery_count: row.delivery_count,

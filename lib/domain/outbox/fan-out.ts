@@ -33,6 +33,8 @@ function draftOf({ event_id, tenant_id, type, channels, payload, ...row }: Outbo
   const draft = draftEvent(event_id, item, row.idempotency_key ?? undefined);
   // Not the time of the fan-out, or an endpoint activated in between would get an event from before its window.
   draft.occurredAt ??= new Date(publishedAt);
+  // Or a withdrawal of all that was published up to now would miss it.
+  draft.hasWaited = true;
   // As it was given, since a repeat from SQL is compared with it digit for digit.
   draft.metadata = row.metadata ?? undefined;
   return draft;

@@ -3,7 +3,7 @@ import { onlyRow, sql } from "@/lib/platform/database/sql";
 import type { OwnFailure } from "@/lib/protocol/own-failure";
 
 /** A worker reports every two seconds. */
-const LIVE_WORKERS = sql`chasqui.worker where seen_at > now() - interval '8 seconds'`;
+export const LIVE_WORKERS = sql`chasqui.worker where seen_at > now() - interval '8 seconds'`;
 
 export async function countLiveWorkers(tx: Transaction): Promise<number> {
   return onlyRow(await tx.$queryRaw<{ count: number }[]>`select count(*)::int from ${LIVE_WORKERS}`).count;

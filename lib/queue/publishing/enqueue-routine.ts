@@ -40,6 +40,7 @@ export const EVENTS = defineColumns({
   channels: "text",
   occurred_at: "timestamptz",
   occurred_by: "timestamptz",
+  has_waited: "boolean",
   payload_bytes: "int",
   test_endpoint_id: "text",
   uid: "text",
@@ -155,7 +156,8 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
       with incoming as materialized (
         select id, tenant_id, type, coalesce(string_to_array(channels, chr(10)), '{}') as channels,
           coalesce(occurred_at, v_now) as occurred_at,
-          ${createdAt("v_now", "minted_at")} as created_at,
+          case when has_waited then to_timestamp(minted_at / 1000)
+            else ${createdAt("v_now", "minted_at")} end as created_at,
           -- Whatever its time can stand for, an event that has begun to occur has done so by the time it is stored.
           case when occurred_by > occurred_at then greatest(occurred_at, least(occurred_by, v_now)) end as occurred_by,
           test_endpoint_id, uid, metadata, payload_bytes,

@@ -14,6 +14,8 @@ export interface NewEvent {
   occurredAt: Date | null;
   /** The last moment that `occurredAt` can stand for, if it was not given to the millisecond. */
   occurredBy?: Date;
+  /** For one that has waited in the outbox: it is dated by its id, which was made when it was published. */
+  hasWaited?: true;
   payload: string;
   payloadBytes: number;
   /** Set for a test event, which goes to this endpoint alone, whatever its filters. */
@@ -78,6 +80,7 @@ function argumentsOf(events: NewEvent[], guards: Guards): Record<Parameter, unkn
     channels: event.channels.join("\n"),
     occurred_at: event.occurredAt?.toISOString(),
     occurred_by: event.occurredBy?.toISOString(),
+    has_waited: event.hasWaited,
     payload_bytes: event.payloadBytes,
     test_endpoint_id: event.testEndpointId,
     uid: event.uid,
