@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import type { ApiClient, Json } from "@/e2e/support/api-client";
 import {
   dumpDatabase,
@@ -8,13 +8,16 @@ import {
   signedInOperator,
   type Furnished,
 } from "@/e2e/support/furnished-tenant";
+import { startMailServer } from "@/e2e/support/mail-server";
 import { createAnswerCheck, operationOf, queryNamesOf } from "@/e2e/support/openapi";
 import { ALLOWED, callSample, samplesFor, type Sample } from "@/e2e/support/route-samples";
 import { ENDPOINTS, newKey, NOT_FOUND, refusal, times, useInstallation } from "@/e2e/support/scenario";
 import { foldTallies } from "@/lib/domain/statistics/fold";
 import { ROUTES } from "@/app/v1/contents";
 
-const app = await useInstallation();
+const smtp = await startMailServer();
+afterAll(() => smtp.close());
+const app = await useInstallation({ env: smtp.env });
 
 const CREDENTIALS: Record<string, (tenant: string) => ApiClient | Promise<ApiClient>> = {
   nobody: () => app.as(undefined),

@@ -6,6 +6,7 @@ import { afterAll, expect, test } from "vitest";
 import { createApiClient } from "@/e2e/support/api-client";
 import { furnishTenant, invite, PASSWORD } from "@/e2e/support/furnished-tenant";
 import { ADMIN_KEY, testEnvironment } from "@/e2e/support/installation";
+import { startMailServer } from "@/e2e/support/mail-server";
 import { createAnswerCheck } from "@/e2e/support/openapi";
 import { freePort, READY, spawnRole } from "@/e2e/support/processes";
 import { callSample, samplesFor } from "@/e2e/support/route-samples";
@@ -19,7 +20,9 @@ import { timeInId } from "@/lib/platform/ids";
 const POOL_SIZE = 3;
 const DAY_MS = 86_400_000;
 
-const app = await useInstallation();
+const smtp = await startMailServer();
+afterAll(() => smtp.close());
+const app = await useInstallation({ env: smtp.env });
 const [own, walked] = [await furnishTenant(app), await furnishTenant(app)];
 await app.stopWorkers();
 
@@ -29,6 +32,7 @@ const databaseUrl = new URL(app.databaseUrl);
 databaseUrl.searchParams.set("application_name", "through-next");
 const web = spawnRole("web", {
   ...testEnvironment(databaseUrl.href),
+  ...smtp.env,
   PORT: String(port),
   CHASQUI_PUBLIC_URL: app.url,
   CHASQUI_DATABASE_POOL_SIZE: String(POOL_SIZE),
