@@ -1,6 +1,7 @@
 import { Ban, Undo2 } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { useOperationLink } from "@/components/operations/links";
 import { Dialog, DialogActions, DialogButton } from "@/components/ui/dialog";
 import { TextareaField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -65,6 +66,7 @@ export function WithdrawButton({ event }: { event: EventDetail }): ReactNode {
 export function WithdrawalNotice({ event }: { event: EventDetail }): ReactNode {
   const t = useMessages(withdrawalMessages);
   const actorName = useActorName();
+  const operationLink = useOperationLink();
   if (!event.withdrawn) return null;
   return (
     <Callout role="status" tone="warning" icon={Ban} className="mb-3">
@@ -75,7 +77,7 @@ export function WithdrawalNotice({ event }: { event: EventDetail }): ReactNode {
           <p className="text-xs">
             {actorName(actor)} · <Time value={created_at} />
             {operation_id && (
-              <Link href={`/operations?operation=${operation_id}`} prefetch={false} className="ml-2 underline">
+              <Link href={operationLink(operation_id)} prefetch={false} className="ml-2 underline">
                 {t("operation")}
               </Link>
             )}

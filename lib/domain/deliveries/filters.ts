@@ -4,6 +4,7 @@ import type { Transaction } from "@/lib/platform/database/connect";
 import { answeredWith } from "./response-status";
 import {
   deliveryFiltersSchema,
+  isPending,
   type DeliveryFilters,
   type DeliveryReason,
   type DeliveryStatus,
@@ -38,15 +39,19 @@ export function createdWithin(since: Date | undefined, until: Date | undefined):
 /** The indexes on `reason`, `last_error` and `trigger` serve only a statement that says this. */
 const FOR_THE_LOG = raw("d.id <> ''");
 
+const NOT_IN_FLIGHT = raw(`${isInFlight("d")} is not true`);
+
 function hasStatus(statuses: DeliveryStatus[]): Sql {
   const candidates = anyOf(statuses.map((status) => raw(CANDIDATES[status])));
+  // Only an attempt in flight makes one that is over show as anything else, and that alone is far quicker to test.
+  if (!statuses.some(isPending)) return sql`${candidates} and ${NOT_IN_FLIGHT}`;
   return sql`${candidates} and ${REPORTED_STATUS} = any(${statuses})`;
 }
 
 /** A delivery that was ended while in flight shows no reason until its result. */
 function hasReason(reasons: DeliveryReason[]): Sql {
   return sql`${isOneOf("d.reason", reasons)} and ${FOR_THE_LOG}
-    and d.unusual_status in ('failed', 'skipped') and ${raw(isInFlight("d"))} is not true`;
+    and d.unusual_status in ('failed', 'skipped') and ${NOT_IN_FLIGHT}`;
 }
 
 function flagged(wanted: boolean | undefined, condition: Sql): Sql | undefined {
