@@ -1,12 +1,18 @@
+import { TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useLogLink } from "@/components/deliveries/use-log-address";
 import { Consequences } from "@/components/endpoints/consequences";
 import { TEXT_LINK } from "@/components/endpoints/links";
+import { sends } from "@/components/operations/actions";
+import { useOperationLink } from "@/components/operations/links";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import { ErrorNote, LoadingState } from "@/components/ui/states";
+import { Callout } from "@/components/ui/status";
 import { PAUSE_NOUNS, targetOf, useHeld, usePauses } from "@/lib/client/api/pauses";
+import { LIVE_INTERVAL_MS } from "@/lib/client/requests/live";
+import { useRead } from "@/lib/client/requests/use-read";
 import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import { LIMITS } from "@/lib/contracts/common/limits";
@@ -50,6 +56,31 @@ function WhatGoesOut({ pause, onLeave }: { pause: Pause; onLeave: () => void }):
   );
 }
 
+/** The pause may be all that keeps back what a withdrawal or a cancellation has yet to reach. */
+function StillStopping({ pause, onLeave }: { pause: Pause; onLeave: () => void }): ReactNode {
+  const t = useMessages(pauseMessages);
+  const operationLink = useOperationLink();
+  const { data } = useRead(
+    "bulk-operations",
+    "GET /v1/bulk-operations",
+    { status: "running" },
+    { refetchInterval: LIVE_INTERVAL_MS, gcTime: 0 },
+  );
+  const running = data?.data.find(
+    ({ action, tenant_id }) => !sends(action) && (!tenant_id || !pause.tenant_id || tenant_id === pause.tenant_id),
+  );
+  return (
+    running && (
+      <Callout role="alert" tone="warning" icon={TriangleAlert}>
+        {t("resume.running")}{" "}
+        <Link href={operationLink(running.id)} onNavigate={onLeave} className="underline underline-offset-2">
+          {t("resume.seeOperation")}
+        </Link>
+      </Callout>
+    )
+  );
+}
+
 export function ResumeDialog({ pause, onClose }: { pause: Pause; onClose: () => void }): ReactNode {
   const t = useMessages(pauseMessages);
   const resume = useAction(PAUSE_NOUNS, "DELETE /v1/pauses/{id}", { id: pause.id });
@@ -60,6 +91,7 @@ export function ResumeDialog({ pause, onClose }: { pause: Pause; onClose: () => 
           <PauseOrigin pause={pause} />
         </p>
         <WhatGoesOut pause={pause} onLeave={onClose} />
+        <StillStopping pause={pause} onLeave={onClose} />
         <DialogActions busy={resume.isPending}>{t("resume.submit")}</DialogActions>
       </Form>
     </Dialog>

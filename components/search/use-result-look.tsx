@@ -1,8 +1,21 @@
-import { Building2, CirclePause, Inbox, KeyRound, Send, SlidersHorizontal, Tags, User, Webhook } from "lucide-react";
+import {
+  Building2,
+  CirclePause,
+  Inbox,
+  KeyRound,
+  ListChecks,
+  Send,
+  SlidersHorizontal,
+  Tags,
+  User,
+  Webhook,
+} from "lucide-react";
 import { DeliveryStatusBadge, shownStatus } from "@/components/deliveries/delivery-status";
 import { useLogLink } from "@/components/deliveries/use-log-address";
 import { EndpointState } from "@/components/endpoints/endpoint-state";
 import { useEndpointLink } from "@/components/endpoints/links";
+import { useOperationLink } from "@/components/operations/links";
+import { OperationStatus, useOperationName } from "@/components/operations/operation-status";
 import { PauseTitle } from "@/components/pauses/pause-text";
 import { useTenantName } from "@/components/tenants/use-tenant-name";
 import { usePreferences } from "@/lib/client/browser/preferences";
@@ -19,6 +32,8 @@ export function useResultLook(): (result: SearchResult) => Look & { target: stri
   const basePath = useBasePath();
   const logLink = useLogLink();
   const endpointLink = useEndpointLink();
+  const operationLink = useOperationLink();
+  const operationName = useOperationName();
   const tenantName = useTenantName();
   const seesAllTenants = useSeesAllTenants();
   const tenantOf = (item: { tenant_id: string; tenant_name: string }): string | false =>
@@ -59,6 +74,14 @@ export function useResultLook(): (result: SearchResult) => Look & { target: stri
           target: path`/tenants?tenant=${item.id}`,
         };
       }
+      case "operation":
+        return {
+          icon: ListChecks,
+          title: operationName(item),
+          badge: <OperationStatus operation={item} />,
+          facts: [timeOf(item), item.reason],
+          target: operationLink(item.id),
+        };
       case "pause": {
         const ofTenant = seesAllTenants && item.tenant_id ? path`/tenants?tenant=${item.tenant_id}` : basePath || "/";
         return {

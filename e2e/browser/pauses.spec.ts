@@ -1,4 +1,5 @@
 import { createApiClient } from "@/e2e/support/api-client";
+import { newIdempotencyKey } from "@/e2e/support/furnished-tenant";
 import { expect, expectAccessible, OPERATOR, test } from "./support/fixtures";
 
 test("an operator pauses everything, sees it on every page above customers' pauses, and resumes", async ({
@@ -77,4 +78,24 @@ test("a customer pauses rather than deactivates, and cannot read or lift the ope
 
   await site.api.ok("DELETE", `/v1/pauses/${pause.id}`);
   await expect.poll(() => receiver.requests.length).toBe(1);
+});
+
+test("a tenant is paused from its panel, and Resume warns of a cancellation that is still running", async ({
+  site,
+  dashboard: page,
+}) => {
+  await site.endpoint();
+  await site.publish("invoice.paid");
+  await page.goto("/tenants?tenant=acme");
+  await page.getByRole("button", { name: "Pause deliveries" }).click();
+  await page.getByLabel("Reason").fill("Wrong totals");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("region", { name: "Pauses" })).toContainText("Deliveries to acme are paused.");
+
+  // With no worker, it stays running.
+  const cancellation = { action: "cancel", filter: { type: "invoice.paid" }, reason: "Wrong totals" };
+  const { id } = await site.api.ok("POST", "/v1/bulk-operations", cancellation, newIdempotencyKey());
+  await page.getByRole("button", { name: "Resume deliveries" }).click();
+  await page.getByRole("link", { name: "See its progress" }).click();
+  await expect(page).toHaveURL(`/operations?operation=${id}`);
 });

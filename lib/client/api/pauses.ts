@@ -51,14 +51,14 @@ export function usePauses(filters: Params<"GET /v1/pauses">): Pause[] {
 /** How many deliveries the log lists as held there. */
 export function useHeld(target: PauseTarget): UseQueryResult<{ count: number }> {
   const api = useApi();
-  const { queryFn, refetchInterval } = costlyLive(async (signal) => ({
+  const live = costlyLive(async (signal) => ({
     count: (await api.get("GET /v1/stats", { ...target, range: "1h" }, signal)).backlog.by_status.held,
   }));
   return useQuery({
     queryKey: ["statistics", "held", target],
-    queryFn,
+    ...live,
     refetchInterval(query) {
-      const rest = refetchInterval(query);
+      const rest = live.refetchInterval(query);
       return rest && Math.max(rest, SUMMARY.refetchInterval);
     },
     gcTime: 0,

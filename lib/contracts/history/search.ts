@@ -7,6 +7,7 @@ import { LIMITS } from "@/lib/contracts/common/limits";
 import { endpointSchema } from "@/lib/contracts/endpoints/endpoints";
 import { pauseSchema } from "@/lib/contracts/endpoints/pauses";
 import { namedPolicySchema } from "@/lib/contracts/policies/named-policy";
+import { bulkOperationSchema } from "./bulk-operations";
 import { deliverySchema } from "./deliveries";
 import { catalogueEntrySchema } from "./event-types";
 import { eventSchema } from "./events";
@@ -31,6 +32,7 @@ const searchResultSchema = z
     matchSchema.extend({ kind: z.literal("delivery"), item: deliverySchema }),
     matchSchema.extend({ kind: z.literal("endpoint"), item: endpointSchema }),
     matchSchema.extend({ kind: z.literal("tenant"), item: tenantSchema }),
+    matchSchema.extend({ kind: z.literal("operation"), item: bulkOperationSchema }),
     matchSchema.extend({ kind: z.literal("pause"), item: pauseSchema }),
     matchSchema.extend({
       kind: z.literal("event_type"),

@@ -1,6 +1,7 @@
 import { found, Problem } from "@/lib/contracts/common/problems";
 import type { SearchResult } from "@/lib/contracts/history/search";
 import { ONLY_API_KEYS, presentApiKey } from "@/lib/domain/api-keys/stored";
+import { presentOperation, visibleOperations } from "@/lib/domain/bulk-operations/stored";
 import { requirePermission, visibleTenant, type Context } from "@/lib/domain/context";
 import { getDelivery } from "@/lib/domain/deliveries/get";
 import { listDeliveries } from "@/lib/domain/deliveries/list";
@@ -20,8 +21,13 @@ const LOOK_UPS: Partial<Record<string, LookUp>> = {
     { kind: "event", ...BY_ID, item: presentEvent(context, await findEvent(context, id, false)) },
   ],
   dlv: async (context, id) => [{ kind: "delivery", ...BY_ID, item: await getDelivery(context, id) }],
-  async rpl(context, replay_id, limit) {
-    const { data } = await listDeliveries(context, { replay_id, limit });
+  // The replay of one event is no operation, and is known by its delivery.
+  async rpl(context, id, limit) {
+    const row = await context.services.db.prisma.bulkOperation.findFirst({
+      where: { id, ...visibleOperations(context) },
+    });
+    if (row) return [{ kind: "operation", ...BY_ID, item: presentOperation(context, row) }];
+    const { data } = await listDeliveries(context, { replay_id: id, limit });
     return data.map((item) => ({ kind: "delivery", matched: "replay", exact: true, item }));
   },
   // One that still exists is found with the other endpoints.
