@@ -39,6 +39,7 @@ function ActForm({ filter, actions, start, onStarted }: ActFormProps): ReactNode
   const counts = preview.isPlaceholderData ? undefined : preview.data;
   const isCounting = plan !== null && !counts && !preview.error;
   const offersSkipped = action === "replay" && (wantsSkipped || Boolean(preview.data?.left_out.outside_window));
+  const operatorHint = action === "withdraw" ? "hiddenReasonHint" : "reasonHint";
   // After a lost answer there may be nothing left to count, and only trying again tells what happened.
   const canStart = start.isInDoubt || Boolean(counts?.total);
 
@@ -47,7 +48,7 @@ function ActForm({ filter, actions, start, onStarted }: ActFormProps): ReactNode
   }
 
   function submitLabel(): string {
-    if (start.isInDoubt) return t("dialog.again");
+    if (start.isInDoubt && !counts?.total) return t("dialog.again");
     if (!action) return t("dialog.choose");
     return counts ? t(`${action}.submit`, { count: counts.events ?? counts.total }) : t(`${action}.name`);
   }
@@ -81,13 +82,7 @@ function ActForm({ filter, actions, start, onStarted }: ActFormProps): ReactNode
       <Field
         name="reason"
         label={t("reason")}
-        hint={t(
-          !isOperator
-            ? "dialog.ownReasonHint"
-            : action === "withdraw"
-              ? "dialog.hiddenReasonHint"
-              : "dialog.reasonHint",
-        )}
+        hint={t(`dialog.${isOperator ? operatorHint : "ownReasonHint"}`)}
         autoComplete="off"
       />
       <DialogActions

@@ -41,7 +41,8 @@ test("an operator withdraws all that a filter matches, once though the answer is
   });
   await dialog.getByLabel("Reason").fill("<b>Garbage</b>");
   await button("Withdraw 56 events").dblclick();
-  await button("Try again").click();
+  await expect(dialog).toContainText("The server did not answer.");
+  await button("Withdraw 56 events").click();
   await expect(dialog).toContainText("Withdrew 0 of 56");
   await site.startWorker();
   await expect(dialog).toContainText("The events of 56 deliveries were withdrawn");

@@ -64,7 +64,7 @@ export const operationMessages = defineMessages({
       again: "Try again",
       skipped: "Also send those that were skipped",
       skippedHint: "They fell outside their endpoint's activation window, so the receiver may not expect them.",
-      reasonHint: "Required. The audit log keeps it. If the filter keeps to one tenant, they can read it.",
+      reasonHint: "Required. The audit log keeps it, and a tenant can read it if the filter names only them.",
       hiddenReasonHint: "Required. Only operators see it, and the audit log keeps it.",
       ownReasonHint: "Required. Everyone who can see these deliveries sees it.",
     },
@@ -97,7 +97,7 @@ export const operationMessages = defineMessages({
       name: "Withdraw events",
       effect:
         "For events that must not go out. Cancels them at every endpoint, and nobody can replay them until an admin undoes it.",
-      will: "{events, plural, one {# event} other {# events}} will be withdrawn, and {count, plural, one {# delivery} other {# deliveries}} here with {events, plural, one {it} other {them}} ({pending, number} still pending). What was delivered is not taken back.",
+      will: "{events, plural, one {# event} other {# events}} will be withdrawn. {pending, plural, =0 {No matching delivery is pending.} one {# matching delivery is pending, and will be cancelled.} other {# matching deliveries are pending, and will be cancelled.}} What was delivered is not taken back.",
       submit: "{count, plural, =0 {Nothing to withdraw} one {Withdraw # event} other {Withdraw # events}}",
       running: "Withdrew {processed, number} of {total, number} deliveries…",
       done: "{count, plural, =0 {There was nothing left to withdraw} one {The event of # delivery was withdrawn} other {The events of # deliveries were withdrawn}}",
@@ -232,7 +232,7 @@ export const operationMessages = defineMessages({
       skippedHint:
         "Quedaron fuera de la ventana de activación de su endpoint, así que el receptor quizá no las espere.",
       reasonHint:
-        "Obligatorio. Queda en el registro de auditoría. Si el filtro se limita a un cliente, este puede leerlo.",
+        "Obligatorio. Queda en el registro de auditoría, y un cliente puede leerlo si el filtro se limita a él.",
       hiddenReasonHint: "Obligatorio. Solo lo ven los operadores, y queda en el registro de auditoría.",
       ownReasonHint: "Obligatorio. Lo verá todo el que pueda ver estas entregas.",
     },
@@ -265,7 +265,7 @@ export const operationMessages = defineMessages({
       name: "Retirar eventos",
       effect:
         "Para eventos que no deben salir. Los cancela en todos los endpoints, y nadie podrá reenviarlos hasta que un administrador lo deshaga.",
-      will: "{events, plural, one {Se retirará # evento} other {Se retirarán # eventos}}, con {count, plural, one {# entrega} other {# entregas}} de esta lista ({pending, plural, one {# aún pendiente} other {# aún pendientes}}). Lo ya entregado no se recupera.",
+      will: "{events, plural, one {Se retirará # evento.} other {Se retirarán # eventos.}} {pending, plural, =0 {Ninguna de estas entregas está pendiente.} one {Se cancelará # entrega pendiente de esta lista.} other {Se cancelarán # entregas pendientes de esta lista.}} Lo ya entregado no se recupera.",
       submit: "{count, plural, =0 {Nada que retirar} one {Retirar # evento} other {Retirar # eventos}}",
       running: "Entregas retiradas: {processed, number} de {total, number}…",
       done: "{count, plural, =0 {No quedaba nada que retirar} one {Se retiró el evento de # entrega} other {Se retiraron los eventos de # entregas}}",
