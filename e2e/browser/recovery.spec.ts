@@ -192,10 +192,10 @@ test("a recovery acts on how things stand at the press, and ends with what happe
 
   await button("Recover").click();
   await expect(dialog.getByLabel("1 failed")).toBeChecked();
-  await dialog.getByLabel("From").fill("2999-01-01T00:00");
+  await dialog.getByLabel("From", { exact: true }).fill("2999-01-01T00:00");
   await expect(dialog).toContainText("1 older failure lies outside this range.");
   await button("Widen the range").click();
-  await expect(dialog.getByLabel("From")).toBeFocused();
+  await expect(dialog.getByLabel("From", { exact: true })).toBeFocused();
   await expect(button("Recover 1 event")).toBeEnabled();
   receiver.respondWith(500);
   await site.publish("invoice.paid");
