@@ -178,15 +178,21 @@ test("a retry waits out a pause at no cost, and an open circuit is probed only o
   await app.api.ok("DELETE", subject.path);
 });
 
-test("max_pending turns nothing away because of a pause, and holds again once its backlog has drained", async () => {
+test("max_pending turns nothing away because of a pause, and holds again once its backlog has drained or had time to", async () => {
   const subject = await newSubject(app, 200, { max_pending: 2 });
   const publish = async (count: number) =>
     (await publishMany(app, subject.endpoint.tenant_id, count)).map(({ deliveries }) => deliveries[0].status);
-  const held = await pause({ endpoint_id: subject.endpoint.id });
-  expect(await publish(5)).toEqual(times(5, () => "held"));
-  await resume(held);
-  expect(await publish(3)).toEqual(["queued", "queued", "failed"]);
+  async function publishAcrossPause() {
+    const held = await pause({ endpoint_id: subject.endpoint.id });
+    expect(await publish(5)).toEqual(times(5, () => "held"));
+    await subject.change({ description: "Read and written while its cap is lifted" });
+    await resume(held);
+    expect(await publish(3)).toEqual(times(3, () => "queued"));
+  }
+  await publishAcrossPause();
+  await query(app, "update chasqui.endpoint set cap_lifted_until = cap_lifted_until - interval '61 minutes'");
   expect(await publish(1)).toEqual(["failed"]);
+  await publishAcrossPause();
   startWorker();
   await subject.drained();
   await app.stopWorkers();

@@ -143,7 +143,7 @@ export const enqueueRoutine = defineRoutine<Parameter, Outcome>({
       -- and so sees whatever the last holder added.
       select jsonb_object_agg(name, max_pending) into v_caps from chasqui.delivery_policy where max_pending is not null;
       for v_capped in
-        select ep.id, (v_caps ->> ep.policy)::int as max_pending, ep.excess_pending from chasqui.endpoint ep
+        select ep.id, (v_caps ->> ep.policy)::int as max_pending, ep.cap_lifted_until from chasqui.endpoint ep
         where ep.tenant_id = any(p_tenant_ids) and ep.deleted_at is null and v_caps ? ep.policy
         order by ep.id || '' for no key update
       loop

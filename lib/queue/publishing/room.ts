@@ -2,8 +2,9 @@ import { roomOn } from "@/lib/queue/fragments";
 import { ANY_IS_PAUSED, isPaused } from "@/lib/queue/paused";
 import { sqlText } from "@/lib/queue/routines/sql-text";
 
-/** An `excess_pending` that has not been counted yet. */
-const UNCOUNTED = 2 ** 30;
+/** Until the first publish after the pause. The client cannot read PostgreSQL's `infinity`. */
+const OPEN_ENDED = "timestamptz '9999-01-01 00:00Z'";
+const TIME_TO_CATCH_UP = "interval '1 hour'";
 
 /** An array of the ids of these tenants' paused endpoints. */
 export function pausedEndpointsOf(tenantIds: string): string {
@@ -17,22 +18,25 @@ export function pausedEndpointsOf(tenantIds: string): string {
 
 /**
  * A PL/pgSQL block that adds an endpoint's room under its cap to the jsonb variable `rooms`. `capped` is a record of its
- * `id`, `max_pending` and `excess_pending`, read under its lock.
+ * `id`, `max_pending` and `cap_lifted_until`, read under its lock.
  */
 export function measureRoom(capped: string, pausedIds: string, rooms: string): string {
-  const [id, cap, excess] = [`${capped}.id`, `${capped}.max_pending`, `${capped}.excess_pending`];
+  const [id, cap, liftedUntil] = [`${capped}.id`, `${capped}.max_pending`, `${capped}.cap_lifted_until`];
   return sqlText`
-    -- A pause lifts the cap. Afterwards the cap is raised by what has built up, and comes down as that drains, or the
-    -- events that follow a pause would be turned away because of it.
-    declare v_left int; v_excess int := ${UNCOUNTED};
+    -- A pause lifts the cap. It stays lifted for a while, or until half of it is free, since the events that follow would
+    -- otherwise be turned away because of the pause's backlog.
+    declare v_left int; v_lifted_until timestamptz := ${OPEN_ENDED};
     begin
       if ${id} <> all(${pausedIds}) then
-        v_left := ${roomOn(id, `(${cap} + ${excess})`)};
-        v_excess := least(${excess}, ${cap} + ${excess} - v_left);
-        ${rooms} := ${rooms} || jsonb_build_object(${id}, least(v_left, ${cap}));
+        v_left := ${roomOn(id, cap)};
+        v_lifted_until := case when ${liftedUntil} > now() and v_left * 2 < ${cap}
+          then least(${liftedUntil}, now() + ${TIME_TO_CATCH_UP}) end;
       end if;
-      if v_excess <> ${excess} then
-        update chasqui.endpoint set excess_pending = v_excess where id = ${id};
+      if v_lifted_until is null then
+        ${rooms} := ${rooms} || jsonb_build_object(${id}, v_left);
+      end if;
+      if v_lifted_until is distinct from ${liftedUntil} then
+        update chasqui.endpoint set cap_lifted_until = v_lifted_until where id = ${id};
       end if;
     end`;
 }

@@ -1,1 +1,0 @@
-ALTER TABLE "endpoint" ADD COLUMN "excess_pending" INTEGER NOT NULL DEFAULT 0;

@@ -1,0 +1,1 @@
+ALTER TABLE "endpoint" ADD COLUMN "cap_lifted_until" TIMESTAMPTZ(3);
