@@ -1,5 +1,5 @@
 -- As PostgreSQL gets it. Edit it in lib/queue, and then run: npx vitest run lib/queue -u
-create function chasqui.enqueue_22cc1c55(
+create function chasqui.enqueue_806c1f92(
   p_id text,
   p_minted_at text,
   p_tenant_id text,
@@ -122,16 +122,16 @@ begin
     -- and so sees whatever the last holder added.
     select jsonb_object_agg(name, max_pending) into v_caps from chasqui.delivery_policy where max_pending is not null;
     for v_capped in
-      select ep.id, (v_caps ->> ep.policy)::int as max_pending, ep.excess_pending from chasqui.endpoint ep
+      select ep.id, (v_caps ->> ep.policy)::int as max_pending, ep.cap_lifted_until from chasqui.endpoint ep
       where ep.tenant_id = any(p_tenant_ids) and ep.deleted_at is null and v_caps ? ep.policy
       order by ep.id || '' for no key update
     loop
-      -- A pause lifts the cap. Afterwards the cap is raised by what has built up, and comes down as that drains, or the
-      -- events that follow a pause would be turned away because of it.
-      declare v_left int; v_excess int := 1073741824;
+      -- A pause lifts the cap. It stays lifted for a while, or until half of it is free, since the events that follow would
+      -- otherwise be turned away because of the pause's backlog.
+      declare v_left int; v_lifted_until timestamptz := timestamptz '9999-01-01 00:00Z';
       begin
         if v_capped.id <> all(paused_ids) then
-          v_left := ((v_capped.max_pending + v_capped.excess_pending) - (select count(*) from (
+          v_left := (v_capped.max_pending - (select count(*) from (
               select from (
                 select delivery_id from chasqui.ready where endpoint_id = v_capped.id
                 union all
@@ -142,12 +142,15 @@ begin
                 where v_capped.id = any(l.endpoint_ids)
                   and item.target = array_position(l.endpoint_ids, v_capped.id)
                   and (select d.attempts from chasqui.delivery d where d.id = item.delivery_id) = item.number - 1
-              ) pending limit (v_capped.max_pending + v_capped.excess_pending)) counted));
-          v_excess := least(v_capped.excess_pending, v_capped.max_pending + v_capped.excess_pending - v_left);
-          v_room := v_room || jsonb_build_object(v_capped.id, least(v_left, v_capped.max_pending));
+              ) pending limit v_capped.max_pending) counted));
+          v_lifted_until := case when v_capped.cap_lifted_until > now() and v_left * 2 < v_capped.max_pending
+            then least(v_capped.cap_lifted_until, now() + interval '1 hour') end;
         end if;
-        if v_excess <> v_capped.excess_pending then
-          update chasqui.endpoint set excess_pending = v_excess where id = v_capped.id;
+        if v_lifted_until is null then
+          v_room := v_room || jsonb_build_object(v_capped.id, v_left);
+        end if;
+        if v_lifted_until is distinct from v_capped.cap_lifted_until then
+          update chasqui.endpoint set cap_lifted_until = v_lifted_until where id = v_capped.id;
         end if;
       end;
     end loop;
