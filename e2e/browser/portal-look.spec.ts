@@ -39,7 +39,9 @@ function tooSmall(page: Page) {
   return page.locator("button, select, summary, input, nav a, a.tap-target, [role^=menuitem]").evaluateAll((controls) =>
     controls
       .filter((control) => {
-        const { width, height } = control.getBoundingClientRect();
+        // A tap anywhere on the label around a checkbox ticks it.
+        const target = (control.matches("[type=checkbox]") && control.closest("label")) || control;
+        const { width, height } = target.getBoundingClientRect();
         return control.checkVisibility() && !control.matches("[href='#content']") && Math.min(width, height) < 44;
       })
       .map((control) => control.outerHTML),
