@@ -49,6 +49,7 @@ export const issueMessages = defineMessages({
     email: "Give an e-mail address, such as ops@example.com.",
     in_the_past: "This time has passed. Give one in the future.",
     needs_url: "This applies only together with url.",
+    search_too_wide: "There are too many payloads to search. Narrow the filter, such as with since, type or tenant_id.",
     empty_filter: "Give at least one filter. To act on everything, give a time as since.",
     needed_for_missing: "Set outside_window to true: missing sends events that the endpoint was never meant to get.",
     not_after_since: "Give a time after the start.",
@@ -136,6 +137,8 @@ export const issueMessages = defineMessages({
     email: "Indica un correo, como ops@example.com.",
     in_the_past: "Esta hora ya pasó. Indica una futura.",
     needs_url: "Solo se aplica junto con url.",
+    search_too_wide:
+      "Hay demasiados contenidos en los que buscar. Acota el filtro, por ejemplo con since, type o tenant_id.",
     empty_filter: "Indica al menos un filtro. Para actuar sobre todo, indica una hora en since.",
     needed_for_missing: "Pon outside_window en true: missing envía eventos que el endpoint no debía recibir.",
     not_after_since: "Indica una hora posterior al inicio.",
