@@ -32,7 +32,7 @@ test("a new URL is not blamed for the old one's failure, and can be tested from 
   await expect(page.getByRole("dialog", { name: "Replay this event" })).toContainText(earlier);
 
   await page.goto(`/events?event=${event.id}`);
-  await expect(panel.getByRole("link", { name: /404/ })).toContainText(earlier);
+  await expect(panel.getByRole("link", { name: /\b404\b/ })).toContainText(earlier);
 
   await page.goto(`/endpoints/${id}?tab=deliveries`);
   await expect(page.getByText("New URL untried")).toBeVisible();
