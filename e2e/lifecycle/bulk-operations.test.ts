@@ -61,11 +61,12 @@ async function withSkipped(count: number, receiver: Receiver | number = 200) {
 
 test("bad input names its field, a key is used once, and matching nothing says so", async () => {
   const refused = async (body: object) => refusal(await send({ action: "replay", filter: { since }, ...body }));
-  for (const filter of [{}, { q: "", status: null }, undefined])
+  for (const filter of [{}, { q: null, status: null }, undefined])
     expect(await refused({ filter })).toEqual(invalid("filter"));
   expect(await refused({ filter: { status: "broken" } })).toEqual(invalid(expect.stringMatching(/^filter\.status/)));
   expect(await refused({ filter: { since, until: since } })).toEqual(invalid("filter.until"));
   expect(await refused({ filter: { since, colour: "red" } })).toEqual(invalid("filter.colour"));
+  expect(await refused({ filter: { since, q: "" } })).toEqual(invalid("filter.q"));
   expect(await refused({ action: "delete" })).toEqual(invalid("action"));
   expect(await refused({ reason: undefined })).toEqual(invalid("reason"));
   const request = { action: "cancel", filter: { type: newType() } };
@@ -147,6 +148,11 @@ test("a replay follows the rules of one by hand, and counts by cause what it lea
   const own = await start("cancel", { since }, {}, portal);
   expect(own).toMatchObject({ tenant_id: other.endpoint.tenant_id, matched: 2, total: 0 });
   expect(idsOf(await portal.all(OPERATIONS))).toEqual([own.id]);
+  const stop = ({ id }: Json) => portal.send("POST", `${OPERATIONS}/${id}/cancel`);
+  expect((await stop(own)).status).toBe(200);
+  const atOther = { endpoint_id: other.endpoint.id };
+  expect(refusal(await stop(await start("retry", atOther)))).toEqual([403, "forbidden"]);
+  expect(refusal(await stop(await start("cancel", atOther)))).toEqual(NOT_FOUND);
 });
 
 test("overlapping replays on two workers, and one by hand, send each event once and nothing newer", async () => {

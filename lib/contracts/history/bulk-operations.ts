@@ -1,5 +1,13 @@
 import { z } from "zod";
-import { actorSchema, omittable, reasonSchema, tenantIdSchema, timeSchema } from "@/lib/contracts/common/fields";
+import {
+  actorSchema,
+  omittable,
+  payloadSearchSchema,
+  reasonSchema,
+  tenantIdSchema,
+  timeSchema,
+} from "@/lib/contracts/common/fields";
+import { filterField } from "@/lib/contracts/common/filter-fields";
 import { pageQuerySchema } from "@/lib/contracts/common/pages";
 import { deliveryFiltersSchema } from "./deliveries";
 import { bulkReplaySchema, leftOutSchema, outcomeSchema } from "./replays";
@@ -11,6 +19,8 @@ export const startBulkOperationSchema = z
   .strictObject({
     action: bulkActionSchema,
     filter: deliveryFiltersSchema
+      // The log ignores a blank search. Here, a script's unset variable would then act on far too much.
+      .extend({ q: filterField(payloadSearchSchema.unwrap().min(1, "blank")) })
       .refine((filter) => Object.values(filter).some((value) => value !== undefined), "empty_filter")
       .refine(({ since, until }) => !since || !until || until > since, { error: "not_after_since", path: ["until"] })
       .describe("The delivery log's filters, at least one."),
@@ -74,6 +84,7 @@ export const bulkOperationSchema = z
     outside_window: z.boolean(),
     reason: z.string(),
     actor: actorSchema,
+    by_customer: z.boolean().describe("A tenant may stop only such an operation, or the replay of a range."),
     created_at: timeSchema,
     finished_at: timeSchema.nullable(),
     undone_at: timeSchema.nullable().describe("When an admin undid its withdrawals."),

@@ -1,3 +1,4 @@
+import { invalidField } from "@/lib/contracts/common/problems";
 import type { BulkAction, StartBulkOperationInput } from "@/lib/contracts/history/bulk-operations";
 import type { DeliveryFilters } from "@/lib/contracts/history/deliveries";
 import { requirePermission, type Context } from "@/lib/domain/context";
@@ -7,11 +8,10 @@ import { emptyOutbox } from "@/lib/domain/outbox/empty";
 import { payloadHolds } from "@/lib/domain/payload-match";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, databaseNow, sql, type Sql } from "@/lib/platform/database/sql";
+import { errorCode } from "@/lib/platform/database/errors";
 import { coveredByReplay } from "./covered";
 import { judgeCancellations, judgeDeliveries, judgeReplays, judgeRetries, type Replaying } from "./judge";
-
-/** The actions that keep deliveries from going out. */
-export const STOPPING: BulkAction[] = ["cancel", "withdraw"];
+import { STOPPING } from "./stored";
 
 /** Checks the caller's right to an action. An operator who stops deliveries also means those of events still in the outbox. */
 export async function prepareFor(context: Context, action: BulkAction): Promise<void> {
@@ -30,6 +30,17 @@ function askedFor({ ids, status, reason, trigger }: DeliveryFilters): Replaying[
   };
 }
 
+/** A search reads the payload of every delivery that the rest of the filter matches. */
+const SEARCH_TIME_LIMIT = "25s";
+const STATEMENT_TIMEOUT = "57014";
+
+/** For `catch`: says that it was the filter's search that ran out of time. */
+export function blameSearch({ filter }: StartBulkOperationInput): (error: unknown) => never {
+  return (error) => {
+    throw filter.q && errorCode(error) === STATEMENT_TIMEOUT ? invalidField(["filter", "q"], "search_too_wide") : error;
+  };
+}
+
 interface Judgement {
   /** Narrowed to what the caller may see. */
   filter: DeliveryFilters;
@@ -43,6 +54,7 @@ export async function judgeFilter(
   input: StartBulkOperationInput,
 ): Promise<Judgement> {
   const filter = await visibleFilters(context, input.filter, tx, ["filter"]);
+  if (filter.q) await tx.$executeRaw`select set_config('statement_timeout', ${SEARCH_TIME_LIMIT}, true)`;
   const now = await databaseNow(tx);
   const matching = allOf([
     conditionOf(filter),

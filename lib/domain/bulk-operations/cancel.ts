@@ -7,7 +7,8 @@ import {
   presentOperation,
   type BulkOperationRow,
 } from "@/lib/domain/bulk-operations/stored";
-import type { Context } from "@/lib/domain/context";
+import { requirePermission, type Context } from "@/lib/domain/context";
+import { auditDetails } from "@/lib/domain/pauses/stored";
 import { transact, transactBatch } from "@/lib/domain/transact";
 import { undoWithdrawalsOf } from "@/lib/domain/withdrawals/undo";
 import type { Transaction } from "@/lib/platform/database/connect";
@@ -21,11 +22,13 @@ export async function stopOperation(
   context: Context,
   row: BulkOperationRow,
 ): Promise<BulkOperationRow> {
-  const { id, action, endpoint_id } = row;
+  const { id, endpoint_id } = row;
+  // A customer may see an operator's operation, but stop only the replay of a range.
+  if (!row.by_customer && !endpoint_id) requirePermission(context, "read_all_tenants");
   if (await cancelRunning(tx, { id }, await databaseNow(tx))) {
     await closeBatches(tx, row);
     if (endpoint_id) await recordAudit(tx, context, "bulk_replay.cancelled", row, { endpoint_id });
-    else await recordAudit(tx, context, "bulk_operation.cancelled", row, { action });
+    else await recordAudit(tx, context, "bulk_operation.cancelled", row, auditDetails(row));
   }
   return findOperation(tx, context, id);
 }
@@ -45,7 +48,7 @@ export async function undoBulkOperation(context: Context, id: string, reason: st
     await stopOperation(tx, context, row);
     const data = { undone_at: await databaseNow(tx) };
     if ((await tx.bulkOperation.updateMany({ where: { id, undone_at: null }, data })).count > 0) {
-      await recordAudit(tx, context, "bulk_operation.undone", row, { reason, action: row.action });
+      await recordAudit(tx, context, "bulk_operation.undone", row, { reason, ...auditDetails(row) });
     }
     return findOperation(tx, context, id);
   });

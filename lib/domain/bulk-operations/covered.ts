@@ -12,6 +12,8 @@ export type Span = Pick<BulkOperationRow, "id" | "tenant_id" | "endpoint_id" | "
 export function madeBy({ id, tenant_id, endpoint_id, created_at, finished_at }: Span): Sql {
   return allOf([
     sql`d.replay_id = ${id} and d.id >= ${idBelow("dlv", created_at)}`,
+    // As the index on `trigger` has it, so that ordinary deliveries are not read.
+    sql`d.trigger = 'replay' and d.id <> ''`,
     finished_at && sql`d.id < ${idAbove("dlv", new Date(finished_at.getTime() + LONGEST_TRANSACTION_MS))}`,
     endpoint_id ? sql`d.endpoint_id = ${endpoint_id}` : tenant_id && sql`d.tenant_id = ${tenant_id}`,
   ]);

@@ -1,5 +1,5 @@
 import { bulkActionSchema, type BulkAction } from "@/lib/contracts/history/bulk-operations";
-import { addLeftOut, type BulkOperationRow, type SomeLeftOut } from "@/lib/domain/bulk-operations/stored";
+import { addLeftOut, STOPPING, type BulkOperationRow, type SomeLeftOut } from "@/lib/domain/bulk-operations/stored";
 import { transact, transactBatch } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { NOW, raw } from "@/lib/platform/database/sql";
@@ -8,7 +8,6 @@ import { probeAtOnce } from "@/lib/queue/circuits/probes";
 import { ringWorkers } from "@/lib/queue/dispatch/doorbell";
 import { ACTIONS, type Item } from "./actions";
 import { closeBatches, sumCounts } from "./batches";
-import { STOPPING } from "./by-filter";
 import { listReleasedRange } from "./by-range";
 import { chooseTurns, type Place, type Turn } from "./turns";
 export interface Step {

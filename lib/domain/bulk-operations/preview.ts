@@ -4,7 +4,7 @@ import type { Context } from "@/lib/domain/context";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { onlyRow, type Sql } from "@/lib/platform/database/sql";
 import { makeRoomToCount, sumCounts, totalsOf, type Count } from "./batches";
-import { judgeFilter, prepareFor } from "./by-filter";
+import { blameSearch, judgeFilter, prepareFor } from "./by-filter";
 import { noticeOf } from "./stored";
 
 type Breakdown = Pick<BulkOperationPreview, "by_tenant" | "by_type"> & { counts: Count[] };
@@ -45,21 +45,23 @@ export async function previewBulkOperation(
 ): Promise<BulkOperationPreview> {
   const { action } = input;
   await prepareFor(context, action);
-  return context.services.db.prisma.$transaction(async (tx) => {
-    const { judged } = await judgeFilter(tx, context, input);
-    const { counts, ...breakdown } = await countJudged(tx, judged);
-    const totals = totalsOf(counts);
-    return {
-      id: null,
-      dry_run: true,
-      action,
-      status: "done",
-      processed: 0,
-      ...totals,
-      notice: noticeOf(context.locale, totals),
-      ...breakdown,
-      events: action === "withdraw" ? await countEvents(tx, judged) : null,
-      pending: sumCounts(counts.filter(({ status, verdict }) => verdict === null && status && isPending(status))),
-    };
-  });
+  return context.services.db.prisma
+    .$transaction(async (tx) => {
+      const { judged } = await judgeFilter(tx, context, input);
+      const { counts, ...breakdown } = await countJudged(tx, judged);
+      const totals = totalsOf(counts);
+      return {
+        id: null,
+        dry_run: true,
+        action,
+        status: "done",
+        processed: 0,
+        ...totals,
+        notice: noticeOf(context.locale, totals),
+        ...breakdown,
+        events: action === "withdraw" ? await countEvents(tx, judged) : null,
+        pending: sumCounts(counts.filter(({ status, verdict }) => verdict === null && status && isPending(status))),
+      };
+    })
+    .catch(blameSearch(input));
 }

@@ -5,23 +5,27 @@ import { recordAudit } from "@/lib/domain/audit/record";
 import { presentOperation, type BulkOperationRow } from "@/lib/domain/bulk-operations/stored";
 import type { Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";
+import { auditDetails } from "@/lib/domain/pauses/stored";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Sql } from "@/lib/platform/database/sql";
 import { newId } from "@/lib/platform/ids";
 import { listBatches, sumCounts, totalsOf } from "./batches";
-import { judgeFilter, prepareFor } from "./by-filter";
+import { blameSearch, judgeFilter, prepareFor } from "./by-filter";
 type NewOperation = Pick<BulkOperationRow, "tenant_id" | "action" | "outside_window" | "reason" | "created_at"> &
   Partial<Pick<BulkOperationRow, "endpoint_id" | "since" | "until">> & { filter: object };
 
 /** Stores an operation with all that it is to act on. A worker does the rest. */
 export async function beginOperation(
   tx: Transaction,
-  { actor }: Context,
+  { actor, tenantId }: Context,
   operation: NewOperation,
   judged: Sql,
 ): Promise<BulkOperationRow> {
   const id = newId("rpl");
-  await tx.bulkOperation.create({ data: { ...operation, id, actor, listed: true, total: 0, left_out: {} } });
+  const by_customer = tenantId !== null;
+  await tx.bulkOperation.create({
+    data: { ...operation, id, actor, by_customer, listed: true, total: 0, left_out: {} },
+  });
   const counts = await listBatches(tx, id, judged);
   const totals = totalsOf(counts.filter(({ action }) => action === operation.action));
   const finished = totals.total === 0 && { status: "done" as const, finished_at: operation.created_at };
@@ -50,8 +54,8 @@ export async function startBulkOperation(context: Context, input: StartBulkOpera
     const tenant_id = await ownerOf(tx, filter);
     const row = await beginOperation(tx, context, { ...asked, filter, tenant_id, created_at: now }, judged);
     const operation = presentOperation(context, row);
-    const details = { ...asked, filter: operation.filter, total: row.total };
+    const details = { ...asked, ...auditDetails(row), filter: operation.filter, total: row.total };
     await recordAudit(tx, context, "bulk_operation.started", row, details);
     return operation;
-  });
+  }).catch(blameSearch(input));
 }

@@ -2,6 +2,7 @@ import type { Actor } from "@/lib/contracts/common/fields";
 import { found } from "@/lib/contracts/common/problems";
 import {
   bulkLeftOutSchema,
+  type BulkAction,
   type BulkLeftOut,
   type BulkOperation,
   type LeftOutCause,
@@ -26,9 +27,18 @@ export function addLeftOut(...parts: SomeLeftOut[]): BulkLeftOut {
   return sums;
 }
 
-/** The operations that a caller may know of. A withdrawal is the operator's business, even within one tenant. */
+/** The actions that keep deliveries from going out. */
+export const STOPPING: BulkAction[] = ["cancel", "withdraw"];
+
+/** The operations that a caller may know of. What an operator stops, and why, is theirs alone, even within one tenant. */
 export function visibleOperations(context: Context, tenantId?: string): Prisma.BulkOperationWhereInput {
-  return { tenant_id: visibleTenant(context, tenantId), NOT: context.tenantId === null ? [] : { action: "withdraw" } };
+  const hidden = context.tenantId === null ? [] : { action: { in: STOPPING }, by_customer: false };
+  return { tenant_id: visibleTenant(context, tenantId), NOT: hidden };
+}
+
+/** By these, the audit log keeps from a customer the operations that it may not know of. */
+export function auditDetails({ action, by_customer }: BulkOperationRow): { action: BulkAction; by: string } {
+  return { action, by: by_customer ? "customer" : "operator" };
 }
 
 export async function findOperation(tx: Transaction, context: Context, id: string): Promise<BulkOperationRow> {
@@ -81,6 +91,7 @@ export function presentOperation({ locale }: Context, row: BulkOperationRow): Bu
     outside_window,
     reason,
     actor: row.actor as Actor,
+    by_customer: row.by_customer,
     created_at: row.created_at.toISOString(),
     finished_at: row.finished_at?.toISOString() ?? null,
     undone_at: row.undone_at?.toISOString() ?? null,

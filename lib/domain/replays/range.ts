@@ -10,7 +10,7 @@ import {
 } from "@/lib/contracts/history/replays";
 import { recordAudit } from "@/lib/domain/audit/record";
 import { sumCounts, totalsOf, type Count } from "@/lib/domain/bulk-operations/batches";
-import { judgeRange, rangeOf } from "@/lib/domain/bulk-operations/by-range";
+import { judgeRange, rangeOf, type Range } from "@/lib/domain/bulk-operations/by-range";
 import { stopOperation } from "@/lib/domain/bulk-operations/cancel";
 import { countOutcome } from "@/lib/domain/bulk-operations/outcome";
 import { countJudged } from "@/lib/domain/bulk-operations/preview";

@@ -1,5 +1,4 @@
-import { madeBy } from "@/lib/domain/bulk-operations/covered";
-import type { Span } from "@/lib/http/json-outline";
+import { madeBy, type Span } from "@/lib/domain/bulk-operations/covered";
 import { Prisma } from "@/lib/platform/database/generated/client";
 import { sql } from "@/lib/platform/database/sql";
 import { idBelow } from "@/lib/platform/ids";

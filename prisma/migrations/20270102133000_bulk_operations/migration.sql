@@ -11,6 +11,7 @@ ALTER TABLE "bulk_replay"
     ADD COLUMN "filter" JSONB NOT NULL DEFAULT '{}',
     ADD COLUMN "reason" TEXT,
     ADD COLUMN "actor" JSONB,
+    ADD COLUMN "by_customer" BOOLEAN NOT NULL DEFAULT false,
     ADD COLUMN "listed" BOOLEAN NOT NULL DEFAULT false,
     ADD COLUMN "matched" INTEGER,
     ADD COLUMN "processed" INTEGER NOT NULL DEFAULT 0,
@@ -29,6 +30,8 @@ BEGIN
     FROM chasqui.replay WHERE id = NEW.id;
     RETURN NEW;
 END $$;
+
+REVOKE ALL ON FUNCTION "complete_bulk_replay" FROM PUBLIC;
 
 CREATE TRIGGER "complete_bulk_replay" BEFORE INSERT ON "bulk_replay"
     FOR EACH ROW WHEN (NEW."actor" IS NULL) EXECUTE FUNCTION "complete_bulk_replay"();
