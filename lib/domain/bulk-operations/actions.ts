@@ -1,6 +1,6 @@
 import type { Actor } from "@/lib/contracts/common/fields";
 import type { BulkAction } from "@/lib/contracts/history/bulk-operations";
-import type { BulkOperationRow, SomeLeftOut } from "@/lib/domain/bulk-operations/stored";
+import type { BulkOperationRow, SomeLeftOut } from "./stored";
 import { IS_SUPERSEDED } from "@/lib/domain/deliveries/latest";
 import { IS_WITHDRAWN } from "@/lib/domain/withdrawals/stored";
 import { withdrawEvents } from "@/lib/domain/withdrawals/withdraw";
@@ -10,6 +10,7 @@ import { IS_PENDING } from "@/lib/queue/fragments";
 import { cancelDeliveries } from "@/lib/queue/pending/end-deliveries";
 import { hastenRetries } from "@/lib/queue/pending/hasten";
 import { enqueueReplays, type WantedReplay } from "@/lib/queue/publishing/enqueue-replays";
+
 /** An id from a batch. */
 export interface Item {
   endpoint_id: string;

@@ -1,8 +1,9 @@
 import type { BulkAction, BulkOperation, LeftOutCause } from "@/lib/contracts/history/bulk-operations";
 import type { DeliveryStatus } from "@/lib/contracts/history/deliveries";
-import { addLeftOut, type BulkOperationRow } from "@/lib/domain/bulk-operations/stored";
+import { addLeftOut, type BulkOperationRow } from "./stored";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Sql } from "@/lib/platform/database/sql";
+
 export const BATCH_SIZE = 2500;
 
 /** How many rows of a judged query stand alike. */

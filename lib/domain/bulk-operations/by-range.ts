@@ -1,7 +1,7 @@
 import { found } from "@/lib/contracts/common/problems";
 import { selectsEventSql } from "@/lib/contracts/endpoints/event-filters";
 import type { StartBulkReplayInput } from "@/lib/contracts/history/replays";
-import type { BulkOperationRow } from "@/lib/domain/bulk-operations/stored";
+import type { BulkOperationRow } from "./stored";
 import { IS_SUPERSEDED } from "@/lib/domain/deliveries/latest";
 import { IS_TEST } from "@/lib/domain/deliveries/lost";
 import { earliestPublish } from "@/lib/domain/events/list";
@@ -11,6 +11,7 @@ import { allOf, isOneOf, raw, sql, type Sql } from "@/lib/platform/database/sql"
 import { idBelow } from "@/lib/platform/ids";
 import { listBatches } from "./batches";
 import { judgeDeliveries, judgeReplays } from "./judge";
+
 /** The events of one endpoint that occurred in `[since, until)`. */
 export interface Range extends Pick<StartBulkReplayInput, "since" | "type" | "missing" | "retries"> {
   endpoint_id: string;

@@ -1,19 +1,14 @@
 import { Problem } from "@/lib/contracts/common/problems";
 import type { BulkOperation } from "@/lib/contracts/history/bulk-operations";
 import { recordAudit } from "@/lib/domain/audit/record";
-import {
-  cancelRunning,
-  findOperation,
-  presentOperation,
-  type BulkOperationRow,
-} from "@/lib/domain/bulk-operations/stored";
+import { auditDetails, cancelRunning, findOperation, presentOperation, type BulkOperationRow } from "./stored";
 import { requirePermission, type Context } from "@/lib/domain/context";
-import { auditDetails } from "@/lib/domain/pauses/stored";
 import { transact, transactBatch } from "@/lib/domain/transact";
 import { undoWithdrawalsOf } from "@/lib/domain/withdrawals/undo";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { databaseNow } from "@/lib/platform/database/sql";
 import { closeBatches } from "./batches";
+
 const UNDONE_PER_STEP = 5000;
 
 /** What it has done stays done, and the few deliveries that it has queued go out. */

@@ -1,10 +1,11 @@
 import { Problem } from "@/lib/contracts/common/problems";
-import { visibleOperations, type BulkOperationRow } from "@/lib/domain/bulk-operations/stored";
+import { visibleOperations, type BulkOperationRow } from "./stored";
 import { visibleTenant, type Context } from "@/lib/domain/context";
 import { LONGEST_TRANSACTION_MS } from "@/lib/domain/replays/stored";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, sql, type Sql } from "@/lib/platform/database/sql";
 import { idAbove, idBelow } from "@/lib/platform/ids";
+
 /** When and where a replay, alone or in bulk, made its deliveries. `finished_at` is null while it still does. */
 export type Span = Pick<BulkOperationRow, "id" | "tenant_id" | "endpoint_id" | "created_at" | "finished_at">;
 

@@ -1,5 +1,5 @@
 import { bulkActionSchema, type BulkAction } from "@/lib/contracts/history/bulk-operations";
-import { addLeftOut, STOPPING, type BulkOperationRow, type SomeLeftOut } from "@/lib/domain/bulk-operations/stored";
+import { addLeftOut, STOPPING, type BulkOperationRow, type SomeLeftOut } from "./stored";
 import { transact, transactBatch } from "@/lib/domain/transact";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { NOW, raw } from "@/lib/platform/database/sql";
@@ -10,6 +10,7 @@ import { ACTIONS, type Item } from "./actions";
 import { closeBatches, sumCounts } from "./batches";
 import { listReleasedRange } from "./by-range";
 import { chooseTurns, type Place, type Turn } from "./turns";
+
 export interface Step {
   /** Whether it got anywhere. */
   moved: boolean;

@@ -1,4 +1,4 @@
-import type { BulkOperationRow } from "@/lib/domain/bulk-operations/stored";
+import type { BulkOperationRow } from "./stored";
 import type { DeliveryReason } from "@/lib/contracts/history/deliveries";
 import type { FailureCause, BulkReplayOutcome } from "@/lib/contracts/history/replays";
 import type { Context } from "@/lib/domain/context";

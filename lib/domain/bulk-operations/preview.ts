@@ -46,7 +46,7 @@ export async function previewBulkOperation(
   const { action } = input;
   await prepareFor(context, action);
   return context.services.db.prisma
-    .$transaction(async (tx) => {
+    .$transaction<BulkOperationPreview>(async (tx) => {
       const { judged } = await judgeFilter(tx, context, input);
       const { counts, ...breakdown } = await countJudged(tx, judged);
       const totals = totalsOf(counts);

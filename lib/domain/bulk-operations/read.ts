@@ -4,15 +4,11 @@ import type {
   BulkOperationQuery,
   BulkOperationWithOutcome,
 } from "@/lib/contracts/history/bulk-operations";
-import {
-  findOperation,
-  presentOperation,
-  visibleOperations,
-  type BulkOperationRow,
-} from "@/lib/domain/bulk-operations/stored";
+import { findOperation, presentOperation, visibleOperations, type BulkOperationRow } from "./stored";
 import type { Context } from "@/lib/domain/context";
 import { BY_ID, paginateRows } from "@/lib/domain/pagination";
 import { countOutcome } from "./outcome";
+
 export async function getBulkOperation(context: Context, id: string): Promise<BulkOperationWithOutcome> {
   const row = await findOperation(context.services.db.prisma, context, id);
   return { ...presentOperation(context, row), outcome: await countOutcome(context, row) };

@@ -2,15 +2,15 @@ import { Problem } from "@/lib/contracts/common/problems";
 import type { BulkOperation, StartBulkOperationInput } from "@/lib/contracts/history/bulk-operations";
 import type { DeliveryFilters } from "@/lib/contracts/history/deliveries";
 import { recordAudit } from "@/lib/domain/audit/record";
-import { presentOperation, type BulkOperationRow } from "@/lib/domain/bulk-operations/stored";
+import { auditDetails, presentOperation, type BulkOperationRow } from "./stored";
 import type { Context } from "@/lib/domain/context";
 import { transactOnce } from "@/lib/domain/idempotency";
-import { auditDetails } from "@/lib/domain/pauses/stored";
 import type { Transaction } from "@/lib/platform/database/connect";
 import type { Sql } from "@/lib/platform/database/sql";
 import { newId } from "@/lib/platform/ids";
 import { listBatches, sumCounts, totalsOf } from "./batches";
 import { blameSearch, judgeFilter, prepareFor } from "./by-filter";
+
 type NewOperation = Pick<BulkOperationRow, "tenant_id" | "action" | "outside_window" | "reason" | "created_at"> &
   Partial<Pick<BulkOperationRow, "endpoint_id" | "since" | "until">> & { filter: object };
 

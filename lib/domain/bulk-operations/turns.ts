@@ -1,10 +1,11 @@
 import type { BulkAction, LeftOutCause } from "@/lib/contracts/history/bulk-operations";
-import type { BulkOperationRow } from "@/lib/domain/bulk-operations/stored";
+import type { BulkOperationRow } from "./stored";
 import { clock } from "@/lib/platform/clock";
 import type { Transaction } from "@/lib/platform/database/connect";
 import { allOf, sql } from "@/lib/platform/database/sql";
 import { measureBackground, type BackgroundRoom } from "@/lib/queue/publishing/enqueue-replays";
 import { BATCH_SIZE, sumCounts } from "./batches";
+
 /** What is queued goes out even after a cancellation, so an endpoint's queue holds only this much time's worth of replays. */
 const LEAD_SECONDS = 0.5;
 const LEAST_LEAD = 20;
@@ -55,7 +56,8 @@ function turnOf(job: BulkOperationRow, head: Head, endpoint: BackgroundRoom | un
   // A range is about its one endpoint, and waits for it. Any other operation would never end.
   if (!endpoint.active) return job.endpoint_id ? { ...whole, count: 0 } : { ...whole, verdict: "endpoint_inactive" };
 
-  const perSecond = (done * 1000) / Math.max(clock.now() - job.created_at.getTime(), 1);
+  // Only what has left the queue says how fast the endpoint is.
+  const perSecond = ((done - endpoint.queued) * 1000) / Math.max(clock.now() - job.created_at.getTime(), 1);
   const lead = Math.min(Math.max(Math.round(perSecond * LEAD_SECONDS), LEAST_LEAD), MOST_LEAD);
   // Topping up by a few at a time would cost more than sending them.
   const room = endpoint.queued > lead / 2 ? 0 : lead - endpoint.queued;
