@@ -246,8 +246,10 @@ test("a withdrawal takes in the outbox, is finished by a resume with no worker, 
     expect(eventIdsAt(receiver)).toEqual([good.id]);
   }
   expect(await preview("withdraw", { tenant_id, type: "bad" })).toMatchObject({ total: 4, events: 2, pending: 0 });
+  const cancellation = await start("cancel", filter);
   expect(await tenantAdmin.all(OPERATIONS)).toEqual([]);
-  expect(await tenantAdmin.all(`/v1/audit-log?target_id=${operation.id}`)).toEqual([]);
+  for (const { id } of [operation, cancellation])
+    expect(await tenantAdmin.all(`/v1/audit-log?target_id=${id}`)).toEqual([]);
 
   expect(refusal(await subject.replay(bad))).toEqual([409, "event_withdrawn"]);
   const range = { since, outside_window: true, missing: true, dry_run: true };

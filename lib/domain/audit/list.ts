@@ -1,3 +1,4 @@
+import { STOPPING } from "@/lib/domain/bulk-operations/stored";
 import type { AuditAction, AuditEntry, AuditQuery } from "@/lib/contracts/access/audit";
 import type { Actor } from "@/lib/contracts/common/fields";
 import type { Page } from "@/lib/contracts/common/pages";
@@ -10,7 +11,10 @@ import { withUrlsMasked } from "./record";
 /** A customer may know of an operator's pause or withdrawal, but not who made it or why. */
 const OPERATORS_ONLY = [
   { action: { startsWith: "pause." }, details: { path: ["by"], equals: "operator" } },
-  { action: { startsWith: "bulk_operation." }, details: { path: ["action"], equals: "withdraw" } },
+  ...STOPPING.map((action) => ({
+    action: { startsWith: "bulk_operation." },
+    AND: [{ details: { path: ["action"], equals: action } }, { details: { path: ["by"], equals: "operator" } }],
+  })),
   { action: { in: ["event.withdrawn", "event.withdrawal_undone"] } },
 ];
 
