@@ -86,6 +86,8 @@ function ActForm({ filter, actions, start, onStarted }: ActFormProps): ReactNode
         autoComplete="off"
       />
       <DialogActions
+        // "Cancel" beside "Cancel 6 deliveries" would read as the same thing.
+        dismiss={action === "cancel" ? "close" : "cancel"}
         variant={action && !sends(action) ? "danger" : "primary"}
         busy={start.isPending || isCounting}
         disabled={!canStart && !isCounting}

@@ -22,6 +22,7 @@ const LOOKS = {
   ...STATUS_LOOKS,
   pending: STATUS_LOOKS.queued,
   stopped: STATUS_LOOKS.skipped,
+  escaped: { ...STATUS_LOOKS.delivered, tone: "warning" as const },
   bodyDropped: STATUS_LOOKS.failed,
 };
 
@@ -78,11 +79,12 @@ function Outcome({ operation: { id, action, endpoint_id, outcome }, onLeave }: P
     );
   }
 
-  // To an operation that stops deliveries, one that failed is no bad news.
+  // To an operation that stops deliveries, one that failed is no bad news, and one that arrived is no success.
+  const delivered = sends(action) ? "delivered" : "escaped";
   const failed = sends(action) ? "failed" : "stopped";
   // A count links to the log only where a status lists just those. One that is `retrying` may or may not have been tried again.
   const parts = [
-    { name: "delivered", count: outcome.delivered, listedAs: outcome.body_dropped > 0 ? undefined : "delivered" },
+    { name: delivered, count: outcome.delivered, listedAs: outcome.body_dropped > 0 ? undefined : "delivered" },
     { name: "pending", count: outcome.pending, listedAs: undefined },
     { name: "retrying", count: outcome.retrying, listedAs: undefined },
     { name: failed, count: outcome.failed - outcome.body_dropped, listedAs: "failed" },

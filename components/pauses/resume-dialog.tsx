@@ -56,7 +56,7 @@ function WhatGoesOut({ pause, onLeave }: { pause: Pause; onLeave: () => void }):
   );
 }
 
-/** The pause may be all that keeps back what a withdrawal or a cancellation has yet to reach. */
+/** Resuming first finishes a running withdrawal or cancellation, so the call can be slow. */
 function StillStopping({ pause, onLeave }: { pause: Pause; onLeave: () => void }): ReactNode {
   const t = useMessages(pauseMessages);
   const operationLink = useOperationLink();

@@ -70,14 +70,17 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
 }
 
 /** The end of a dialog's form: why it was refused, cancel, and the button that submits it. */
-export function DialogActions(props: ButtonProps): ReactNode {
+export function DialogActions({
+  dismiss = "cancel",
+  ...props
+}: ButtonProps & { dismiss?: "cancel" | "close" }): ReactNode {
   const t = useMessages(commonMessages);
   return (
     <>
       <FormError />
       <div className="mt-1 flex flex-wrap justify-end gap-2">
         <Primitive.Close asChild>
-          <Button>{t("cancel")}</Button>
+          <Button>{t(dismiss)}</Button>
         </Primitive.Close>
         <Button type="submit" variant="primary" {...props} />
       </div>

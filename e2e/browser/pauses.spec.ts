@@ -54,10 +54,12 @@ test("a customer pauses rather than deactivates, and cannot read or lift the ope
   const banner = page.getByRole("region", { name: "Pauses" });
   const dialog = page.getByRole("dialog");
 
+  await page.setViewportSize({ width: 375, height: 700 });
   await openPortal();
   await page.goto(`/portal/endpoints/${id}`);
   await page.getByRole("button", { name: "Deactivate" }).click();
   await expect(dialog).toContainText("They are recorded as skipped");
+  await expect(dialog.getByRole("button", { name: "Pause instead" })).toBeInViewport();
   await dialog.getByRole("button", { name: "Pause instead" }).click();
   await expect(dialog).toContainText("They are held, and sent when you resume.");
   await dialog.getByLabel("Reason").fill("Maintenance");
@@ -96,6 +98,7 @@ test("a tenant is paused from its panel, and Resume warns of a cancellation that
   const cancellation = { action: "cancel", filter: { type: "invoice.paid" }, reason: "Wrong totals" };
   const { id } = await site.api.ok("POST", "/v1/bulk-operations", cancellation, newIdempotencyKey());
   await page.getByRole("button", { name: "Resume deliveries" }).click();
+  await expect(page.getByText("Resuming finishes it first")).toBeVisible();
   await page.getByRole("link", { name: "See its progress" }).click();
   await expect(page).toHaveURL(`/operations?operation=${id}`);
 });

@@ -80,6 +80,7 @@ export function ActivationDialog({
           />
         )}
         {!history.data && (history.error ? <ErrorNote error={history.error} /> : <LoadingState lines={3} />)}
+        {children}
         {!laterOnly && (
           <Radios label={t("when")} options={[false, true]} value={later} onChange={setLater}>
             {(isLater) => [t(isLater ? "later" : "now")]}
@@ -107,7 +108,6 @@ export function ActivationDialog({
           {plan && <PlanPreview timetable={endpoint} plan={plan} verb={verb} />}
         </div>
         <Field name="reason" label={t("reason")} hint={t("reasonHint")} autoComplete="off" />
-        {children}
         <DialogActions busy={change.isPending}>{t(later ? `${verb}.schedule` : `${verb}.submit`)}</DialogActions>
       </Form>
     </Dialog>
