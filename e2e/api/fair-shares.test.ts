@@ -71,8 +71,8 @@ test("publishing and readiness need none of the connections that reads can take"
   const taken = await Promise.all(times(app.services.db.pool.options.max, () => app.services.db.pool.connect()));
   try {
     const event = { ...sampleEvent(newTenant()), idempotency_key: "repeated" };
-    for (const _ of ["first", "repeat"])
-      expect((await app.api.send("POST", BATCH, { events: [event] })).status).toBe(202);
+    const first = await app.api.ok("POST", BATCH, { events: [event] });
+    expect(await app.api.ok("POST", BATCH, { events: [event] })).toEqual(first);
     expect((await app.api.send("GET", "/readyz")).status).toBe(200);
   } finally {
     for (const client of taken) client.release();

@@ -119,6 +119,5 @@ test("bad input names its field, and odd text only finds nothing", async () => {
   for (const query of ["", "q=%20", "q=%00", `q=${"a".repeat(2049)}`]) {
     expect(refusal(await app.api.send("GET", `/v1/search?${query}`))).toEqual(invalid("q"));
   }
-  for (const q of ["%", '""', "a\nb", "z".repeat(2048), `rpl_${"z".repeat(26)}`])
-    expect(await find(q), q).toEqual([]);
+  for (const q of ["%", '""', "a\nb", "z".repeat(2048), `rpl_${"z".repeat(26)}`]) expect(await find(q), q).toEqual([]);
 });

@@ -4,7 +4,8 @@ import { v7 } from "uuid";
 import { oncePerProcess } from "@/lib/contracts/common/once-per-process";
 import { clock } from "./clock";
 
-type IdPrefix = "evt" | "pse" | "ep" | "dlv" | "key" | "sec" | "win" | "rpl" | "aud" | "wrk" | "lnk" | "mail" | "op" | "app" | "con";
+type IdPrefix =
+  "evt" | "pse" | "ep" | "dlv" | "key" | "sec" | "win" | "rpl" | "aud" | "wrk" | "lnk" | "mail" | "op" | "app" | "con";
 
 const uuidBytes = new Uint8Array(16);
 

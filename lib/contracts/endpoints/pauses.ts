@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { actorSchema, idSchema, omittable, reasonSchema, tenantIdSchema, timeSchema } from "@/lib/contracts/common/fields";
+import {
+  actorSchema,
+  idSchema,
+  omittable,
+  reasonSchema,
+  tenantIdSchema,
+  timeSchema,
+} from "@/lib/contracts/common/fields";
 import { pageQuerySchema } from "@/lib/contracts/common/pages";
 
 export const pauseScopeSchema = z.enum(["installation", "tenant", "endpoint"]).meta({ id: "PauseScope" });
