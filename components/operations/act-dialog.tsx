@@ -39,7 +39,7 @@ function ActForm({ filter, actions, start, onStarted }: ActFormProps): ReactNode
   const counts = preview.isPlaceholderData ? undefined : preview.data;
   const isCounting = plan !== null && !counts && !preview.error;
   const offersSkipped = action === "replay" && (wantsSkipped || Boolean(preview.data?.left_out.outside_window));
-  const operatorHint = action === "withdraw" ? "hiddenReasonHint" : "reasonHint";
+  const operatorHint = action && !sends(action) ? "hiddenReasonHint" : "reasonHint";
   // After a lost answer there may be nothing left to count, and only trying again tells what happened.
   const canStart = start.isInDoubt || Boolean(counts?.total);
 

@@ -8,7 +8,7 @@ import { cn } from "@/components/ui/cn";
 import { ErrorNote, LoadingState } from "@/components/ui/states";
 import { StatusBadge } from "@/components/ui/status";
 import { OPERATION_NOUNS, useOperation } from "@/lib/client/api/bulk-operations";
-import { useCan } from "@/lib/client/caller";
+import { useCan, useSeesAllTenants } from "@/lib/client/caller";
 import { useAction } from "@/lib/client/requests/use-action";
 import { useMessages } from "@/lib/client/use-messages";
 import type { BulkOperation, BulkOperationWithOutcome } from "@/lib/contracts/history/bulk-operations";
@@ -112,9 +112,11 @@ function Outcome({ operation: { id, action, endpoint_id, outcome }, onLeave }: P
 
 /** How far an operation has got, and what has become of its deliveries. */
 export function Progress(props: ProgressProps): ReactNode {
-  const { id, action, status, outcome, left_out } = props.operation;
+  const { id, action, status, outcome, left_out, by_customer, endpoint_id } = props.operation;
   const t = useMessages(operationMessages);
-  const mayStop = useCan(action === "withdraw" ? "withdraw" : "replay");
+  const mayAct = useCan(action === "withdraw" ? "withdraw" : "replay");
+  const isOperator = useSeesAllTenants();
+  const mayStop = mayAct && (isOperator || by_customer || endpoint_id !== null);
   const stop = useAction(OPERATION_NOUNS, "POST /v1/bulk-operations/{id}/cancel", { id });
   const headline = useHeadline(props);
   const { all, through } = measure(props.operation);
