@@ -13,7 +13,7 @@ test("the audit log has a sentence for each action, and for no other", () => {
   const worded = Object.entries(auditMessages.en.deeds).flatMap(([noun, verbs]) =>
     Object.keys(verbs).map((verb) => `${noun}.${verb}`),
   );
-  expect(worded).toEqual(auditActionSchema.options);
+  expect(worded.sort()).toEqual(auditActionSchema.options.toSorted());
 });
 
 test("an entry leads to its target, unless that has gone or the reader may not see it", () => {

@@ -22,7 +22,8 @@ const { url } = await app.receiver();
 const KEYS = "/v1/api-keys";
 const UNAUTHORIZED = [401, "unauthorized"];
 
-const OPEN = /^\/(healthz|readyz|api\/auth\/|v1\/(setup|operator-links\/(inspect|redeem)|openapi\.json)$)/;
+const OPEN =
+  /^\/(healthz|readyz|api\/auth\/|v1\/contact-links\/|v1\/(setup|operator-links\/(inspect|redeem)|openapi\.json)$)/;
 const closedRoutes = ROUTES.filter(({ path }) => !OPEN.test(path)).map(({ method, path }) => ({
   method,
   path: path.replaceAll(/\{\w+\}/g, "x"),

@@ -24,6 +24,10 @@ test.each([
   [String.raw`"\n\u00f1"`, "nñ", false],
   [String.raw`"a\u0000b\ud83dc\ude42\u00f1"`, "ñ", true],
   [String.raw`"a\u0000b"`, "ab", false],
+  ['{"total": null, "paid": true}', '"total":null,"paid"', true],
+  ['{"total":null,"paid":true}', '"total" : null, "paid": true', true],
+  [String.raw`{"name": "Pe\u00f1a"}`, '"name":"Peña"', true],
+  ['{"note":"a: b"}', "a:b", false],
 ])("%s holds %s: %s", async (json, piece, expected) => {
   expect(await holds(json, piece)).toBe(expected);
 });

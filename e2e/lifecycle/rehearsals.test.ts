@@ -61,7 +61,7 @@ test("we published garbage to everyone: after pause, withdraw and resume, only t
   app.startWorker();
   await publishFromSql('{"total":20}');
   // Nothing waits for these to leave the outbox, nor the resume for the withdrawal to end.
-  await publishFromSql('{"total":null}');
+  await publishFromSql('{"total": null}');
   const withdrawal = {
     action: "withdraw",
     filter: { since, until: new Date(Date.now() + 1).toISOString(), q: '"total":null' },

@@ -1,3 +1,4 @@
+import { Prisma } from "@/lib/platform/database/generated/client";
 import { sql, type Sql } from "@/lib/platform/database/sql";
 import { SEARCHED_PAYLOAD } from "./alerts/stored-urls";
 import { EVENT_NOT_ERASED } from "./events/select";
@@ -16,8 +17,18 @@ function withText(text: Sql, use: (text: Sql) => Sql): Sql {
   return sql`(select ${use(sql`once.text`)} from (select ${text} || '' as text offset 0) once)`;
 }
 
-function has(text: Sql, piece: string): Sql {
-  return sql`strpos(${text}, ${piece}) > 0`;
+function has(text: Sql, ...pieces: string[]): Sql {
+  return sql`(${Prisma.join(
+    pieces.map((piece) => sql`strpos(${text}, ${piece}) > 0`),
+    " or ",
+  )})`;
+}
+
+/** A piece that holds a field and its value, as JavaScript would space it and as Python or `jsonb` would. */
+function spacingsOf(piece: string): string[] {
+  if (!/" *:/.test(piece)) return [piece];
+  const compact = piece.replace(/" *: */g, '":').replace(/, +"/g, ',"');
+  return [...new Set([piece, compact, compact.replace(/":/g, '": ').replace(/,"/g, ', "')])];
 }
 
 /** JSON text with every escape undone. A cast to `jsonb` would reorder it, and fail on what is unstorable. */
@@ -37,10 +48,11 @@ function unescaped(json: Sql): Sql {
 /** Whether JSON text holds a piece, as it is written or as it reads. Only text whose escapes could hide it is decoded. */
 export function jsonHolds(json: Sql, piece: string): Sql {
   const hasShortEscape = piece.includes("\\") || SHORT_ESCAPES.some(({ meaning }) => piece.includes(meaning));
+  const pieces = spacingsOf(piece);
   return withText(
     json,
-    (text) => sql`case when ${has(text, piece)} then true
-    when ${has(text, "\\")} and (${hasShortEscape} or ${has(text, "\\u")}) then ${has(unescaped(text), piece)}
+    (text) => sql`case when ${has(text, ...pieces)} then true
+    when ${has(text, "\\")} and (${hasShortEscape} or ${has(text, "\\u")}) then ${withText(unescaped(text), (read) => has(read, ...pieces))}
     else false end`,
   );
 }
