@@ -52,6 +52,7 @@ export const DeliveryRow = memo(function DeliveryRow(props: DeliveryRowProps): R
           <RowLink {...row}>{delivery.event_type}</RowLink>
           {delivery.trigger !== "automatic" && <Tag>{t(`trigger.${delivery.trigger}`)}</Tag>}
           {delivery.withdrawn && <Tag>{withdrawalText("tag")}</Tag>}
+          {delivery.reason === "cancelled" && !delivery.withdrawn && <Tag>{t("cancelledTag")}</Tag>}
           {!showEndpoint && delivery.url_changed_since && (
             <span title={attemptedUrl(delivery)} className="shrink-0 @max-xl:hidden">
               <Tag>{t("earlierUrl.tag")}</Tag>

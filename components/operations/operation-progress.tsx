@@ -16,6 +16,7 @@ import type { DeliveryStatus } from "@/lib/contracts/history/deliveries";
 import { operationMessages } from "@/lib/i18n/messages/ui/operations";
 import { sends } from "./actions";
 import { FailureCauses } from "./failure-causes";
+import { HeldNote } from "./held-note";
 import { LeftOutList } from "./left-out-list";
 
 const LOOKS = {
@@ -142,6 +143,7 @@ export function Progress(props: ProgressProps): ReactNode {
         <div className="h-full bg-accent transition-[width]" style={{ width: `${(100 * through) / (all || 1)}%` }} />
       </div>
       <Outcome {...props} />
+      {sends(action) && outcome.pending > 0 && <HeldNote operationId={id} />}
       {sends(action) && <FailureCauses causes={outcome.causes} unit={unitOf(props.operation)} />}
       <LeftOutList leftOut={left_out} />
       <ErrorNote error={stop.error} />

@@ -161,3 +161,22 @@ test("skipped deliveries and missing events go out only when asked for, and an o
   await expect(dialog).toContainText("The event was delivered");
   expect(receiver.requests.map(({ headers }) => headers["webhook-id"])).toEqual([missing.id]);
 });
+
+test("cancelled rows say so, and so does a replay that a pause holds", async ({ dashboard: page, site }) => {
+  const dialog = page.getByRole("dialog");
+  await site.endpoint();
+  const pause = await site.api.ok("POST", "/v1/pauses", { reason: "Looking" });
+  const { deliveries } = await site.publish("invoice.paid");
+  await site.api.ok("POST", `/v1/deliveries/${deliveries[0].id}/cancel`);
+  await site.startWorker();
+
+  await page.goto("/deliveries?status=failed");
+  await expect(page.locator("tbody tr")).toContainText("Cancelled");
+  await page.getByRole("button", { name: /^Act on th/ }).click();
+  await dialog.getByLabel("Reason").fill("By mistake");
+  await page.getByRole("button", { name: "Replay 1 delivery" }).click();
+  await expect(dialog).toContainText("A pause holds some of these deliveries.");
+  await site.api.ok("DELETE", `/v1/pauses/${pause.id}`);
+  await expect(dialog.getByRole("link", { name: "1 delivered" })).toBeVisible();
+  await expect(dialog).not.toContainText("A pause holds");
+});

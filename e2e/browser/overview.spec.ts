@@ -56,7 +56,7 @@ test("every screen says when no worker runs, and the overview then ranks what is
     .getByRole("navigation", { name: "Main" })
     .getByRole("link")
     .filter({ hasNotText: "API reference" });
-  await expect(links).toHaveCount(8);
+  await expect(links).toHaveCount(9);
   for (const link of (await links.all()).reverse()) {
     await link.click();
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(await link.innerText());

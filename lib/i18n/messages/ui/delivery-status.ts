@@ -76,6 +76,7 @@ export const deliveryStatusMessages = defineMessages({
       changed: "The endpoint’s URL has changed since.",
       then: "The URL at the time, which has changed since:",
     },
+    cancelledTag: "Cancelled",
   },
   es: {
     status: {
@@ -151,5 +152,6 @@ export const deliveryStatusMessages = defineMessages({
       changed: "La URL del endpoint cambió después.",
       then: "La URL de entonces, que cambió después:",
     },
+    cancelledTag: "Cancelada",
   },
 });

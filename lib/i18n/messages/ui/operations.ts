@@ -141,6 +141,7 @@ export const operationMessages = defineMessages({
       stopped: "Stopped after {processed, number} of {total, number}. What was done stays done.",
       sending: "{delivered, number} of {all, number} delivered so far…",
       onlyRetries: "Only retries",
+      held: "A pause holds some of these deliveries. They go out when it ends.",
     },
     events: {
       delivered:
@@ -312,6 +313,7 @@ export const operationMessages = defineMessages({
       stopped: "Detenida tras {processed, number} de {total, number}. Lo ya hecho se mantiene.",
       sending: "Entregas logradas hasta ahora: {delivered, number} de {all, number}…",
       onlyRetries: "Solo reintentos",
+      held: "Una pausa retiene algunas de estas entregas. Saldrán cuando termine.",
     },
     events: {
       delivered:
