@@ -13,7 +13,9 @@ export function startIndexBuilder({ db, log, settings }: Services): Loop {
 
   // A direct connection of its own: a build may take far longer than the pool lets a query, and cannot be in a transaction.
   const build = (): Promise<string | null> =>
-    withClient(settings.directDatabaseUrl, async (client) => (stopping ? null : buildDeferredIndex((building = client))));
+    withClient(settings.directDatabaseUrl, async (client) =>
+      stopping ? null : buildDeferredIndex((building = client)),
+    );
 
   const loop = startLoop("index builder", log, async () => {
     if ((await db.prisma.deferredIndex.count()) === 0) return PAUSE_MS;
